@@ -1,0 +1,8 @@
+//! Read-only facts about the IR.
+//!
+//! Internal to mlirc: this API may change in any release.
+
+pub mod buffers;
+pub mod dependence;
+pub mod effects;
+pub mod layout;

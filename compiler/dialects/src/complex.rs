@@ -1,0 +1,3 @@
+//! The `complex` dialect.
+
+pub(crate) fn register(_: &mut mlirc_ir::Registry) {}

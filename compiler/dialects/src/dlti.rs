@@ -1,0 +1,3 @@
+//! The `dlti` dialect.
+
+pub(crate) fn register(_: &mut mlirc_ir::Registry) {}

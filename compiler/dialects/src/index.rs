@@ -1,0 +1,3 @@
+//! The `index` dialect.
+
+pub(crate) fn register(_: &mut mlirc_ir::Registry) {}

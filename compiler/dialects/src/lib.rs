@@ -1,0 +1,82 @@
+//! The op tables: one module a dialect, with each op's syntax, checks, folds and interface answers.
+//!
+//! Internal to mlirc: this API may change in any release.
+
+pub mod affine;
+pub mod arith;
+pub mod asynchronous;
+pub mod bufferizable;
+pub mod bufferization;
+mod build;
+pub mod cf;
+pub mod complex;
+pub mod dlti;
+pub mod eh;
+pub mod fold;
+pub mod func;
+pub mod index;
+pub mod linalg;
+pub mod llvm;
+pub mod math;
+pub mod memref;
+pub mod ml_program;
+pub mod scf;
+pub mod shape;
+pub mod tensor;
+pub mod tm_tensor;
+pub mod ub;
+pub mod upgrade;
+pub mod vector;
+pub mod views;
+
+use std::sync::LazyLock;
+
+pub use build::Build;
+use mlirc_ir::{Dialect, Ir, Op, Registry, Result};
+
+/// Every dialect that mlirc reads. A test can add its own to the result.
+pub fn registry() -> Registry {
+    let mut registry = Registry::default();
+    registry.add(Dialect::new("arith", arith::Arith::defs()));
+    registry.add(Dialect::new("cf", cf::Cf::defs()));
+    registry.add(Dialect::new("func", func::FuncOp::defs()));
+    registry.add(Dialect::new("math", math::Math::defs()));
+    affine::register(&mut registry);
+    asynchronous::register(&mut registry);
+    bufferization::register(&mut registry);
+    complex::register(&mut registry);
+    dlti::register(&mut registry);
+    eh::register(&mut registry);
+    index::register(&mut registry);
+    linalg::register(&mut registry);
+    llvm::register(&mut registry);
+    memref::register(&mut registry);
+    ml_program::register(&mut registry);
+    scf::register(&mut registry);
+    shape::register(&mut registry);
+    tensor::register(&mut registry);
+    tm_tensor::register(&mut registry);
+    ub::register(&mut registry);
+    vector::register(&mut registry);
+    upgrade::register(&mut registry);
+    registry
+}
+
+/// Parses file number `file` into a module that is in no block. The result is not verified.
+pub fn parse(ir: &mut Ir, file: usize, text: &[u8], allow_unregistered: bool) -> Result<Op> {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(registry);
+    let root = mlirc_ir::parse(ir, &REGISTRY, file, text, allow_unregistered)?;
+    upgrade::upgrade(ir, root).map(|()| root)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_syntax_names_only_what_its_op_has() {
+        super::registry()
+            .dialects()
+            .iter()
+            .flat_map(|dialect| &dialect.ops)
+            .for_each(|def| def.assert_syntax_compiles());
+    }
+}

@@ -1,0 +1,3 @@
+//! The `llvm` dialect.
+
+pub(crate) fn register(_: &mut mlirc_ir::Registry) {}

@@ -1,0 +1,3 @@
+//! The `memref` dialect.
+
+pub(crate) fn register(_: &mut mlirc_ir::Registry) {}

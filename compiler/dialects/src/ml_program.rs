@@ -1,0 +1,3 @@
+//! The `ml_program` dialect.
+
+pub(crate) fn register(_: &mut mlirc_ir::Registry) {}

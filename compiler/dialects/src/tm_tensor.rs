@@ -1,0 +1,3 @@
+//! The `tm_tensor` dialect.
+
+pub(crate) fn register(_: &mut mlirc_ir::Registry) {}

@@ -1,0 +1,3 @@
+//! The `vector` dialect.
+
+pub(crate) fn register(_: &mut mlirc_ir::Registry) {}

@@ -1,0 +1,196 @@
+//! Dense constants, held as bytes that are decoded once.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use num_bigint::{BigInt, Sign};
+
+use crate::{Attr, AttrKind, Type, TypeKind};
+
+/// From this size, bytes are compared by identity and can be released.
+const LARGE: usize = 16 << 10;
+
+/// Shared bytes. Small ones compare by content. Large ones and resources compare by identity, and
+/// their memory is given back once no op of their `Ir` refers to them, although the attribute lives on.
+#[derive(Clone, Debug)]
+pub enum Blob {
+    Small(Arc<Vec<u8>>),
+    Large(Arc<RwLock<Option<Arc<Vec<u8>>>>>),
+}
+
+impl Blob {
+    pub fn new(bytes: Vec<u8>) -> Blob {
+        if bytes.len() < LARGE {
+            Blob::Small(Arc::new(bytes))
+        } else {
+            Blob::Large(Arc::new(RwLock::new(Some(Arc::new(bytes)))))
+        }
+    }
+
+    /// A resource whose bytes come later in the file, or never.
+    pub(crate) fn pending() -> Blob {
+        Blob::Large(Arc::default())
+    }
+
+    pub(crate) fn set(&self, bytes: Option<Vec<u8>>) {
+        if let Blob::Large(cell) = self {
+            *cell.write().unwrap_or_else(PoisonError::into_inner) = bytes.map(Arc::new);
+        }
+    }
+
+    pub fn get(&self) -> Option<Arc<Vec<u8>>> {
+        match self {
+            Blob::Small(bytes) => Some(bytes.clone()),
+            Blob::Large(cell) => cell.read().unwrap_or_else(PoisonError::into_inner).clone(),
+        }
+    }
+
+    pub(crate) fn identity(&self) -> Option<usize> {
+        if let Blob::Large(cell) = self { Some(Arc::as_ptr(cell) as usize) } else { None }
+    }
+}
+
+impl PartialEq for Blob {
+    fn eq(&self, other: &Blob) -> bool {
+        match (self, other) {
+            (Blob::Small(a), Blob::Small(b)) => a == b,
+            _ => self.identity() == other.identity(),
+        }
+    }
+}
+
+impl Eq for Blob {}
+
+impl Hash for Blob {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if let Blob::Small(bytes) = self {
+            bytes.hash(state);
+        }
+    }
+}
+
+/// The elements of a tensor or vector constant: row-major, little-endian, each in
+/// [`Dense::element_bytes`] bytes. A splat holds one element.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Dense {
+    ty: Type,
+    splat: bool,
+    blob: Blob,
+    resource: Option<&'static str>,
+}
+
+impl Dense {
+    /// `bytes` holds every element of `ty`, or one to repeat.
+    pub fn new(ty: Type, mut bytes: Vec<u8>) -> Dense {
+        let size = Dense::element_bytes(ty.element()).expect("a numeric element");
+        let splat = !bytes.is_empty() && bytes[size..] == bytes[..bytes.len() - size];
+        if splat {
+            bytes = bytes[..size].to_vec();
+        }
+        Dense { ty, splat, blob: Blob::new(bytes), resource: None }
+    }
+
+    /// From numbers (for complex elements, arrays of two): one for each element, or one to repeat.
+    pub fn from_elements(ty: Type, elements: &[Attr]) -> Dense {
+        let mut bytes = Vec::new();
+        elements.iter().for_each(|&element| append_element(&mut bytes, element));
+        Dense::new(ty, bytes)
+    }
+
+    pub fn from_ints(ty: Type, values: &[i64]) -> Dense {
+        Dense::from_elements(ty, &values.iter().map(|&value| Attr::int(value, ty.element())).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn from_resource(ty: Type, name: &'static str, blob: Blob) -> Dense {
+        Dense { ty, splat: false, blob, resource: Some(name) }
+    }
+
+    /// An integer takes whole bytes (`i1` takes one) and `index` takes eight, whatever the target.
+    pub fn element_bytes(element: Type) -> Option<usize> {
+        match element.kind() {
+            TypeKind::Index => Some(8),
+            TypeKind::Complex(part) => Dense::element_bytes(*part).map(|size| 2 * size),
+            _ => element.bits().map(|bits| bits.div_ceil(8).max(1) as usize),
+        }
+    }
+
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    pub fn len(&self) -> usize {
+        self.ty.element_count().map_or(usize::MAX, |count| count as usize)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn is_splat(&self) -> bool {
+        self.splat
+    }
+
+    pub fn resource(&self) -> Option<&'static str> {
+        self.resource
+    }
+
+    pub fn blob(&self) -> &Blob {
+        &self.blob
+    }
+
+    /// False for a `dense_resource` that the file does not define, which verifies but cannot be built.
+    pub fn has_data(&self) -> bool {
+        self.blob.get().is_some()
+    }
+
+    /// Empty unless [`Dense::has_data`].
+    pub fn bytes(&self) -> Arc<Vec<u8>> {
+        self.blob.get().unwrap_or_default()
+    }
+
+    /// The same bytes under another shape with as many elements; a splat takes any shape.
+    pub fn reshaped(&self, ty: Type) -> Dense {
+        Dense { ty, ..self.clone() }
+    }
+
+    /// One element, interned: for small constants only. A complex number is an array of two.
+    pub fn get(&self, position: usize) -> Attr {
+        let size = Dense::element_bytes(self.ty.element()).expect("a numeric element");
+        let start = if self.splat { 0 } else { position * size };
+        read_element(&self.bytes()[start..start + size], self.ty.element())
+    }
+}
+
+fn read_element(bytes: &[u8], ty: Type) -> Attr {
+    match ty.kind() {
+        TypeKind::Complex(part) => Attr::array(bytes.chunks(bytes.len() / 2).map(|half| read_element(half, *part))),
+        TypeKind::Float(_) => {
+            Attr::new(AttrKind::Float(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)), ty))
+        }
+        _ => Attr::int(BigInt::from_bytes_le(Sign::Plus, bytes), ty),
+    }
+}
+
+fn append_element(bytes: &mut Vec<u8>, element: Attr) {
+    match element.kind() {
+        AttrKind::Array(parts) => parts.iter().for_each(|&part| append_element(bytes, part)),
+        number => append_number(bytes, number),
+    }
+}
+
+/// Bits above the width of an integer are stored as zeros.
+pub(crate) fn append_number(bytes: &mut Vec<u8>, number: &AttrKind) {
+    let size = |ty: &Type| Dense::element_bytes(*ty).expect("a numeric type");
+    match number {
+        AttrKind::Float(bits, ty) => bytes.extend(&bits.to_le_bytes()[..size(ty)]),
+        AttrKind::Int(value, ty) => {
+            let (spare, end) = (ty.bits().unwrap_or(64) % 8, bytes.len() + size(ty));
+            bytes.extend(value.to_signed_bytes_le());
+            bytes.resize(end, if value.sign() == Sign::Minus { 0xFF } else { 0 });
+            if spare != 0 {
+                bytes[end - 1] &= (1 << spare) - 1;
+            }
+        }
+        _ => panic!("{number:?} is not a number"),
+    }
+}

@@ -1,0 +1,206 @@
+//! Parsing attributes and locations.
+
+use num_bigint::Sign;
+use num_traits::ToPrimitive;
+
+use super::Parser;
+use super::cursor::Number;
+use crate::{Attr, AttrKind, DYNAMIC, FxHashSet, Loc, Result, Signedness, Type, TypeKind, bail, ensure, intern_str};
+
+/// A literal as a value of `ty`. An integer is not yet wrapped to the sign of its type.
+fn typed_number(number: Number, ty: Type, loc: Loc) -> Result<AttrKind> {
+    match (number, ty.float_kind()) {
+        (Number::Float(value), Some(kind)) => Ok(AttrKind::Float(kind.encode(value), ty)),
+        (Number::Hex(value), Some(kind)) => match value.to_u128().filter(|_| value.bits() <= kind.bits().into()) {
+            Some(bits) => Ok(AttrKind::Float(bits, ty)),
+            None => bail!(loc, "these are not the bits of an {ty}"),
+        },
+        (Number::Decimal(_), Some(_)) => bail!(loc, "a literal of type {ty} needs a decimal point"),
+        (Number::Decimal(value) | Number::Hex(value), None) if ty.is_int_or_index() => {
+            let (bits, negative) = (u64::from(ty.bits().unwrap_or(64)), value.sign() == Sign::Minus);
+            let signed = matches!(ty.kind(), TypeKind::Index | TypeKind::Int(_, Signedness::Signed));
+            let fits = if negative {
+                !ty.is_unsigned() && (-&value - 1u8).bits() < bits
+            } else {
+                value.bits() + u64::from(signed) <= bits
+            };
+            ensure!(fits, loc, "this integer does not fit in {ty}");
+            Ok(AttrKind::Int(value, ty))
+        }
+        _ => bail!(loc, "this literal cannot have the type {ty}"),
+    }
+}
+
+fn interned_number(number: AttrKind) -> Attr {
+    if let AttrKind::Int(value, ty) = number { Attr::int(value, ty) } else { Attr::new(number) }
+}
+
+impl Parser<'_> {
+    pub fn attr(&mut self) -> Result<Attr> {
+        self.nested(|parser| match parser.peek() {
+            b'[' => Ok(Attr::array(parser.list("[", "]", Self::attr)?)),
+            b'{' => Ok(Attr::dict(parser.dictionary()?)),
+            b'#' => parser.dialect_attr(),
+            b'"' => {
+                let text = Attr::string(parser.string()?);
+                Ok(if parser.eat(":") {
+                    Attr::new(AttrKind::Verbatim(text.to_string(), Some(parser.ty()?)))
+                } else {
+                    text
+                })
+            }
+            b'@' => {
+                let mut path = vec![parser.symbol_name()?];
+                while parser.eat("::") {
+                    path.push(parser.symbol_name()?);
+                }
+                Ok(Attr::new(AttrKind::Symbol(path)))
+            }
+            _ if parser.at_number() => {
+                let (loc, number) = (parser.loc(), parser.number()?);
+                let ty = if parser.eat(":") {
+                    parser.ty()?
+                } else if matches!(number, Number::Float(_)) {
+                    Type::f64()
+                } else {
+                    Type::i64()
+                };
+                typed_number(number, ty, loc).map(interned_number)
+            }
+            _ if parser.at_type() => Ok(Attr::of_type(parser.ty()?)),
+            _ => parser.keyword_attr(),
+        })
+    }
+
+    /// A number, `true` or `false` whose type is known.
+    pub fn number_of(&mut self, ty: Type) -> Result<Attr> {
+        self.literal(ty).map(interned_number)
+    }
+
+    pub(super) fn literal(&mut self, ty: Type) -> Result<AttrKind> {
+        let loc = self.loc();
+        if self.at("true") || self.at("false") {
+            ensure!(ty.bits() == Some(1), loc, "a boolean cannot have the type {ty}");
+            return Ok(AttrKind::Int(u8::from(self.keyword()? == "true").into(), ty));
+        }
+        typed_number(self.number()?, ty, loc)
+    }
+
+    fn keyword_attr(&mut self) -> Result<Attr> {
+        let (loc, start, missing) = (self.loc(), self.position, self.peek_keyword().is_none());
+        if missing {
+            return Err(self.expected("an attribute"));
+        }
+        match self.keyword()? {
+            "unit" => return Ok(Attr::unit()),
+            word @ ("true" | "false") => return Ok(Attr::bool(word == "true")),
+            "affine_map" => return self.between("<", ">", Self::affine_map).map(Attr::map),
+            "affine_set" => return self.between("<", ">", Self::integer_set).map(|set| Attr::new(AttrKind::Set(set))),
+            "strided" => return self.between("<", ">", Self::strided_layout),
+            "array" => return self.between("<", ">", Self::dense_array),
+            word @ ("dense" | "dense_resource" | "sparse") => return self.elements_attr(word, None),
+            "loc" => self.between("(", ")", Self::location)?,
+            "distinct" => _ = (self.between("[", "]", Self::integer)?, self.list("<", ">", Self::attr)?),
+            word => bail!(loc, "expected an attribute, found '{word}'"),
+        }
+        Ok(Attr::new(AttrKind::Verbatim(String::from_utf8_lossy(&self.text[start..self.token_end]).into(), None)))
+    }
+
+    /// `{name = value, flag}`
+    pub fn dictionary(&mut self) -> Result<Vec<(&'static str, Attr)>> {
+        let mut seen = FxHashSet::default();
+        self.list("{", "}", |parser| {
+            let (loc, name) = (parser.loc(), parser.name()?);
+            ensure!(!name.is_empty(), loc, "an attribute needs a name");
+            ensure!(seen.insert(name), loc, "the key '{name}' is in this dictionary twice");
+            Ok((name, if parser.eat("=") { parser.attr()? } else { Attr::unit() }))
+        })
+    }
+
+    fn strided_layout(&mut self) -> Result<Attr> {
+        let entry = |parser: &mut Self| if parser.eat("?") { Ok(DYNAMIC) } else { parser.integer() };
+        let strides = self.list("[", "]", entry)?;
+        let offset =
+            if self.eat(",") { self.expect("offset").and(self.expect(":")).and_then(|()| entry(self))? } else { 0 };
+        Ok(Attr::new(AttrKind::Strided { strides, offset }))
+    }
+
+    fn dense_array(&mut self) -> Result<Attr> {
+        let (loc, ty) = (self.loc(), self.ty()?);
+        ensure!(
+            ty.bits().is_some_and(|bits| bits == 1 || (bits % 8 == 0 && bits <= 64)),
+            loc,
+            "an array cannot hold {ty}"
+        );
+        let items = if self.eat(":") { self.separated(|parser| parser.number_of(ty))? } else { Vec::new() };
+        let bits = |item: &Attr| match item.kind() {
+            AttrKind::Float(bits, _) => *bits as i64,
+            _ => item
+                .as_bool()
+                .map(i64::from)
+                .or(item.as_int().and_then(|value| value.to_i128()).map(|value| value as i64))
+                .unwrap_or(0),
+        };
+        Ok(Attr::new(AttrKind::DenseArray(ty, items.iter().map(bits).collect())))
+    }
+
+    fn dialect_attr(&mut self) -> Result<Attr> {
+        let (loc, name) = (self.loc(), self.sigil_name()?);
+        let has_body = self.at("<") && self.token_end == self.position;
+        if !name.contains('.') && !has_body {
+            let Some(&alias) = self.attr_aliases.get(name) else {
+                bail!(loc, "the attribute alias #{name} is not defined")
+            };
+            return self.use_alias(alias, loc);
+        }
+        let (dialect, name) = (name.split('.').next().unwrap_or(name), intern_str(name));
+        if let Some(parse) = self.registry.dialect(dialect).and_then(|dialect| dialect.parse_attr) {
+            return parse(self, name);
+        }
+        let body = if has_body { Some(self.balanced_body()?) } else { None };
+        // `#dialect<kind<body>>` is the long spelling of `#dialect.kind<body>`.
+        if name == dialect
+            && let Some((kind, inner)) = body.as_deref().and_then(|body| body.strip_suffix('>')?.split_once('<'))
+            && kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        {
+            return Ok(Attr::dialect(intern_str(&format!("{name}.{kind}")), inner));
+        }
+        Ok(Attr::new(AttrKind::Dialect { name, body }))
+    }
+
+    /// Passes over `loc(...)`, if it is there.
+    pub fn trailing_location(&mut self) -> Result {
+        if self.eat("loc") { self.between("(", ")", Self::location) } else { Ok(()) }
+    }
+
+    fn location(&mut self) -> Result {
+        self.nested(|parser| {
+            if parser.at("#") {
+                let (loc, name) = (parser.loc(), parser.sigil_name()?);
+                if !parser.attr_aliases.contains_key(name) {
+                    parser.awaited_locations.push((name, loc));
+                }
+            } else if parser.eat("callsite") {
+                parser.between("(", ")", |parser| {
+                    parser.location().and_then(|()| parser.expect("at")).and_then(|()| parser.location())
+                })?;
+            } else if parser.eat("fused") {
+                if parser.at("<") {
+                    parser.between("<", ">", Self::attr)?;
+                }
+                parser.list("[", "]", Self::location)?;
+            } else if !parser.eat("unknown") {
+                parser.raw_string()?;
+                if parser.at("(") {
+                    parser.between("(", ")", Self::location)?;
+                }
+                while parser.eat(":") || parser.eat("to") {
+                    if !parser.at(":") {
+                        parser.integer()?;
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+}

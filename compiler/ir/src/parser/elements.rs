@@ -1,0 +1,193 @@
+//! Parsing `dense`, `sparse` and `dense_resource` constants, straight into bytes.
+
+use super::Parser;
+use crate::dense::append_number;
+use crate::{Attr, AttrKind, Blob, Dense, Diagnostic, Loc, Result, Type, bail, ensure, limits};
+
+pub(super) struct Resource {
+    pub blob: Blob,
+    uses: Vec<(Loc, Type)>,
+}
+
+fn decode_hex(digits: &[u8], loc: Loc) -> Result<Vec<u8>> {
+    const_hex::decode(digits)
+        .map_err(|_| Diagnostic::error(loc, "expected \"0x\" and an even number of hexadecimal digits"))
+}
+
+fn byte_length(ty: Type) -> Option<usize> {
+    usize::try_from(ty.element_count()?).ok()?.checked_mul(Dense::element_bytes(ty.element())?)
+}
+
+impl Parser<'_> {
+    /// What follows the keyword `kind`. Without a `known` type, one follows the elements.
+    pub fn elements_attr(&mut self, kind: &str, known: Option<Type>) -> Result<Attr> {
+        // The type comes last, so pass over the elements and come back to them.
+        let start = self.loc();
+        self.expect("<")?;
+        let inside = self.position;
+        while !self.at(">") {
+            ensure!(!self.rest().is_empty(), start, "this constant is never closed");
+            if self.at("\"") {
+                self.raw_string()?;
+            } else {
+                self.advance(
+                    memchr::memchr3(b'>', b'"', b'/', &self.rest()[1..]).map_or(self.rest().len(), |at| at + 1),
+                );
+            }
+        }
+        let written = &self.text[inside..self.position];
+        self.advance(1);
+        let ty = known.map_or_else(|| self.colon_type(), Ok)?;
+        let end = (self.position, self.token_end);
+        ensure!(
+            ty.is_shaped() && ty.has_static_shape(),
+            start,
+            "the type of a constant needs a static shape, which {ty} lacks"
+        );
+        if Dense::element_bytes(ty.element()).is_none() {
+            return Ok(Attr::new(AttrKind::Verbatim(
+                format!("{kind}<{}>", String::from_utf8_lossy(written)),
+                Some(ty),
+            )));
+        }
+        self.rewind(start);
+        let dense = self.between("<", ">", |parser| match kind {
+            "dense" => parser.dense_bytes(ty).map(|bytes| Dense::new(ty, bytes)),
+            "sparse" => parser.sparse_bytes(ty).map(|bytes| Dense::new(ty, bytes)),
+            _ => {
+                let name = parser.name()?;
+                let resource = parser.resource(name);
+                resource.uses.push((start, ty));
+                Ok(Dense::from_resource(ty, name, resource.blob.clone()))
+            }
+        })?;
+        (self.position, self.token_end) = end;
+        Ok(Attr::dense(dense))
+    }
+
+    fn resource(&mut self, name: &'static str) -> &mut Resource {
+        self.resources.entry(name).or_insert_with(|| Resource { blob: Blob::pending(), uses: Vec::new() })
+    }
+
+    fn dense_bytes(&mut self, ty: Type) -> Result<Vec<u8>> {
+        let (loc, count, mut bytes) = (self.loc(), ty.element_count(), Vec::new());
+        if self.at("\"") {
+            bytes = decode_hex(self.raw_string()?, loc)?;
+            if ty.element().bits() == Some(1)
+                && let Some(count) = count.filter(|&count| (count as usize).div_ceil(8) == bytes.len())
+            {
+                return Ok((0..count as usize).map(|bit| bytes[bit / 8] >> (bit % 8) & 1).collect());
+            }
+            ensure!(
+                [byte_length(ty), Dense::element_bytes(ty.element())].contains(&Some(bytes.len())),
+                loc,
+                "these {} bytes are not the size of {ty}",
+                bytes.len()
+            );
+        } else if self.at(">") {
+            ensure!(count == Some(0), loc, "{ty} needs elements, but none are given");
+        } else {
+            self.nested_elements(if self.at("[") { ty.shape() } else { &[] }, ty.element(), &mut bytes)?;
+        }
+        Ok(if count == Some(0) { Vec::new() } else { bytes })
+    }
+
+    fn nested_elements(&mut self, shape: &[i64], element: Type, bytes: &mut Vec<u8>) -> Result {
+        let loc = self.loc();
+        if let Some((&wanted, inner)) = shape.split_first() {
+            let found = self.list("[", "]", |parser| parser.nested_elements(inner, element, bytes))?.len();
+            ensure!(
+                found as i64 == wanted,
+                loc,
+                "the type has {wanted} elements along this dimension, but {found} are given"
+            );
+        } else if let Some(part) = element.complex_part() {
+            self.between("(", ",", |parser| parser.nested_elements(&[], part, bytes))?;
+            self.nested_elements(&[], part, bytes)?;
+            self.expect(")")?;
+        } else {
+            append_number(bytes, &self.literal(element)?);
+        }
+        Ok(())
+    }
+
+    fn sparse_bytes(&mut self, ty: Type) -> Result<Vec<u8>> {
+        let (loc, size) = (self.loc(), Dense::element_bytes(ty.element()).unwrap_or(1));
+        let Some(length) = byte_length(ty).filter(|&length| length <= limits::SPARSE_BYTES) else {
+            bail!(loc, "a sparse constant is limited to {} bytes", limits::SPARSE_BYTES)
+        };
+        let mut bytes = vec![0; length];
+        if self.at(">") {
+            return Ok(bytes);
+        }
+        let point = |parser: &mut Self| {
+            if parser.at("[") { parser.list("[", "]", Self::integer) } else { Ok(vec![parser.integer()?; ty.rank()]) }
+        };
+        let points = if self.at("[") { self.list("[", "]", point)? } else { vec![point(self)?] };
+        self.expect(",")?;
+        let values = self.dense_bytes(Type::tensor(&[points.len() as i64], ty.element()))?;
+        for (point, value) in points.iter().zip(values.chunks(size).cycle()) {
+            ensure!(
+                point.len() == ty.rank() && point.iter().zip(ty.shape()).all(|(at, &size)| (0..size).contains(at)),
+                loc,
+                "the index {point:?} is outside {ty}"
+            );
+            let position = point.iter().zip(ty.shape()).fold(0, |position, (at, size)| position * size + at);
+            bytes[position as usize * size..][..size].copy_from_slice(value);
+        }
+        Ok(bytes)
+    }
+
+    /// What follows `{-#`: sections, each with groups, each with keys.
+    pub(super) fn file_metadata(&mut self) -> Result {
+        fn entries<'a>(
+            parser: &mut Parser<'a>,
+            mut value: impl FnMut(&mut Parser<'a>, &'static str) -> Result,
+        ) -> Result {
+            parser
+                .list("{", "}", |parser| {
+                    let key = parser.name()?;
+                    parser.expect(":")?;
+                    value(parser, key)
+                })
+                .map(drop)
+        }
+        while !self.eat("#-}") {
+            let section = self.keyword()?;
+            self.expect(":")?;
+            entries(self, |parser, group| {
+                entries(parser, |parser, key| {
+                    if (section, group) != ("dialect_resources", "builtin") {
+                        return parser.attr().map(drop);
+                    }
+                    let (loc, text) = (parser.loc(), parser.raw_string()?);
+                    // The first four bytes are the alignment.
+                    ensure!(
+                        text.starts_with(b"0x") && text.len() >= 10,
+                        loc,
+                        "a resource is \"0x\", four bytes of alignment, then its data"
+                    );
+                    parser.resource(key).blob.set(Some(decode_hex(&text[10..], loc)?));
+                    Ok(())
+                })
+            })?;
+            self.eat(",");
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_resources(&self) -> Result {
+        for (name, resource) in &self.resources {
+            let Some(bytes) = resource.blob.get() else { continue };
+            for &(loc, ty) in &resource.uses {
+                ensure!(
+                    byte_length(ty) == Some(bytes.len()),
+                    loc,
+                    "the resource '{name}' has {} bytes, which is not the size of {ty}",
+                    bytes.len()
+                );
+            }
+        }
+        Ok(())
+    }
+}

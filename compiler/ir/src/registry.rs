@@ -1,0 +1,76 @@
+//! The dialects that the parser knows.
+
+use crate::{Attr, FxHashMap, OpDef, ParseFn, Parser, Result, builtin};
+
+type ParseAttrFn = fn(&mut Parser<'_>, name: &'static str) -> Result<Attr>;
+
+#[derive(Default)]
+pub struct Dialect {
+    pub name: &'static str,
+    pub ops: Vec<&'static OpDef>,
+    /// Its types, each with the number of types that it takes as parameters.
+    pub types: &'static [(&'static str, usize)],
+    /// Parses what follows `#dialect.name`. Without it the body is kept as written.
+    pub parse_attr: Option<ParseAttrFn>,
+}
+
+impl Dialect {
+    pub fn new(name: &'static str, ops: Vec<&'static OpDef>) -> Dialect {
+        Dialect { name, ops, ..Dialect::default() }
+    }
+}
+
+pub struct Registry {
+    dialects: Vec<Dialect>,
+    ops: FxHashMap<&'static str, &'static OpDef>,
+    spellings: FxHashMap<&'static str, Vec<ParseFn>>,
+    /// Given the name of an unknown op, says what to do about it.
+    pub advice: fn(&str) -> Option<String>,
+}
+
+impl Default for Registry {
+    /// Holds the builtin dialect.
+    fn default() -> Registry {
+        let mut registry = Registry {
+            dialects: Vec::new(),
+            ops: FxHashMap::default(),
+            spellings: FxHashMap::default(),
+            advice: |_| None,
+        };
+        registry.add(Dialect::new("builtin", builtin::Builtin::defs()));
+        registry
+    }
+}
+
+impl Registry {
+    pub fn add(&mut self, dialect: Dialect) {
+        self.ops.extend(dialect.ops.iter().map(|def| (def.name, *def)));
+        self.dialects.push(dialect);
+    }
+
+    /// Accepts `name` as a name of an op, without listing it in a dialect.
+    pub fn add_alias(&mut self, name: &'static str, def: &'static OpDef) {
+        self.ops.insert(name, def);
+    }
+
+    /// Adds a custom form that is tried when the op's own fails before it reaches a region.
+    pub fn add_spelling(&mut self, def: &'static OpDef, parse: ParseFn) {
+        self.spellings.entry(def.name).or_default().push(parse);
+    }
+
+    pub fn op(&self, name: &str) -> Option<&'static OpDef> {
+        self.ops.get(name).copied()
+    }
+
+    pub fn dialect(&self, name: &str) -> Option<&Dialect> {
+        self.dialects.iter().find(|dialect| dialect.name == name)
+    }
+
+    pub fn dialects(&self) -> &[Dialect] {
+        &self.dialects
+    }
+
+    pub(crate) fn spellings(&self, def: &OpDef) -> &[ParseFn] {
+        self.spellings.get(def.name).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,6 @@
+//! To be written.
+
+use crate::pipeline::Pass;
+
+pub const BEFORE: &[Pass] = &[];
+pub const AFTER: &[Pass] = &[];

@@ -1,0 +1,40 @@
+//! What every pass is given besides the IR.
+
+use mlirc_ir::{Diagnostic, Loc, Severity, Sources, Target};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FloatMode {
+    /// Every result is what the source's order of operations gives.
+    Strict,
+    /// From `-O2`, `linalg` ops may reassociate, fuse multiplies and adds, and use polynomials.
+    #[default]
+    Default,
+    /// Those liberties apply everywhere.
+    Fast,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub opt_level: u8,
+    pub float_mode: FloatMode,
+    pub bare_ptr: bool,
+    pub checks: bool,
+    pub remarks: bool,
+}
+
+pub struct Context<'a> {
+    pub options: &'a Options,
+    pub target: &'a Target,
+    pub sources: &'a Sources,
+    /// Remarks, notes and warnings so far, for the driver to show.
+    pub messages: Vec<Diagnostic>,
+}
+
+impl Context<'_> {
+    /// Says what was done to an op, or why not, if `--remarks` was given.
+    pub fn remark(&mut self, loc: Loc, message: impl FnOnce() -> String) {
+        if self.options.remarks {
+            self.messages.push(Diagnostic::new(Severity::Remark, loc, message()));
+        }
+    }
+}

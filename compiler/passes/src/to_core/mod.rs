@@ -1,0 +1,5 @@
+//! To be written.
+
+use crate::pipeline::Pass;
+
+pub const PASSES: &[Pass] = &[];
