@@ -1,3 +1,83 @@
-//! The `dlti` dialect.
+//! The `dlti` dialect: attributes that describe a data layout or a machine. It has no ops.
+//!
+//! Every spelling of a table becomes an [`AttrKind::Record`] of `key = value` entries.
 
-pub(crate) fn register(_: &mut mlirc_ir::Registry) {}
+use mlirc_ir::{Attr, AttrKind, Dialect, FxHashSet, Ir, Op, Parser, Registry, Result, bail, ensure};
+
+const SPEC: &str = "dlti.dl_spec";
+const ENTRY: &str = "dlti.dl_entry";
+const TABLES: &[&str] = &[SPEC, "dlti.map", "dlti.target_system_spec", "dlti.target_device_spec"];
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add(Dialect { name: "dlti", parse_attr: Some(parse_attr), ..Dialect::default() });
+}
+
+/// The entries of the `dlti.dl_spec` that `op` itself carries. A key is a type or a string.
+pub fn layout_entries(ir: &Ir, op: Op) -> &'static [(Attr, Attr)] {
+    match ir.attr(op, SPEC).map(Attr::kind) {
+        Some(AttrKind::Record { name: SPEC, entries }) => entries,
+        _ => &[],
+    }
+}
+
+fn parse_attr(parser: &mut Parser<'_>, name: &'static str) -> Result<Attr> {
+    let loc = parser.loc();
+    if name == ENTRY {
+        let (key, value) = parser.between("<", ">", |parser| {
+            let key = parse_key(parser)?;
+            parser.expect(",")?;
+            Ok((key, parser.attr()?))
+        })?;
+        return Ok(Attr::dialect(ENTRY, &format!("{key}, {value}")));
+    }
+    if name == "dlti.function_pointer_alignment" {
+        return Ok(Attr::dialect(name, &parser.balanced_body()?));
+    }
+    ensure!(TABLES.contains(&name), loc, "the dlti dialect has no attribute #{name}");
+    let mut keys = FxHashSet::default();
+    let entries = parser.list("<", ">", |parser| {
+        let (key, value) = parse_entry(parser)?;
+        ensure!(keys.insert(key), loc, "the key {key} is in this #{name} twice");
+        if name == SPEC && key.as_type().is_some_and(|ty| ty.is_index()) {
+            ensure!(value.as_int().is_some(), loc, "the width of index must be an integer, not {value}");
+        }
+        if key.as_str() == Some("dlti.endianness") {
+            ensure!(matches!(value.as_str(), Some("big" | "little")), loc, "endianness is \"big\" or \"little\"");
+        }
+        Ok((key, value))
+    })?;
+    Ok(Attr::new(AttrKind::Record { name, entries }))
+}
+
+fn parse_key(parser: &mut Parser<'_>) -> Result<Attr> {
+    let loc = parser.loc();
+    if !parser.at("\"") {
+        return Ok(Attr::of_type(parser.ty()?));
+    }
+    let key = parser.string()?;
+    ensure!(!key.is_empty(), loc, "a dlti key cannot be empty");
+    Ok(Attr::string(key))
+}
+
+/// `key = value`, or the older `key : value` and `#dlti.dl_entry<key, value>`.
+fn parse_entry(parser: &mut Parser<'_>) -> Result<(Attr, Attr)> {
+    if parser.at("#") {
+        let loc = parser.loc();
+        let Some(body) = parser.attr()?.dialect_body(ENTRY) else { bail!(loc, "expected a #{ENTRY}") };
+        return reparse_entry(body).map_or_else(|| bail!(loc, "this #{ENTRY} cannot be read"), Ok);
+    }
+    let key = parse_key(parser)?;
+    if !parser.eat(":") {
+        parser.expect("=")?;
+    }
+    Ok((key, parser.attr()?))
+}
+
+/// A lone entry is kept as text, since it prints with a comma; it may have come through an alias.
+fn reparse_entry(body: &str) -> Option<(Attr, Attr)> {
+    let mut ir = Ir::new();
+    let module =
+        crate::parse(&mut ir, 0, format!("module attributes {{dlti.pair = [{body}]}} {{}}").as_bytes(), true).ok()?;
+    let &[key, value] = ir.attr(module, "dlti.pair")?.as_array()? else { return None };
+    Some((key, value))
+}
