@@ -62,10 +62,14 @@ pub fn registry() -> Registry {
     registry
 }
 
+pub(crate) fn standard_registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(registry);
+    &REGISTRY
+}
+
 /// Parses file number `file` into a module that is in no block. The result is not verified.
 pub fn parse(ir: &mut Ir, file: usize, text: &[u8], allow_unregistered: bool) -> Result<Op> {
-    static REGISTRY: LazyLock<Registry> = LazyLock::new(registry);
-    let root = mlirc_ir::parse(ir, &REGISTRY, file, text, allow_unregistered)?;
+    let root = mlirc_ir::parse(ir, standard_registry(), file, text, allow_unregistered)?;
     upgrade::upgrade(ir, root).map(|()| root)
 }
 
