@@ -2,7 +2,7 @@
 
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{COMMUTATIVE, CONSTANT, ELEMENTWISE, NO_EFFECT, PURE};
-use mlirc_ir::{Attr, Ir, Op, Parsed, Parser, Printer, Result, Type, check, ops};
+use mlirc_ir::{Attr, Ir, Op, OpDef, Parsed, Parser, Printer, Result, Type, check, ops};
 
 pub const FASTMATH: AttrRule =
     AttrRule::Flags("arith.fastmath", &["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast"]);
@@ -18,21 +18,38 @@ pub(crate) const BINARY_FLOAT: &str = "$lhs , $rhs (? fastmath $fastmath )? attr
 pub(crate) const UNARY_FLOAT: &str = "$operand (? fastmath $fastmath )? attr-dict : type($result)";
 const CAST: &str = "$input attr-dict : type($input) to type($result)";
 
-/// Declares an enum whose variants count, in order, into a list of keywords.
+/// Declares an enum of keywords. Its attribute is the variant's number or, after `as "name"`, `#name<keyword>`.
 #[macro_export]
 macro_rules! keywords {
     ($name:ident { $($variant:ident = $keyword:literal),* $(,)? }) => {
+        $crate::keywords!(@enum $name { $($variant = $keyword),* });
+
+        impl $name {
+            /// From the number in a verified attribute.
+            pub fn from_attr(attr: mlirc_ir::Attr) -> $name { Self::ALL[attr.as_i64().expect("a keyword's number") as usize] }
+
+            pub fn attr(self) -> mlirc_ir::Attr { mlirc_ir::Attr::i64(self as i64) }
+        }
+    };
+    ($name:ident as $attr:literal { $($variant:ident = $keyword:literal),* $(,)? }) => {
+        $crate::keywords!(@enum $name { $($variant = $keyword),* });
+
+        impl $name {
+            pub const RULE: mlirc_ir::constraint::AttrRule = mlirc_ir::constraint::AttrRule::Enum($attr, Self::KEYWORDS);
+
+            /// From a verified attribute.
+            pub fn from_attr(attr: mlirc_ir::Attr) -> $name { attr.dialect_body($attr).and_then(Self::named).expect("a known keyword") }
+
+            pub fn attr(self) -> mlirc_ir::Attr { mlirc_ir::Attr::dialect($attr, self.keyword()) }
+        }
+    };
+    (@enum $name:ident { $($variant:ident = $keyword:literal),* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name { $($variant),* }
 
         impl $name {
             pub const ALL: &'static [$name] = &[$($name::$variant),*];
             pub const KEYWORDS: &'static [&'static str] = &[$($keyword),*];
-
-            /// From the number in a verified attribute.
-            pub fn from_attr(attr: mlirc_ir::Attr) -> $name { Self::ALL[attr.as_i64().expect("a keyword's number") as usize] }
-
-            pub fn attr(self) -> mlirc_ir::Attr { mlirc_ir::Attr::i64(self as i64) }
 
             pub fn named(keyword: &str) -> Option<$name> { Self::KEYWORDS.iter().position(|own| *own == keyword).map(|at| Self::ALL[at]) }
 
@@ -65,7 +82,9 @@ ops! {
     CeilDivSI = "arith.ceildivsi", CeilDivUI = "arith.ceildivui", FloorDivSI = "arith.floordivsi"
         => (lhs: RESULT, rhs: RESULT) -> (result: INT_LIKE) [] { syntax: BINARY, traits: NO_EFFECT | ELEMENTWISE }
     /// The sum and its carry.
-    AddUIExtended = "arith.addui_extended" => (lhs: RESULT, rhs: RESULT) -> (result: INT_LIKE, overflow: bool_like("result")) []
+    AddUIExtended = "arith.addui_extended",
+    /// The difference and its borrow.
+    SubUIExtended = "arith.subui_extended" => (lhs: RESULT, rhs: RESULT) -> (result: INT_LIKE, overflow: bool_like("result")) []
         { syntax: "$lhs , $rhs attr-dict : type($result) , type($overflow)", traits: MAPS_ELEMENTS }
     /// Both halves of the full product.
     MulSIExtended = "arith.mulsi_extended",
@@ -97,6 +116,14 @@ ops! {
     }
     TruncF = "arith.truncf" => (input: FLOAT_LIKE) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
         { parse: parse_truncf, print: print_truncf, verify: verify_cast, traits: MAPS_ELEMENTS }
+    /// Widens, then multiplies by the power of two in `scale`.
+    ScalingExtF = "arith.scaling_extf" => (input: FLOAT_LIKE, scale: FLOAT_LIKE) -> (result: FLOAT_LIKE) [fastmath? FASTMATH] {
+        syntax: "$input , $scale (? fastmath $fastmath )? attr-dict : type($input) , type($scale) to type($result)",
+        verify: verify_cast, traits: MAPS_ELEMENTS,
+    }
+    /// Divides by the power of two in `scale`, then narrows.
+    ScalingTruncF = "arith.scaling_truncf" => (input: FLOAT_LIKE, scale: FLOAT_LIKE) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
+        { parse: parse_truncf, print: print_truncf, verify: verify_cast, traits: MAPS_ELEMENTS }
     SIToFP = "arith.sitofp", UIToFP = "arith.uitofp" => (input: FIXED_INT_LIKE) -> (result: FLOAT_LIKE) []
         { syntax: CAST, verify: verify_cast, traits: MAPS_ELEMENTS }
     FPToSI = "arith.fptosi", FPToUI = "arith.fptoui" => (input: FLOAT_LIKE) -> (result: FIXED_INT_LIKE) []
@@ -127,8 +154,12 @@ fn verify_cast(ir: &Ir, op: Op) -> Result {
         "cannot change the shape of {from} to that of {to}"
     );
     let (allowed, rule) = match Arith::of(ir, op) {
-        Some(Arith::ExtSI | Arith::ExtUI | Arith::ExtF) => (a.bits() < b.bits(), "the result must be wider"),
-        Some(Arith::TruncI | Arith::TruncF) => (a.bits() > b.bits(), "the result must be narrower"),
+        Some(Arith::ExtSI | Arith::ExtUI | Arith::ExtF | Arith::ScalingExtF) => {
+            (a.bits() < b.bits(), "the result must be wider")
+        }
+        Some(Arith::TruncI | Arith::TruncF | Arith::ScalingTruncF) => {
+            (a.bits() > b.bits(), "the result must be narrower")
+        }
         Some(Arith::Bitcast) => (
             a.bits() == b.bits() && [a, b].iter().all(|ty| ty.is_float() || ty.is_signless_int()),
             "both must be signless integers or floats of one width",
@@ -140,26 +171,37 @@ fn verify_cast(ir: &Ir, op: Op) -> Result {
         _ => (true, ""),
     };
     check!(ir, op, allowed, "cannot cast {from} to {to}: {rule}");
+    let scaled_alike = ir.operands(op).get(1).is_none_or(|&scale| ir.ty(scale).shape_is_compatible(from));
+    check!(ir, op, scaled_alike, "scale must have the shape of {from}");
     let mode = ir.attr(op, "roundingmode").and_then(Attr::as_i64);
     check!(ir, op, mode.is_none_or(|mode| (mode as usize) < Rounding::ALL.len()), "has an unknown rounding mode");
     Ok(())
 }
 
-const TRUNCF_TAIL: &str = "(? fastmath $fastmath )? attr-dict : type($input) to type($result)";
+/// What stands before and after the rounding mode.
+fn truncf_syntax(def: &OpDef) -> [&'static str; 2] {
+    if def == TruncF::def() {
+        ["$input", "(? fastmath $fastmath )? attr-dict : type($input) to type($result)"]
+    } else {
+        ["$input , $scale", "(? fastmath $fastmath )? attr-dict : type($input) , type($scale) to type($result)"]
+    }
+}
 
 fn parse_truncf(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
-    parser.syntax(parsed, "$input")?;
+    let [head, tail] = truncf_syntax(parsed.def);
+    parser.syntax(parsed, head)?;
     if let Some(mode) = Rounding::KEYWORDS.iter().position(|keyword| parser.eat(keyword)) {
         parsed.set_attr("roundingmode", Attr::i32(mode as i32));
     }
-    parser.syntax(parsed, TRUNCF_TAIL)
+    parser.syntax(parsed, tail)
 }
 
 fn print_truncf(printer: &mut Printer<'_>, op: Op) {
-    printer.syntax(op, "$input");
-    printer.word(TruncF(op).roundingmode(printer.ir).map_or("", |mode| Rounding::from_attr(mode).keyword()));
+    let [head, tail] = truncf_syntax(printer.ir.def(op));
+    printer.syntax(op, head);
+    printer.word(printer.ir.attr(op, "roundingmode").map_or("", |mode| Rounding::from_attr(mode).keyword()));
     printer.elide(&["roundingmode"]);
-    printer.syntax(op, TRUNCF_TAIL);
+    printer.syntax(op, tail);
 }
 
 const SELECT_HEAD: &str = "$condition , $if_true , $if_false attr-dict :";

@@ -12,6 +12,8 @@ pub const INTEGER_DIGITS: usize = 20_000;
 pub const ALIAS_EXPANSION: u64 = 1 << 20;
 /// Bytes of a `sparse` constant once it is dense.
 pub const SPARSE_BYTES: usize = 1 << 30;
+/// Elements of a vector that is compiled.
+pub const VECTOR_ELEMENTS: i64 = 1 << 20;
 /// Errors reported in one run.
 pub const ERRORS: usize = 20;
 /// Stack that suffices for any input within these limits.
