@@ -1,25 +1,47 @@
-//! Cheap clean-ups that keep the meaning of any program and know ops only through their interfaces.
+//! Cheap clean-ups that keep the meaning of any program. They know control flow only through its two
+//! interfaces, so an op that implements them needs no change here.
 
+mod constants;
+mod dead_arguments;
 mod dead_ops;
 mod equal_ops;
+mod flows;
+mod fold;
+mod inline;
+mod symbols;
 
+pub use constants::propagate_constants;
+pub use dead_arguments::remove_dead_arguments;
 pub use dead_ops::remove_dead_ops;
 pub use equal_ops::merge_equal_ops;
+pub use fold::fold_ops;
+pub use inline::inline_tensor_functions;
+pub use symbols::remove_unused_symbols;
 
 use crate::pipeline::Pass;
 
+/// A pass that cannot fail and runs from `-O1`.
 macro_rules! pass {
-    ($name:literal, $level:literal, $run:expr) => {
+    ($name:literal, |$ir:ident, $root:ident, $context:pat_param| $run:expr) => {
         Pass {
             name: $name,
-            from_level: $level,
-            run: |ir, root, _| {
-                $run(ir, root);
+            from_level: 1,
+            run: |$ir, $root, $context| {
+                $run;
                 Ok(())
             },
         }
     };
 }
 
-pub const PASSES: &[Pass] =
-    &[pass!("merge-equal-ops", 1, merge_equal_ops), pass!("remove-dead-ops", 1, remove_dead_ops)];
+pub const PASSES: &[Pass] = &[
+    pass!("inline", |ir, root, _| inline_tensor_functions(ir, root)),
+    pass!("fold", |ir, root, context| fold_ops(ir, root, context.target)),
+    pass!("propagate-constants", |ir, root, context| if propagate_constants(ir, root) {
+        fold_ops(ir, root, context.target)
+    }),
+    pass!("remove-dead-arguments", |ir, root, _| remove_dead_arguments(ir, root)),
+    pass!("merge-equal-ops", |ir, root, _| merge_equal_ops(ir, root)),
+    pass!("remove-dead-ops", |ir, root, _| remove_dead_ops(ir, root)),
+    pass!("remove-unused-symbols", |ir, root, _| remove_unused_symbols(ir, root)),
+];
