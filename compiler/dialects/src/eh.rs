@@ -1,3 +1,90 @@
-//! The `eh` dialect.
+//! The `eh` dialect: errors at run time, as values that pass through calls to the nearest invoke.
 
-pub(crate) fn register(_: &mut mlirc_ir::Registry) {}
+use mlirc_ir::constraint::*;
+use mlirc_ir::traits::{PURE, TERMINATOR};
+use mlirc_ir::{
+    Attr, Dialect, Ir, Op, Parsed, Parser, Printer, Registry, Result, SuccessorOperands, Symbols, Type, check, ops,
+};
+
+use crate::func;
+
+const ERROR: TypeRule = TypeRule::Exactly(error_type);
+/// The types of the callee's results, which the custom form gives in its signature.
+const RESULT_TYPES: AttrRule =
+    AttrRule::Is(|attr| all_items(attr, |item| item.as_type().is_some()), "an array of types");
+const INVOKE: &str = "$callee ( $arguments ) label edge($ok,$ok_operands) edge($error,$error_operands) attr-dict :";
+
+pub fn error_type() -> Type {
+    Type::named("eh.error", &[])
+}
+
+ops! {
+    Eh;
+    /// Calls a function, then passes its results to the first successor or its error to the second.
+    Invoke = "eh.invoke" => (arguments* ANY, ok_operands* ANY, error_operands* ANY) -> () [callee: FLAT_SYMBOL, result_types? RESULT_TYPES] {
+        successors: &["ok", "error"], traits: TERMINATOR, parse: parse_invoke, print: print_invoke,
+        verify_symbols: verify_invoke, branch: invoke_edge,
+    }
+    /// Leaves the function with a new error. The ops after it do not run.
+    Raise = "eh.raise" => (code: INT32) -> () [message: STRING] { syntax: "$code , $message attr-dict" }
+    /// Leaves the function with an error that was caught.
+    Rethrow = "eh.rethrow",
+    /// Writes the message and a newline to standard output.
+    Print = "eh.print" => (error: ERROR) -> () [] { syntax: "$error attr-dict" }
+    /// The code that the error was raised with.
+    Code = "eh.code" => (error: ERROR) -> (code: INT32) [] { syntax: "$error attr-dict : type($code)", traits: PURE }
+    /// Made by the compiler for a failed check: raises code -1, with the details in place of each `{}` of the message.
+    Fail = "eh.fail" => (details* INT_OR_INDEX) -> () [message: STRING] {
+        syntax: "$message (? ( $details : type($details) ) )? attr-dict",
+        verify: |ir, op| { check!(ir, op, ir.operands(op).len() <= MAX_DETAILS, "takes at most {MAX_DETAILS} details"); Ok(()) },
+    }
+}
+
+/// How many integers an error can carry for its message.
+pub const MAX_DETAILS: usize = 2;
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add(Dialect { types: &[("eh.error", 0)], ..Dialect::new("eh", Eh::defs()) });
+}
+
+impl Invoke {
+    /// What the callee returns.
+    pub fn results(self, ir: &Ir) -> Vec<Type> {
+        self.result_types(ir)
+            .and_then(Attr::as_array)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|ty| ty.as_type())
+            .collect()
+    }
+
+    /// The `result_types` of an invoke whose callee returns `types`.
+    pub fn results_attr(types: &[Type]) -> Option<Attr> {
+        (!types.is_empty()).then(|| Attr::array(types.iter().copied().map(Attr::of_type)))
+    }
+}
+
+fn invoke_edge(ir: &Ir, op: Op, edge: usize) -> SuccessorOperands {
+    let produced = if edge == 0 { Invoke(op).results(ir) } else { vec![error_type()] };
+    SuccessorOperands::forwarding(op, 1 + edge).after_producing(&produced)
+}
+
+fn parse_invoke(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parser.syntax(parsed, INVOKE)?;
+    let (inputs, results) = parser.function_type()?;
+    parsed.types("arguments").extend(inputs);
+    parsed.attrs.extend(Invoke::results_attr(results).map(|types| ("result_types", types)));
+    Ok(())
+}
+
+fn print_invoke(printer: &mut Printer<'_>, op: Op) {
+    let ir = printer.ir;
+    printer.elide(&["result_types"]);
+    printer.syntax(op, INVOKE);
+    printer.word(Type::function(&ir.types(&Invoke(op).arguments(ir)), &Invoke(op).results(ir)));
+}
+
+fn verify_invoke(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
+    let invoke = Invoke(op);
+    func::verify_callee(ir, op, symbols, invoke.callee(ir), &ir.types(&invoke.arguments(ir)), &invoke.results(ir))
+}

@@ -1,0 +1,84 @@
+//! How control and values move through the regions of each op.
+
+use mlirc_ir::Point::{Parent, Region};
+use mlirc_ir::{Attr, Builder, Choice, Op, Point, RegionBranch, Selector, Value};
+
+use super::{For, IndexSwitch};
+use crate::Build;
+use crate::arith::{AddI, IntPredicate};
+
+fn by(selector: Selector) -> Choice {
+    Choice { selector, produced: Vec::new() }
+}
+
+/// For an op without operands whose one region runs once and gives its results.
+pub const RUNS_ONCE: RegionBranch = RegionBranch {
+    successors: |_, _, from| vec![if from == Parent { Region(0) } else { Parent }],
+    entry_operands: |_, _, _| 0..0,
+    produced: |_, _, _| 0,
+    choose: Some(|_, _, _, _| by(Selector::Always)),
+};
+
+pub(super) const IF: RegionBranch = RegionBranch {
+    successors: |ir, op, from| match from {
+        Parent => vec![Region(0), if ir.entry(ir.region(op, 1)).is_some() { Region(1) } else { Parent }],
+        Region(_) => vec![Parent],
+    },
+    choose: Some(|builder, op, from, _| {
+        by(if from == Parent { Selector::Condition(builder.operand(op, 0)) } else { Selector::Always })
+    }),
+    ..RUNS_ONCE
+};
+
+pub(super) const SWITCH: RegionBranch = RegionBranch {
+    successors: |ir, op, from| {
+        if from == Parent { (0..ir.regions(op).len()).map(Region).collect() } else { vec![Parent] }
+    },
+    choose: Some(|builder, op, from, _| match from {
+        Parent => by(Selector::Switch(builder.operand(op, 0), IndexSwitch(op).cases(builder).ints().to_vec())),
+        Region(_) => by(Selector::Always),
+    }),
+    ..RUNS_ONCE
+};
+
+pub(super) const WHILE: RegionBranch = RegionBranch {
+    successors: |_, _, from| if from == Region(0) { vec![Region(1), Parent] } else { vec![Region(0)] },
+    entry_operands: |ir, op, _| 0..ir.operands(op).len(),
+    choose: Some(|builder, _, from, source| {
+        by(if from == Region(0) { Selector::Condition(builder.operand(source, 0)) } else { Selector::Always })
+    }),
+    ..RUNS_ONCE
+};
+
+pub(super) const FOR: RegionBranch = RegionBranch {
+    successors: |_, _, _| vec![Region(0), Parent],
+    entry_operands: |ir, op, _| 3..ir.operands(op).len(),
+    produced: |_, _, to| usize::from(to != Parent),
+    choose: Some(choose_iteration),
+};
+
+fn choose_iteration(builder: &mut Builder<'_>, op: Op, from: Point, _: Op) -> Choice {
+    let op = For(op);
+    let unsigned = op.unsignedCmp(builder).is_some();
+    let below = if unsigned { IntPredicate::Ult } else { IntPredicate::Slt };
+    let (lower, upper, step, counter) = (op.lower(builder), op.upper(builder), op.step(builder), op.counter(builder));
+    let (next, goes_on) = if from == Parent {
+        (lower, builder.cmpi(below, lower, upper))
+    } else if may_step_over_the_end(builder, upper, step) {
+        let left = builder.subi(upper, counter);
+        (builder.addi(counter, step), builder.cmpi(IntPredicate::Ugt, left, step))
+    } else {
+        let flags = Attr::dialect("arith.overflow", if unsigned { "nuw" } else { "nsw" });
+        let next = AddI::build(builder, counter, step, builder.ty(step), Some(flags)).result(builder);
+        (next, builder.cmpi(below, next, upper))
+    };
+    Choice { selector: Selector::Condition(goes_on), produced: vec![vec![next]] }
+}
+
+/// Whether the last step may wrap around. A step of 1 cannot, and a small one is taken not to for an
+/// `index` bound that is known only at run time: that bound would exceed any size in memory.
+fn may_step_over_the_end(builder: &Builder<'_>, upper: Value, step: Value) -> bool {
+    let small = |n: i64| n.unsigned_abs() < 1 << 30;
+    let (bound, stride) = (builder.constant_int(upper), builder.constant_int(step));
+    stride != Some(1) && !(builder.ty(step).is_index() && stride.is_some_and(small) && bound.is_none_or(small))
+}
