@@ -1,3 +1,124 @@
-//! The `bufferization` dialect.
+//! The `bufferization` dialect: the ops between tensors and buffers.
 
-pub(crate) fn register(_: &mut mlirc_ir::Registry) {}
+use mlirc_ir::constraint::*;
+use mlirc_ir::traits::{ALLOCATES, PURE, READS, VIEW};
+use mlirc_ir::{Dialect, Ir, Op, Parsed, Parser, Registry, Result, Type, check, ops};
+
+/// On a function argument: whether the function may overwrite the caller's tensor.
+pub const WRITABLE: &str = "bufferization.writable";
+
+ops! {
+    Bufferization;
+    /// A tensor in a buffer of its own: without contents, or a copy.
+    AllocTensor = "bufferization.alloc_tensor" => (sizes* INDEX, copy? same("result"), size_hint? INDEX) -> (result: ANY_TENSOR) [memory_space? ATTR]
+        { syntax: ALLOC_TENSOR, verify: verify_alloc_tensor, traits: ALLOCATES }
+    /// A new buffer with the same contents.
+    CloneBuffer = "bufferization.clone" => (input: ANY_MEMREF) -> (result: ANY_MEMREF) []
+        { syntax: "$input attr-dict : type($input) to type($result)", verify: verify_conversion, traits: ALLOCATES | READS }
+    /// Stores a tensor into a buffer, or into the buffer of another tensor.
+    Materialize = "bufferization.materialize_in_destination" => (source: ANY_TENSOR, dest: SHAPED) -> (result? ANY_TENSOR) [restrict? UNIT, writable? UNIT] {
+        syntax: "$source in (? restrict $restrict )? (? writable $writable )? $dest attr-dict : signature($operands,$results)",
+        verify: verify_materialize,
+    }
+    /// Says that a tensor is no longer needed. Its buffer is freed after its last use with or without this.
+    DeallocTensor = "bufferization.dealloc_tensor" => (tensor: ANY_TENSOR) -> () [] { syntax: "$tensor attr-dict : type($tensor)" }
+    /// The contents of a buffer.
+    ToTensor = "bufferization.to_tensor" => (buffer: ANY_MEMREF) -> (result: ANY_TENSOR) [restrict? UNIT, writable? UNIT] {
+        syntax: "$buffer (? restrict $restrict )? (? writable $writable )? attr-dict : type($buffer) to type($result)",
+        verify: verify_conversion, traits: READS,
+    }
+    /// A buffer that holds the tensor.
+    ToBuffer = "bufferization.to_buffer" => (tensor: ANY_TENSOR) -> (result: ANY_MEMREF) [read_only? UNIT] {
+        syntax: "$tensor (? read_only $read_only )? attr-dict : type($tensor) to type($result)", verify: verify_conversion, traits: ALLOCATES,
+    }
+    /// Frees each buffer whose condition holds, once, unless a retained one refers to it.
+    Dealloc = "bufferization.dealloc" => (buffers* ANY_MEMREF, conditions* BOOL, retained* ANY_MEMREF) -> (updated* BOOL) []
+        { parse: parse_dealloc, syntax: DEALLOC, verify: verify_dealloc }
+}
+
+ops! {
+    Ownership;
+    /// Takes over a buffer that a call returned: this function frees it.
+    Adopt = "mlirc.adopt" => (buffer: ANY_MEMREF) -> (result: same("buffer")) [] { syntax: MARKER }
+    /// Gives up a buffer that this function owns: whoever receives the result frees it.
+    HandOver = "mlirc.hand_over" => (buffer: ANY_MEMREF) -> (result: same("buffer")) [] { syntax: MARKER }
+    /// Says that a buffer that a call returned lies in the memory of `lender`.
+    Borrow = "mlirc.borrow" => (lender: ANY_MEMREF, buffer: ANY_MEMREF) -> (result: same("buffer")) []
+        { syntax: "$buffer from $lender attr-dict : type($buffer) , type($lender)", traits: PURE | VIEW }
+    /// Keeps buffers from being freed before this point.
+    KeepAlive = "mlirc.keep_alive" => (buffers* ANY_MEMREF) -> () [] { syntax: "$buffers attr-dict : type($buffers)" }
+    /// A buffer of static shape and identity layout whose two pointers are both `address`.
+    BufferAt = "mlirc.buffer_at" => (address: POINTER) -> (result: MEMREF) [] { syntax: "$address attr-dict : type($result)", traits: PURE }
+    /// The pointer that `memref.dealloc` would free.
+    AllocationOf = "mlirc.allocation_of" => (buffer: ANY_MEMREF) -> (result: POINTER) [] { syntax: MARKER, traits: PURE }
+}
+
+const MARKER: &str = "$buffer attr-dict : type($buffer)";
+const POINTER: TypeRule = TypeRule::Exactly(Type::ptr);
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add(Dialect::new("bufferization", Bufferization::defs()));
+    registry.add(Dialect::new("mlirc", Ownership::defs()));
+}
+
+const ALLOC_TENSOR: &str = "( $sizes ) (? copy ( $copy ) )? (? size_hint = $size_hint )? attr-dict : type($result)";
+
+const DEALLOC: &str =
+    "(? ( $buffers : type($buffers) ) if ( $conditions ) )? (? retain ( $retained : type($retained) ) )? attr-dict";
+
+fn parse_dealloc(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parser.syntax(parsed, DEALLOC)?;
+    *parsed.types("updated") = vec![Type::i1(); parsed.operands("retained").len()];
+    Ok(())
+}
+
+fn verify_alloc_tensor(ir: &Ir, op: Op) -> Result {
+    let (alloc, ty) = (AllocTensor(op), ir.ty(ir.result(op)));
+    let wanted = if alloc.copy(ir).is_some() { 0 } else { ty.dynamic_dims() };
+    check!(ir, op, alloc.sizes(ir).len() == wanted, "needs {wanted} dynamic sizes, but has {}", alloc.sizes(ir).len());
+    check!(ir, op, alloc.copy(ir).is_some() || !ty.is_unranked(), "needs a tensor to copy if its result is unranked");
+    Ok(())
+}
+
+fn verify_conversion(ir: &Ir, op: Op) -> Result {
+    let (from, to) = (ir.ty(ir.operand(op, 0)), ir.ty(ir.result(op)));
+    let same_shape = match Bufferization::of(ir, op) {
+        Some(Bufferization::CloneBuffer) => from.shape_is_compatible(to),
+        _ => from.shape() == to.shape() && from.is_unranked() == to.is_unranked(),
+    };
+    check!(
+        ir,
+        op,
+        same_shape && from.element() == to.element(),
+        "needs one shape and element type, but has {from} and {to}"
+    );
+    Ok(())
+}
+
+fn verify_materialize(ir: &Ir, op: Op) -> Result {
+    let store = Materialize(op);
+    let (source, dest) = (ir.ty(store.source(ir)), ir.ty(store.dest(ir)));
+    check!(ir, op, !dest.is_vector(), "dest must be a tensor or a memref");
+    if dest.is_tensor() {
+        check!(ir, op, ir.result_types(op) == [dest], "needs one result of its destination's type, {dest}");
+        check!(
+            ir,
+            op,
+            store.restrict(ir).or(store.writable(ir)).is_none(),
+            "takes 'restrict' and 'writable' only with a memref"
+        );
+    } else {
+        check!(ir, op, ir.results(op).is_empty(), "has no result if its destination is a memref");
+        check!(ir, op, store.writable(ir).is_some(), "needs 'writable' if its destination is a memref");
+    }
+    let fits = source.shape_is_compatible(dest) && source.is_unranked() == dest.is_unranked();
+    check!(ir, op, fits && source.element() == dest.element(), "cannot store {source} into {dest}");
+    Ok(())
+}
+
+fn verify_dealloc(ir: &Ir, op: Op) -> Result {
+    let dealloc = Dealloc(op);
+    check!(ir, op, dealloc.buffers(ir).len() == dealloc.conditions(ir).len(), "needs one condition for each buffer");
+    check!(ir, op, dealloc.retained(ir).len() == ir.results(op).len(), "needs one result for each retained buffer");
+    Ok(())
+}
