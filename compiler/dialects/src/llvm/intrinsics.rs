@@ -1,0 +1,87 @@
+//! The `llvm.intr` ops. Each is the LLVM intrinsic whose name is the op's without `intr.`.
+
+use mlirc_ir::constraint::*;
+use mlirc_ir::ops;
+use mlirc_ir::traits::PURE;
+
+use super::{PTR, PTR_LIKE, VALUE};
+
+const RESULT: TypeRule = same("result");
+const UNARY: &str = "( $operand ) attr-dict : signature($operands,$results)";
+const BINARY: &str = "( $lhs , $rhs ) attr-dict : signature($operands,$results)";
+
+ops! {
+    Intrinsic;
+    Sqrt = "llvm.intr.sqrt", Fabs = "llvm.intr.fabs", Floor = "llvm.intr.floor", Ceil = "llvm.intr.ceil",
+    Trunc = "llvm.intr.trunc", Round = "llvm.intr.round", RoundEven = "llvm.intr.roundeven", Rint = "llvm.intr.rint",
+    NearbyInt = "llvm.intr.nearbyint", Exp = "llvm.intr.exp", Exp2 = "llvm.intr.exp2", Exp10 = "llvm.intr.exp10",
+    Log = "llvm.intr.log", Log2 = "llvm.intr.log2", Log10 = "llvm.intr.log10", Sin = "llvm.intr.sin",
+    Cos = "llvm.intr.cos", Tan = "llvm.intr.tan", Asin = "llvm.intr.asin", Acos = "llvm.intr.acos",
+    Atan = "llvm.intr.atan", Sinh = "llvm.intr.sinh", Cosh = "llvm.intr.cosh", Tanh = "llvm.intr.tanh"
+        => (operand: RESULT) -> (result: FLOAT_LIKE) [] { syntax: UNARY, traits: PURE }
+    Pow = "llvm.intr.pow", Atan2 = "llvm.intr.atan2", CopySign = "llvm.intr.copysign", MaxNum = "llvm.intr.maxnum",
+    MinNum = "llvm.intr.minnum", Maximum = "llvm.intr.maximum", Minimum = "llvm.intr.minimum"
+        => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [] { syntax: BINARY, traits: PURE }
+    PowI = "llvm.intr.powi", Ldexp = "llvm.intr.ldexp"
+        => (lhs: RESULT, rhs: FIXED_INT_LIKE) -> (result: FLOAT_LIKE) [] { syntax: BINARY, traits: PURE }
+    Lround = "llvm.intr.lround", Llround = "llvm.intr.llround", Lrint = "llvm.intr.lrint", Llrint = "llvm.intr.llrint"
+        => (operand: FLOAT_LIKE) -> (result: FIXED_INT_LIKE) [] { syntax: UNARY, traits: PURE }
+    Fma = "llvm.intr.fma", FMulAdd = "llvm.intr.fmuladd", Fshl = "llvm.intr.fshl", Fshr = "llvm.intr.fshr"
+        => (a: RESULT, b: RESULT, c: RESULT) -> (result: VALUE) []
+        { syntax: "( $a , $b , $c ) attr-dict : signature($operands,$results)", traits: PURE }
+    Ctpop = "llvm.intr.ctpop", Bswap = "llvm.intr.bswap", BitReverse = "llvm.intr.bitreverse"
+        => (operand: RESULT) -> (result: FIXED_INT_LIKE) [] { syntax: UNARY, traits: PURE }
+    Abs = "llvm.intr.abs" => (operand: RESULT) -> (result: FIXED_INT_LIKE) [is_int_min_poison: BOOL_ATTR] { traits: PURE }
+    Ctlz = "llvm.intr.ctlz", Cttz = "llvm.intr.cttz"
+        => (operand: RESULT) -> (result: FIXED_INT_LIKE) [is_zero_poison: BOOL_ATTR] { traits: PURE }
+    SMax = "llvm.intr.smax", SMin = "llvm.intr.smin", UMax = "llvm.intr.umax", UMin = "llvm.intr.umin",
+    SAddSat = "llvm.intr.sadd.sat", UAddSat = "llvm.intr.uadd.sat", SSubSat = "llvm.intr.ssub.sat",
+    USubSat = "llvm.intr.usub.sat", SShlSat = "llvm.intr.sshl.sat", UShlSat = "llvm.intr.ushl.sat"
+        => (lhs: RESULT, rhs: RESULT) -> (result: FIXED_INT_LIKE) [] { syntax: BINARY, traits: PURE }
+    SAddOverflow = "llvm.intr.sadd.with.overflow", UAddOverflow = "llvm.intr.uadd.with.overflow",
+    SSubOverflow = "llvm.intr.ssub.with.overflow", USubOverflow = "llvm.intr.usub.with.overflow",
+    SMulOverflow = "llvm.intr.smul.with.overflow", UMulOverflow = "llvm.intr.umul.with.overflow",
+    SCmp = "llvm.intr.scmp", UCmp = "llvm.intr.ucmp"
+        => (lhs: FIXED_INT_LIKE, rhs: same("lhs")) -> (result: VALUE) [] { syntax: BINARY, traits: PURE }
+    IsFpClass = "llvm.intr.is.fpclass" => (operand: FLOAT_LIKE) -> (result: bool_like("operand")) [bit: I32] { traits: PURE }
+    ReduceAdd = "llvm.intr.vector.reduce.add", ReduceMul = "llvm.intr.vector.reduce.mul",
+    ReduceAnd = "llvm.intr.vector.reduce.and", ReduceOr = "llvm.intr.vector.reduce.or",
+    ReduceXor = "llvm.intr.vector.reduce.xor", ReduceSMax = "llvm.intr.vector.reduce.smax",
+    ReduceSMin = "llvm.intr.vector.reduce.smin", ReduceUMax = "llvm.intr.vector.reduce.umax",
+    ReduceUMin = "llvm.intr.vector.reduce.umin", ReduceFMax = "llvm.intr.vector.reduce.fmax",
+    ReduceFMin = "llvm.intr.vector.reduce.fmin", ReduceFMaximum = "llvm.intr.vector.reduce.fmaximum",
+    ReduceFMinimum = "llvm.intr.vector.reduce.fminimum"
+        => (operand: VECTOR) -> (result: element_of("operand")) [] { syntax: UNARY, traits: PURE }
+    ReduceFAdd = "llvm.intr.vector.reduce.fadd", ReduceFMul = "llvm.intr.vector.reduce.fmul"
+        => (start: element_of("operand"), operand: VECTOR) -> (result: element_of("operand")) [] { traits: PURE }
+    /// Vector operations under a mask and an explicit length.
+    VpAdd = "llvm.intr.vp.add", VpSub = "llvm.intr.vp.sub", VpMul = "llvm.intr.vp.mul", VpFAdd = "llvm.intr.vp.fadd",
+    VpFSub = "llvm.intr.vp.fsub", VpFMul = "llvm.intr.vp.fmul", VpFDiv = "llvm.intr.vp.fdiv",
+    VpMerge = "llvm.intr.vp.merge", VpSelect = "llvm.intr.vp.select", VpReduceAdd = "llvm.intr.vp.reduce.add",
+    VpReduceFAdd = "llvm.intr.vp.reduce.fadd", VpSIToFP = "llvm.intr.vp.sitofp", VpUIToFP = "llvm.intr.vp.uitofp",
+    VpFPToSI = "llvm.intr.vp.fptosi", VpFPToUI = "llvm.intr.vp.fptoui", VpPtrToInt = "llvm.intr.vp.ptrtoint",
+    VpIntToPtr = "llvm.intr.vp.inttoptr" => (arguments* VALUE) -> (result: VALUE) [] { traits: PURE }
+    Memcpy = "llvm.intr.memcpy", Memmove = "llvm.intr.memmove" => (to: PTR, from: PTR, length: INT) -> () [isVolatile: BOOL_ATTR] {}
+    Memset = "llvm.intr.memset" => (to: PTR, byte: TypeRule::Exactly(mlirc_ir::Type::i8), length: INT) -> () [isVolatile: BOOL_ATTR] {}
+    MaskedLoad = "llvm.intr.masked.load", Gather = "llvm.intr.masked.gather"
+        => (address: PTR_LIKE, mask: bool_like("result"), pass_thru? RESULT) -> (result: VECTOR) [alignment: I32]
+        { syntax: "$address , $mask (? , $pass_thru )? attr-dict : signature($operands,$results)" }
+    MaskedStore = "llvm.intr.masked.store", Scatter = "llvm.intr.masked.scatter"
+        => (value: VECTOR, address: PTR_LIKE, mask: bool_like("value")) -> () [alignment: I32]
+        { syntax: "$value , $address , $mask attr-dict : type($value) , type($mask) into type($address)" }
+    ExpandLoad = "llvm.intr.masked.expandload" => (address: PTR, mask: bool_like("result"), pass_thru: RESULT) -> (result: VECTOR) [] {}
+    CompressStore = "llvm.intr.masked.compressstore" => (value: VECTOR, address: PTR, mask: bool_like("value")) -> () [] {}
+    /// `rw` is 1 for a write, `hint` the locality from 0 to 3, and `cache` 1 for data.
+    Prefetch = "llvm.intr.prefetch" => (address: PTR) -> () [rw: I32, hint: I32, cache: I32] {}
+    StackSave = "llvm.intr.stacksave" => () -> (result: PTR) [] { syntax: "attr-dict : type($result)" }
+    StackRestore = "llvm.intr.stackrestore", LifetimeStart = "llvm.intr.lifetime.start", LifetimeEnd = "llvm.intr.lifetime.end",
+    VaStart = "llvm.intr.vastart", VaEnd = "llvm.intr.vaend" => (address: PTR) -> () [] { syntax: "$address attr-dict : type($address)" }
+    VaCopy = "llvm.intr.vacopy" => (to: PTR, from: PTR) -> () [] { syntax: "$from to $to attr-dict : type($to) , type($from)" }
+    Assume = "llvm.intr.assume" => (condition: BOOL) -> () [op_bundle_sizes? I32S] { syntax: "$condition : type($condition) attr-dict" }
+    Expect = "llvm.intr.expect" => (value: INT, expected: same("value")) -> (result: same("value")) []
+        { syntax: "$value , $expected attr-dict : type($value)", traits: PURE }
+    Trap = "llvm.intr.trap", DebugTrap = "llvm.intr.debugtrap" => () -> () [] { syntax: "attr-dict" }
+    EhTypeIdFor = "llvm.intr.eh.typeid.for" => (type_info: PTR) -> (result: INT32) []
+        { syntax: "$type_info attr-dict : signature($operands,$results)" }
+    ThreadLocalAddress = "llvm.intr.threadlocal.address" => (global: PTR) -> (result: PTR) [] {}
+}

@@ -1,0 +1,275 @@
+//! The `llvm` dialect: LLVM's functions, globals, memory and instructions.
+//!
+//! [`Llvm`] lists the structural ops, [`Instruction`] the arithmetic and casts, and [`Intrinsic`] the
+//! `llvm.intr` ops.
+
+mod build;
+mod instructions;
+mod intrinsics;
+mod syntax;
+mod verify;
+
+pub use build::LlvmBuild;
+pub use instructions::Instruction;
+pub use intrinsics::*;
+use mlirc_ir::constraint::*;
+use mlirc_ir::traits::{ALLOCATES, FUNCTION, ISOLATED, NO_EFFECT, PURE, RETURN_LIKE, SYMBOL, TERMINATOR};
+use mlirc_ir::{Attr, Dialect, Ir, Mixed, Op, Registry, SuccessorOperands, Type, TypeKind, Value, ops};
+
+use crate::{cf, keywords};
+
+keywords!(Ordering {
+    NotAtomic = "not_atomic", Unordered = "unordered", Monotonic = "monotonic", Consume = "consume",
+    Acquire = "acquire", Release = "release", AcqRel = "acq_rel", SeqCst = "seq_cst",
+});
+keywords!(AtomicOp {
+    Xchg = "xchg", Add = "add", Sub = "sub", And = "_and", Nand = "nand", Or = "_or", Xor = "_xor", Max = "max",
+    Min = "min", UMax = "umax", UMin = "umin", FAdd = "fadd", FSub = "fsub", FMax = "fmax", FMin = "fmin",
+    UIncWrap = "uinc_wrap", UDecWrap = "udec_wrap", USubCond = "usub_cond", USubSat = "usub_sat",
+    FMaximum = "fmaximum", FMinimum = "fminimum",
+});
+keywords!(Linkage {
+    Private = "private", Internal = "internal", AvailableExternally = "available_externally", LinkOnce = "linkonce",
+    Weak = "weak", Common = "common", Appending = "appending", ExternWeak = "extern_weak",
+    LinkOnceOdr = "linkonce_odr", WeakOdr = "weak_odr", External = "external",
+});
+
+impl Linkage {
+    /// That of an `llvm.func` or `llvm.mlir.global`.
+    pub fn of(ir: &Ir, op: Op) -> Linkage {
+        let named = ir.attr(op, "linkage").and_then(|linkage| Linkage::named(linkage.dialect_body("llvm.linkage")?));
+        named.unwrap_or(Linkage::External)
+    }
+
+    pub fn dialect_attr(self) -> Attr {
+        Attr::dialect("llvm.linkage", self.keyword())
+    }
+
+    /// Whether no other object file can name the symbol.
+    pub fn is_local(self) -> bool {
+        matches!(self, Linkage::Private | Linkage::Internal)
+    }
+}
+
+pub const PTR: TypeRule = TypeRule::Is(Type::is_ptr, "a pointer");
+const PTR_LIKE: TypeRule = TypeRule::Is(|ty| scalar_of(ty).is_ptr(), "a pointer or a vector of pointers");
+const VALUE: TypeRule = TypeRule::Is(is_value_type, "a type that LLVM has");
+const ORDERING: AttrRule = AttrRule::Keyword(Ordering::KEYWORDS);
+const LINKAGE: AttrRule = AttrRule::BareEnum("llvm.linkage", Linkage::KEYWORDS);
+const VISIBILITY_KIND: AttrRule = AttrRule::Keyword(&["default", "hidden", "protected"]);
+const UNNAMED_ADDR: AttrRule = AttrRule::Keyword(&["named_addr", "local_unnamed_addr", "unnamed_addr"]);
+const CONVENTION: AttrRule = AttrRule::BareEnum("llvm.cconv", &["ccc", "fastcc", "coldcc", "tailcc"]);
+const C_FUNCTION: AttrRule =
+    AttrRule::Is(|attr| attr.as_type().is_some_and(|ty| c_signature(ty).is_some()), "an !llvm.func type");
+/// Stands in `rawConstantIndices` for an index that is an operand.
+const DYNAMIC_INDEX: i64 = i32::MIN as i64;
+
+ops! {
+    Llvm;
+    /// A number, a string, or elements of a vector, an array or a struct.
+    Constant = "llvm.mlir.constant" => () -> (result: VALUE) [value: ATTR]
+        { syntax: "( $value ) attr-dict : type($result)", verify: verify::constant, traits: PURE }
+    Undef = "llvm.mlir.undef", Poison = "llvm.mlir.poison", Zero = "llvm.mlir.zero"
+        => () -> (result: VALUE) [] { syntax: "attr-dict : type($result)", traits: PURE }
+    /// The address of a global or a function.
+    AddressOf = "llvm.mlir.addressof" => () -> (result: PTR) [global_name: FLAT_SYMBOL]
+        { syntax: "$global_name attr-dict : type($result)", verify_symbols: verify::address_of, traits: PURE }
+    /// Memory that holds `value`, or what the region returns; with neither, a declaration.
+    Global = "llvm.mlir.global" => () -> () [
+        sym_name: SYMBOL_NAME, global_type: TYPE, linkage: LINKAGE, constant? UNIT, value? ATTR, alignment? I64,
+        addr_space? I32, thread_local_? UNIT, visibility_? VISIBILITY_KIND, unnamed_addr? UNNAMED_ADDR, section? STRING,
+    ] {
+        regions: &["initializer"], parse: syntax::parse_global, print: syntax::print_global, verify: verify::global,
+        traits: ISOLATED | SYMBOL,
+    }
+    /// Functions that run before `main`.
+    GlobalCtors = "llvm.mlir.global_ctors" => () -> () [ctors: ARRAY, priorities: INT_ARRAY, data? ARRAY] {
+        syntax: "(? ctors = $ctors , priorities = $priorities , data = $data )? attr-dict", verify_symbols: verify::structors,
+    }
+    /// Functions that run at exit.
+    GlobalDtors = "llvm.mlir.global_dtors" => () -> () [dtors: ARRAY, priorities: INT_ARRAY, data? ARRAY] {
+        syntax: "(? dtors = $dtors , priorities = $priorities , data = $data )? attr-dict", verify_symbols: verify::structors,
+    }
+    /// A function with a C signature; without a body, the declaration of one.
+    Func = "llvm.func" => () -> () [
+        sym_name: SYMBOL_NAME, function_type: C_FUNCTION, linkage? LINKAGE, arg_attrs? DICTS, res_attrs? DICTS,
+        personality? FLAT_SYMBOL, CConv? CONVENTION, visibility_? VISIBILITY_KIND, unnamed_addr? UNNAMED_ADDR,
+    ] {
+        regions: &["body"], parse: syntax::parse_function, print: syntax::print_function, verify: verify::function,
+        traits: FUNCTION | ISOLATED | SYMBOL,
+    }
+    Return = "llvm.return" => (value? VALUE) -> () [] {
+        syntax: "attr-dict (? $value : type($value) )?", verify: verify::returned, traits: PURE | TERMINATOR | RETURN_LIKE,
+    }
+    /// Calls `callee`, or else the pointer that is the first of the arguments.
+    Call = "llvm.call" => (arguments* VALUE, bundles* VALUE) -> (result? VALUE)
+        [callee? FLAT_SYMBOL, var_callee_type? C_FUNCTION, op_bundle_sizes? I32S, CConv? CONVENTION]
+        { parse: syntax::parse_call, print: syntax::print_call, verify_symbols: verify::call }
+    /// A call that continues at `unwind` if a C++ exception leaves it.
+    Invoke = "llvm.invoke" => (arguments* VALUE, on_return* VALUE, on_unwind* VALUE, bundles* VALUE) -> (result? VALUE)
+        [callee? FLAT_SYMBOL, var_callee_type? C_FUNCTION, op_bundle_sizes? I32S, CConv? CONVENTION] {
+        successors: &["normal", "unwind"], parse: syntax::parse_call, print: syntax::print_call, traits: TERMINATOR,
+        verify: verify::invoke, verify_symbols: verify::call, branch: |_, op, edge| SuccessorOperands::forwarding(op, 1 + edge),
+    }
+    /// Starts a block that an exception reaches. A clause of array type is a filter.
+    LandingPad = "llvm.landingpad" => (clauses* VALUE) -> (result: VALUE) [cleanup? UNIT]
+        { parse: syntax::parse_landing_pad, print: syntax::print_landing_pad, verify: verify::landing_pad }
+    Resume = "llvm.resume" => (value: VALUE) -> () [] { syntax: "$value attr-dict : type($value)", traits: TERMINATOR }
+    /// Calls the LLVM intrinsic of this name.
+    CallIntrinsic = "llvm.call_intrinsic" => (arguments* VALUE, bundles* VALUE) -> (result? VALUE)
+        [intrin: STRING, op_bundle_sizes? I32S]
+        { syntax: "$intrin ( $arguments ) attr-dict : signature($arguments,$result)", verify: verify::call_intrinsic }
+    InlineAsm = "llvm.inline_asm" => (arguments* VALUE) -> (result? VALUE) [
+        asm_string: STRING, constraints: STRING, has_side_effects? UNIT, is_align_stack? UNIT,
+        asm_dialect? AttrRule::Keyword(&["att", "intel"]), operand_attrs? ARRAY,
+        tail_call_kind? AttrRule::Enum("llvm.tailcallkind", &["none", "tail", "musttail", "notail"]),
+    ] {
+        syntax: "(? has_side_effects $has_side_effects )? (? is_align_stack $is_align_stack )? \
+            (? tail_call_kind = $tail_call_kind )? (? asm_dialect = $asm_dialect )? (? operand_attrs = $operand_attrs )? \
+            attr-dict $asm_string , $constraints $arguments : signature($arguments,$result)",
+    }
+    Unreachable = "llvm.unreachable" => () -> () [] { syntax: "attr-dict", traits: TERMINATOR }
+    Br = "llvm.br" => (forwarded* VALUE) -> () [] {
+        successors: &["target"], syntax: "edge($target,$forwarded) attr-dict", traits: PURE | TERMINATOR,
+        branch: |_, op, _| SuccessorOperands::forwarding(op, 0),
+    }
+    CondBr = "llvm.cond_br" => (condition: BOOL, if_true* VALUE, if_false* VALUE) -> () [branch_weights? I32S] {
+        successors: &["then", "else"], traits: PURE | TERMINATOR,
+        syntax: "$condition (? weights ( $branch_weights ) )? , edge($then,$if_true) , edge($else,$if_false) attr-dict",
+        branch: |_, op, edge| SuccessorOperands::forwarding(op, 1 + edge),
+    }
+    /// Has the operands and attributes of `cf.switch`.
+    Switch = "llvm.switch" => (flag: INT, default_operands* VALUE, case_operands* VALUE) -> ()
+        [case_values? TYPED, case_operand_segments: I32S] {
+        successors: &["default", "cases"], variadic_successors: true, traits: PURE | TERMINATOR,
+        parse: syntax::parse_switch, print: syntax::print_switch, verify: cf::verify_switch, branch: cf::switch_edge,
+    }
+    Alloca = "llvm.alloca" => (count: INT) -> (result: PTR) [elem_type: TYPE, alignment? I64] {
+        syntax: "$count x $elem_type attr-dict : signature($count,$result)", verify: verify::alloca, traits: ALLOCATES,
+    }
+    /// The address of a part of memory. `noWrapFlags` is 3 for `inbounds`.
+    Gep = "llvm.getelementptr" => (base: PTR_LIKE, dynamic_indices* FIXED_INT_LIKE) -> (result: PTR_LIKE)
+        [rawConstantIndices: I32S, elem_type: TYPE, noWrapFlags? I32]
+        { parse: syntax::parse_gep, print: syntax::print_gep, verify: verify::gep, traits: PURE }
+    Load = "llvm.load" => (address: PTR) -> (result: VALUE)
+        [alignment? I64, volatile_? UNIT, nontemporal? UNIT, invariant? UNIT, ordering? ORDERING, syncscope? STRING] {
+        syntax: "(? volatile $volatile_ )? $address (? atomic (? syncscope ( $syncscope ) )? $ordering )? \
+            (? invariant $invariant )? attr-dict : type($address) -> type($result)",
+        print: syntax::print_access, verify: verify::access,
+    }
+    Store = "llvm.store" => (value: VALUE, address: PTR) -> ()
+        [alignment? I64, volatile_? UNIT, nontemporal? UNIT, ordering? ORDERING, syncscope? STRING] {
+        syntax: "(? volatile $volatile_ )? $value , $address (? atomic (? syncscope ( $syncscope ) )? $ordering )? \
+            attr-dict : type($value) , type($address)",
+        print: syntax::print_access, verify: verify::access,
+    }
+    /// Combines memory with `value` in one step, and gives what was there.
+    AtomicRmw = "llvm.atomicrmw" => (address: PTR, value: VALUE) -> (result: same("value"))
+        [bin_op: AttrRule::Keyword(AtomicOp::KEYWORDS), ordering: ORDERING, alignment? I64, volatile_? UNIT, syncscope? STRING] {
+        syntax: "(? volatile $volatile_ )? $bin_op $address , $value (? syncscope ( $syncscope ) )? $ordering \
+            attr-dict : type($address) , type($value)",
+        verify: verify::atomic_update,
+    }
+    /// Gives what was in memory, and whether it was `expected` and so was replaced.
+    CmpXchg = "llvm.cmpxchg" => (address: PTR, expected: same("value"), value: VALUE)
+        -> (result: TypeRule::From("value", |ty| Some(Type::structure(&[ty, Type::i1()]))))
+        [success_ordering: ORDERING, failure_ordering: ORDERING, alignment? I64, weak? UNIT, volatile_? UNIT, syncscope? STRING] {
+        syntax: "(? weak $weak )? (? volatile $volatile_ )? $address , $expected , $value (? syncscope ( $syncscope ) )? \
+            $success_ordering $failure_ordering attr-dict : type($address) , type($value)",
+        verify: verify::compare_exchange,
+    }
+    Fence = "llvm.fence" => () -> () [ordering: ORDERING, syncscope? STRING]
+        { syntax: "(? syncscope ( $syncscope ) )? $ordering attr-dict", verify: verify::fence }
+    ExtractValue = "llvm.extractvalue" => (container: VALUE) -> (result: VALUE) [position: I64S] {
+        syntax: "$container $position attr-dict : type($container)", parse: syntax::parse_member,
+        verify: verify::member, traits: PURE,
+    }
+    InsertValue = "llvm.insertvalue" => (container: VALUE, value: VALUE) -> (result: same("container")) [position: I64S] {
+        syntax: "$value , $container $position attr-dict : type($container)", parse: syntax::parse_member,
+        verify: verify::member, traits: PURE,
+    }
+    ExtractElement = "llvm.extractelement" => (vector: VECTOR, position: INT) -> (result: element_of("vector")) []
+        { syntax: "$vector [ $position : type($position) ] attr-dict : type($vector)", traits: PURE }
+    InsertElement = "llvm.insertelement" => (vector: VECTOR, value: element_of("vector"), position: INT) -> (result: same("vector")) []
+        { syntax: "$value , $vector [ $position : type($position) ] attr-dict : type($vector)", traits: PURE }
+    ShuffleVector = "llvm.shufflevector" => (first: VECTOR, second: same("first")) -> (result: VECTOR) [mask: I32S] {
+        syntax: "$first , $second $mask attr-dict : type($first)", parse: syntax::parse_shuffle,
+        verify: verify::shuffle, traits: PURE,
+    }
+    VaArg = "llvm.va_arg" => (list: PTR) -> (result: VALUE) [] { syntax: "$list attr-dict : signature($list,$result)" }
+    Freeze = "llvm.freeze" => (value: VALUE) -> (result: same("value")) []
+        { syntax: "$value attr-dict : type($value)", traits: NO_EFFECT }
+}
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add(Dialect::new("llvm", [Llvm::defs(), Instruction::defs(), Intrinsic::defs()].concat()));
+    registry.add_alias("llvm.mlir.null", Zero::def());
+    syntax::add_typed_pointer_spellings(registry);
+}
+
+/// Whether an SSA value of the `llvm` dialect can have this type.
+pub fn is_value_type(ty: Type) -> bool {
+    match ty.kind() {
+        TypeKind::Vector { shape, element, .. } => shape.len() == 1 && is_value_type(*element),
+        TypeKind::Int(..) => ty.is_signless_int(),
+        TypeKind::Float(_) | TypeKind::Ptr(_) | TypeKind::Struct { .. } | TypeKind::Array(..) => true,
+        TypeKind::Opaque(name) => name.starts_with("llvm."),
+        _ => false,
+    }
+}
+
+/// An `!llvm.func` type, with no result in place of `void`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CSignature {
+    pub inputs: &'static [Type],
+    pub result: Option<Type>,
+    pub variadic: bool,
+}
+
+pub fn c_signature(ty: Type) -> Option<CSignature> {
+    let TypeKind::CFunction { result, inputs, variadic } = ty.kind() else { return None };
+    Some(CSignature { inputs, result: (*result != Type::void()).then_some(*result), variadic: *variadic })
+}
+
+pub fn c_function(inputs: &[Type], result: Option<Type>, variadic: bool) -> Type {
+    Type::new(TypeKind::CFunction { result: result.unwrap_or(Type::void()), inputs: inputs.to_vec(), variadic })
+}
+
+/// The type at `position` in nested structs and arrays.
+pub fn member_type(container: Type, position: &[i64]) -> Option<Type> {
+    position.iter().try_fold(container, |ty, &at| match ty.kind() {
+        TypeKind::Array(length, element) => (u64::try_from(at).ok()? < *length).then_some(*element),
+        TypeKind::Struct { fields, .. } => fields.as_ref()?.get(usize::try_from(at).ok()?).copied(),
+        _ => None,
+    })
+}
+
+impl Func {
+    pub fn signature(self, ir: &Ir) -> CSignature {
+        self.function_type(ir).as_type().and_then(c_signature).expect("a verified function type")
+    }
+}
+
+impl Gep {
+    pub fn indices(self, ir: &Ir) -> Vec<Mixed> {
+        let mut values = ir.operands(self.0)[1..].iter();
+        let mut dynamic = || Mixed::Dynamic(*values.next().expect("a value for each dynamic index"));
+        let raw = self.rawConstantIndices(ir).ints();
+        raw.iter().map(|&index| if index == DYNAMIC_INDEX { dynamic() } else { Mixed::Static(index) }).collect()
+    }
+}
+
+/// For `llvm.call` and `llvm.invoke`: the pointer that is called, if no symbol is, and the arguments.
+pub fn callee_and_arguments(ir: &Ir, op: Op) -> (Option<Value>, &[Value]) {
+    match ir.operand_group(op, 0) {
+        [pointer, arguments @ ..] if ir.attr(op, "callee").is_none() => (Some(*pointer), arguments),
+        arguments => (None, arguments),
+    }
+}
+
+impl Ordering {
+    /// That of a load, a store, an atomic update or a fence.
+    pub fn of(ir: &Ir, op: Op) -> Ordering {
+        ir.attr(op, "ordering").map_or(Ordering::NotAtomic, Ordering::from_attr)
+    }
+}

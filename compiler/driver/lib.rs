@@ -1,0 +1,1 @@
+//! The mlirc compiler as a library.
