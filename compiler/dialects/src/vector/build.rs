@@ -3,7 +3,7 @@
 use mlirc_ir::{Attr, Mixed, Type, Value};
 
 use super::*;
-use crate::builder_methods;
+use crate::{Build, builder_methods};
 
 builder_methods! {
     /// Vector values, and their loads and stores.
@@ -56,6 +56,30 @@ builder_methods! {
         let element = self.ty(source).element();
         let flags = (reassociate && element.is_float()).then(|| Attr::dialect("arith.fastmath", "reassoc"));
         Reduction::build(self, source, acc, element, kind.attr(), flags).result(self)
+    }
+    /// On scalars or vectors.
+    fn combine(&mut self, kind: CombiningKind, a: Value, b: Value) -> Value {
+        self.binary(kind.arith_op(self.ty(a).element()).expect("the kind suits the element"), a, b)
+    }
+    /// The scalar or vector that `kind` combines with any other to give that other.
+    fn neutral(&mut self, kind: CombiningKind, ty: Type) -> Value {
+        use CombiningKind::*;
+        match kind {
+            Add if ty.element().is_float() => self.float(-0.0, ty),
+            Mul if ty.element().is_float() => self.float(1.0, ty),
+            MinNumF | MaxNumF => self.float(f64::NAN, ty),
+            MinimumF => self.float(f64::INFINITY, ty),
+            MaximumF => self.float(f64::NEG_INFINITY, ty),
+            Add | Or | Xor | MaxUI => self.zero(ty),
+            Mul => self.int(1, ty),
+            And | MinUI => self.int(-1, ty),
+            MinSI | MaxSI => {
+                // Computed, since the width of `index` is not known here.
+                let (ones, one) = (self.int(-1, ty), self.int(1, ty));
+                let greatest = if ty.element() == Type::i1() { self.zero(ty) } else { self.binary(arith::ShrUI::def(), ones, one) };
+                if kind == MinSI { greatest } else { self.xori(greatest, ones) }
+            }
+        }
     }
     /// The vector of `index` that counts from 0.
     fn step(&mut self, lanes: i64) -> Value { Step::build(self, Type::vector(&[lanes], Type::index())).result(self) }

@@ -1,3 +1,0 @@
-//! The `affine` dialect.
-
-pub(crate) fn register(_: &mut mlirc_ir::Registry) {}
