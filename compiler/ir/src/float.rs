@@ -71,6 +71,11 @@ impl FloatKind {
         }
     }
 
+    /// The bits after the leading one of the significand.
+    pub fn fraction_bits(self) -> u32 {
+        self.format().fraction
+    }
+
     /// The bits of the nearest value, ties to even.
     pub fn encode(self, value: f64) -> u128 {
         match self {

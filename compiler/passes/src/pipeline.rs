@@ -14,6 +14,7 @@ pub struct Pass {
 
 const STAGES: &[&[Pass]] = &[
     boundary::BEFORE,
+    expand::EARLY,
     // Checks go in first, while the ops are still those that the user wrote.
     checks::PASSES,
     simplify::PASSES,

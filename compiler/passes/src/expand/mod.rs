@@ -1,12 +1,25 @@
-//! Rewrites ops that the core IR lacks into those that it has.
+//! Rewrites ops and types that the core IR lacks into those that it has.
 
 mod affine;
+mod complex;
+mod formula;
 mod index;
+mod parts;
+mod retype;
+mod small_floats;
+mod vectors;
 
 use crate::pipeline::Pass;
 
-pub const AFFINE: &[Pass] = &[
-    Pass { name: "lower-affine", from_level: 0, run: affine::run },
+/// Other ways to say what common ops say, which no later pass then needs to know.
+pub const EARLY: &[Pass] = &[
     Pass { name: "lower-index", from_level: 0, run: index::run },
+    Pass { name: "fix-vscale", from_level: 0, run: vectors::fix_vscale },
+    Pass { name: "unmask-accesses", from_level: 0, run: vectors::unmask_accesses },
 ];
-pub const VECTORS: &[Pass] = &[];
+pub const AFFINE: &[Pass] = &[Pass { name: "lower-affine", from_level: 0, run: affine::run }];
+pub const VECTORS: &[Pass] = &[
+    Pass { name: "lower-vectors", from_level: 0, run: vectors::run },
+    Pass { name: "lower-complex", from_level: 0, run: complex::run },
+    Pass { name: "emulate-small-floats", from_level: 0, run: small_floats::run },
+];
