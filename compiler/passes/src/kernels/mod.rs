@@ -1,8 +1,54 @@
-//! To be written.
+//! Structured ops: fused into kernels on tensors, then tiled, vectorised and threaded on buffers.
+
+mod buffer;
+mod contraction;
+mod fuse;
+mod generalize;
+mod lower;
+mod math;
+mod nest;
+mod outline;
+mod plain;
+mod rows;
+mod stages;
+
+use mlirc_ir::Target;
 
 use crate::pipeline::Pass;
+use crate::{Context, FloatMode};
 
-pub const GENERALIZE: &[Pass] = &[];
-pub const FUSE: &[Pass] = &[];
-pub const LOWER: &[Pass] = &[];
-pub const MATH: &[Pass] = &[];
+pub const GENERALIZE: &[Pass] = &[Pass { name: "generalize", from_level: 0, run: generalize::generalize }];
+pub const FUSE: &[Pass] = &[Pass { name: "fuse", from_level: 2, run: fuse::fuse }];
+pub const LOWER: &[Pass] = &[
+    Pass { name: "outline-kernels", from_level: 0, run: outline::outline_kernels },
+    Pass { name: "lower-kernels", from_level: 0, run: lower::lower_kernels },
+];
+pub const MATH: &[Pass] = &[Pass { name: "approximate", from_level: 2, run: math::approximate }];
+
+/// On a structured op that began on tensors: an output overlaps no operand but an identical input.
+const DISJOINT: &str = "mlirc.disjoint";
+/// On a function whose loops are already tiled, unrolled and vectorised.
+pub const TUNED: &str = "mlirc.tuned";
+
+/// What the generators of kernels may count on.
+#[derive(Clone, Copy)]
+struct Tuning<'a> {
+    target: &'a Target,
+    /// Sums may be reassociated and fused, and functions approximated.
+    relaxed: bool,
+}
+
+impl<'a> Tuning<'a> {
+    fn of(context: &Context<'a>) -> Self {
+        Tuning { target: context.target, relaxed: context.options.float_mode != FloatMode::Strict }
+    }
+
+    /// How many elements of this width fill a register.
+    fn lanes(&self, bits: u32) -> i64 {
+        i64::from(self.target.vector_bits / bits.max(8)).max(1)
+    }
+}
+
+fn ceil_div(a: i64, b: i64) -> i64 {
+    a.saturating_add(b - 1) / b
+}

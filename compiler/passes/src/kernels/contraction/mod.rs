@@ -1,0 +1,134 @@
+//! Contractions: sums of products of two operands, as in matrix products and convolutions.
+//!
+//! One operand, the *panel* operand, is laid out in panels a few vectors wide, at compile time if it
+//! is constant. The other is read in place, one element at a time, so it may be indexed in any linear
+//! way, windows included. A tile of the output stays in registers while the sum runs, in source order.
+
+mod blocks;
+mod packing;
+mod tile;
+
+pub(super) use blocks::emit;
+use mlirc_dialects::arith::{MulF, MulI};
+use mlirc_dialects::linalg::Structured;
+use mlirc_dialects::vector::CombiningKind;
+use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value};
+pub(super) use packing::Packing;
+pub(super) use tile::Tile;
+
+use super::Tuning;
+use super::nest::{Combiner, is_lane_type, slice_of};
+use super::stages::is_regular;
+
+/// With fewer rows than this, packing at run time costs more than it saves.
+const ROWS_THAT_PAY_FOR_PACKING: i64 = 4;
+
+/// One side of the product: `value`, which `ops` make from one input.
+#[derive(Clone)]
+pub(super) struct Factor {
+    pub input: usize,
+    pub ops: Vec<Op>,
+    pub value: Value,
+}
+
+#[derive(Clone)]
+pub(super) struct Contraction {
+    pub rows: Factor,
+    pub panel: Factor,
+    pub element: Type,
+}
+
+impl Contraction {
+    /// Both ways to read `op` as a contraction, if it is one.
+    pub fn readings(ir: &Ir, op: &Structured) -> Option<[Contraction; 2]> {
+        let (&[yielded], arguments) = (op.yielded(ir), ir.args(op.body)) else { return None };
+        let sum = Combiner::of(ir, *arguments.last()?, yielded).filter(|sum| sum.kind == CombiningKind::Add)?;
+        let product = ir
+            .defining_op(sum.term)
+            .filter(|&product| ir.def(product) == MulF::def() || ir.def(product) == MulI::def())?;
+        let element = ir.ty(yielded);
+        if !is_lane_type(element)
+            || element.is_index()
+            || !op.reductions.contains(&true)
+            || op.uses_index(ir)
+            || !is_regular(ir, op)
+        {
+            return None;
+        }
+        let body: Vec<Op> = ir.ops(op.body).collect();
+        let factor = |value| {
+            let (ops, needed) = slice_of(ir, &body, value);
+            let mut inputs =
+                (0..op.inputs.len()).filter(|&at| needed.contains(&arguments[at]) && !op.maps[at].results.is_empty());
+            inputs.next().filter(|_| inputs.next().is_none()).map(|input| Factor { input, ops, value })
+        };
+        let (left, right) = (factor(ir.operand(product, 0))?, factor(ir.operand(product, 1))?);
+        let is_linear = |at: usize| op.maps[at].results.iter().all(|index| index.linear(op.loops(), 0).is_some());
+        if !(0..op.maps.len()).all(|at| is_linear(at) || Packing::of(&op.maps[at]).is_some()) {
+            return None;
+        }
+        Some([
+            Contraction { rows: left.clone(), panel: right.clone(), element },
+            Contraction { rows: right, panel: left, element },
+        ])
+    }
+
+    /// The reading that runs fastest as the operands are now, unless a plain vector loop would beat it.
+    pub fn of(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<Contraction> {
+        let readings = Contraction::readings(ir, op)?;
+        if let Some(packed) = readings.iter().find(|reading| Packing::of(&op.maps[reading.panel.input]).is_some()) {
+            return Some(packed.clone());
+        }
+        let innermost = op.output_maps()[0].results.last().and_then(|index| index.as_dim());
+        let merit = |reading: &Contraction| {
+            let wide = reading.columns(ir, op) >= reading.lanes(tuning);
+            (
+                wide,
+                op.maps[reading.panel.input].as_projection().is_some(),
+                innermost.is_some_and(|dim| reading.panel_loops(op).contains(&dim)),
+            )
+        };
+        readings
+            .into_iter()
+            .filter(|reading| {
+                reading.fills_vectors(ir, op, tuning) && reading.row_count(ir, op) >= ROWS_THAT_PAY_FOR_PACKING
+            })
+            .max_by_key(merit)
+    }
+
+    pub fn lanes(&self, tuning: Tuning<'_>) -> i64 {
+        tuning.lanes(self.element.bits().unwrap_or(64))
+    }
+
+    pub fn fills_vectors(&self, ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> bool {
+        self.lanes(tuning) > 1
+            && self.columns(ir, op) >= (self.lanes(tuning) / 4).max(2)
+            && !op.static_extents(ir).contains(&0)
+    }
+
+    /// The parallel loops that move the panel operand alone.
+    pub fn panel_loops(&self, op: &Structured) -> Vec<usize> {
+        own_loops(op, self.panel.input, self.rows.input)
+    }
+
+    /// The length of the longest panel loop.
+    pub fn columns(&self, ir: &Ir, op: &Structured) -> i64 {
+        lengths(ir, op, self.panel_loops(op)).max().unwrap_or(0)
+    }
+
+    pub fn row_count(&self, ir: &Ir, op: &Structured) -> i64 {
+        lengths(ir, op, own_loops(op, self.rows.input, self.panel.input)).fold(1, i64::saturating_mul)
+    }
+}
+
+fn own_loops(op: &Structured, own: usize, other: usize) -> Vec<usize> {
+    (0..op.loops())
+        .filter(|&dim| !op.reductions[dim] && op.maps[own].uses_dim(dim) && !op.maps[other].uses_dim(dim))
+        .collect()
+}
+
+/// A length that is known only at run time counts as long, and as a multiple of every tile.
+fn lengths(ir: &Ir, op: &Structured, dims: Vec<usize>) -> impl Iterator<Item = i64> {
+    let extents = op.static_extents(ir);
+    dims.into_iter().map(move |dim| if extents[dim] == DYNAMIC { tile::UNKNOWN_LENGTH } else { extents[dim] })
+}

@@ -1,0 +1,79 @@
+//! Changing a generic in place.
+
+use mlirc_dialects::affine::AffineBuild;
+use mlirc_dialects::linalg::{Generic, Index, Structured};
+use mlirc_dialects::tensor::Empty;
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Op, Type, Value, ValueDef};
+
+use super::view;
+
+/// An operand of a generic, with its map and the body's argument for it.
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub value: Value,
+    pub map: AffineMap,
+    pub argument: Value,
+}
+
+/// The inputs and the outputs.
+pub(super) fn slots(ir: &Ir, op: &Structured) -> (Vec<Slot>, Vec<Slot>) {
+    let mut inputs: Vec<Slot> = op
+        .operands()
+        .zip(&op.maps)
+        .zip(ir.args(op.body))
+        .map(|((value, map), &argument)| Slot { value, map: map.clone(), argument })
+        .collect();
+    let outputs = inputs.split_off(op.inputs.len());
+    (inputs, outputs)
+}
+
+pub(super) fn set_slots(ir: &mut Ir, op: Op, inputs: &[Slot], outputs: &[Slot]) {
+    for (group, slots) in [inputs, outputs].into_iter().enumerate() {
+        ir.set_operand_group(op, group, &slots.iter().map(|slot| slot.value).collect::<Vec<_>>());
+    }
+    let all = || inputs.iter().chain(outputs);
+    ir.set_attr(op, "indexing_maps", Attr::array(all().map(|slot| Attr::map(slot.map.clone()))));
+    ir.set_args(ir.body(op), &all().map(|slot| slot.argument).collect::<Vec<_>>());
+}
+
+/// Whether these operands still give the length of each loop.
+pub(super) fn covers<'a>(loops: usize, slots: impl IntoIterator<Item = &'a Slot>) -> bool {
+    let given: Vec<usize> =
+        slots.into_iter().flat_map(|slot| &slot.map.results).filter_map(|index| index.as_dim()).collect();
+    (0..loops).all(|dim| given.contains(&dim))
+}
+
+/// The `tensor.empty` that a chain of destinations starts from. It has the shape of `value`.
+pub(super) fn fresh_root(ir: &Ir, value: Value) -> Option<Value> {
+    // Chains are shortened in source order, so a long one is one that has no such root.
+    const LONGEST_CHAIN: usize = 8;
+    let destination = |&value: &Value| match ir.value_def(value) {
+        ValueDef::Result(op, number) => Generic::of(ir, op).map(|_| ir.operand_group(op, 1)[number]),
+        _ => None,
+    };
+    std::iter::successors(Some(value), destination)
+        .take(LONGEST_CHAIN)
+        .find(|&value| Empty::defining(ir, value).is_some())
+}
+
+/// The value of `position` in the loops of the generic that the builder is in.
+pub(super) fn position_value(builder: &mut Builder<'_>, position: AffineExpr, loops: usize) -> Value {
+    let counters: Vec<Value> =
+        (0..loops).map(|dim| Index::build(builder, Type::index(), Attr::i64(dim as i64)).result(builder)).collect();
+    builder.affine_expr(position, &counters, &[])
+}
+
+/// Makes the old loops `kept` the new ones, in that order. The others have one iteration.
+pub(super) fn renumber_loops(ir: &mut Ir, op: Op, kept: &[usize]) {
+    let generic = view(ir, op);
+    let new = |dim| kept.iter().position(|&own| own == dim).map_or(AffineExpr::constant(0), AffineExpr::dim);
+    let old_from_new = AffineMap::new(kept.len(), 0, (0..generic.loops()).map(new).collect());
+    let kinds = Generic(op).iterator_types(ir).as_array().unwrap_or_default();
+    ir.set_attr(op, "iterator_types", Attr::array(kept.iter().map(|&dim| kinds[dim])));
+    ir.set_attr(op, "indexing_maps", Attr::array(generic.maps.iter().map(|map| Attr::map(map.after(&old_from_new)))));
+    for index in ir.ops(generic.body).filter_map(|inner| Index::of(ir, inner)).collect::<Vec<_>>() {
+        let position = old_from_new.results[index.position(ir)];
+        let value = position_value(&mut Builder::before(ir, index.0), position, kept.len());
+        ir.replace_op(index.0, &[value]);
+    }
+}

@@ -1,0 +1,197 @@
+//! Groups generics into kernels. A group has one last op, and nothing outside it reads the others.
+
+use mlirc_dialects::linalg::{Kernel, KernelYield, Structured};
+use mlirc_dialects::tensor::Empty;
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op, Value};
+
+use super::edit::{fresh_root, renumber_loops};
+use super::{generics, is_on_tensors, view};
+use crate::Context;
+use crate::kernels::contraction::Contraction;
+use crate::kernels::stages::{ROWS, fill_value, is_regular};
+use crate::kernels::{DISJOINT, Tuning};
+
+/// A row of each temporary is on the stack, and should stay in cache.
+const ROW_ELEMENTS: std::ops::RangeInclusive<i64> = 8..=8192;
+const ROW_TEMPORARY_ELEMENTS: i64 = 16384;
+const MOST_STAGES: usize = 24;
+
+pub(super) fn form_kernels(ir: &mut Ir, function: Op, context: &mut Context<'_>) {
+    let tuning = Tuning::of(context);
+    for op in generics(ir, function) {
+        if ir.is_erased(op) || Contraction::of(ir, &view(ir, op), tuning).is_none() {
+            continue;
+        }
+        if let Some(epilogue) = epilogue_of(ir, op) {
+            context.remark(ir.loc(epilogue), || "fused into the contraction before it, as its epilogue".into());
+            wrap(ir, &[op, epilogue], 0);
+        } else if starts_from_fill(ir, &view(ir, op)) {
+            wrap(ir, &[op], 0);
+        }
+    }
+    for op in generics(ir, function).into_iter().rev() {
+        if ir.is_erased(op) || Kernel::of(ir, ir.parent_op(op).unwrap_or(op)).is_some() {
+            continue;
+        }
+        let last = view(ir, op);
+        if let Some((members, rows)) =
+            (1..=last.loops()).rev().find_map(|rows| Some((row_group(ir, &last, rows, tuning)?, rows)))
+        {
+            context.remark(ir.loc(op), || format!("fused with the {} ops before it, row by row", members.len() - 1));
+            wrap(ir, &members, rows);
+        } else if starts_from_fill(ir, &last) && is_linear(ir, &last) {
+            wrap(ir, &[op], 0);
+        }
+    }
+}
+
+fn is_linear(ir: &Ir, op: &Structured) -> bool {
+    is_regular(ir, op) && op.maps.iter().flat_map(|map| &map.results).all(|index| index.linear(op.loops(), 0).is_some())
+}
+
+/// Whether every element of every output is written.
+fn spans_outputs(op: &Structured) -> bool {
+    op.output_maps().iter().all(|map| map.as_projection().is_some())
+}
+
+/// The op that fills a fresh tensor with one value to give `value`.
+fn fill_of(ir: &Ir, value: Value) -> Option<Op> {
+    let fill = view(ir, ir.defining_op(value).filter(|&op| is_on_tensors(ir, op))?);
+    (fill_value(ir, &fill).is_some() && Empty::defining(ir, fill.outputs[0]).is_some()).then_some(fill.op)
+}
+
+fn starts_from_fill(ir: &Ir, op: &Structured) -> bool {
+    spans_outputs(op) && op.outputs.iter().all(|&output| fill_of(ir, output).is_some())
+}
+
+fn writes_fresh_tensors(ir: &Ir, op: &Structured) -> bool {
+    spans_outputs(op)
+        && op.outputs.iter().all(|&output| Empty::defining(ir, output).is_some() || fill_of(ir, output).is_some())
+}
+
+/// The one elementwise user of a contraction, with its loops put in the order of the product's dimensions.
+fn epilogue_of(ir: &mut Ir, contraction: Op) -> Option<Op> {
+    let (product, slot) = (ir.result(contraction), *ir.uses(ir.result(contraction)).first()?);
+    let user =
+        view(ir, Some(slot.op).filter(|&op| is_on_tensors(ir, op) && ir.block_of(op) == ir.block_of(contraction))?);
+    let map = &user.maps[slot.index as usize];
+    let suits = ir.uses(product).len() == 1
+        && map.is_permutation()
+        && !user.reductions.contains(&true)
+        && is_linear(ir, &user)
+        && writes_fresh_tensors(ir, &user);
+    let order = map.as_projection().filter(|_| suits && spans_outputs(&view(ir, contraction)))?;
+    renumber_loops(ir, user.op, &order);
+    Some(user.op)
+}
+
+/// `last` and the producers that only it needs, if they share their first `rows` loops and some reduce.
+fn row_group(ir: &Ir, last: &Structured, rows: usize, tuning: Tuning<'_>) -> Option<Vec<Op>> {
+    let mut longest = row_length(ir, last, rows, tuning)?;
+    let (mut members, mut held) = (vec![last.clone()], 0);
+    let mut candidates: Vec<Op> = Vec::new();
+    let mut newest = Some(last.clone());
+    while members.len() < MOST_STAGES {
+        let producers =
+            newest.take().into_iter().flat_map(|member| member.inputs).filter_map(|input| ir.defining_op(input));
+        for op in producers.filter(|&op| is_on_tensors(ir, op) && ir.block_of(op) == ir.block_of(last.op)) {
+            if !candidates.contains(&op) {
+                candidates.insert(candidates.partition_point(|&other| ir.is_before(other, op)), op);
+            }
+        }
+        // Latest first, so that all users of a candidate have been decided.
+        let Some(candidate) = candidates.pop().map(|op| view(ir, op)) else { break };
+        let reads_by_row = |slot: &mlirc_ir::Use| {
+            members.iter().any(|member| {
+                member.op == slot.op
+                    && (slot.index as usize) < member.inputs.len()
+                    && starts_with_rows(&member.maps[slot.index as usize], rows)
+            })
+        };
+        if !ir.results(candidate.op).iter().flat_map(|&result| ir.uses(result)).all(reads_by_row) {
+            continue;
+        }
+        let Some(length) = row_length(ir, &candidate, rows, tuning) else { continue };
+        let stored: i64 =
+            candidate.outputs.iter().map(|&output| ir.ty(output).shape()[rows..].iter().product::<i64>()).sum();
+        if held + stored > ROW_TEMPORARY_ELEMENTS
+            || candidate.outputs.iter().any(|&output| ir.ty(output).shape()[rows..].iter().any(|&size| size < 1))
+        {
+            continue;
+        }
+        (longest, held, newest) = (longest.max(length), held + stored, Some(candidate.clone()));
+        members.push(candidate);
+    }
+    let pays = members.len() > 1
+        && ROW_ELEMENTS.contains(&longest)
+        && members.iter().any(|member| member.reductions.contains(&true));
+    pays.then(|| members.iter().rev().map(|member| member.op).collect())
+}
+
+fn starts_with_rows(map: &AffineMap, rows: usize) -> bool {
+    (0..rows).all(|dim| map.results.get(dim) == Some(&AffineExpr::dim(dim)))
+}
+
+/// The iterations in one row, if `op` can run row by row without striding through memory.
+fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Option<i64> {
+    let is_across_rows = |map: &AffineMap| {
+        map.results.last().is_some_and(|index| (0..rows).any(|dim| index.uses_dim(dim)))
+            && (rows..op.loops()).any(|dim| map.uses_dim(dim))
+    };
+    let suits = op.output_maps().iter().all(|map| starts_with_rows(map, rows))
+        && !op.maps.iter().any(is_across_rows)
+        && writes_fresh_tensors(ir, op)
+        && is_linear(ir, op);
+    if !suits || Contraction::of(ir, op, tuning).is_some() {
+        return None;
+    }
+    op.static_extents(ir)[rows..].iter().try_fold(1i64, |length, &extent| {
+        length.checked_mul(extent).filter(|length| extent > 0 && length <= ROW_ELEMENTS.end())
+    })
+}
+
+/// Replaces `members`, which are in source order, by a kernel where the last one was. Their empty and
+/// filled destinations are copied into it, so they take no memory.
+fn wrap(ir: &mut Ir, members: &[Op], rows: usize) {
+    let last = members[members.len() - 1];
+    let (mut inner, mut seen) = (Vec::new(), FxHashSet::default());
+    for &member in members {
+        for &output in ir.operand_group(member, 1) {
+            let fill = fill_of(ir, output);
+            let empty = Empty::defining(ir, fill.map_or(output, |fill| ir.operand_group(fill, 1)[0]));
+            inner.extend(empty.map(|empty| empty.0).into_iter().chain(fill).filter(|&op| seen.insert(op)));
+        }
+        inner.push(member);
+    }
+    let mut inputs = Vec::new();
+    for (at, &op) in inner.iter().enumerate() {
+        for &operand in ir.operands(op) {
+            let is_outside = ir.ty(operand).is_tensor()
+                && !ir.defining_op(operand).is_some_and(|producer| inner[..at].contains(&producer));
+            if is_outside && !inputs.contains(&operand) {
+                inputs.push(operand);
+            }
+        }
+    }
+    let outputs: Vec<Value> = ir
+        .operand_group(last, 1)
+        .iter()
+        .map(|&output| fresh_root(ir, output).expect("the last op writes fresh tensors"))
+        .collect();
+    let (types, results, loc) =
+        (ir.types(&[&inputs[..], &outputs].concat()), ir.result_types(last), ir.loc(members[0]));
+    let mut builder = Builder { loc, ..Builder::before(ir, last) };
+    let kernel = Kernel::build(&mut builder, &inputs, &outputs, &results);
+    builder.set_attr(kernel.0, ROWS, Attr::i64(rows as i64));
+    builder.set_attr(kernel.0, DISJOINT, Attr::unit());
+    builder.fill_region(kernel.0, 0, &types, |builder, arguments| {
+        let mut mapping = Mapping::of(&inputs, arguments);
+        for &op in &inner {
+            builder.clone_op(op, &mut mapping);
+        }
+        let yielded = mapping.get_all(builder.results(last));
+        KernelYield::build(builder, &yielded);
+    });
+    ir.replace_op(last, &kernel.results(ir));
+    members[..members.len() - 1].iter().for_each(|&member| ir.erase(member));
+}

@@ -1,0 +1,73 @@
+//! Fusion on tensors.
+//!
+//! In source order, each generic is tidied and absorbs the elementwise producers of its inputs. Then
+//! constant weights are laid out for the register tiles, and what remains is grouped into kernels: a
+//! contraction with its epilogue, or reductions with the ops around them that work on the same rows.
+
+mod absorb;
+mod edit;
+mod group;
+mod powers;
+mod tidy;
+mod unit_dims;
+mod weights;
+
+use mlirc_dialects::linalg::{Generic, Structured};
+use mlirc_dialects::tensor::Dim;
+use mlirc_ir::{Ir, Op, Result};
+
+use super::Tuning;
+use crate::Context;
+use crate::simplify::{fold_ops, merge_equal_ops, remove_dead_ops};
+
+pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    let tuning = Tuning::of(context);
+    let functions: Vec<Op> =
+        ir.functions(root).into_iter().filter(|&function| !generics(ir, function).is_empty()).collect();
+    for &function in &functions {
+        // Sizes and destinations first: they would keep producers alive and count as second users.
+        for op in ir.walk(function) {
+            if Dim::of(ir, op).is_some()
+                && let Some(empty) = edit::fresh_root(ir, ir.operand(op, 0))
+            {
+                ir.set_operand(op, 0, empty);
+            } else if is_on_tensors(ir, op) {
+                tidy::use_fresh_outputs(ir, op);
+            }
+        }
+        fold_ops(ir, function, context.target);
+        remove_dead_ops(ir, function);
+        for op in generics(ir, function) {
+            tidy::drop_dead_results(ir, op);
+            unit_dims::drop_unit_dims(ir, op);
+        }
+        remove_dead_ops(ir, function);
+        for op in generics(ir, function) {
+            if !ir.is_erased(op) {
+                absorb::absorb_producers(ir, op, context);
+            }
+        }
+        fold_ops(ir, function, context.target);
+        powers::multiply_out(ir, function, tuning);
+        remove_dead_ops(ir, function);
+        merge_equal_ops(ir, function);
+    }
+    weights::pack_weights(ir, root, tuning);
+    for function in functions {
+        group::form_kernels(ir, function, context);
+        remove_dead_ops(ir, function);
+    }
+    Ok(())
+}
+
+fn is_on_tensors(ir: &Ir, op: Op) -> bool {
+    Generic::of(ir, op).is_some() && !ir.results(op).is_empty()
+}
+
+fn generics(ir: &Ir, root: Op) -> Vec<Op> {
+    ir.walk(root).into_iter().filter(|&op| is_on_tensors(ir, op)).collect()
+}
+
+fn view(ir: &Ir, op: Op) -> Structured {
+    Structured::of(ir, op).expect("a generic is structured")
+}

@@ -1,0 +1,109 @@
+//! Takes dimensions of size one out of generics. Exporters reshape to add and drop them between most
+//! ops, and once both sides are without them, those reshapes cancel.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::tensor::{CollapseShape, Empty, ExpandShape, TensorBuild};
+use mlirc_ir::{Attr, Builder, Ir, Mixed, Op, Type, Value};
+
+use super::edit::{Slot, covers, fresh_root, renumber_loops, set_slots, slots};
+use super::view;
+
+fn squeezed(ty: Type) -> Vec<i64> {
+    ty.shape().iter().copied().filter(|&size| size != 1).collect()
+}
+
+/// Each dimension that is not one, with the ones next to it.
+fn groups(ty: Type) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = vec![Vec::new(); squeezed(ty).len()];
+    let mut seen = 0usize;
+    for (dim, &size) in ty.shape().iter().enumerate() {
+        seen += usize::from(size != 1);
+        if let Some(group) = groups.get_mut(seen.saturating_sub(1)) {
+            group.push(dim);
+        }
+    }
+    groups
+}
+
+fn reshape_source(ir: &Ir, value: Value) -> Option<Value> {
+    ir.defining_op(value)
+        .filter(|&op| ExpandShape::of(ir, op).is_some() || CollapseShape::of(ir, op).is_some())
+        .map(|op| ir.operand(op, 0))
+}
+
+fn without_unit_reshapes(ir: &Ir, mut value: Value) -> Value {
+    while let Some(source) =
+        reshape_source(ir, value).filter(|&source| squeezed(ir.ty(source)) == squeezed(ir.ty(value)))
+    {
+        value = source;
+    }
+    value
+}
+
+fn squeeze(builder: &mut Builder<'_>, value: Value) -> Value {
+    if !builder.ty(value).is_tensor() {
+        return value;
+    }
+    let value = without_unit_reshapes(builder, value);
+    let (ty, origin) = (builder.ty(value), reshape_source(builder, value).unwrap_or(value));
+    let wanted = ty.with_shape(&squeezed(ty));
+    if let Some(dense) = builder
+        .constant(origin)
+        .and_then(Attr::as_dense)
+        .filter(|_| wanted.has_static_shape() && builder.ty(origin) != wanted)
+    {
+        return builder.literal(Attr::dense(dense.reshaped(wanted)));
+    }
+    match Empty::defining(builder, value) {
+        _ if wanted.rank() == ty.rank() => value,
+        Some(empty) => {
+            let sizes = empty.sizes(builder);
+            builder.simple(Empty::def(), &sizes, wanted)
+        }
+        None => builder.tensor_collapse(value, &groups(ty)),
+    }
+}
+
+/// Outputs that the user chose are left alone: through a reshape they might not be written in place.
+pub(super) fn drop_unit_dims(ir: &mut Ir, op: Op) {
+    let generic = view(ir, op);
+    let roots: Option<Vec<Value>> =
+        generic.outputs.iter().map(|&output| fresh_root(ir, without_unit_reshapes(ir, output))).collect();
+    let Some(roots) = roots else { return };
+    let extents = generic.static_extents(ir);
+    let kept: Vec<usize> = (0..generic.loops()).filter(|&dim| extents[dim] != 1).collect();
+    let (mut inputs, mut outputs) = slots(ir, &generic);
+    for slot in inputs.iter_mut().chain(&mut outputs) {
+        let mut sizes = ir.ty(slot.value).shape().iter();
+        slot.map.results.retain(|_| sizes.next() != Some(&1));
+    }
+    let unit_loops = Slot {
+        map: mlirc_ir::AffineMap::projection(extents.len(), (0..extents.len()).filter(|dim| !kept.contains(dim))),
+        ..outputs[0].clone()
+    };
+    if !covers(extents.len(), inputs.iter().chain(&outputs).chain([&unit_loops])) {
+        return;
+    }
+    let mut builder = Builder::before(ir, op);
+    for slot in inputs.iter_mut().chain(&mut outputs) {
+        slot.value = squeeze(&mut builder, slot.value);
+    }
+    set_slots(ir, op, &inputs, &outputs);
+    renumber_loops(ir, op, &kept);
+    for (number, root) in roots.into_iter().enumerate() {
+        let (result, new) = (ir.results(op)[number], ir.ty(outputs[number].value));
+        let old = ir.ty(result);
+        if old == new {
+            continue;
+        }
+        let (uses, sizes) = (
+            ir.uses(result).to_vec(),
+            Mixed::merge(old.shape(), ir.defining_op(root).map_or(&[], |empty| ir.operands(empty))),
+        );
+        ir.set_type(result, new);
+        let expanded = Builder::after(ir, op).tensor_expand(result, &groups(old), &sizes);
+        for slot in uses {
+            ir.set_operand(slot.op, slot.index as usize, expanded);
+        }
+    }
+}

@@ -1,0 +1,396 @@
+//! Replaces `f32` maths functions that may be approximated with polynomials, which vectorise.
+//!
+//! Each is within 4 ulp, and keeps NaN, infinities and the sign of zero. The coefficients are minimax
+//! fits on the ranges named below. Functions that need more precision inside work in `f64`.
+
+use std::f64::consts::{FRAC_1_PI, LN_2, LOG2_E};
+
+use mlirc_dialects::Build;
+use mlirc_dialects::arith::{self, Arith, FloatPredicate as Is, IntPredicate};
+use mlirc_dialects::math::Math;
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_dialects::vector::{CombiningKind, VectorBuild};
+use mlirc_ir::{Attr, Builder, Ir, NewOp, Op, Result, Type, Value};
+
+use crate::conversion::{Conversion, Outcome, Rewriter};
+use crate::{Context, FloatMode};
+
+/// `(e^r - 1 - r) / r²` for `|r| <= ln 2 / 2`.
+const EXP: &[f64] = &[0.5, 0.166_665_2, 0.041_666_206, 0.008_368_880_5, 0.001_395_047_1];
+/// `(ln(1 + f) - f + f² / 2) / f³` for `1 + f` from `1 / √2` to `√2`.
+const LOG: &[f64] = &[
+    0.333_333_16,
+    -0.250_008_08,
+    0.200_022_86,
+    -0.166_245_95,
+    0.141_812_2,
+    -0.131_284_15,
+    0.128_813_67,
+    -0.078_601_33,
+];
+/// `(tanh x / x - 1) / x²` in `x²`, for `|x| <= 0.625`.
+const TANH: &[f64] = &[-0.333_332_84, 0.133_315_15, -0.053_745_147, 0.020_655_222, -0.005_721_634_3];
+/// `erf x / x - 1` in `x²`, for `|x| <= 1`.
+const ERF_NEAR: &[f64] =
+    &[0.128_379_166, -0.376_126_26, 0.112_835_854, -0.026_853_811, 0.005_188_327_3, -0.000_801_019_2, 7.853_857e-5];
+/// `log2 erfc x` in `x - 1`, for `x` from 1 to 4.
+const ERF_FAR: &[f64] =
+    &[-2.668_416_7, -3.807_223_3, -1.216_376, -0.059_812_177, 0.014_153_822, -0.002_539_887, 0.000_240_470_05];
+/// `ln 2` as a part whose products with small integers are exact, and the rest.
+const LN_2_PARTS: [f64; 2] = [0.693_359_375, LN_2 - 0.693_359_375];
+/// The same for π, in `f64`.
+const PI_PARTS: [f64; 2] = [3.141_592_651_605_606, 1.984_187_159_361_081e-9];
+/// Past this, `sin` and `cos` go to the C library, which reduces exactly.
+const LARGEST_ANGLE: f64 = 1_000_000.0;
+
+pub(super) fn has_polynomial(ir: &Ir, op: Op) -> bool {
+    use Math::{Cos, Erf, Exp, Log, PowF, Sin, Tanh};
+    matches!(Math::of(ir, op), Some(Exp | Log | Tanh | Erf | Sin | Cos | PowF))
+        && ir.ty(ir.result(op)).element() == Type::f32()
+}
+
+pub(super) fn approximate(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    const FLAGS: &str = "fastmath";
+    match context.options.float_mode {
+        FloatMode::Strict => return Ok(()),
+        FloatMode::Default => {}
+        // NaN and infinity keep their meaning, which masks rely on.
+        FloatMode::Fast => {
+            for op in ir.walk(root) {
+                if (Arith::of(ir, op).is_some() || Math::of(ir, op).is_some())
+                    && ir.def(op).attrs.iter().any(|attr| attr.name == FLAGS)
+                {
+                    ir.set_attr(op, FLAGS, Attr::dialect("arith.fastmath", "reassoc,arcp,contract,afn"));
+                }
+            }
+        }
+    }
+    let is_legal = |ir: &Ir, op| {
+        !has_polynomial(ir, op)
+            || !ir.attr(op, FLAGS).is_some_and(|flags| flags.has_flag("afn") || flags.has_flag("fast"))
+    };
+    let has_fma = context.target.has_fma;
+    let expand = |rewriter: &mut Rewriter<'_>, op: Op| -> Outcome {
+        let (kind, operands) = (Math::of(rewriter, op), rewriter.operands(op).to_vec());
+        let (mut floats, x) = (Floats { ty: rewriter.ty(operands[0]), builder: rewriter, has_fma }, operands[0]);
+        let result = match kind {
+            Some(Math::Exp) => floats.exp(x),
+            Some(Math::Log) => floats.log(x),
+            Some(Math::Tanh) => floats.tanh(x),
+            Some(Math::Erf) => floats.erf(x),
+            Some(Math::PowF) => floats.pow(x, operands[1]),
+            _ => floats.sine(x, kind == Some(Math::Cos)),
+        };
+        rewriter.replace(op, &[result]);
+        Ok(())
+    };
+    Conversion::new(&is_legal, &[&expand]).run(ir, root)
+}
+
+/// A value, or a number to be made into one.
+#[derive(Clone, Copy)]
+enum Term {
+    Value(Value),
+    Number(f64),
+}
+
+impl From<Value> for Term {
+    fn from(value: Value) -> Term {
+        Term::Value(value)
+    }
+}
+
+impl From<f64> for Term {
+    fn from(number: f64) -> Term {
+        Term::Number(number)
+    }
+}
+
+/// Arithmetic on one type of `f32` or `f64` scalars or vectors.
+struct Floats<'a, 'ir> {
+    builder: &'a mut Builder<'ir>,
+    ty: Type,
+    has_fma: bool,
+}
+
+/// Declares methods that apply a binary op to two terms.
+macro_rules! operators {
+    ($($name:ident = $op:expr;)*) => {$(
+        fn $name(&mut self, a: impl Into<Term>, b: impl Into<Term>) -> Value {
+            let (a, b) = (self.value(a), self.value(b));
+            self.builder.binary($op.def(), a, b)
+        }
+    )*};
+}
+
+impl<'ir> Floats<'_, 'ir> {
+    operators! {
+        add = Arith::AddF;
+        sub = Arith::SubF;
+        mul = Arith::MulF;
+        div = Arith::DivF;
+        copysign = Math::CopySign;
+    }
+
+    fn value(&mut self, term: impl Into<Term>) -> Value {
+        match term.into() {
+            Term::Value(value) => value,
+            Term::Number(number) => self.builder.float(number, self.ty),
+        }
+    }
+
+    fn mul_add(&mut self, a: impl Into<Term>, b: impl Into<Term>, c: impl Into<Term>) -> Value {
+        let (a, b, c) = (self.value(a), self.value(b), self.value(c));
+        if self.has_fma {
+            return self.builder.fma(a, b, c);
+        }
+        let product = self.mul(a, b);
+        self.add(product, c)
+    }
+
+    fn polynomial(&mut self, x: Value, coefficients: &[f64]) -> Value {
+        let (&highest, lower) = coefficients.split_last().expect("a polynomial has terms");
+        let highest = self.value(highest);
+        lower.iter().rev().fold(highest, |sum, &coefficient| self.mul_add(sum, x, coefficient))
+    }
+
+    fn abs(&mut self, x: Value) -> Value {
+        self.builder.unary(Math::AbsF.def(), x)
+    }
+
+    fn test(&mut self, a: Value, predicate: Is, b: impl Into<Term>) -> Value {
+        let b = self.value(b);
+        self.builder.cmpf(predicate, a, b)
+    }
+
+    /// `then` where `a` compares so with `b`, else `otherwise`.
+    fn pick(
+        &mut self,
+        (a, predicate, b): (Value, Is, f64),
+        then: impl Into<Term>,
+        otherwise: impl Into<Term>,
+    ) -> Value {
+        let (holds, then, otherwise) = (self.test(a, predicate, b), self.value(then), self.value(otherwise));
+        self.builder.select(holds, then, otherwise)
+    }
+
+    /// NaN passes through.
+    fn clamp(&mut self, x: Value, low: f64, high: f64) -> Value {
+        let x = self.pick((x, Is::Olt, low), low, x);
+        self.pick((x, Is::Ogt, high), high, x)
+    }
+
+    fn width(&self) -> u32 {
+        self.ty.element().bits().unwrap_or(32)
+    }
+
+    fn fraction_bits(&self) -> i64 {
+        if self.width() == 32 { 23 } else { 52 }
+    }
+
+    fn bits(&mut self, x: Value) -> Value {
+        let ty = self.ty.with_element(Type::int(self.width()));
+        self.builder.simple(arith::Bitcast::def(), &[x], ty)
+    }
+
+    fn float_of(&mut self, bits: Value) -> Value {
+        self.builder.simple(arith::Bitcast::def(), &[bits], self.ty)
+    }
+
+    fn int(&mut self, op: Arith, a: Value, b: i64) -> Value {
+        let b = self.builder.int(b, self.builder.ty(a));
+        self.builder.binary(op.def(), a, b)
+    }
+
+    /// `x * scale` rounded to an integer: as a float, and in the low bits of an integer.
+    fn nearest(&mut self, x: Value, scale: f64) -> (Value, Value) {
+        let shifter = 1.5 * (1i64 << self.fraction_bits()) as f64;
+        let shifted = self.mul_add(x, scale, shifter);
+        (self.sub(shifted, shifter), self.bits(shifted))
+    }
+
+    /// `x * 2^n`, where that is a normal number; only the low bits of `n` count.
+    fn scaled(&mut self, x: Value, n: Value) -> Value {
+        let (exponent, one) = (self.int(Arith::ShlI, n, self.fraction_bits()), self.value(1.0));
+        let one = self.bits(one);
+        let power = self.builder.addi(exponent, one);
+        let power = self.float_of(power);
+        self.mul(x, power)
+    }
+
+    /// `e^x` as `m * 2^n`.
+    fn exp_parts(&mut self, x: Value) -> (Value, Value) {
+        let (n, bits) = self.nearest(x, LOG2_E);
+        let r = LN_2_PARTS.iter().fold(x, |r, part| self.mul_add(n, -part, r));
+        (self.exp_near_zero(r), bits)
+    }
+
+    fn exp_near_zero(&mut self, r: Value) -> Value {
+        let tail = self.polynomial(r, EXP);
+        let rest = self.mul_add(tail, r, 1.0);
+        self.mul_add(rest, r, 1.0)
+    }
+
+    fn exp(&mut self, x: Value) -> Value {
+        // A product that underflows is slow on some processors, and masked scores are all down there.
+        let vanishes = self.test(x, Is::Olt, -104.0);
+        let zero = self.value(0.0);
+        let x = self.builder.select(vanishes, zero, x);
+        let x = self.pick((x, Is::Ogt, 89.0), 89.0, x);
+        let (mantissa, n) = self.exp_parts(x);
+        // In two steps, which reaches both subnormal numbers and infinity.
+        let half = self.int(Arith::ShrSI, n, 1);
+        let (rest, partly) = (self.builder.subi(n, half), self.scaled(mantissa, half));
+        let result = self.scaled(partly, rest);
+        self.builder.select(vanishes, zero, result)
+    }
+
+    /// A positive normal `x` as `m * 2^e`, with `m` from `1 / √2` to `√2`.
+    fn split(&mut self, x: Value) -> (Value, Value) {
+        let root = self.value(std::f64::consts::FRAC_1_SQRT_2);
+        let (bits, root) = (self.bits(x), self.bits(root));
+        let above = self.builder.subi(bits, root);
+        let exponent = self.int(Arith::ShrSI, above, self.fraction_bits());
+        let field = self.int(Arith::ShlI, exponent, self.fraction_bits());
+        let (mantissa, exponent) = (self.builder.subi(bits, field), self.builder.convert(exponent, Type::i32(), true));
+        (self.float_of(mantissa), self.builder.convert(exponent, self.ty.element(), true))
+    }
+
+    /// The logarithm of anything but a positive finite `x`; else `finite`.
+    fn log_of_specials(&mut self, x: Value, finite: Value) -> Value {
+        let result = self.pick((x, Is::Oeq, f64::INFINITY), x, finite);
+        let result = self.pick((x, Is::Oeq, 0.0), f64::NEG_INFINITY, result);
+        self.pick((x, Is::Ult, 0.0), f64::NAN, result)
+    }
+
+    fn log(&mut self, x: Value) -> Value {
+        let subnormal = (x, Is::Olt, f64::from(f32::MIN_POSITIVE));
+        let (scale, shift) = (self.pick(subnormal, f64::from(1 << 23), 1.0), self.pick(subnormal, 23.0, 0.0));
+        let normal = self.mul(x, scale);
+        let (mantissa, exponent) = self.split(normal);
+        let (f, exponent) = (self.sub(mantissa, 1.0), self.sub(exponent, shift));
+        let (tail, square, low) = (self.polynomial(f, LOG), self.mul(f, f), self.mul(exponent, LN_2_PARTS[1]));
+        let tail = self.mul_add(tail, f, -0.5);
+        let small = self.mul_add(tail, square, low);
+        let sum = self.add(small, f);
+        let finite = self.mul_add(exponent, LN_2_PARTS[0], sum);
+        self.log_of_specials(x, finite)
+    }
+
+    fn tanh(&mut self, x: Value) -> Value {
+        let (size, square) = (self.abs(x), self.mul(x, x));
+        let tail = self.polynomial(square, TANH);
+        let tail = self.mul(tail, square);
+        let near = self.mul_add(tail, size, size);
+        let capped = self.pick((size, Is::Ogt, 10.0), 10.0, size);
+        let twice = self.add(capped, capped);
+        let (mantissa, n) = self.exp_parts(twice);
+        let power = self.scaled(mantissa, n);
+        let divisor = self.add(power, 1.0);
+        let gap = self.div(2.0, divisor);
+        let far = self.sub(1.0, gap);
+        let result = self.pick((size, Is::Ogt, 0.625), far, near);
+        self.copysign(result, x)
+    }
+
+    fn erf(&mut self, x: Value) -> Value {
+        let (size, square) = (self.abs(x), self.mul(x, x));
+        let tail = self.polynomial(square, ERF_NEAR);
+        let near = self.mul_add(tail, size, size);
+        let capped = self.pick((size, Is::Ogt, 4.0), 4.0, size);
+        let beyond = self.sub(capped, 1.0);
+        let exponent = self.polynomial(beyond, ERF_FAR);
+        let (whole, n) = self.nearest(exponent, 1.0);
+        let fraction = self.sub(exponent, whole);
+        let r = self.mul(fraction, LN_2);
+        let mantissa = self.exp_near_zero(r);
+        let gap = self.scaled(mantissa, n);
+        let far = self.sub(1.0, gap);
+        let result = self.pick((size, Is::Ogt, 1.0), far, near);
+        self.copysign(result, x)
+    }
+
+    fn doubles(&mut self) -> Floats<'_, 'ir> {
+        Floats { builder: self.builder, ty: self.ty.with_element(Type::f64()), has_fma: self.has_fma }
+    }
+
+    fn sine(&mut self, x: Value, cosine: bool) -> Value {
+        let (angle, mut wide) = (self.builder.convert(x, Type::f64(), true), self.doubles());
+        // cos x = sin(x + π/2); either is ±sin r, for r within π/2 of zero.
+        let turns = wide.mul_add(angle, FRAC_1_PI, if cosine { 0.5 } else { 0.0 });
+        let (whole, n) = wide.nearest(turns, 1.0);
+        let half_turns = wide.sub(whole, if cosine { 0.5 } else { 0.0 });
+        let r = PI_PARTS.iter().fold(angle, |r, part| wide.mul_add(half_turns, -part, r));
+        let square = wide.mul(r, r);
+        let series = wide.polynomial(
+            square,
+            &reciprocal_factorials(14)
+                .into_iter()
+                .skip(1)
+                .step_by(2)
+                .zip([1.0, -1.0].repeat(4))
+                .map(|(term, sign)| term * sign)
+                .collect::<Vec<_>>(),
+        );
+        let (sine, sign) = (wide.mul(series, r), wide.int(Arith::ShlI, n, 63));
+        let bits = wide.bits(sine);
+        let bits = wide.builder.xori(bits, sign);
+        let result = wide.float_of(bits);
+        let result = self.builder.convert(result, Type::f32(), true);
+        let size = self.abs(x);
+        let is_large = self.test(size, Is::Ogt, LARGEST_ANGLE);
+        let any_large = if self.ty.is_vector() {
+            self.builder.reduction(CombiningKind::Or, is_large, None, true)
+        } else {
+            is_large
+        };
+        let (exact, ty) = (if cosine { Math::Cos } else { Math::Sin }.def(), self.ty);
+        let by_library = |builder: &mut Builder<'_>| {
+            let exact = builder.insert(exact, NewOp::new(&[x], &[ty]));
+            vec![builder.select(is_large, builder.result(exact), result)]
+        };
+        self.builder.if_else(any_large, by_library, |_| vec![result])[0]
+    }
+
+    fn pow(&mut self, base: Value, power: Value) -> Value {
+        let size = self.abs(base);
+        let [x, y] = [size, power].map(|value| self.builder.convert(value, Type::f64(), true));
+        let magnitude = self.doubles().positive_pow(x, y);
+        let magnitude = self.builder.convert(magnitude, Type::f32(), true);
+        let magnitude = self.pick((size, Is::Oeq, 1.0), 1.0, magnitude);
+        let half = self.mul(power, 0.5);
+        let [is_whole, is_even] = [power, half].map(|value| {
+            let floor = self.builder.unary(Math::Floor.def(), value);
+            self.test(value, Is::Oeq, floor)
+        });
+        let (is_odd, signed) =
+            (self.builder.cmpi(IntPredicate::Ugt, is_whole, is_even), self.copysign(magnitude, base));
+        let of_whole = self.builder.select(is_odd, signed, magnitude);
+        let of_fraction = self.pick((base, Is::Ult, 0.0), f64::NAN, magnitude);
+        let of_fraction = self.pick((size, Is::Oeq, f64::INFINITY), magnitude, of_fraction);
+        let result = self.builder.select(is_whole, of_whole, of_fraction);
+        self.pick((power, Is::Oeq, 0.0), 1.0, result)
+    }
+
+    /// `e^(y ln x)` in `f64`, good enough to round to `f32`.
+    fn positive_pow(&mut self, x: Value, y: Value) -> Value {
+        let (mantissa, exponent) = self.split(x);
+        let (below, above) = (self.sub(mantissa, 1.0), self.add(mantissa, 1.0));
+        let s = self.div(below, above);
+        let square = self.mul(s, s);
+        let series = self.polynomial(square, &[1.0, 3.0, 5.0, 7.0, 9.0, 11.0, 13.0].map(|odd| 2.0 / odd));
+        let of_mantissa = self.mul(series, s);
+        let finite = self.mul_add(exponent, LN_2, of_mantissa);
+        let log = self.log_of_specials(x, finite);
+        let t = self.mul(y, log);
+        let t = self.clamp(t, -110.0, 100.0);
+        let (whole, n) = self.nearest(t, LOG2_E);
+        let r = self.mul_add(whole, -LN_2, t);
+        let mantissa = self.polynomial(r, &reciprocal_factorials(9));
+        self.scaled(mantissa, n)
+    }
+}
+
+fn reciprocal_factorials(count: u32) -> Vec<f64> {
+    (0..count).map(|n| 1.0 / (1..=n).map(f64::from).product::<f64>()).collect()
+}

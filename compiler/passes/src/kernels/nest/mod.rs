@@ -1,0 +1,204 @@
+//! A perfect loop nest over strided memory, and how it becomes vector code.
+//!
+//! A nest is a value: fixing or narrowing a loop gives a smaller nest, with its addresses moved.
+
+mod body;
+mod lanes;
+mod loops;
+mod plan;
+mod sweep;
+mod transpose;
+
+pub(super) use body::{Combiner, evaluate, is_lane_type, slice_of};
+pub(super) use loops::{ceil_div_value, delinearize, in_chunks, in_pieces, piece_length, product, sum_loops};
+use mlirc_dialects::Build;
+use mlirc_ir::{Builder, Ir, Op, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    /// A flat memref.
+    Memory(Value),
+    /// The same value everywhere.
+    Scalar(Value),
+    /// The address itself, as `linalg.index` gives it.
+    Position,
+    /// Memory that is yet to be chosen.
+    Temporary(usize),
+    Undefined,
+}
+
+/// The element at `offset + Σ strides[dim] * counter of dim`.
+#[derive(Clone)]
+pub(super) struct Access {
+    pub source: Source,
+    pub offset: Value,
+    pub strides: Vec<Value>,
+}
+
+/// Gives `value`, which the body uses, an element.
+#[derive(Clone)]
+pub(super) struct Input {
+    pub value: Value,
+    pub access: Access,
+}
+
+/// The body turns `start` into `yielded`, once for each iteration of the reductions.
+#[derive(Clone)]
+pub(super) struct Output {
+    pub start: Input,
+    pub yielded: Value,
+    pub access: Access,
+}
+
+#[derive(Clone)]
+pub(super) struct Nest {
+    pub extents: Vec<Value>,
+    pub reductions: Vec<bool>,
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Output>,
+    /// The scalar body, in order.
+    pub ops: Vec<Op>,
+}
+
+impl Access {
+    /// With no offset and no strides.
+    pub fn fixed(builder: &mut Builder<'_>, source: Source, loops: usize) -> Access {
+        let zero = builder.index(0);
+        Access { source, offset: zero, strides: vec![zero; loops] }
+    }
+
+    pub fn memory(&self) -> Value {
+        let Source::Memory(memory) = self.source else { unreachable!("the access is to memory") };
+        memory
+    }
+
+    pub fn stride(&self, ir: &Ir, dim: usize) -> Option<i64> {
+        ir.constant_int(self.strides[dim])
+    }
+
+    pub fn varies(&self, ir: &Ir, dim: usize) -> bool {
+        self.stride(ir, dim) != Some(0)
+    }
+
+    pub fn advance(&mut self, builder: &mut Builder<'_>, dim: usize, steps: Value) {
+        if self.varies(builder, dim) {
+            let distance = builder.muli(steps, self.strides[dim]);
+            self.offset = builder.addi(self.offset, distance);
+        }
+    }
+
+    /// Whether stepping `outer` once goes as far as running through all `extent` steps of `inner`.
+    pub fn is_contiguous(&self, ir: &Ir, outer: usize, inner: usize, extent: Value) -> bool {
+        match (self.stride(ir, outer), self.stride(ir, inner)) {
+            (Some(0), Some(0)) => true,
+            (Some(outer), Some(inner)) => {
+                ir.constant_int(extent).and_then(|extent| extent.checked_mul(inner)) == Some(outer)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Nest {
+    /// Copies `from` to `to`.
+    pub fn copy(
+        builder: &mut Builder<'_>,
+        extents: Vec<Value>,
+        from: Access,
+        to: Access,
+        element: mlirc_ir::Type,
+    ) -> Nest {
+        let value = builder.new_value(element);
+        Nest::map(builder, extents, vec![Input { value, access: from }], Vec::new(), value, to)
+    }
+
+    /// Stores in `to` what `ops` make of `inputs`.
+    pub fn map(
+        builder: &mut Builder<'_>,
+        extents: Vec<Value>,
+        inputs: Vec<Input>,
+        ops: Vec<Op>,
+        yielded: Value,
+        to: Access,
+    ) -> Nest {
+        let element = builder.ty(yielded);
+        let start = Input {
+            value: builder.new_value(element),
+            access: Access::fixed(builder, Source::Undefined, extents.len()),
+        };
+        Nest {
+            reductions: vec![false; extents.len()],
+            extents,
+            inputs,
+            outputs: vec![Output { start, yielded, access: to }],
+            ops,
+        }
+    }
+
+    pub fn extent(&self, ir: &Ir, dim: usize) -> Option<i64> {
+        ir.constant_int(self.extents[dim])
+    }
+
+    /// The loops, other than those of one iteration, that are reductions or that are not.
+    pub fn dims(&self, ir: &Ir, reductions: bool) -> Vec<usize> {
+        (0..self.extents.len())
+            .filter(|&dim| self.reductions[dim] == reductions && self.extent(ir, dim) != Some(1))
+            .collect()
+    }
+
+    pub fn accesses(&self) -> impl Iterator<Item = &Access> {
+        self.inputs
+            .iter()
+            .map(|input| &input.access)
+            .chain(self.outputs.iter().flat_map(|output| [&output.start.access, &output.access]))
+    }
+
+    pub fn accesses_mut(&mut self) -> impl Iterator<Item = &mut Access> {
+        self.inputs
+            .iter_mut()
+            .map(|input| &mut input.access)
+            .chain(self.outputs.iter_mut().flat_map(|output| [&mut output.start.access, &mut output.access]))
+    }
+
+    /// Only the `count` iterations of a loop from `first`.
+    pub fn window(&self, builder: &mut Builder<'_>, dim: usize, first: Value, count: Value) -> Nest {
+        let mut nest = self.clone();
+        nest.accesses_mut().for_each(|access| access.advance(builder, dim, first));
+        nest.extents[dim] = count;
+        nest
+    }
+
+    /// Only one iteration of a loop.
+    pub fn at(&self, builder: &mut Builder<'_>, dim: usize, index: Value) -> Nest {
+        let one = builder.index(1);
+        self.window(builder, dim, index, one)
+    }
+
+    /// Drops what the body does not read, and folds each loop into the next if addresses allow.
+    pub fn simplified(&self, builder: &mut Builder<'_>) -> Nest {
+        let mut nest = self.clone();
+        let read = |ir: &Ir, value| {
+            self.outputs.iter().any(|output| output.yielded == value)
+                || self.ops.iter().any(|&op| ir.operands(op).contains(&value))
+        };
+        nest.inputs.retain(|input| read(builder, input.value));
+        for output in &mut nest.outputs {
+            if !read(builder, output.start.value) && self.dims(builder, true).is_empty() {
+                output.start.access = Access::fixed(builder, Source::Undefined, self.extents.len());
+            }
+        }
+        nest.coalesce(builder, false);
+        nest.coalesce(builder, true);
+        nest
+    }
+
+    pub fn coalesce(&mut self, builder: &mut Builder<'_>, reductions: bool) {
+        for pair in self.dims(builder, reductions).windows(2) {
+            let (outer, inner) = (pair[0], pair[1]);
+            if self.accesses().all(|access| access.is_contiguous(builder, outer, inner, self.extents[inner])) {
+                self.extents[inner] = builder.muli(self.extents[outer], self.extents[inner]);
+                self.extents[outer] = builder.index(1);
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Chooses the loop of a nest to vectorise and the one to spread over threads.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::math::Math;
+use mlirc_ir::{Builder, Ir, Value};
+
+use super::body::{has_vector_form, is_lane_type};
+use super::lanes::SHUFFLED_STRIDE;
+use super::{Access, Combiner, Input, Nest, Source, in_chunks, product, sweep, transpose};
+use crate::kernels::{Tuning, ceil_div};
+
+/// What a length that is unknown until run time is taken to be.
+const TYPICAL_EXTENT: i64 = 256;
+/// Threads that split the vectorised loop get at least this many elements each, so that they stream.
+const STREAMED_RUN: i64 = 1024;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub dim: usize,
+    /// Lanes in one register, for the widest type in the body.
+    pub lanes: i64,
+    /// A loop along which some inputs are contiguous instead; they are transposed in tiles.
+    pub across: Option<usize>,
+}
+
+impl Nest {
+    /// Roughly the scalar operations of the whole nest.
+    pub fn cost(&self, builder: &mut Builder<'_>) -> Value {
+        let each = builder.index(self.body_cost(builder) + (self.inputs.len() + self.outputs.len()) as i64);
+        product(builder, &[&self.extents[..], &[each]].concat())
+    }
+
+    fn body_cost(&self, ir: &Ir) -> i64 {
+        self.ops.iter().map(|&op| if Math::of(ir, op).is_some() { 12 } else { 1 }).sum()
+    }
+
+    /// Emits the nest, on several threads if it is large. Returns what was done, in words.
+    pub fn emit(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) -> String {
+        let nest = self.simplified(builder);
+        let (plan, parallel) = (nest.plan(builder, tuning), nest.dims(builder, false));
+        let granule = |dim| match plan {
+            Ok(plan) if plan.dim == dim => STREAMED_RUN,
+            Ok(plan) if plan.across == Some(dim) => 64,
+            _ => 1,
+        };
+        let pieces = |&&dim: &&usize| {
+            (nest.extent(builder, dim).map_or(TYPICAL_EXTENT, |extent| extent / granule(dim)).min(8), usize::MAX - dim)
+        };
+        let threaded = match parallel.iter().max_by_key(pieces) {
+            Some(&dim) => {
+                let cost = nest.cost(builder);
+                in_chunks(builder, tuning, nest.extents[dim], granule(dim), cost, &mut |builder, first, count| {
+                    nest.window(builder, dim, first, count).follow(builder, plan.ok(), tuning)
+                })
+            }
+            None => {
+                nest.follow(builder, plan.ok(), tuning);
+                false
+            }
+        };
+        let vectors = plan.map_or_else(
+            |reason| format!("not vectorised, since {reason}"),
+            |plan| format!("vectorised by {}", plan.lanes),
+        );
+        format!("{vectors}; {}", if threaded { "threaded" } else { "too small for threads" })
+    }
+
+    pub fn emit_serial(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) {
+        let nest = self.simplified(builder);
+        nest.follow(builder, nest.plan(builder, tuning).ok(), tuning);
+    }
+
+    fn follow(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) {
+        match plan {
+            None => sweep::scalar(builder, self, tuning),
+            Some(plan) if self.reductions[plan.dim] => sweep::along_reduction(builder, self, plan, tuning),
+            Some(plan @ Plan { across: Some(across), .. }) => transpose::in_tiles(builder, self, plan, across, tuning),
+            Some(plan) => sweep::along_output(builder, self, plan, tuning),
+        }
+    }
+
+    fn plan(&self, ir: &Ir, tuning: Tuning<'_>) -> Result<Plan, &'static str> {
+        if tuning.target.vector_bits == 0 {
+            return Err("the target has no vectors");
+        }
+        if !self.ops.iter().all(|&op| has_vector_form(ir, op, tuning.relaxed)) {
+            return Err("an op of its body has no vector form");
+        }
+        let values =
+            self.inputs.iter().map(|input| input.value).chain(self.outputs.iter().map(|output| output.yielded));
+        let lanes = tuning.lanes(values.map(|value| ir.ty(value).bits().unwrap_or(32)).max().unwrap_or(32).max(16));
+        let scalar_cost = (self.body_cost(ir) + (self.inputs.len() + self.outputs.len()) as i64) as f64;
+        let candidates = [self.dims(ir, false), self.dims(ir, true)]
+            .concat()
+            .into_iter()
+            .filter_map(|dim| self.price(ir, dim, lanes, tuning.relaxed));
+        let best = candidates
+            .filter(|candidate| candidate.0 < scalar_cost)
+            .reduce(|best, next| if next.0 <= best.0 { next } else { best });
+        best.map(|best| best.1).ok_or("no loop is contiguous and free to be reordered")
+    }
+
+    /// The cost of one iteration if the lanes run along `dim`.
+    fn price(&self, ir: &Ir, dim: usize, lanes: i64, relaxed: bool) -> Option<(f64, Plan)> {
+        let length = |dim| self.extent(ir, dim).unwrap_or(TYPICAL_EXTENT).max(1);
+        let reductions = self.dims(ir, true);
+        let allowed = self.outputs.iter().all(|output| {
+            let ty = ir.ty(output.yielded);
+            if !self.reductions[dim] {
+                return output.access.stride(ir, dim) == Some(1) && is_lane_type(ty);
+            }
+            Combiner::of(ir, output.start.value, output.yielded)
+                .is_some_and(|combiner| (relaxed || combiner.is_exact(ty)) && combiner.identity(ty).is_some())
+        });
+        let read = || self.inputs.iter().chain(self.outputs.iter().map(|output| &output.start));
+        let in_memory =
+            |input: &&Input| matches!(input.access.source, Source::Memory(_)) && input.access.varies(ir, dim);
+        if !allowed || !read().filter(in_memory).all(|input| is_lane_type(ir.ty(input.value))) {
+            return None;
+        }
+        let scattered = |access: &Access| !matches!(access.stride(ir, dim), Some(1..=SHUFFLED_STRIDE));
+        let is_transposed = |access: &Access, other: usize| scattered(access) && access.stride(ir, other) == Some(1);
+        let across = self
+            .dims(ir, false)
+            .into_iter()
+            .filter(|&other| other != dim && reductions.is_empty() && length(other) >= 4)
+            .find(|&other| self.inputs.iter().filter(in_memory).any(|input| is_transposed(&input.access, other)));
+        let loads: i64 = read()
+            .filter(in_memory)
+            .map(|input| match input.access.stride(ir, dim) {
+                _ if across.is_some_and(|other| is_transposed(&input.access, other)) => 6,
+                Some(stride @ 1..=SHUFFLED_STRIDE) => stride,
+                _ => 2 * lanes,
+            })
+            .sum();
+        let per_vector = (self.body_cost(ir) + loads + self.outputs.len() as i64) as f64;
+        let summed: f64 = reductions.iter().map(|&dim| length(dim) as f64).product();
+        let horizontal = if self.reductions[dim] { 12.0 / summed } else { 0.0 };
+        Some((
+            per_vector * ceil_div(length(dim), lanes) as f64 / length(dim) as f64 + horizontal,
+            Plan { dim, lanes, across },
+        ))
+    }
+}

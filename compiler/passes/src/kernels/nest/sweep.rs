@@ -1,0 +1,187 @@
+//! The innermost loops of a nest: vectors along an output, vectors along a reduction, or scalars.
+//!
+//! A vector here is a few registers wide. LLVM splits it, which interleaves independent work.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_dialects::vector::VectorBuild;
+use mlirc_ir::{Attr, Builder, Mapping, Value};
+
+use super::body::spread;
+use super::lanes::Lanes;
+use super::loops::{each, in_pieces};
+use super::plan::Plan;
+use super::{Access, Combiner, Nest, Source, evaluate, sum_loops};
+use crate::kernels::Tuning;
+
+/// A small window, such as 3 by 3, is written out.
+const UNROLLED_WINDOW: i64 = 9;
+/// A long sum of rows takes this many at a time, so that each is read from start to end.
+const ROWS_AT_ONCE: i64 = 8;
+
+pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>) {
+    each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
+        compute_outputs(builder, point, Lanes::SCALAR, tuning)
+    });
+}
+
+/// Each lane is an element of the output, so sums keep their order.
+pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
+    let reductions = nest.dims(builder, true);
+    let width = vector_width(builder, nest, plan, if reductions.is_empty() { 2 } else { 4 });
+    let whole_row = |builder: &mut Builder<'_>, row: &Nest| {
+        let row = with_constants_loaded(builder, row);
+        in_vectors(builder, &row, plan.dim, width, Vec::new(), &mut |builder, point, lanes, nothing| {
+            compute_outputs(builder, point, lanes, tuning);
+            nothing
+        });
+    };
+    let is_long = |dim, limit| nest.extent(builder, dim).is_none_or(|extent| extent > limit);
+    let blocked =
+        reductions.first().copied().filter(|&dim| is_long(dim, 8 * ROWS_AT_ONCE) && is_long(plan.dim, 2 * width));
+    each(builder, nest, &output_order(builder, nest, Some(plan.dim)), &mut |builder, row| {
+        let Some(dim) = blocked else { return whole_row(builder, row) };
+        let (mut resumed, zero) = (row.clone(), builder.index(0));
+        let start = row.window(builder, dim, zero, zero);
+        whole_row(builder, &start);
+        resumed.outputs.iter_mut().for_each(|output| output.start.access = output.access.clone());
+        in_pieces(builder, row.extents[dim], ROWS_AT_ONCE, &mut |builder, first, count| {
+            let block = resumed.window(builder, dim, first, count);
+            whole_row(builder, &block);
+        });
+    });
+}
+
+/// Each lane sums its own share, and the lanes are combined at the end.
+pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
+    let combiners: Vec<Combiner> =
+        nest.outputs.iter().filter_map(|output| Combiner::of(builder, output.start.value, output.yielded)).collect();
+    let others: Vec<usize> = nest.dims(builder, true).into_iter().filter(|&dim| dim != plan.dim).collect();
+    let width = vector_width(builder, nest, plan, 4);
+    each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
+        let point = with_constants_loaded(builder, point);
+        let identities = combiners.iter().map(|combiner| {
+            let identity =
+                builder.literal(combiner.identity(builder.ty(combiner.term)).expect("the plan checked this"));
+            spread(builder, identity, width)
+        });
+        let identities = identities.collect();
+        let sums = sum_loops(builder, &point, &others, 1, identities, &mut |builder, row, sums| {
+            in_vectors(builder, row, plan.dim, width, sums, &mut |builder, point, lanes, sums| {
+                let (next, mask) = (step(builder, point, lanes, &sums, tuning), lanes.mask(builder));
+                next.into_iter()
+                    .zip(sums)
+                    .map(|(next, last)| mask.map_or(next, |mask| builder.select(mask, next, last)))
+                    .collect()
+            })
+        });
+        for ((output, combiner), sum) in point.outputs.iter().zip(&combiners).zip(sums) {
+            let start = Lanes::SCALAR.read(builder, &output.start.access, builder.ty(output.yielded));
+            let sum = builder.reduction(combiner.kind, sum, None, true);
+            let total = builder.binary(combiner.def, start, sum);
+            Lanes::SCALAR.write(builder, &output.access, total);
+        }
+    });
+}
+
+/// The parallel loops but `except`, so ordered that the first output is written from start to end.
+pub(super) fn output_order(builder: &Builder<'_>, nest: &Nest, except: Option<usize>) -> Vec<usize> {
+    let mut dims: Vec<usize> = nest.dims(builder, false).into_iter().filter(|&dim| Some(dim) != except).collect();
+    dims.sort_by_key(|&dim| std::cmp::Reverse(nest.outputs[0].access.stride(builder, dim).unwrap_or(i64::MAX)));
+    dims
+}
+
+/// Up to `registers` wide; narrower if that wastes fewer lanes.
+fn vector_width(builder: &Builder<'_>, nest: &Nest, plan: Plan, registers: i64) -> i64 {
+    let Some(extent) = nest.extent(builder, plan.dim) else { return plan.lanes * registers / 2 };
+    (plan.lanes * registers).min((extent.max(2) as u64).next_power_of_two() as i64)
+}
+
+/// Reads the inputs that no remaining loop moves, which LLVM cannot know to be safe.
+fn with_constants_loaded(builder: &mut Builder<'_>, nest: &Nest) -> Nest {
+    let (mut loaded, dims) = (nest.clone(), [nest.dims(builder, false), nest.dims(builder, true)].concat());
+    for input in &mut loaded.inputs {
+        if matches!(input.access.source, Source::Memory(_))
+            && !dims.iter().any(|&dim| input.access.varies(builder, dim))
+        {
+            let value = Lanes::SCALAR.read(builder, &input.access, builder.ty(input.value));
+            input.access = Access::fixed(builder, Source::Scalar(value), nest.extents.len());
+        }
+    }
+    loaded
+}
+
+type VectorStep<'a> = &'a mut dyn FnMut(&mut Builder<'_>, &Nest, Lanes, Vec<Value>) -> Vec<Value>;
+
+/// Whole vectors along `dim`, then a masked one for the rest.
+fn in_vectors(
+    builder: &mut Builder<'_>,
+    nest: &Nest,
+    dim: usize,
+    width: i64,
+    mut carried: Vec<Value>,
+    body: VectorStep<'_>,
+) -> Vec<Value> {
+    let (zero, step, full) = (builder.index(0), builder.index(width), Lanes { count: width, dim, active: None });
+    let vectors = builder.divsi(nest.extents[dim], step);
+    let end = builder.muli(vectors, step);
+    let rest = builder.subi(nest.extents[dim], end);
+    let mut run = |builder: &mut Builder<'_>, first: Value, lanes, carried: &[Value]| {
+        let point = nest.at(builder, dim, first);
+        body(builder, &point, lanes, carried.to_vec())
+    };
+    match builder.constant_int(vectors) {
+        Some(0) => {}
+        Some(1) => carried = run(builder, zero, full, &carried),
+        _ => {
+            carried = builder
+                .for_loop(zero, end, step, &carried, |builder, first, carried| run(builder, first, full, carried))
+        }
+    }
+    let partial = Lanes { active: Some(rest), ..full };
+    match builder.constant_int(rest) {
+        Some(0) => carried,
+        Some(rest) if carried.is_empty() => {
+            let count = (rest as u64).next_power_of_two() as i64;
+            run(builder, end, Lanes { count, dim, active: partial.active.filter(|_| count != rest) }, &[])
+        }
+        Some(_) => run(builder, end, partial, &carried),
+        None => builder.for_loop(end, nest.extents[dim], step, &carried, |builder, first, carried| {
+            run(builder, first, partial, carried)
+        }),
+    }
+}
+
+/// Runs all reductions for one element or vector of each output, and stores them.
+fn compute_outputs(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, tuning: Tuning<'_>) {
+    let reductions = point.dims(builder, true);
+    let starts = point.outputs.iter().map(|output| {
+        let start = lanes.read(builder, &output.start.access, builder.ty(output.yielded));
+        if reductions.is_empty() { start } else { spread(builder, start, lanes.count) }
+    });
+    let (starts, unroll) = (starts.collect(), if point.ops.len() <= 4 { UNROLLED_WINDOW } else { 1 });
+    let results = sum_loops(builder, point, &reductions, unroll, starts, &mut |builder, point, last| {
+        step(builder, point, lanes, &last, tuning)
+    });
+    for (output, result) in point.outputs.iter().zip(results) {
+        lanes.write(builder, &output.access, result);
+    }
+}
+
+/// One run of the body.
+fn step(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, last: &[Value], tuning: Tuning<'_>) -> Vec<Value> {
+    let mut mapping = Mapping::default();
+    for input in &point.inputs {
+        mapping.set(input.value, lanes.read(builder, &input.access, builder.ty(input.value)));
+    }
+    for (output, &last) in point.outputs.iter().zip(last) {
+        mapping.set(output.start.value, last);
+    }
+    let first_new = builder.op_count();
+    evaluate(builder, &point.ops, &mut mapping, tuning.relaxed);
+    // A sum in another order may wrap where the source's did not.
+    for op in builder.ops_since(first_new) {
+        builder.set_attr(op, "overflowFlags", None::<Attr>);
+    }
+    point.outputs.iter().map(|output| spread(builder, mapping.get(output.yielded), lanes.count)).collect()
+}

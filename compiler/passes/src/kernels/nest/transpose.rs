@@ -1,0 +1,99 @@
+//! Nests with an input that is contiguous along another loop than the output.
+//!
+//! Squares of such an input are transposed in registers into a small tile, which the body then reads.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::vector::VectorBuild;
+use mlirc_ir::{Builder, Type, Value};
+
+use super::lanes::Lanes;
+use super::loops::{each, in_pieces};
+use super::plan::Plan;
+use super::{Access, Nest, Source, is_lane_type, sweep};
+use crate::kernels::Tuning;
+use crate::kernels::buffer::Buffer;
+
+/// The tile's length along the output.
+const TILE_LENGTH: i64 = 64;
+/// A square's side; it bounds the registers that a square takes.
+const LARGEST_SIDE: i64 = 16;
+
+pub(super) fn in_tiles(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, across: usize, tuning: Tuning<'_>) {
+    let side = plan.lanes.clamp(2, LARGEST_SIDE);
+    let outer: Vec<usize> =
+        sweep::output_order(builder, nest, Some(plan.dim)).into_iter().filter(|&dim| dim != across).collect();
+    each(builder, nest, &outer, &mut |builder, plane| {
+        in_pieces(builder, plane.extents[across], side, &mut |builder, first, count| {
+            let band = plane.window(builder, across, first, count);
+            in_pieces(builder, band.extents[plan.dim], TILE_LENGTH, &mut |builder, first, count| {
+                let mut tile = band.window(builder, plan.dim, first, count);
+                for input in &mut tile.inputs {
+                    let (access, element) = (&input.access, builder.ty(input.value));
+                    let in_memory = matches!(access.source, Source::Memory(_)) && is_lane_type(element);
+                    if in_memory
+                        && access.stride(builder, across) == Some(1)
+                        && !matches!(access.stride(builder, plan.dim), Some(0 | 1))
+                    {
+                        input.access =
+                            stage(builder, access, element, side, (plan.dim, count), (across, band.extents[across]));
+                    }
+                }
+                sweep::along_output(builder, &tile, Plan { across: None, ..plan }, tuning);
+            });
+        });
+    });
+}
+
+/// Copies a tile to scratch memory, contiguous `along`, and returns the access to it. Both loops come with their lengths.
+fn stage(
+    builder: &mut Builder<'_>,
+    from: &Access,
+    element: Type,
+    side: i64,
+    along: (usize, Value),
+    across: (usize, Value),
+) -> Access {
+    let (scratch, one) = (Buffer::scratch(builder, side * TILE_LENGTH, element), builder.index(1));
+    let mut tile = Access::fixed(builder, Source::Memory(scratch), from.strides.len());
+    (tile.strides[along.0], tile.strides[across.0]) = (one, builder.index(TILE_LENGTH));
+    let lanes = Lanes {
+        count: side,
+        dim: across.0,
+        active: Some(across.1).filter(|&count| builder.constant_int(count) != Some(side)),
+    };
+    in_pieces(builder, along.1, side, &mut |builder, first, count| {
+        let (mut corner, mut target, last) = (from.clone(), tile.clone(), builder.subi(count, one));
+        corner.advance(builder, along.0, first);
+        target.advance(builder, along.0, first);
+        // Past the end the last row is read again, into columns that nobody uses.
+        let rows = (0..side).map(|row| {
+            let (mut access, row) = (corner.clone(), builder.index(row));
+            let row = builder.minsi(row, last);
+            access.advance(builder, along.0, row);
+            lanes.read(builder, &access, element)
+        });
+        let rows = rows.collect();
+        for column in transposed(builder, rows) {
+            Lanes { count: side, dim: along.0, active: None }.write(builder, &target, column);
+            target.advance(builder, across.0, one);
+        }
+    });
+    tile
+}
+
+/// Swaps the off-diagonal blocks of ever smaller sizes, which suits shuffles within 128-bit lanes.
+fn transposed(builder: &mut Builder<'_>, mut rows: Vec<Value>) -> Vec<Value> {
+    let side = rows.len();
+    for block in (0..side.ilog2()).rev().map(|power| 1 << power) {
+        let pick = |shift: usize| {
+            (0..side)
+                .map(|lane| if lane & block == 0 { lane + shift } else { side + lane - block + shift } as i64)
+                .collect::<Vec<_>>()
+        };
+        for upper in (0..side).filter(|row| row & block == 0) {
+            let (a, b) = (rows[upper], rows[upper + block]);
+            (rows[upper], rows[upper + block]) = (builder.shuffle(a, b, &pick(0)), builder.shuffle(a, b, &pick(block)));
+        }
+    }
+    rows
+}
