@@ -26,7 +26,8 @@ impl Effects {
         let accesses = ir.has_trait(op, traits::READS | traits::WRITES) && {
             let types = || ir.operands(op).iter().map(|&value| ir.ty(value));
             types().any(|ty| ty.is_memref() || ty.element().is_ptr())
-                || !(types().any(|ty| ty.is_tensor()) && !ir.results(op).is_empty())
+                || !types().any(|ty| ty.is_tensor())
+                || ir.results(op).is_empty()
         };
         let is_atomic = || ir.attr(op, "ordering").is_some_and(|ordering| ordering.as_i64() != Some(0));
         if accesses && (ir.attr(op, "volatile_").is_some() || is_atomic()) {

@@ -37,7 +37,7 @@ fn parse_attr(parser: &mut Parser<'_>, name: &'static str) -> Result<Attr> {
     let mut keys = FxHashSet::default();
     let entries = parser.list("<", ">", |parser| {
         let (key, value) = parse_entry(parser)?;
-        ensure!(keys.insert(key), loc, "the key {key} is in this #{name} twice");
+        ensure!(keys.insert(key.to_string()), loc, "the key {key} is in this #{name} twice");
         if name == SPEC && key.as_type().is_some_and(|ty| ty.is_index()) {
             ensure!(value.as_int().is_some(), loc, "the width of index must be an integer, not {value}");
         }
