@@ -1,11 +1,11 @@
 //! The custom forms of structured ops.
 
 use mlirc_ir::{
-    Attr, Block, Builder, InsertPoint, Ir, Loc, NewOp, Op, OpDef, Parsed, Parser, Printer, Region, Result, Type, Value,
-    bail, ensure,
+    AffineMap, Attr, Block, Builder, InsertPoint, Ir, Loc, NewOp, Op, OpDef, Parsed, Parser, Printer, Region, Result,
+    Type, Value, bail, ensure,
 };
 
-use super::named::Definition;
+use super::named::{Definition, NamedOp};
 use super::structured::{ITERATOR, element_of, input_count, kind_name};
 use super::{Broadcast, Generic, Map, Reduce, Transpose, Yield, scalar};
 
@@ -72,9 +72,27 @@ pub fn parse_named(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     }
     ensure!(parsed.types("outputs").len() == 1, parsed.loc, "'{}' needs one output", parsed.def.name);
     let operands = operand_types(parsed);
+    if let Some(maps) = default_maps(parsed.def, &operands).filter(|_| parsed.attr("indexing_maps").is_none()) {
+        parsed.set_attr("indexing_maps", maps);
+    }
     let body = add_named_body(parser.ir, parsed.def, &parsed.attrs, &operands, parsed.loc)?;
     parsed.regions.push(body);
     Ok(())
+}
+
+/// For the ops whose generic form spells out the maps that their custom form may leave out.
+fn default_maps(def: &'static OpDef, operands: &[Type]) -> Option<Attr> {
+    let rank = operands.last()?.rank();
+    let maps = match NamedOp::ALL.get(def.index).filter(|kind| kind.def() == def)? {
+        NamedOp::Elementwise => {
+            operands.iter().map(|ty| AffineMap::projection(rank, 0..if ty.rank() == 0 { 0 } else { rank })).collect()
+        }
+        NamedOp::Matmul | NamedOp::BatchMatmul | NamedOp::BatchReduceMatmul => {
+            def.interface::<Definition>()?.maps(None, None).ok()?
+        }
+        _ => return None,
+    };
+    Some(Attr::array(maps.into_iter().map(Attr::map)))
 }
 
 /// The body that the named op `def` has, given its attributes and the types of its operands.
@@ -104,7 +122,13 @@ pub fn add_named_body(
 }
 
 pub(super) fn print_named(printer: &mut Printer<'_>, op: Op) {
-    for piece in ["(? kind = $kind )? (? indexing_maps = $indexing_maps )? attr-dict", OPERANDS, "arrow($results)"] {
+    let ir = printer.ir;
+    printer.syntax(op, "(? kind = $kind )?");
+    if ir.attr(op, "indexing_maps") != default_maps(ir.def(op), &ir.types(ir.operands(op))) {
+        printer.syntax(op, "(? indexing_maps = $indexing_maps )?");
+    }
+    printer.elide(&["indexing_maps"]);
+    for piece in ["attr-dict", OPERANDS, "arrow($results)"] {
         printer.syntax(op, piece);
     }
 }
