@@ -5,4 +5,5 @@
 pub mod buffers;
 pub mod dependence;
 pub mod effects;
+pub mod flows;
 pub mod layout;

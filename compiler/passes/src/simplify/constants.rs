@@ -8,9 +8,8 @@
 //! It is optimistic, so a constant that a loop passes round is found too. The argument is left unused,
 //! for `remove_dead_arguments`. Tensors stay: a constant one would have to be copied to be written.
 
+use mlirc_analysis::flows::Flows;
 use mlirc_ir::{Builder, FxHashMap, InsertPoint, Ir, Mapping, Op, Value, traits};
-
-use super::flows::Flows;
 
 /// What is known of a value that some edge has reached.
 #[derive(Clone, Copy, PartialEq)]

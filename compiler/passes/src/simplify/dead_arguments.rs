@@ -5,9 +5,8 @@
 //! operand, as a loop's argument and its result do, stay or go together.
 
 use mlirc_analysis::effects::is_removable;
+use mlirc_analysis::flows::Flows;
 use mlirc_ir::{Arity, FxHashMap, FxHashSet, Ir, Op, Use, Value, ValueDef, traits};
-
-use super::flows::Flows;
 
 /// Works on the ops inside `root`.
 pub fn remove_dead_arguments(ir: &mut Ir, root: Op) {

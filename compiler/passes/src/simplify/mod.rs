@@ -5,7 +5,6 @@ mod constants;
 mod dead_arguments;
 mod dead_ops;
 mod equal_ops;
-mod flows;
 mod fold;
 mod inline;
 mod symbols;

@@ -3,7 +3,7 @@
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Point, Use, Value, traits};
 
 #[derive(Default)]
-pub(super) struct Flows {
+pub struct Flows {
     /// Each value that receives operands, in source order.
     pub inputs: Vec<Value>,
     pub sources: FxHashMap<Value, Vec<Use>>,
