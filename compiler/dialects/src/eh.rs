@@ -12,6 +12,7 @@ const ERROR: TypeRule = TypeRule::Exactly(error_type);
 /// The types of the callee's results, which the custom form gives in its signature.
 const RESULT_TYPES: AttrRule =
     AttrRule::Is(|attr| all_items(attr, |item| item.as_type().is_some()), "an array of types");
+const FUNCTION: TypeRule = TypeRule::Is(|ty| ty.as_function().is_some(), "a function");
 const INVOKE: &str = "$callee ( $arguments ) label edge($ok,$ok_operands) edge($error,$error_operands) attr-dict :";
 
 pub fn error_type() -> Type {
@@ -33,10 +34,26 @@ ops! {
     Print = "eh.print" => (error: ERROR) -> () [] { syntax: "$error attr-dict" }
     /// The code that the error was raised with.
     Code = "eh.code" => (error: ERROR) -> (code: INT32) [] { syntax: "$error attr-dict : type($code)", traits: PURE }
+    /// Made by the compiler: the location and the message as a C string, good until the thread asks again.
+    Message = "eh.message" => (error: ERROR) -> (text: TypeRule::Exactly(Type::ptr)) [] { syntax: "$error attr-dict" }
     /// Made by the compiler for a failed check: raises code -1, with the details in place of each `{}` of the message.
     Fail = "eh.fail" => (details* INT_OR_INDEX) -> () [message: STRING] {
         syntax: "$message (? ( $details : type($details) ) )? attr-dict",
-        verify: |ir, op| { check!(ir, op, ir.operands(op).len() <= MAX_DETAILS, "takes at most {MAX_DETAILS} details"); Ok(()) },
+        verify: |ir, op| few_details(ir, op, 0),
+    }
+    /// Made by the compiler: an error as a value.
+    Make = "eh.make" => (code: INT32, details* INT64) -> (error: ERROR) [message: STRING]
+        { syntax: "$code , $message (? ( $details ) )? attr-dict", traits: PURE, verify: |ir, op| few_details(ir, op, 1) }
+    /// Made by the compiler: rethrows what a parallel loop or a task reported, if it reported anything.
+    Propagate = "eh.propagate" => (error: ERROR) -> () [] { syntax: "$error attr-dict" }
+    /// Made by the compiler: whether a parallel loop or a task reported an error.
+    IsSet = "eh.is_set" => (error: ERROR) -> (result: BOOL) [] { syntax: "$error attr-dict", traits: PURE }
+    /// Made by the compiler: leaves the function with an error, as a terminator.
+    Unwind = "eh.unwind" => (error: ERROR) -> () [] { syntax: "$error attr-dict", traits: TERMINATOR }
+    /// Made by the compiler: an `eh.invoke` of a function value.
+    InvokeIndirect = "eh.invoke_indirect" => (callee: FUNCTION, arguments* ANY, ok_operands* ANY, error_operands* ANY) -> () [] {
+        successors: &["ok", "error"], traits: TERMINATOR, branch: indirect_edge,
+        syntax: "$callee ( $arguments ) label edge($ok,$ok_operands) edge($error,$error_operands) attr-dict : type($callee)",
     }
 }
 
@@ -87,4 +104,18 @@ fn print_invoke(printer: &mut Printer<'_>, op: Op) {
 fn verify_invoke(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
     let invoke = Invoke(op);
     func::verify_callee(ir, op, symbols, invoke.callee(ir), &ir.types(&invoke.arguments(ir)), &invoke.results(ir))
+}
+
+fn indirect_edge(ir: &Ir, op: Op, edge: usize) -> SuccessorOperands {
+    let results = ir.ty(ir.operand(op, 0)).as_function().unwrap_or_default().1;
+    SuccessorOperands::forwarding(op, 2 + edge).after_producing(&if edge == 0 {
+        results.to_vec()
+    } else {
+        vec![error_type()]
+    })
+}
+
+fn few_details(ir: &Ir, op: Op, group: usize) -> Result {
+    check!(ir, op, ir.operand_group(op, group).len() <= MAX_DETAILS, "takes at most {MAX_DETAILS} details");
+    Ok(())
 }

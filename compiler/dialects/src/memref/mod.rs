@@ -76,6 +76,9 @@ ops! {
     /// Gives the new element of `memref.generic_atomic_rmw`.
     AtomicYield = "memref.atomic_yield" => (value: ANY) -> () []
         { syntax: "$value attr-dict : type($value)", parents: &["memref.generic_atomic_rmw"], traits: PURE | TERMINATOR }
+    /// Made by the compiler: stores `value` atomically if the element has the bits of `expected`. Gives the old element.
+    CompareExchange = "memref.compare_exchange" => (expected: ELEMENT, value: ELEMENT, memref: NUMBERS, indices* INDEX) -> (old: ELEMENT, stored: BOOL) []
+        { syntax: "$expected , $value , $memref [ $indices ] attr-dict : type($memref)", traits: READS | WRITES, verify: verify::indices::<2> }
     /// A hint that an element will be used soon.
     Prefetch = "memref.prefetch" => (memref: MEMREF, indices* INDEX) -> () [isWrite: BOOL_ATTR, localityHint: I32, isDataCache: BOOL_ATTR]
         { parse: syntax::parse_prefetch, print: syntax::print_prefetch, verify: verify::prefetch }

@@ -1,0 +1,117 @@
+//! Gives every value but a memref its core type, in place, and rewrites the ops that mention `index`.
+
+use mlirc_dialects::arith::{self, Arith};
+use mlirc_dialects::index::{self, Index};
+use mlirc_dialects::llvm::{self, LlvmBuild};
+use mlirc_dialects::{Build, asynchronous, vector};
+use mlirc_ir::{Attr, Builder, Dense, Diagnostic, Ir, Op, Result, Value, check, traits};
+
+use super::Lowering;
+
+impl Lowering<'_> {
+    pub(super) fn convert_scalars(&self, ir: &mut Ir, symbol: Op) -> Result {
+        // These need to know what the types were.
+        for op in ir.walk(symbol) {
+            if let Some(print) = vector::Print::of(ir, op) {
+                self.lower_print(&mut Builder::before(ir, op), print)?;
+            } else if let Some(spawn) = asynchronous::Spawn::of(ir, op) {
+                super::threads::note_types(ir, spawn);
+            } else if ir.has_trait(op, traits::ELEMENTWISE) && arith::Select::of(ir, op).is_none() {
+                let ty = ir.ty(ir.result(op));
+                check!(ir, op, ty.rank() <= 1, "cannot be compiled with the type {ty}");
+            }
+        }
+        let ops = ir.walk(symbol);
+        for &op in &ops {
+            let arguments =
+                ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.args(block));
+            for value in arguments.chain(ir.results(op)).copied().collect::<Vec<Value>>() {
+                let old = ir.ty(value);
+                let new = self.types.stored(old.element()).and_then(|_| self.types.stored(old));
+                let new = new.map_err(|reason| Diagnostic::error(ir.loc(op), reason))?;
+                if new != old && !old.is_memref() {
+                    ir.set_type(value, new);
+                }
+            }
+        }
+        for op in ops {
+            if ir.results(op).len() == 1
+                && let Some(value) = self.rewrite_scalar(&mut Builder::before(ir, op), op)
+            {
+                ir.replace_op(op, &[value]);
+            }
+        }
+        Ok(())
+    }
+
+    fn rewrite_scalar(&self, builder: &mut Builder<'_>, op: Op) -> Option<Value> {
+        let ty = builder.ty(builder.result(op));
+        let operand = |builder: &Builder<'_>, index| builder.operand(op, index);
+        let resize =
+            |builder: &mut Builder<'_>, signed| Some(builder.convert(operand(builder, 0), ty.element(), signed));
+        if let Some(kind) = Index::of(builder, op) {
+            return match kind {
+                Index::CastS | Index::CastU => resize(builder, kind == Index::CastS),
+                Index::Cmp => {
+                    Some(builder.cmpi(index::Cmp(op).predicate(builder), operand(builder, 0), operand(builder, 1)))
+                }
+                Index::SizeOf => Some(builder.int(self.types.layout.index_bits.into(), ty)),
+                Index::Constant | Index::BoolConstant => Some(builder.int(builder.attr(op, "value")?.as_i64()?, ty)),
+                _ => Some(builder.binary(kind.arith_twin()?.def(), operand(builder, 0), operand(builder, 1))),
+            };
+        }
+        let is_number = ty.element().is_int() || ty.element().is_float();
+        match Arith::of(builder, op) {
+            Some(kind @ (Arith::IndexCast | Arith::IndexCastUI)) if is_number && !ty.is_memref() => {
+                resize(builder, kind == Arith::IndexCast)
+            }
+            Some(Arith::Select) if !is_number && !ty.is_memref() => {
+                Some(builder.llvm_select(operand(builder, 0), operand(builder, 1), operand(builder, 2)))
+            }
+            Some(Arith::Constant) => {
+                let value = arith::Constant(op).value(builder);
+                if value.ty() == Some(ty) {
+                    return None;
+                }
+                let value = value.as_dense().map_or_else(
+                    || Some(Attr::int(value.as_int()?.clone(), ty)),
+                    |dense| Some(self.without_index(dense)),
+                )?;
+                match value.as_dense() {
+                    Some(_) if !ty.is_vector() => return Some(builder.llvm_constant(value, ty)),
+                    Some(dense) => builder.set_attr(op, "value", Attr::dense(Dense::new(ty, dense.bytes().to_vec()))),
+                    None => builder.set_attr(op, "value", value),
+                }
+                None
+            }
+            _ if vector::Step::of(builder, op).is_some() => {
+                Some(builder.literal(Attr::dense(Dense::from_ints(ty, &(0..ty.shape()[0]).collect::<Vec<_>>()))))
+            }
+            _ if let Some(position) = dynamic_position(builder, op) => Some(match *builder.operands(op) {
+                [source, _] => builder.simple(llvm::ExtractElement::def(), &[source, position], ty),
+                _ => builder.simple(
+                    llvm::InsertElement::def(),
+                    &[operand(builder, 1), operand(builder, 0), position],
+                    ty,
+                ),
+            }),
+            _ => None,
+        }
+    }
+
+    /// The same numbers, with `index` at the module's width.
+    pub(super) fn without_index(&self, dense: &Dense) -> Attr {
+        if !dense.ty().element().is_index() {
+            return Attr::dense(dense.clone());
+        }
+        let width = self.types.layout.index_bits as usize / 8;
+        let bytes = dense.bytes().chunks(size_of::<i64>()).flat_map(|number| &number[..width]).copied().collect();
+        Attr::dense(Dense::new(dense.ty().with_element(self.types.index), bytes))
+    }
+}
+
+/// The lane that a `vector.extract` or `vector.insert` picks at run time.
+fn dynamic_position(ir: &Ir, op: Op) -> Option<Value> {
+    let group = vector::Extract::of(ir, op).map(|_| 1).or(vector::Insert::of(ir, op).map(|_| 2))?;
+    ir.operand_group(op, group).first().copied().filter(|_| ir.ty(ir.operand(op, group - 1)).is_vector())
+}

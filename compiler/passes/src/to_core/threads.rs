@@ -1,0 +1,196 @@
+//! Lowers launches and tasks to calls of the runtime (`pool.c`, `async.c`).
+//!
+//! The captured values go into a closure, and the runtime is given a small function that unpacks it
+//! and calls the outlined one. That returns nonzero if it has written an error.
+
+use mlirc_dialects::asynchronous::{self, Async, is_handle, payload};
+use mlirc_dialects::llvm::LlvmBuild;
+use mlirc_dialects::{Build, func};
+use mlirc_ir::{Attr, Builder, Ir, Op, Type, TypeKind, Value};
+
+use super::runtime::{entry_slot, spill};
+use super::{Lowering, error_struct};
+use crate::conversion::{Failure, Outcome, Rewriter};
+
+/// On an `async.spawn`: its type, from before handles became pointers.
+const SOURCE_TYPE: &str = "mlirc.source_type";
+/// A task's data is aligned to a pointer only, and its members are packed.
+const UNALIGNED: Option<u64> = Some(1);
+
+pub(super) fn note_types(ir: &mut Ir, spawn: asynchronous::Spawn) {
+    let ty = Type::function(&ir.types(ir.operands(spawn.0)), &ir.result_types(spawn.0));
+    ir.set_attr(spawn.0, SOURCE_TYPE, Attr::of_type(ty));
+}
+
+fn packed_struct(fields: Vec<Type>) -> Type {
+    Type::new(TypeKind::Struct { name: None, fields: Some(fields), packed: true })
+}
+
+/// A handle points to the address of its task, and the value of an `!async.value` comes next.
+fn value_address(builder: &mut Builder<'_>, handle: Value) -> Value {
+    builder.gep(handle, Type::ptr(), &[1.into()], true)
+}
+
+impl Lowering<'_> {
+    pub(super) fn lower_async(&self, rewriter: &mut Rewriter<'_>, op: Op, kind: Async) -> Outcome {
+        let (operands, runtime) = (rewriter.operands(op).to_vec(), self.runtime);
+        let results = match kind {
+            Async::Launch => vec![self.launch(rewriter, op, &operands)?],
+            Async::Spawn => self.spawn(rewriter, op, &operands)?,
+            Async::Join => vec![self.call_for_error(rewriter, "__mlirc_async_join", &operands)],
+            Async::Load => {
+                let (address, ty) = (value_address(rewriter, operands[0]), rewriter.ty(rewriter.result(op)));
+                let fields = self.load_fields(rewriter, address, ty, UNALIGNED)?;
+                rewriter.replace_each(op, [fields]);
+                return Ok(());
+            }
+            Async::CreateGroup => {
+                let size = rewriter.convert(operands[0], Type::i64(), true);
+                vec![runtime.call_for(rewriter, "__mlirc_async_group", &[size], Type::ptr())]
+            }
+            Async::AddToGroup => {
+                let rank = runtime.call_for(rewriter, "__mlirc_async_hold", &[operands[1], operands[0]], Type::i64());
+                vec![rewriter.convert(rank, self.types.index, true)]
+            }
+            Async::Retain => Vec::from_iter(runtime.call(rewriter, "__mlirc_async_retain", &operands, None)),
+            Async::Release => Vec::from_iter(runtime.call(rewriter, "__mlirc_async_release", &operands, None)),
+            _ => return Err(Failure::GaveUp),
+        };
+        rewriter.replace(op, &results);
+        Ok(())
+    }
+
+    fn call_for_error(&self, builder: &mut Builder<'_>, name: &str, arguments: &[Value]) -> Value {
+        let slot = entry_slot(builder, error_struct());
+        self.runtime.call(builder, name, &[arguments, &[slot]].concat(), None);
+        builder.llvm_load(slot, error_struct(), None)
+    }
+
+    fn closure(&self, rewriter: &mut Rewriter<'_>, captures: &[Value]) -> Outcome<Value> {
+        let fields = rewriter.converted_all(captures)?;
+        let ty = Type::structure(&rewriter.types(&fields));
+        Ok(rewriter.aggregate(ty, &fields))
+    }
+
+    /// The fields of each of the captured `types`.
+    fn open_closure(&self, builder: &mut Builder<'_>, closure: Value, types: &[Type]) -> Vec<Vec<Value>> {
+        let mut positions = 0..;
+        let count = |&ty| self.types.fields(ty).map_or(0, |fields| fields.len());
+        types
+            .iter()
+            .map(count)
+            .map(|count| positions.by_ref().take(count).map(|at| builder.extract_value(closure, &[at])).collect())
+            .collect()
+    }
+
+    /// Calls the callee of `op`, and gives its results and then the status for the runtime.
+    fn call_outlined(
+        &self,
+        builder: &mut Builder<'_>,
+        op: Op,
+        arguments: &[(Type, Vec<Value>)],
+        error: Value,
+        results: &[Type],
+    ) -> Outcome<(Vec<Value>, Value)> {
+        let mut passed: Vec<Value> =
+            arguments.iter().flat_map(|(ty, fields)| self.to_arguments(builder, *ty, fields)).collect();
+        let (mut types, fallible) = (self.result_types(builder, results)?, builder.attr(op, "fallible").is_some());
+        passed.extend(fallible.then_some(error));
+        types.extend(fallible.then(Type::i1));
+        let mut results = builder.call(callee(builder, op), &passed, &types);
+        let failed = results.pop_if(|_| fallible).unwrap_or_else(|| builder.bool(false));
+        Ok((results, builder.convert(failed, Type::i32(), false)))
+    }
+
+    /// The address of a new function that the runtime can call. `body` gives its status.
+    fn entry_point(
+        &self,
+        builder: &mut Builder<'_>,
+        op: Op,
+        inputs: &[Type],
+        body: impl FnOnce(&mut Builder<'_>, &[Value]) -> Outcome<Value>,
+    ) -> Outcome<Value> {
+        let function =
+            self.runtime.add_function(builder, &format!("{}.entry", callee(builder, op)), inputs, &[Type::i32()]);
+        builder.fill_region(function.0, 0, inputs, |builder, arguments| {
+            body(builder, arguments).map(|status| func::Return::build(builder, &[status]))
+        })?;
+        Ok(builder.address_of(builder.symbol_name(function.0).unwrap_or_default()))
+    }
+
+    fn launch(&self, rewriter: &mut Rewriter<'_>, op: Op, operands: &[Value]) -> Outcome<Value> {
+        let (closure, types) = (self.closure(rewriter, &operands[2..])?, rewriter.types(&operands[2..]));
+        let entry =
+            self.entry_point(rewriter, op, &[Type::ptr(), Type::i64(), Type::i64(), Type::ptr()], |builder, given| {
+                let closure = builder.llvm_load(given[0], builder.ty(closure), None);
+                let run = [given[1], given[2]]
+                    .map(|bound| (self.types.index, vec![builder.convert(bound, self.types.index, true)]));
+                let arguments: Vec<_> = run
+                    .into_iter()
+                    .chain(types.iter().copied().zip(self.open_closure(builder, closure, &types)))
+                    .collect();
+                Ok(self.call_outlined(builder, op, &arguments, given[3], &[])?.1)
+            })?;
+        let [count, grain] = [operands[0], operands[1]].map(|number| rewriter.convert(number, Type::i64(), true));
+        let closure = spill(rewriter, closure);
+        Ok(self.call_for_error(rewriter, "__mlirc_parallel_for", &[entry, closure, count, grain]))
+    }
+
+    /// The data of a task is each handle, with its value if it has one, and then the closure.
+    fn spawn(&self, rewriter: &mut Rewriter<'_>, op: Op, captures: &[Value]) -> Outcome<Vec<Value>> {
+        let (types, handles) = rewriter
+            .attr(op, SOURCE_TYPE)
+            .and_then(Attr::as_type)
+            .and_then(Type::as_function)
+            .ok_or(Failure::GaveUp)?;
+        let (closure, values) =
+            (self.closure(rewriter, captures)?, handles.iter().filter_map(|&ty| payload(ty)).collect::<Vec<_>>());
+        let slots = values
+            .iter()
+            .map(|&ty| Ok(packed_struct(vec![Type::ptr(), self.stored(rewriter, ty)?])))
+            .collect::<Outcome<Vec<_>>>()?;
+        let data = packed_struct([vec![Type::ptr()], slots, vec![rewriter.ty(closure)]].concat());
+        let member = |builder: &mut Builder<'_>, token, at: usize| {
+            builder.gep(token, data, &[0.into(), (at as i64).into()], true)
+        };
+
+        let entry = self.entry_point(rewriter, op, &[Type::ptr(); 2], |builder, given| {
+            let address = member(builder, given[0], handles.len());
+            let closure = builder.llvm_load(address, builder.ty(closure), UNALIGNED);
+            let arguments: Vec<_> = types.iter().copied().zip(self.open_closure(builder, closure, types)).collect();
+            let (results, status) = self.call_outlined(builder, op, &arguments, given[1], &values)?;
+            for (at, (result, &ty)) in results.into_iter().zip(&values).enumerate() {
+                let (fields, handle) = (self.fields_of_result(builder, ty, result), member(builder, given[0], 1 + at));
+                let (packed, address) = (self.pack(builder, ty, &fields)?, value_address(builder, handle));
+                builder.llvm_store(packed, address, UNALIGNED);
+                if is_handle(ty) {
+                    self.runtime.call(builder, "__mlirc_async_adopt", &[given[0], result, status], None);
+                }
+            }
+            for (_, fields) in arguments.iter().filter(|argument| is_handle(argument.0)) {
+                self.runtime.call(builder, "__mlirc_async_release", fields, None);
+            }
+            Ok(status)
+        })?;
+
+        let [bytes, references] =
+            [self.size_of(rewriter, data)?, handles.len() as i64].map(|number| rewriter.int(number, Type::i64()));
+        let token = self.runtime.call_for(rewriter, "__mlirc_async_task", &[entry, bytes, references], Type::ptr());
+        let (task, mut members) = (rewriter.llvm_load(token, Type::ptr(), None), Vec::new());
+        for at in 0..=handles.len() {
+            members.push(member(rewriter, token, at));
+            rewriter.llvm_store(if at < handles.len() { task } else { closure }, members[at], UNALIGNED);
+        }
+        for (&handle, _) in captures.iter().zip(types).filter(|capture| is_handle(*capture.1)) {
+            self.runtime.call(rewriter, "__mlirc_async_retain", &[handle], None);
+        }
+        let at_once = rewriter.attr(op, "at_once").is_some();
+        self.runtime.call(rewriter, if at_once { "__mlirc_async_run" } else { "__mlirc_async_start" }, &[token], None);
+        members.pop();
+        Ok(members)
+    }
+}
+
+fn callee(ir: &Ir, op: Op) -> &'static str {
+    ir.attr(op, "callee").and_then(Attr::as_symbol).unwrap_or_default()
+}

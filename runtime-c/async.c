@@ -1,0 +1,202 @@
+// Tasks and groups of the `async` dialect.
+//
+// Tasks wait in one queue for the pool's workers. Whoever awaits a task that has not begun runs it on the
+// spot, so a wait blocks only on a task that is running, and one thread is enough.
+//
+// A handle points to the address of its object. The first is the start of the object's `data`, and
+// compiled code lays out the rest.
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mlirc_runtime.h"
+#include "pool.h"
+
+#if MLIRC_THREADS_AVAILABLE
+#include <pthread.h>
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static void enter(void) { pthread_mutex_lock(&lock); }
+static void leave(void) { pthread_mutex_unlock(&lock); }
+static void await_change(void) { pthread_cond_wait(&changed, &lock); }
+static void announce_change(void) { pthread_cond_broadcast(&changed); }
+#else
+static void enter(void) {}
+static void leave(void) {}
+static void await_change(void) { __mlirc_fatal("error: an async group waits for tasks that nothing can add"); }
+static void announce_change(void) {}
+#endif
+
+// Past this many waiting tasks, a new one runs at once. That bounds memory, and the depth of a chain of awaits.
+enum { LONGEST_QUEUE = 256 };
+
+typedef int32_t task_body(void *token, struct mlirc_error *error);
+
+struct object {
+  // Null for a group.
+  task_body *body;
+  enum { QUEUED, RUNNING, DONE } state;
+  int64_t references;
+  struct mlirc_error error;
+  struct object *previous, *next;
+  // The tasks of a group, which wants `size` of them; or the objects that a task's values refer to.
+  struct object **held;
+  int64_t held_count, size;
+  struct object *data[];
+};
+
+// Everything is guarded by `lock`, but for the data and the error of a running task.
+static struct object *first, *last;
+static int queued;
+
+static struct object *object_of(const void *handle) {
+  struct object *object;
+  memcpy(&object, handle, sizeof object);
+  return object;
+}
+
+static struct object *create(int64_t data_bytes, int64_t references) {
+  struct object *object = __mlirc_alloc((int64_t)sizeof *object + data_bytes, 0);
+  memset(object, 0, sizeof *object);
+  object->references = references;
+  object->data[0] = object;
+  return object;
+}
+
+static void release(struct object *object) {
+  if (--object->references) return;
+  for (int64_t at = 0; at < object->held_count; at++) release(object->held[at]);
+  free(object->held);
+  free(object);
+}
+
+static void dequeue(struct object *task) {
+  *(task->previous ? &task->previous->next : &first) = task->next;
+  *(task->next ? &task->next->previous : &last) = task->previous;
+  queued--;
+}
+
+// Gives up the lock while the body runs, and the task's reference to itself afterwards.
+static void run(struct object *task) {
+  task->state = RUNNING;
+  leave();
+  if (!task->body(task->data, &task->error)) task->error.site = NULL;
+  enter();
+  task->state = DONE;
+  release(task);
+  announce_change();
+}
+
+static void run_queued(struct object *task) {
+  dequeue(task);
+  run(task);
+}
+
+static void drain(void) {
+  enter();
+  while (first) run_queued(first);
+  leave();
+}
+
+static void finish(struct object *task) {
+  if (task->state == QUEUED) run_queued(task);
+  while (task->state != DONE) await_change();
+}
+
+static int64_t hold(struct object *holder, struct object *object) {
+  int64_t count = holder->held_count++;
+  if ((count & (count - 1)) == 0) {
+    struct object **grown = __mlirc_alloc((2 * count + 1) * (int64_t)sizeof *grown, 0);
+    if (count) memcpy(grown, holder->held, (size_t)count * sizeof *grown);
+    free(holder->held);
+    holder->held = grown;
+  }
+  holder->held[count] = object;
+  return count;
+}
+
+// A task with a reference for each of its handles, to be filled in and then started or run.
+void *__mlirc_async_task(task_body *body, int64_t data_bytes, int64_t handles) {
+  struct object *task = create(data_bytes, handles + 1);
+  task->body = body;
+  return task->data;
+}
+
+void __mlirc_async_run(void *token) {
+  enter();
+  run(object_of(token));
+  leave();
+}
+
+void __mlirc_async_start(void *token) {
+  static bool drains_at_exit;
+  struct object *task = object_of(token);
+  enter();
+  bool is_first = !drains_at_exit;
+  drains_at_exit = true;
+  if (queued < LONGEST_QUEUE) {
+    task->previous = last;
+    *(last ? &last->next : &first) = task;
+    last = task;
+    queued++;
+    announce_change();
+  } else {
+    run(task);
+  }
+  leave();
+  __mlirc_pool_post(drain);
+  // Tasks that nothing awaits still run, before the pool stops.
+  if (is_first) atexit(drain);
+}
+
+void *__mlirc_async_group(int64_t size) {
+  struct object *group = create(sizeof group, 1);
+  group->size = size;
+  return group->data;
+}
+
+int64_t __mlirc_async_hold(void *group, void *handle) {
+  enter();
+  object_of(handle)->references++;
+  int64_t rank = hold(object_of(group), object_of(handle));
+  announce_change();
+  leave();
+  return rank;
+}
+
+// Makes a task the owner of a handle that its body returned, unless the body failed.
+void __mlirc_async_adopt(void *token, void *handle, int32_t failed) {
+  if (failed) return;
+  enter();
+  hold(object_of(token), object_of(handle));
+  leave();
+}
+
+void __mlirc_async_join(void *handle, struct mlirc_error *error) {
+  struct object *object = object_of(handle);
+  error->site = NULL;
+  enter();
+  if (object->body) {
+    finish(object);
+    *error = object->error;
+  }
+  for (int64_t at = 0; !object->body && (at < object->held_count || at < object->size); at++) {
+    // Some task has yet to add this one.
+    while (at == object->held_count) first ? run_queued(first) : await_change();
+    finish(object->held[at]);
+    if (!error->site) *error = object->held[at]->error;
+  }
+  leave();
+}
+
+void __mlirc_async_retain(void *handle) {
+  enter();
+  object_of(handle)->references++;
+  leave();
+}
+
+void __mlirc_async_release(void *handle) {
+  enter();
+  release(object_of(handle));
+  leave();
+}
