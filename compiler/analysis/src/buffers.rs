@@ -1,1 +1,37 @@
-//! To be written.
+//! Where buffers come from, and for how long they are needed.
+
+use mlirc_ir::{Block, Cfg, FxHashSet, Ir, Op, Value, traits};
+
+/// The memref that `buffer` is a view of, through any number of views.
+pub fn viewed_root(ir: &Ir, mut buffer: Value) -> Value {
+    while let Some(view) = ir.defining_op(buffer).filter(|&op| ir.has_trait(op, traits::VIEW)) {
+        buffer = ir.operand(view, 0);
+    }
+    buffer
+}
+
+/// The ops that use `buffer` or a view of it, each with the value that it uses. Views are left out.
+pub fn users_through_views(ir: &Ir, buffer: Value) -> Vec<(Op, usize)> {
+    let (mut users, mut pending) = (Vec::new(), vec![buffer]);
+    while let Some(value) = pending.pop() {
+        for slot in ir.uses(value) {
+            if ir.has_trait(slot.op, traits::VIEW) && slot.index == 0 {
+                pending.push(ir.result(slot.op));
+            } else {
+                users.push((slot.op, slot.index as usize));
+            }
+        }
+    }
+    users
+}
+
+/// The blocks at whose start a value is live, given the block that defines it and those that use it.
+pub fn live_in_blocks(ir: &Ir, cfg: &Cfg, home: Block, users: impl IntoIterator<Item = Block>) -> FxHashSet<Block> {
+    let (mut live, mut pending) = (FxHashSet::default(), Vec::from_iter(users));
+    while let Some(block) = pending.pop() {
+        if block != home && live.insert(block) {
+            pending.extend(cfg.predecessors(block).iter().filter_map(|edge| ir.block_of(edge.0)));
+        }
+    }
+    live
+}

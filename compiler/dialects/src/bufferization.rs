@@ -45,8 +45,6 @@ ops! {
     /// Says that a buffer that a call returned lies in the memory of `lender`.
     Borrow = "mlirc.borrow" => (lender: ANY_MEMREF, buffer: ANY_MEMREF) -> (result: same("buffer")) []
         { syntax: "$buffer from $lender attr-dict : type($buffer) , type($lender)", traits: PURE | VIEW }
-    /// Keeps buffers from being freed before this point.
-    KeepAlive = "mlirc.keep_alive" => (buffers* ANY_MEMREF) -> () [] { syntax: "$buffers attr-dict : type($buffers)" }
     /// A buffer of static shape and identity layout whose two pointers are both `address`.
     BufferAt = "mlirc.buffer_at" => (address: POINTER) -> (result: MEMREF) [] { syntax: "$address attr-dict : type($result)", traits: PURE }
     /// The pointer that `memref.dealloc` would free.

@@ -1,0 +1,426 @@
+//! One walk over a function that decides, op by op, whether each write may happen in place.
+//!
+//! A write is in place if its buffer is writable and no tensor that may share the buffer is read
+//! afterwards. A loop that writes what it carries takes the buffer for itself, on entry and on each
+//! way round, so one walk is enough.
+
+use mlirc_analysis::buffers::viewed_root;
+use mlirc_analysis::effects::Effects;
+use mlirc_dialects::bufferizable::{self, Access};
+use mlirc_dialects::bufferization::{Materialize, ToBuffer, ToTensor};
+use mlirc_dialects::scf::Forall;
+use mlirc_dialects::tensor::{self, Tensor};
+use mlirc_dialects::views::Slice;
+use mlirc_ir::{Block, FxHashMap, FxHashSet, Ir, Op, Use, Value, traits};
+
+use super::aliases::Aliases;
+use super::liveness::Liveness;
+use super::roles::{Roles, roles};
+use super::{Plan, Program, Reason, Summary};
+use crate::bufferize::calls::{Call, Origin, is_return};
+use crate::bufferize::outline::{Outline, operand, repeats, slot, tensor_operands, tensors};
+
+struct Walk<'a> {
+    ir: &'a Ir,
+    program: &'a Program,
+    outline: &'a Outline,
+    roles: &'a Roles,
+    liveness: Liveness<'a>,
+    aliases: Aliases,
+    plan: Plan,
+    summary: Summary,
+    /// The operands that get another buffer.
+    replaced: FxHashSet<Use>,
+    /// The origins that are known outright, and the heirs to which each tensor passes its own.
+    origins: Vec<(Value, Origin)>,
+    heirs: FxHashMap<Value, Vec<Value>>,
+    /// Loops that took a slice of a tensor that lives on, each with that slice.
+    lent: FxHashMap<Op, Vec<Value>>,
+    /// The positions of the ops that may change a memref.
+    clobbers: Vec<usize>,
+}
+
+pub(super) fn decide(ir: &Ir, program: &Program, outline: &Outline) -> (Plan, Summary) {
+    let (function, roles) = (outline.ops[0], roles(ir, program, outline));
+    let clobbers = |&position: &usize| {
+        let (op, effects) = (outline.ops[position], Effects::own(ir, outline.ops[position]));
+        let has_memref = || ir.operands(op).iter().any(|&value| ir.ty(value).is_memref());
+        (effects.writes || effects.frees) && (has_memref() || Call::of(ir, op, &program.symbols).is_some())
+    };
+    let mut walk = Walk {
+        ir,
+        program,
+        outline,
+        roles: &roles,
+        liveness: Liveness::new(ir, outline, &roles),
+        aliases: Aliases::default(),
+        plan: Plan::default(),
+        summary: program.summaries[&function].clone(),
+        replaced: FxHashSet::default(),
+        origins: Vec::new(),
+        heirs: FxHashMap::default(),
+        lent: FxHashMap::default(),
+        clobbers: (1..outline.ops.len()).filter(clobbers).collect(),
+    };
+    for (number, &argument) in ir.args(ir.body(function)).iter().enumerate().filter(|entry| ir.ty(*entry.1).is_tensor())
+    {
+        let class = walk.aliases.class(argument);
+        class.is_read_only = program.may_write_argument(ir, function, number) == Some(false);
+        class.arguments.push(number);
+        walk.origins.push((argument, Origin::Argument(number)));
+    }
+    walk.regions(function);
+    walk.returns();
+    (walk.plan, walk.summary)
+}
+
+fn is_slice_insertion(ir: &Ir, op: Op) -> bool {
+    matches!(Tensor::of(ir, op), Some(Tensor::InsertSlice | Tensor::ParallelInsertSlice))
+}
+
+impl Walk<'_> {
+    fn regions(&mut self, op: Op) {
+        let ir = self.ir;
+        for block in ir.regions(op).iter().flat_map(|&region| self.outline.blocks(ir, region)) {
+            if !self.outline.block_span(block).is_empty() {
+                self.define(ir.args(block));
+                ir.ops(block).for_each(|op| self.op(op));
+            }
+        }
+    }
+
+    fn define(&mut self, values: &[Value]) {
+        tensors(self.ir, values).for_each(|value| self.aliases.class(value).members.push(value));
+    }
+
+    fn op(&mut self, op: Op) {
+        let ir = self.ir;
+        if is_slice_insertion(ir, op) {
+            self.insert_slice(op);
+        } else {
+            let slots = || tensor_operands(ir, op).map(|(index, _)| slot(op, index));
+            for slot in slots() {
+                if let Access::Write { reads } = self.roles[&slot].access {
+                    self.write(slot, reads);
+                }
+            }
+            slots().for_each(|slot| self.bequeath(slot));
+        }
+        self.sources(op);
+        self.regions(op);
+        if ir.def(op).region_branch.is_some() && tensors(ir, ir.results(op)).next().is_some() {
+            self.aliases.trace_results(ir, op, |slot| self.replaced.contains(&slot));
+        }
+        for slice in self.lent.remove(&op).unwrap_or_default() {
+            for result in tensors(ir, ir.results(op)) {
+                if [result, self.aliases.place(slice)].contains(&self.aliases.place(result)) {
+                    self.aliases.unite(slice, result);
+                }
+            }
+        }
+        self.define(ir.results(op));
+    }
+
+    fn insert_slice(&mut self, op: Op) {
+        let (source, dest) = (self.ir.operand(op, 0), self.ir.operand(op, 1));
+        if self.aliases.windows(source).next() == Some(&(self.aliases.place(dest), Slice::of(self.ir, op))) {
+            self.plan.in_place.push(op);
+        } else {
+            // A shared output is written where it lies, and a slice is cheaper to copy than the whole.
+            let obstacle = tensor::InsertSlice::of(self.ir, op).and_then(|_| self.obstacle(slot(op, 1), true));
+            match obstacle {
+                Some(reason) => self.copy(slot(op, 1), reason),
+                None if self.aliases.leader(source) == self.aliases.leader(dest) => {
+                    self.copy(slot(op, 0), Reason::ReadBy(op))
+                }
+                None => {}
+            }
+            if obstacle.is_none() {
+                self.note_write(dest);
+            }
+        }
+        self.bequeath(slot(op, 1));
+    }
+
+    fn copy(&mut self, slot: Use, reason: Reason) {
+        self.replaced.insert(slot);
+        self.plan.copies.push((slot, reason));
+    }
+
+    fn write(&mut self, slot: Use, reads: bool) {
+        let dest = operand(self.ir, slot);
+        match self.obstacle(slot, reads).or_else(|| self.rival(slot)) {
+            Some(reason) if reads => self.copy(slot, reason),
+            Some(_) => {
+                self.replaced.insert(slot);
+                self.plan.renewals.push(slot);
+            }
+            None => {
+                self.note_write(dest);
+                if self.roles[&slot].is_consumed {
+                    self.aliases.class(dest).spent_at = self.outline.span(slot.op).start + 1;
+                    if self.aliases.windows(dest).next().is_some() && !self.ir.regions(slot.op).is_empty() {
+                        self.lent.entry(slot.op).or_default().push(dest);
+                    }
+                }
+            }
+        }
+    }
+
+    fn note_write(&mut self, dest: Value) {
+        for number in std::mem::take(&mut self.aliases.class(dest).arguments) {
+            self.summary.written[number] = true;
+        }
+    }
+
+    /// The successor that a forwarded operand of a branch goes to.
+    fn successor(&self, slot: Use) -> Option<Block> {
+        let input = self.outline.targets.get(&slot).filter(|_| !self.ir.successors(slot.op).is_empty())?[0];
+        self.ir.defining_block(input)
+    }
+
+    /// What, besides the op's other operands, keeps it from writing this one in place.
+    fn obstacle(&mut self, slot: Use, reads: bool) -> Option<Reason> {
+        let (ir, dest, position) = (self.ir, operand(self.ir, slot), self.outline.span(slot.op).start);
+        if self.aliases.class(dest).is_read_only {
+            return Some(Reason::ReadOnly);
+        }
+        if !reads && !self.is_unspent(dest, slot.op) {
+            return Some(Reason::Spent);
+        }
+        let mut members = std::mem::take(&mut self.aliases.class(dest).members);
+        // What is inserted over the slice being written replaces that slice without reading it. A
+        // terminator passes the slice on to code that knows nothing of the whole.
+        let is_spared = |read: Use| {
+            let overwrites = |window: &(Value, Slice)| {
+                window.0 == self.aliases.place(operand(ir, read)) && window.1 == Slice::of(ir, read.op)
+            };
+            read.index == 1
+                && is_slice_insertion(ir, read.op)
+                && self.may_lend(slot)
+                && self.aliases.windows(dest).any(overwrites)
+        };
+        let (mut reader, mut at) = (None, members.len());
+        while reader.is_none() && at > 0 {
+            at -= 1;
+            if self.liveness.end(members[at]) <= position {
+                members.swap_remove(at);
+            } else {
+                reader = self.liveness.later_reader(members[at], slot.op, self.successor(slot), is_spared);
+            }
+        }
+        self.aliases.class(dest).members = members;
+        reader.map(Reason::ReadBy)
+    }
+
+    fn may_lend(&self, slot: Use) -> bool {
+        let is_passed_on = self.roles[&slot].is_consumed && self.ir.has_trait(slot.op, traits::TERMINATOR);
+        !is_passed_on && ToBuffer::of(self.ir, slot.op).is_none()
+    }
+
+    /// Whether the buffer of `dest`, whose contents may be dead, is still known to be its alone at `op`.
+    fn is_unspent(&mut self, dest: Value, op: Op) -> bool {
+        let ir = self.ir;
+        let Some(home) = ir.defining_block(dest) else { return false };
+        let defined_at =
+            ir.defining_op(dest).map_or(self.outline.block_span(home).start, |op| self.outline.span(op).end);
+        let mut at = op;
+        while ir.block_of(at) != Some(home) {
+            match ir.parent_op(at).zip(ir.parent_region(at)) {
+                Some((parent, region)) if !self.outline.cfgs.contains_key(&region) && !repeats(ir, parent, region) => {
+                    at = parent
+                }
+                _ => return false,
+            }
+        }
+        // To overwrite an argument could make the caller copy what nobody reads.
+        let is_argument = ir.defining_op(dest).is_none() && !self.aliases.class(dest).arguments.is_empty();
+        !is_argument && self.aliases.class(dest).spent_at <= defined_at
+    }
+
+    /// Whether another operand of the op may lie in the buffer that it writes.
+    fn rival(&self, written: Use) -> Option<Reason> {
+        let (ir, op, dest) = (self.ir, written.op, operand(self.ir, written));
+        let (leader, successor) = (self.aliases.leader(dest), self.successor(written));
+        let collides = |(index, value): (usize, Value)| {
+            let other = slot(op, index);
+            let shares = || {
+                self.aliases.place(value) == self.aliases.place(dest)
+                    && bufferizable::of(ir, op)
+                        .is_some_and(|interface| (interface.may_share)(ir, op, index, written.index as usize))
+            };
+            other != written
+                && self.aliases.leader(value) == leader
+                && self.roles[&other].access != Access::Shape
+                && !self.replaced.contains(&other)
+                && successor.zip(self.successor(other)).is_none_or(|(own, other)| own == other)
+                && !shares()
+        };
+        tensor_operands(ir, op).any(collides).then_some(Reason::ReadBy(op))
+    }
+
+    /// Records that the heirs of an operand lie in its buffer.
+    fn bequeath(&mut self, slot: Use) {
+        let (ir, role, value) = (self.ir, &self.roles[&slot], operand(self.ir, slot));
+        if self.replaced.contains(&slot) {
+            self.origins.extend(role.heirs.iter().map(|&heir| (heir, Origin::Fresh)));
+            // Several results of a call may be this one copy.
+            role.heirs.windows(2).filter(|_| !role.is_consumed).for_each(|pair| self.aliases.unite(pair[0], pair[1]));
+            return;
+        }
+        let interface = bufferizable::of(ir, slot.op);
+        let is_known = interface.is_some() || ir.def(slot.op).traits & traits::UNREGISTERED == 0;
+        if ToBuffer::of(ir, slot.op).is_some() || !is_known {
+            self.aliases.class(value).is_read_only = true;
+        }
+        for &heir in &role.heirs {
+            if !role.is_consumed {
+                self.aliases.unite(value, heir);
+            }
+            self.heirs.entry(value).or_default().push(heir);
+            match Tensor::of(ir, slot.op) {
+                Some(Tensor::ExtractSlice) => {
+                    self.aliases.put_in_slice_of(heir, value, Slice::of(ir, slot.op));
+                    self.origins.push((heir, Origin::Other));
+                }
+                Some(Tensor::Cast) if !ir.ty(value).is_unranked() && !ir.ty(heir).is_unranked() => {
+                    self.aliases.put_in_place_of(heir, value)
+                }
+                _ if interface.is_some() && matches!(role.access, Access::Write { .. }) => {
+                    self.aliases.put_in_place_of(heir, value)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Records the tensors that `op` makes out of no other.
+    fn sources(&mut self, op: Op) {
+        let ir = self.ir;
+        if let Some(call) = Call::of(ir, op, &self.program.symbols) {
+            for (number, &result) in call.results.iter().enumerate().filter(|entry| ir.ty(*entry.1).is_tensor()) {
+                match call.callee.map_or(Origin::Fresh, |callee| self.program.summaries[&callee].results[number]) {
+                    Origin::Argument(_) => {}
+                    origin => self.source(result, origin, origin == Origin::Constant),
+                }
+            }
+        } else if let Some(conversion) = ToTensor::of(ir, op) {
+            let is_writable = conversion.writable(ir).and(conversion.restrict(ir)).is_some();
+            // Unranked tensors are contiguous, which an unranked memref need not be.
+            let is_unranked = ir.ty(ir.result(op)).is_unranked();
+            let reason = if is_unranked {
+                Some(Reason::ReadOnly)
+            } else if is_writable {
+                None
+            } else {
+                self.clobber(conversion)
+            };
+            self.plan.snapshots.extend(reason.map(|reason| (op, reason)));
+            self.source(
+                ir.result(op),
+                if reason.is_some() { Origin::Fresh } else { Origin::Other },
+                reason.is_none() && !is_writable,
+            );
+        } else if let Some(forall) = Forall::of(ir, op) {
+            // What no insertion covers must keep its contents.
+            for &shared in forall.shared(ir) {
+                let is_filled = ir
+                    .uses(shared)
+                    .iter()
+                    .any(|slot| slot.index == 1 && tensor::ParallelInsertSlice::of(ir, slot.op).is_some());
+                self.source(shared, Origin::Other, !is_filled);
+            }
+        } else if ir.def(op).region_branch.is_none() && tensors(ir, ir.results(op)).next().is_some() {
+            let inherited: FxHashSet<Value> =
+                tensor_operands(ir, op).flat_map(|(index, _)| &self.roles[&slot(op, index)].heirs).copied().collect();
+            let origin = match bufferizable::of(ir, op) {
+                None => Origin::Other,
+                Some(_) if ir.has_trait(op, traits::CONSTANT) => Origin::Constant,
+                Some(_) => Origin::Fresh,
+            };
+            tensors(ir, ir.results(op))
+                .filter(|result| !inherited.contains(result))
+                .for_each(|result| self.source(result, origin, origin != Origin::Fresh));
+        }
+    }
+
+    fn source(&mut self, tensor: Value, origin: Origin, is_read_only: bool) {
+        self.origins.push((tensor, origin));
+        self.aliases.class(tensor).is_read_only |= is_read_only;
+    }
+
+    /// An op that may change the memref while the tensor, or a view of it, is still needed.
+    fn clobber(&self, conversion: ToTensor) -> Option<Reason> {
+        let (ir, mut end) = (self.ir, 0);
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![conversion.result(ir)]);
+        while let Some(value) = pending.pop() {
+            end = end.max(self.liveness.end(value));
+            let views = ir
+                .uses(value)
+                .iter()
+                .filter_map(|slot| self.roles.get(slot))
+                .filter(|role| role.access == Access::View);
+            pending.extend(views.flat_map(|role| &role.heirs).filter(|&&heir| seen.insert(heir)));
+        }
+        let root = viewed_root(ir, conversion.buffer(ir));
+        let may_reach = |&op: &Op| {
+            let is_last_read = Materialize::of(ir, op).is_some() && self.outline.span(op).end == end;
+            let has_buffer =
+                || ir.operands(op).iter().any(|&value| ir.ty(value).is_memref() && viewed_root(ir, value) == root);
+            !is_last_read && (conversion.restrict(ir).is_none() || has_buffer())
+        };
+        // A tensor that a loop carries back also outlives the ops before its conversion.
+        let goes_round = |&outer: &Op| {
+            ir.regions(outer)
+                .iter()
+                .filter_map(|&region| ir.entry(region))
+                .flat_map(|block| ir.args(block))
+                .any(|input| seen.contains(input))
+        };
+        let (start, end) =
+            match ir.ancestors(conversion.0).filter(goes_round).last().map(|outer| self.outline.span(outer)) {
+                Some(span) => (span.start, end.max(span.end)),
+                None => (self.outline.span(conversion.0).start, end),
+            };
+        let positions = &self.clobbers[self.clobbers.partition_point(|&position| position < start)..];
+        positions
+            .iter()
+            .take_while(|&&position| position < end)
+            .map(|&position| self.outline.ops[position])
+            .find(may_reach)
+            .map(Reason::ChangedBy)
+    }
+
+    fn spread_origins(&mut self) -> FxHashMap<Value, Origin> {
+        let mut origins = FxHashMap::default();
+        while let Some((value, arriving)) = self.origins.pop() {
+            let known = origins.entry(value).or_insert(Origin::Unreached);
+            if known.join(arriving) != *known {
+                *known = known.join(arriving);
+                self.origins.extend(self.heirs.get(&value).into_iter().flatten().map(|&heir| (heir, *known)));
+            }
+        }
+        origins
+    }
+
+    /// A result is always one argument, always a constant, or else fresh, by a copy if need be.
+    fn returns(&mut self) {
+        let (ir, origins) = (self.ir, self.spread_origins());
+        let origin = |value| origins.get(&value).copied().unwrap_or(Origin::Unreached);
+        let returns: Vec<Op> = self.outline.ops.iter().copied().filter(|&op| is_return(ir, op)).collect();
+        for (number, value) in returns.iter().flat_map(|&op| tensor_operands(ir, op)) {
+            let joined = self.summary.results[number].join(origin(value));
+            self.summary.results[number] = if joined == Origin::Other { Origin::Fresh } else { joined };
+        }
+        for op in returns {
+            let mut given = FxHashSet::default();
+            for (number, value) in tensor_operands(ir, op) {
+                if self.summary.results[number] == Origin::Fresh
+                    && !(origin(value) == Origin::Fresh && given.insert(self.aliases.leader(value)))
+                {
+                    self.copy(slot(op, number), Reason::Returned);
+                }
+            }
+        }
+    }
+}

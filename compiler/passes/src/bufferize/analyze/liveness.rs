@@ -1,0 +1,126 @@
+//! Whether the contents of a tensor are still read after some op.
+
+use std::ops::Range;
+
+use mlirc_analysis::buffers::live_in_blocks;
+use mlirc_dialects::bufferizable::Access;
+use mlirc_ir::{Block, FxHashMap, FxHashSet, Ir, Op, Region, Use, Value};
+
+use super::roles::Roles;
+use crate::bufferize::outline::{Outline, repeats, slot, tensor_operands};
+
+#[derive(Default)]
+struct Lifetime {
+    /// With their positions, in order.
+    reads: Vec<(usize, Use)>,
+    /// No op from this position on is followed by a read.
+    end: usize,
+    /// The blocks of the tensor's own region at whose start it is live.
+    live_in: FxHashSet<Block>,
+}
+
+pub(super) struct Liveness<'a> {
+    ir: &'a Ir,
+    outline: &'a Outline,
+    lifetimes: FxHashMap<Value, Lifetime>,
+}
+
+fn home(ir: &Ir, value: Value) -> (Block, Region) {
+    ir.defining_block(value).and_then(|block| Some((block, ir.region_of(block)?))).expect("the value is in a region")
+}
+
+impl<'a> Liveness<'a> {
+    pub fn new(ir: &'a Ir, outline: &'a Outline, roles: &Roles) -> Self {
+        let mut lifetimes = FxHashMap::<Value, Lifetime>::default();
+        for (position, &op) in outline.ops.iter().enumerate() {
+            for (index, value) in tensor_operands(ir, op) {
+                if !matches!(roles[&slot(op, index)].access, Access::Shape | Access::Write { reads: false }) {
+                    lifetimes.entry(value).or_default().reads.push((position, slot(op, index)));
+                }
+            }
+        }
+        for (&value, lifetime) in &mut lifetimes {
+            let (block, region) = home(ir, value);
+            let readers: Vec<Op> =
+                lifetime.reads.iter().filter_map(|read| ir.ancestor_in_region(read.1.op, region)).collect();
+            let mut ends: Vec<usize> = readers.iter().map(|&reader| outline.span(reader).end).collect();
+            if let Some(cfg) = outline.cfgs.get(&region) {
+                lifetime.live_in =
+                    live_in_blocks(ir, cfg, block, readers.iter().filter_map(|&reader| ir.block_of(reader)));
+                let branches = lifetime.live_in.iter().flat_map(|&live| cfg.predecessors(live));
+                ends.extend(branches.filter_map(|edge| ir.block_of(edge.0)).map(|from| outline.block_span(from).end));
+            }
+            lifetime.end = ends.into_iter().max().unwrap_or(0);
+        }
+        Liveness { ir, outline, lifetimes }
+    }
+
+    /// No op from this position on is followed by a read of `value`.
+    pub fn end(&self, value: Value) -> usize {
+        self.lifetimes.get(&value).map_or(0, |lifetime| lifetime.end)
+    }
+
+    /// An op that may read `value` once `op` has begun, other than this very run of `op`. If `op`
+    /// branches, only the way to `successor` counts, if one is given. `is_spared` rules out reads that
+    /// follow without a loop's having gone round.
+    pub fn later_reader(
+        &self,
+        value: Value,
+        op: Op,
+        successor: Option<Block>,
+        is_spared: impl Fn(Use) -> bool,
+    ) -> Option<Op> {
+        let (ir, outline, lifetime) = (self.ir, self.outline, self.lifetimes.get(&value)?);
+        let within = |span: Range<usize>| {
+            let first = lifetime.reads.partition_point(|read| read.0 < span.start);
+            lifetime.reads[first..].iter().take_while(move |read| read.0 < span.end).map(|read| read.1)
+        };
+        let (own_region, mut at, mut from) = (home(ir, value).1, op, outline.span(op).start + 1);
+        loop {
+            let block = ir.block_of(at)?;
+            if let Some(read) = within(from..outline.block_span(block).end).find(|&read| !is_spared(read)) {
+                return Some(read.op);
+            }
+            let (region, parent) = (ir.region_of(block)?, ir.owner(block)?);
+            if region == own_region {
+                let taken = |next: &&Block| at != op || successor.is_none_or(|successor| successor == **next);
+                let next = ir
+                    .successors(ir.terminator(block))
+                    .iter()
+                    .filter(taken)
+                    .find(|next| lifetime.live_in.contains(next))?;
+                return within(outline.block_span(*next).start..usize::MAX)
+                    .chain(within(0..usize::MAX))
+                    .next()
+                    .map(|read| read.op);
+            }
+            let span = outline.span(parent);
+            let read = if outline.cfgs.contains_key(&region) || repeats(ir, parent, region) {
+                within(span.start + 1..span.end).next()
+            } else {
+                self.following_blocks(parent, region).find_map(|block| within(outline.block_span(block)).next())
+            };
+            if let Some(read) = read {
+                return Some(read.op);
+            }
+            (at, from) = (parent, span.end);
+            if parent == outline.ops[0] {
+                return None;
+            }
+        }
+    }
+
+    /// The blocks of the other regions of `op` that can run after `region`.
+    fn following_blocks(&self, op: Op, region: Region) -> impl Iterator<Item = Block> {
+        let (ir, regions) = (self.ir, self.ir.regions(op));
+        let own = regions.iter().position(|&other| other == region).unwrap_or(0);
+        let ends_op = ir
+            .def(op)
+            .region_branch
+            .is_some_and(|edges| (edges.successors)(ir, op, mlirc_ir::Point::Region(own)) == [mlirc_ir::Point::Parent]);
+        let candidates = if ends_op { 0..0 } else { 0..regions.len() };
+        candidates
+            .filter(move |&other| ir.region_reaches(op, own, other))
+            .flat_map(move |other| ir.blocks(regions[other]))
+    }
+}

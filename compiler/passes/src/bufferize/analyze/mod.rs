@@ -1,0 +1,189 @@
+//! Decides which writes happen in place, and gives every other one a tensor of its own.
+//!
+//! ```text
+//! %u = tensor.insert %x into %t[%i]        %c = bufferization.alloc_tensor() copy(%t)
+//! %y = tensor.extract %t[%i]          =>   %u = tensor.insert %x into %c[%i]
+//!                                          %y = tensor.extract %t[%i]
+//! ```
+//!
+//! Afterwards every op may write its destination's buffer. Callees are analysed before their callers,
+//! and again if a recursive call has changed what they do.
+
+mod aliases;
+mod decide;
+mod liveness;
+mod roles;
+
+use std::collections::VecDeque;
+
+use mlirc_dialects::bufferization::{AllocTensor, WRITABLE};
+use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::scf::InParallel;
+use mlirc_dialects::tensor::TensorBuild;
+use mlirc_ir::{Attr, Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Use, Value};
+
+use super::calls::{Call, Origin};
+use super::outline::{Outline, operand, touches_tensors};
+use crate::Context;
+pub(super) use roles::buffer_escapes;
+
+/// On an `insert_slice`: its source already lies where it is to go.
+pub(super) const IN_PLACE: &str = "mlirc.in_place";
+
+/// What callers need to know of a function.
+#[derive(Clone, PartialEq, Eq)]
+struct Summary {
+    written: Vec<bool>,
+    results: Vec<Origin>,
+}
+
+/// Why a tensor cannot be used where it lies.
+#[derive(Clone, Copy)]
+enum Reason {
+    /// This op reads the old contents.
+    ReadBy(Op),
+    ReadOnly,
+    Returned,
+    /// The memref that it was made from is changed by this op.
+    ChangedBy(Op),
+    /// A loop may have taken its buffer, or it has no contents that matter.
+    Spent,
+}
+
+/// What one function needs.
+#[derive(Default)]
+struct Plan {
+    copies: Vec<(Use, Reason)>,
+    /// Destinations that get a new buffer, without their contents.
+    renewals: Vec<Use>,
+    /// Results that are copied as soon as they are made.
+    snapshots: Vec<(Op, Reason)>,
+    in_place: Vec<Op>,
+}
+
+struct Program {
+    symbols: Symbols,
+    summaries: FxHashMap<Op, Summary>,
+    /// Functions that are used as values, and so keep to the public convention.
+    escaping: FxHashSet<Op>,
+}
+
+impl Program {
+    fn is_exposed(&self, ir: &Ir, function: Op) -> bool {
+        ir.is_public(function) || self.escaping.contains(&function) || ir.entry(ir.region(function, 0)).is_none()
+    }
+
+    /// `None` if it is up to the analysis.
+    fn may_write_argument(&self, ir: &Ir, function: Op, number: usize) -> Option<bool> {
+        let declared = Func(function).argument_attr(ir, number, WRITABLE).and_then(Attr::as_bool);
+        let declared = declared.filter(|_| !self.escaping.contains(&function));
+        declared.or(self.is_exposed(ir, function).then_some(false))
+    }
+
+    fn first_summary(&self, ir: &Ir, function: Op) -> Summary {
+        let ((inputs, results), exposed) = (func::signature(ir, function), self.is_exposed(ir, function));
+        let written = |number| exposed && self.may_write_argument(ir, function, number) == Some(true);
+        let origin = |ty: &mlirc_ir::Type| if exposed || !ty.is_tensor() { Origin::Fresh } else { Origin::Unreached };
+        Summary { written: (0..inputs.len()).map(written).collect(), results: results.iter().map(origin).collect() }
+    }
+}
+
+pub(super) fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    let mut program =
+        Program { symbols: Symbols::new(ir, root), summaries: FxHashMap::default(), escaping: FxHashSet::default() };
+    let (functions, mut callers) = (ir.functions(root), FxHashMap::<Op, Vec<Op>>::default());
+    let mut with_tensors = FxHashSet::default();
+    for &function in &functions {
+        for op in ir.walk(function) {
+            if let Some(constant) = func::Constant::of(ir, op) {
+                program.escaping.extend(program.symbols.resolve(ir, op, constant.value(ir)));
+            }
+            let call = Call::of(ir, op, &program.symbols);
+            if touches_tensors(ir, op) {
+                with_tensors.insert(function);
+            }
+            if let Some(callee) = call.and_then(|call| call.callee) {
+                callers.entry(callee).or_default().push(function);
+            }
+        }
+    }
+    program.summaries = functions.iter().map(|&function| (function, program.first_summary(ir, function))).collect();
+    let mut pending: VecDeque<Op> =
+        callees_first(&functions, &callers).into_iter().filter(|function| with_tensors.contains(function)).collect();
+    let (mut queued, mut plans) = (with_tensors.clone(), FxHashMap::default());
+    while let Some(function) = pending.pop_front() {
+        queued.remove(&function);
+        let (plan, summary) = decide::decide(ir, &program, &Outline::new(ir, function));
+        plans.insert(function, plan);
+        if program.summaries.insert(function, summary.clone()) != Some(summary) {
+            let affected = callers.get(&function).into_iter().flatten();
+            pending.extend(affected.filter(|caller| with_tensors.contains(caller) && queued.insert(**caller)));
+        }
+    }
+    for function in functions {
+        Origin::record(ir, function, &program.summaries[&function].results);
+        carry_out(ir, plans.remove(&function).unwrap_or_default(), context);
+    }
+    Ok(())
+}
+
+/// The reverse postorder of the graph whose edges lead from callees to callers.
+fn callees_first(functions: &[Op], callers: &FxHashMap<Op, Vec<Op>>) -> Vec<Op> {
+    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut stack: Vec<(Op, bool)> = functions.iter().map(|&function| (function, false)).collect();
+    while let Some((function, is_done)) = stack.pop() {
+        if is_done {
+            order.push(function);
+        } else if seen.insert(function) {
+            stack.push((function, true));
+            stack.extend(callers.get(&function).into_iter().flatten().map(|&caller| (caller, false)));
+        }
+    }
+    order.reverse();
+    order
+}
+
+fn carry_out(ir: &mut Ir, plan: Plan, context: &mut Context<'_>) {
+    for (op, reason) in plan.snapshots {
+        let tensor = ir.result(op);
+        let copy = copy_of(&mut Builder::after(ir, op), tensor);
+        ir.replace_uses_if(tensor, copy, |ir, slot| Some(slot.op) != ir.defining_op(copy));
+        explain(ir, op, tensor, reason, context);
+    }
+    for (slot, reason) in plan.copies {
+        let (tensor, terminator) =
+            (operand(ir, slot), ir.parent_op(slot.op).filter(|&op| InParallel::of(ir, op).is_some()));
+        let copy = copy_of(&mut Builder::before(ir, terminator.unwrap_or(slot.op)), tensor);
+        ir.set_operand(slot.op, slot.index as usize, copy);
+        explain(ir, slot.op, tensor, reason, context);
+    }
+    for slot in plan.renewals {
+        let (tensor, mut builder) = (operand(ir, slot), Builder::before(ir, slot.op));
+        let (sizes, ty) = (builder.tensor_sizes(tensor), builder.ty(tensor));
+        let fresh = if ty.is_unranked() { copy_of(&mut builder, tensor) } else { builder.tensor_empty_as(&sizes, ty) };
+        ir.set_operand(slot.op, slot.index as usize, fresh);
+    }
+    plan.in_place.into_iter().for_each(|op| ir.set_attr(op, IN_PLACE, Attr::unit()));
+}
+
+fn copy_of(builder: &mut Builder<'_>, tensor: Value) -> Value {
+    let ty = builder.ty(tensor);
+    AllocTensor::build(builder, &[], Some(tensor), None, ty, None).result(builder)
+}
+
+fn explain(ir: &Ir, op: Op, tensor: Value, reason: Reason, context: &mut Context<'_>) {
+    if !context.options.remarks {
+        return;
+    }
+    let (because, place, there) = match reason {
+        Reason::ReadBy(reader) => ("its old contents are still read", ir.loc(reader), "this is the read"),
+        Reason::ReadOnly => ("its buffer may not be written", ir.value_loc(tensor), "the tensor comes from here"),
+        Reason::Returned => {
+            ("the result must be a buffer of its own", ir.value_loc(tensor), "the tensor comes from here")
+        }
+        Reason::ChangedBy(writer) => ("its memref may change while it is needed", ir.loc(writer), "this may change it"),
+        Reason::Spent => ("its buffer is used for another tensor", ir.value_loc(tensor), "the tensor comes from here"),
+    };
+    let message = format!("copied {} for '{}', because {because}", ir.ty(tensor), ir.name(op));
+    context.messages.push(Diagnostic::new(Severity::Remark, ir.loc(op), message).note(place, there));
+}

@@ -1,0 +1,82 @@
+//! How tensors cross calls. A callee borrows its arguments, and may overwrite those that it says it does.
+
+use mlirc_dialects::{eh, func};
+use mlirc_ir::{Attr, Ir, Op, Symbols, Value, traits};
+
+/// On a function: the [`Origin`] of each result, for the rewrite. Without it all are fresh.
+const RETURNS: &str = "mlirc.returns";
+
+/// Whose memory a tensor lies in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// No value has reached it so far.
+    Unreached,
+    /// All of a block that this function owns.
+    Fresh,
+    /// All of one of the function's arguments.
+    Argument(usize),
+    Constant,
+    /// A slice, the user's memref, or one of several of the above.
+    Other,
+}
+
+impl Origin {
+    pub fn join(self, other: Origin) -> Origin {
+        match (self, other) {
+            (Origin::Unreached, known) | (known, Origin::Unreached) => known,
+            _ if self == other => self,
+            _ => Origin::Other,
+        }
+    }
+
+    pub fn record(ir: &mut Ir, function: Op, origins: &[Origin]) {
+        let spell = |origin: &Origin| match *origin {
+            Origin::Argument(number) => Attr::i64(number as i64),
+            Origin::Constant | Origin::Unreached => Attr::string("constant"),
+            Origin::Fresh | Origin::Other => Attr::string("fresh"),
+        };
+        let all_fresh = origins.iter().all(|&origin| origin == Origin::Fresh);
+        ir.set_attr(function, RETURNS, (!all_fresh).then(|| Attr::array(origins.iter().map(spell))));
+    }
+
+    pub fn recorded(ir: &Ir, function: Op, result: usize) -> Origin {
+        match ir.attr(function, RETURNS).and_then(|origins| origins.as_array()?.get(result).copied()) {
+            Some(origin) if let Some(number) = origin.as_i64() => Origin::Argument(number as usize),
+            Some(origin) if origin.as_str() == Some("constant") => Origin::Constant,
+            _ => Origin::Fresh,
+        }
+    }
+
+    pub fn forget(ir: &mut Ir, function: Op) {
+        ir.set_attr(function, RETURNS, None);
+    }
+}
+
+/// A call of any kind.
+pub(super) struct Call {
+    /// `None` if the callee is a value.
+    pub callee: Option<Op>,
+    /// Where the arguments are among the operands.
+    pub arguments: std::ops::Range<usize>,
+    pub results: Vec<Value>,
+}
+
+impl Call {
+    pub fn of(ir: &Ir, op: Op, symbols: &Symbols) -> Option<Call> {
+        let callee = || symbols.resolve(ir, op, ir.attr(op, "callee")?);
+        if let Some(invoke) = eh::Invoke::of(ir, op) {
+            let results = ir.args(ir.successors(op)[0])[..invoke.results(ir).len()].to_vec();
+            Some(Call { callee: callee(), arguments: ir.operand_range(op, 0), results })
+        } else if func::Call::of(ir, op).is_some() {
+            Some(Call { callee: callee(), arguments: ir.operand_range(op, 0), results: ir.results(op).to_vec() })
+        } else {
+            func::CallIndirect::of(ir, op)?;
+            Some(Call { callee: None, arguments: ir.operand_range(op, 1), results: ir.results(op).to_vec() })
+        }
+    }
+}
+
+pub(super) fn is_return(ir: &Ir, op: Op) -> bool {
+    ir.has_trait(op, traits::RETURN_LIKE)
+        && ir.parent_op(op).is_some_and(|parent| ir.has_trait(parent, traits::FUNCTION))
+}

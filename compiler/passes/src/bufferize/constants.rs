@@ -1,0 +1,71 @@
+//! Tensor constants as read-only globals: one for each run of bytes, whatever shapes it is given.
+
+use std::sync::Arc;
+
+use mlirc_dialects::memref::{GetGlobal, Global, MemRefBuild};
+use mlirc_ir::{Attr, Blob, Builder, FxHashMap, InsertPoint, Ir, Mixed, Op, Result, Symbols, Type, Value, traits};
+
+use super::layouts::plain;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Bytes {
+    Small(Arc<Vec<u8>>),
+    /// The address of large ones, which are equal only if they are the same.
+    Large(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Constants {
+    /// By module, contents, element type and number of elements.
+    globals: FxHashMap<(Op, Bytes, Type, usize), Global>,
+}
+
+impl Constants {
+    /// The buffer of the constant `op`, built before it.
+    pub fn buffer(&mut self, ir: &mut Ir, op: Op, symbols: &mut Symbols) -> Result<Value> {
+        let value = ir.constant(ir.result(op));
+        let Some(dense) = value.and_then(Attr::as_dense) else {
+            return Err(ir.error(op, "has elements that are not numbers"));
+        };
+        if !dense.has_data() {
+            let name = dense.resource().unwrap_or_default();
+            return Err(ir.error(op, format!("needs the resource '{name}', which the file does not hold")));
+        }
+        let bytes = match dense.blob() {
+            Blob::Small(bytes) => Bytes::Small(bytes.clone()),
+            Blob::Large(cell) => Bytes::Large(Arc::as_ptr(cell) as usize),
+        };
+        let (module, ty) = (ir.enclosing(op, traits::SYMBOL_TABLE).expect("a module"), plain(ir.ty(ir.result(op))));
+        let number = self.globals.len();
+        let global = *self.globals.entry((module, bytes, ty.element(), dense.len())).or_insert_with(|| {
+            let (name, place, loc) = (
+                symbols.unique_name(module, &format!("__constant_{number}")),
+                InsertPoint::End(ir.body(module)),
+                ir.loc(op),
+            );
+            let contents = Attr::dense(dense.reshaped(Type::tensor(ty.shape(), ty.element())));
+            let (private, aligned) = (Some(Attr::string("private")), Some(Attr::i64(64)));
+            let global = Global::build(
+                &mut Builder::new(ir, place, loc),
+                Attr::string(name),
+                private,
+                Attr::of_type(ty),
+                Some(contents),
+                Some(Attr::unit()),
+                aligned,
+            );
+            symbols.add(ir, global.0);
+            global
+        });
+        let (stored, name) = (global.memref_type(ir), Attr::symbol(ir.symbol_name(global.0).unwrap_or_default()));
+        let mut builder = Builder::before(ir, op);
+        let buffer = GetGlobal::build(&mut builder, stored, name).result(&builder);
+        let fixed = |entries: &[i64]| Mixed::merge(entries, &[]);
+        let strides = Type::row_major_strides(ty.shape());
+        Ok(if stored == ty {
+            buffer
+        } else {
+            builder.reinterpret_cast(buffer, Mixed::Static(0), &fixed(ty.shape()), &fixed(&strides))
+        })
+    }
+}

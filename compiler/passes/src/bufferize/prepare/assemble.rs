@@ -1,0 +1,87 @@
+//! Pads, concatenations and splat constants, as writes into an empty tensor.
+
+use mlirc_dialects::tensor::{Concat, Pad, TensorBuild};
+use mlirc_dialects::views::Slice;
+use mlirc_dialects::{Build, linalg};
+use mlirc_ir::{AffineMap, Attr, Builder, Dense, Ir, Mapping, Mixed, Op, Type, Value, traits};
+
+use crate::tensors::{add, fill};
+
+/// A splat of more elements is filled at run time rather than stored.
+const LARGEST_STORED_SPLAT: usize = 16;
+
+pub(super) fn expand(ir: &mut Ir, op: Op) {
+    if ir.results(op).len() != 1 || !ir.ty(ir.result(op)).is_tensor() {
+        return;
+    }
+    let (builder, constant) =
+        (&mut Builder::before(ir, op), |ir: &Ir| ir.constant(ir.result(op)).and_then(Attr::as_dense));
+    let assembled = if let Some(concat) = Concat::of(builder, op) {
+        concatenate(builder, concat)
+    } else if let Some((pad, value)) = Pad::of(builder, op).and_then(|pad| Some((pad, pad.uniform_value(builder)?))) {
+        surround(builder, pad, value)
+    } else if let Some(splat) = constant(builder).filter(|dense| dense.is_splat() && dense.len() > LARGEST_STORED_SPLAT)
+    {
+        repeat(builder, splat)
+    } else {
+        return;
+    };
+    let result = builder.tensor_cast(assembled, builder.ty(builder.result(op)));
+    ir.replace_op(op, &[result]);
+}
+
+fn concatenate(builder: &mut Builder<'_>, concat: Concat) -> Value {
+    let (inputs, dim) = (concat.inputs(builder), concat.dim(builder).as_i64().unwrap_or(0) as usize);
+    let mut sizes = builder.tensor_sizes(inputs[0]);
+    let (mut offsets, mut slices) = (vec![Mixed::Static(0); sizes.len()], Vec::new());
+    for &input in &inputs {
+        let own = builder.tensor_sizes(input);
+        slices.push(Slice::dense(&offsets, &own));
+        offsets[dim] = add(builder, offsets[dim], own[dim]);
+    }
+    sizes[dim] = offsets[dim];
+    let empty = builder.tensor_empty_as(&sizes, builder.ty(concat.result(builder)));
+    inputs.iter().zip(&slices).fold(empty, |whole, (&input, slice)| builder.insert_slice(input, whole, slice))
+}
+
+/// Fills only the border: in each dimension, the two slabs beside what the earlier ones left.
+fn surround(builder: &mut Builder<'_>, pad: Pad, mut value: Value) -> Value {
+    if let Some(constant) = builder.defining_op(value).filter(|&op| builder.has_trait(op, traits::CONSTANT)) {
+        let copy = builder.clone_op(constant, &mut Mapping::default());
+        value = builder.result(copy);
+    }
+    let (source, low, high) = (pad.source(builder), pad.low_padding(builder), pad.high_padding(builder));
+    let inner = builder.tensor_sizes(source);
+    let ends: Vec<Mixed> = low.iter().zip(&inner).map(|(&low, &size)| add(builder, low, size)).collect();
+    let sizes: Vec<Mixed> = ends.iter().zip(&high).map(|(&end, &high)| add(builder, end, high)).collect();
+    let empty = builder.tensor_empty_as(&sizes, builder.ty(pad.result(builder)));
+    let mut whole = builder.insert_slice(source, empty, &Slice::dense(&low, &inner));
+    let mut rest = Slice::dense(&vec![Mixed::Static(0); sizes.len()], &sizes);
+    for dim in 0..sizes.len() {
+        for (start, width) in [(Mixed::Static(0), low[dim]), (ends[dim], high[dim])] {
+            if width.known(builder) != Some(0) {
+                (rest.offsets[dim], rest.sizes[dim]) = (start, width);
+                let slab = builder.extract_slice(whole, &rest);
+                let filled = fill(builder, value, slab);
+                whole = builder.insert_slice(filled, whole, &rest);
+            }
+        }
+        (rest.offsets[dim], rest.sizes[dim]) = (low[dim], inner[dim]);
+    }
+    whole
+}
+
+fn repeat(builder: &mut Builder<'_>, splat: &Dense) -> Value {
+    let (ty, element) = (splat.ty(), splat.ty().element());
+    let empty = builder.tensor_empty(&Mixed::merge(ty.shape(), &[]), element);
+    if element.is_float() || element.is_signless_int() || element.is_index() {
+        let value = builder.literal(splat.get(0));
+        return fill(builder, value, empty);
+    }
+    let one = builder.literal(Attr::dense(splat.reshaped(Type::tensor(&[], element))));
+    let maps = vec![AffineMap::projection(ty.rank(), []), AffineMap::identity(ty.rank())];
+    let generic = linalg::build_generic(builder, &[one], &[empty], maps, &vec![false; ty.rank()], |_, elements| {
+        vec![elements[0]]
+    });
+    builder.result(generic)
+}

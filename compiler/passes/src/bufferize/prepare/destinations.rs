@@ -1,0 +1,139 @@
+//! Chooses where results are computed, among the places that mean the same for a tensor without contents.
+
+use mlirc_dialects::bufferizable::{self, Access};
+use mlirc_dialects::linalg::{Kernel, Structured};
+use mlirc_dialects::tensor::{self, Empty, InsertSlice, ParallelInsertSlice, Tensor, TensorBuild};
+use mlirc_dialects::views::Slice;
+use mlirc_ir::{Builder, InsertPoint, Ir, Mapping, Mixed, Op, Use, Value, traits};
+
+use crate::bufferize::outline::{tensor_operands, tensors};
+
+/// The most ops that are searched back from an inserted tensor, so that the pass stays linear.
+const LONGEST_CHAIN: usize = 32;
+
+fn access(ir: &Ir, slot: Use) -> Option<Access> {
+    bufferizable::of(ir, slot.op).map(|interface| (interface.accesses)(ir, slot.op)[slot.index as usize])
+}
+
+/// Gives each use of an empty tensor, and each update of a shared fill, one of its own just before it.
+pub(super) fn separate(ir: &mut Ir, ops: &[Op]) {
+    let first_new = ir.op_count();
+    for &op in ops {
+        fold_view_of_empty(ir, op);
+    }
+    let fills: Vec<Op> = ops.iter().copied().filter(|&op| !ir.is_erased(op) && is_fill(ir, op)).collect();
+    for fill in fills {
+        let is_update = |&slot: &Use| access(ir, slot) == Some(Access::Write { reads: true });
+        let uses = ir.uses(ir.result(fill));
+        let updates = uses
+            .iter()
+            .copied()
+            .filter(|slot| is_update(slot) && (uses.len() > 1 || ir.block_of(slot.op) != ir.block_of(fill)));
+        repeat_before(ir, fill, updates.collect());
+    }
+    for empty in ops
+        .iter()
+        .copied()
+        .chain(ir.ops_since(first_new))
+        .filter(|&op| !ir.is_erased(op) && Empty::of(ir, op).is_some())
+        .collect::<Vec<_>>()
+    {
+        let uses = ir.uses(ir.result(empty)).iter().copied().filter(|&slot| access(ir, slot) != Some(Access::Shape));
+        repeat_before(ir, empty, uses.collect());
+    }
+}
+
+fn is_fill(ir: &Ir, op: Op) -> bool {
+    let only_yields =
+        |fill: Structured| fill.outputs.len() == 1 && ir.ops(fill.body).all(|op| ir.has_trait(op, traits::PURE));
+    let mut operands = tensor_operands(ir, op);
+    operands.next().is_some_and(|(_, dest)| Empty::defining(ir, dest).is_some())
+        && operands.next().is_none()
+        && Structured::of(ir, op).is_some_and(only_yields)
+}
+
+fn repeat_before(ir: &mut Ir, op: Op, mut uses: Vec<Use>) {
+    uses.sort();
+    for slot in uses
+        .into_iter()
+        .filter(|slot| !ir.ancestors(slot.op).any(|outer| Kernel::of(ir, outer).is_some()))
+        .collect::<Vec<_>>()
+    {
+        let (copy, place) = (ir.clone_detached(op, &mut Mapping::default()), runs_as(ir, slot.op));
+        ir.move_op(copy, InsertPoint::Before(place));
+        ir.set_operand(slot.op, slot.index as usize, ir.result(copy));
+    }
+    if !ir.is_used(ir.result(op)) {
+        ir.erase(op);
+    }
+}
+
+/// `op`, or the terminator that lists it.
+fn runs_as(ir: &Ir, op: Op) -> Op {
+    ParallelInsertSlice::of(ir, op).and_then(|_| ir.parent_op(op)).unwrap_or(op)
+}
+
+fn fold_view_of_empty(ir: &mut Ir, op: Op) {
+    let is_view = matches!(
+        Tensor::of(ir, op),
+        Some(Tensor::Cast | Tensor::ExtractSlice | Tensor::ExpandShape | Tensor::CollapseShape)
+    );
+    if !is_view || Empty::defining(ir, ir.operand(op, 0)).is_none() {
+        return;
+    }
+    let (view, ty) = (ir.result(op), ir.ty(ir.result(op)));
+    let sizes: Option<Vec<Mixed>> = (0..ty.rank()).map(|dim| tensor::known_size(ir, view, dim)).collect();
+    if let Some(sizes) = sizes.filter(|_| !ty.is_unranked()) {
+        let empty = Builder::before(ir, op).tensor_empty_as(&sizes, ty);
+        ir.replace_op(op, &[empty]);
+    }
+}
+
+/// Where a tensor is computed in an empty one only to be inserted, computes it in the slice itself.
+pub(super) fn compute_in_slices(ir: &mut Ir, ops: &[Op]) {
+    for &insertion in ops {
+        if InsertSlice::of(ir, insertion).is_none() && ParallelInsertSlice::of(ir, insertion).is_none() {
+            continue;
+        }
+        let (source, block) = (ir.operand(insertion, 0), ir.block_of(runs_as(ir, insertion)));
+        let Some(start) = first_destination(ir, source).filter(|&empty| ir.block_of(empty) == block) else { continue };
+        // A new whole can be made as early as its sizes are known.
+        let whole = Empty::defining(ir, ir.operand(insertion, 1))
+            .filter(|whole| ir.block_of(whole.0) == block)
+            .map(|whole| whole.0);
+        let needs = whole
+            .map_or(&ir.operands(insertion)[1..2], |whole| ir.operands(whole))
+            .iter()
+            .chain(&ir.operands(insertion)[2..]);
+        let is_ready =
+            |&value: &Value| ir.defining_op(value).is_none_or(|op| ir.block_of(op) != block || ir.is_before(op, start));
+        if !needs.into_iter().all(is_ready) || ir.ty(ir.result(start)) != ir.ty(source) {
+            continue;
+        }
+        if let Some(whole) = whole.filter(|&whole| ir.is_before(start, whole)) {
+            ir.move_op(whole, InsertPoint::Before(start));
+        }
+        let (dest, slice, ty) = (ir.operand(insertion, 1), Slice::of(ir, insertion), ir.ty(source));
+        let part = Builder::before(ir, start).extract_slice_as(dest, &slice, ty);
+        ir.replace_op(start, &[part]);
+        // The whole is then ready for the next part to be computed in it.
+        let is_sole_use = ir.uses(dest).len() == 2 && InsertSlice::of(ir, insertion).is_some();
+        if let Some(producer) = ir.defining_op(source).filter(|_| is_sole_use) {
+            ir.move_op(insertion, InsertPoint::after(ir, producer));
+        }
+    }
+}
+
+/// The empty tensor from which a chain of writes leads to `tensor`, if nothing else uses a link of it.
+fn first_destination(ir: &Ir, mut tensor: Value) -> Option<Op> {
+    for length in 0..LONGEST_CHAIN {
+        let op = ir.defining_op(tensor).filter(|_| ir.uses(tensor).len() == 1)?;
+        if Empty::of(ir, op).is_some() {
+            return (length > 0).then_some(op);
+        }
+        let accesses = (bufferizable::of(ir, op)?.accesses)(ir, op);
+        let mut written = tensor_operands(ir, op).filter(|entry| matches!(accesses[entry.0], Access::Write { .. }));
+        tensor = written.nth(tensors(ir, ir.results(op)).position(|result| result == tensor)?)?.1;
+    }
+    None
+}

@@ -1,0 +1,79 @@
+//! Simplifies the ways in which tensors enter and leave functions, blocks and regions.
+
+use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::scf::Forall;
+use mlirc_dialects::tensor::{ExtractSlice, ParallelInsertSlice};
+use mlirc_dialects::views::Slice;
+use mlirc_dialects::{Build, eh};
+use mlirc_ir::{Attr, Builder, Cfg, FxHashMap, InsertPoint, Ir, Op, Symbols, Use};
+
+use crate::bufferize::calls::Call;
+
+/// A public function that is also called from here keeps its name for a wrapper, which makes the
+/// copies that the public convention needs. The calls go to a private function with its body.
+pub(super) fn wrap_public_functions(ir: &mut Ir, root: Op) {
+    let (mut symbols, mut calls) = (Symbols::new(ir, root), FxHashMap::<Op, Vec<Op>>::default());
+    for op in ir.walk(root) {
+        if let Some(callee) = Call::of(ir, op, &symbols).and_then(|call| call.callee) {
+            calls.entry(callee).or_default().push(op);
+        }
+    }
+    for public in ir.functions(root) {
+        let (inputs, results) = func::signature(ir, public);
+        let has_tensors = inputs.iter().chain(results).any(|ty| ty.is_tensor());
+        let Some(calls) = calls.get(&public).filter(|_| has_tensors && ir.is_public(public)) else { continue };
+        let (module, name) = (ir.parent_op(public).expect("a module"), ir.symbol_name(public).unwrap_or_default());
+        let name = symbols.unique_name(module, &format!("{name}_body"));
+        let mut builder = Builder::after(ir, public);
+        let private = Func::declare(&mut builder, name, inputs, results).0;
+        builder.ir.move_blocks(builder.ir.region(public, 0), builder.ir.region(private, 0), None);
+        builder.fill_region(public, 0, inputs, |builder, arguments| {
+            let returned = builder.call(name, arguments, results);
+            func::Return::build(builder, &returned);
+        });
+        ir.set_attr(private, "no_inline", Func(public).no_inline(ir));
+        symbols.add(ir, private);
+        calls.iter().for_each(|&call| ir.set_attr(call, "callee", Attr::symbol(name)));
+    }
+}
+
+pub(super) fn erase_unreachable_blocks(ir: &mut Ir, function: Op) {
+    let regions = ir.walk(function).into_iter().flat_map(|op| ir.regions(op).to_vec());
+    for region in regions.filter(|&region| ir.blocks(region).nth(1).is_some()).collect::<Vec<_>>() {
+        let cfg = Cfg::new(ir, region);
+        for block in ir.blocks(region).filter(|&block| cfg.position(block).is_none()).collect::<Vec<_>>() {
+            ir.erase_block(block);
+        }
+    }
+}
+
+pub(super) fn isolate(ir: &mut Ir, op: Op) {
+    if ir.is_erased(op) {
+        return;
+    }
+    if let Some(forall) = Forall::of(ir, op) {
+        read_initial_outputs(ir, forall);
+    } else if eh::Invoke::of(ir, op).is_some_and(|invoke| invoke.results(ir).iter().any(|ty| ty.is_tensor())) {
+        // Its results need a block that no other edge enters.
+        let (target, loc) = (ir.successors(op)[0], ir.loc(op));
+        let landing = ir.new_block(&ir.types(ir.args(target)));
+        let arguments = ir.args(landing).to_vec();
+        ir.move_block(landing, ir.region_of(target).expect("a region"), Some(target));
+        Builder::new(ir, InsertPoint::End(landing), loc).br(target, &arguments);
+        ir.set_successor(op, 0, landing);
+    }
+}
+
+/// An iteration may look at a shared output only where it writes it. Elsewhere others may have
+/// written already, so it reads the initial tensor.
+fn read_initial_outputs(ir: &mut Ir, forall: Forall) {
+    for (shared, initial) in forall.shared(ir).to_vec().into_iter().zip(forall.outputs(ir)) {
+        let is_insertion = |ir: &Ir, slot: Use| slot.index == 1 && ParallelInsertSlice::of(ir, slot.op).is_some();
+        let written: Vec<Slice> =
+            ir.uses(shared).iter().filter(|&&slot| is_insertion(ir, slot)).map(|slot| Slice::of(ir, slot.op)).collect();
+        ir.replace_uses_if(shared, initial, |ir, slot| {
+            !is_insertion(ir, slot)
+                && !ExtractSlice::of(ir, slot.op).is_some_and(|_| written.contains(&Slice::of(ir, slot.op)))
+        });
+    }
+}

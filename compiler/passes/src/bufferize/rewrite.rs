@@ -1,0 +1,347 @@
+//! Replaces each tensor by its buffer. The analysis has run, so every write happens in place.
+
+use mlirc_analysis::buffers::viewed_root;
+use mlirc_dialects::bufferizable::{self, Access};
+use mlirc_dialects::bufferization::{Adopt, AllocTensor, Borrow, Bufferization, HandOver, ToBuffer};
+use mlirc_dialects::linalg::Kernel;
+use mlirc_dialects::memref::layouts::can_cast;
+use mlirc_dialects::memref::{self, MemRefBuild};
+use mlirc_dialects::scf::Forall;
+use mlirc_dialects::tensor::{ExpandShape, Tensor, TensorBuild};
+use mlirc_dialects::views::Slice;
+use mlirc_dialects::{Build, eh};
+use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Result, Symbols, Type, Value, traits};
+
+use super::analyze::{IN_PLACE, buffer_escapes};
+use super::buffers::{Owner, densify, duplicate};
+use super::calls::{Call, Origin, is_return};
+use super::constants::Constants;
+use super::layouts::{self, cast_type, collapsed_view, dropped, groups, plain};
+use super::outline::{Outline, slot, tensor_operands, tensors, touches_tensors};
+use crate::Context;
+
+/// An op as it was while its operands were still tensors.
+struct Step {
+    op: Op,
+    tensors: Vec<usize>,
+    accesses: Option<Vec<Access>>,
+}
+
+struct Rewrite {
+    symbols: Symbols,
+    constants: Constants,
+}
+
+pub(super) fn bufferize(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+    let mut rewrite = Rewrite { symbols: Symbols::new(ir, root), constants: Constants::default() };
+    let functions = ir.functions(root);
+    functions.iter().try_for_each(|&function| rewrite.function(ir, function))?;
+    for function in functions {
+        Origin::forget(ir, function);
+        let signature = ir.attr(function, "function_type").and_then(Attr::as_type).map(plain);
+        ir.set_attr(function, "function_type", signature.map(Attr::of_type));
+    }
+    Ok(())
+}
+
+fn arguments(ir: &Ir, op: Op) -> Vec<Value> {
+    let blocks = ir.regions(op).iter().flat_map(|&region| ir.blocks(region));
+    blocks.flat_map(|block| ir.args(block)).copied().collect()
+}
+
+impl Rewrite {
+    fn function(&mut self, ir: &mut Ir, function: Op) -> Result {
+        let outline = Outline::new(ir, function);
+        let types = layouts::infer(ir, &outline)?;
+        let step = |&op: &Op| Step {
+            op,
+            tensors: tensor_operands(ir, op).map(|entry| entry.0).collect(),
+            accesses: bufferizable::of(ir, op).map(|interface| (interface.accesses)(ir, op)),
+        };
+        let steps: Vec<Step> = outline.ops.iter().filter(|&&op| touches_tensors(ir, op)).map(step).collect();
+        let calls: FxHashMap<Op, Vec<usize>> = outline
+            .ops
+            .iter()
+            .filter_map(|&op| {
+                let results = Call::of(ir, op, &self.symbols)?.results;
+                Some((op, (0..results.len()).filter(|&number| ir.ty(results[number]).is_tensor()).collect()))
+            })
+            .collect();
+        for &op in outline.ops.iter().filter(|&&op| Kernel::of(ir, op).is_none()).collect::<Vec<_>>() {
+            let is_opaque = ir.has_trait(op, traits::UNREGISTERED);
+            let keeps_results = ir.def(op).region_branch.is_some() || calls.contains_key(&op);
+            let results = ir.results(op).iter().filter(|&&result| keeps_results || !ir.ty(result).is_tensor());
+            for value in results.copied().chain(arguments(ir, op)).collect::<Vec<_>>() {
+                let ty = layouts::type_of(ir, &types, value);
+                if is_opaque && ir.ty(value).is_tensor() && !outline.flows.sources.contains_key(&value) {
+                    view_opaque_tensor(ir, value);
+                } else {
+                    ir.set_type(value, ty);
+                }
+            }
+        }
+        for step in &steps {
+            self.step(&mut Builder::before(ir, step.op), step, &outline)?;
+        }
+        for &op in &outline.ops {
+            if let Some(results) = calls.get(&op) {
+                self.call(ir, op, results);
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, builder: &mut Builder<'_>, step: &Step, outline: &Outline) -> Result {
+        let (op, mut unpassed) = (step.op, Vec::new());
+        for &index in &step.tensors {
+            let buffer = builder.operand(op, index);
+            match outline.targets.get(&slot(op, index)) {
+                Some(inputs) => {
+                    let passed = builder.memref_cast(buffer, builder.ty(inputs[0]));
+                    builder.set_operand(op, index, passed);
+                }
+                None => unpassed.push(index),
+            }
+        }
+        if is_return(builder, op) {
+            self.give_results(builder, op, &unpassed);
+        } else if Call::of(builder, op, &self.symbols).is_some() {
+            for index in unpassed {
+                let dense = densify(builder, builder.operand(op, index), None);
+                builder.set_operand(op, index, dense);
+            }
+        } else if let Some(accesses) = &step.accesses {
+            self.bufferizable(builder, step, accesses)?;
+        } else if builder.has_trait(op, traits::UNREGISTERED) {
+            wrap_opaque_op(builder, op, &unpassed);
+        } else if !unpassed.is_empty() || tensors(builder, builder.results(op)).next().is_some() {
+            return Err(builder.error(op, "is not supported on tensors"));
+        }
+        Ok(())
+    }
+
+    fn give_results(&self, builder: &mut Builder<'_>, op: Op, results: &[usize]) {
+        let function = builder.parent_op(op).expect("a function");
+        let dense: Vec<Value> =
+            results.iter().map(|&index| densify(builder, builder.operand(op, index), None)).collect();
+        for (&index, mut buffer) in results.iter().zip(dense) {
+            if Origin::recorded(builder, function, index) == Origin::Fresh {
+                buffer = builder.unary(HandOver::def(), buffer);
+            }
+            builder.set_operand(op, index, buffer);
+        }
+    }
+
+    /// Says who owns each result that was a tensor.
+    fn call(&self, ir: &mut Ir, op: Op, results: &[usize]) {
+        let call = Call::of(ir, op, &self.symbols).expect("a call");
+        if eh::Invoke::of(ir, op).is_some() {
+            ir.set_attr(op, "result_types", eh::Invoke::results_attr(&ir.types(&call.results)));
+        }
+        for &number in results {
+            let (result, loc) = (call.results[number], ir.loc(op));
+            let origin = call.callee.map_or(Origin::Fresh, |callee| Origin::recorded(ir, callee, number));
+            let point = InsertPoint::after_value(ir, result);
+            let mut builder = Builder::new(ir, point, loc);
+            let ty = builder.ty(result);
+            let marker = match origin {
+                Origin::Argument(at) => {
+                    let lender = builder.operand(op, call.arguments.start + at);
+                    Borrow::build(&mut builder, lender, result, ty).0
+                }
+                Origin::Fresh => Adopt::build(&mut builder, result, ty).0,
+                _ => continue,
+            };
+            ir.replace_uses_if(result, ir.result(marker), |_, slot| slot.op != marker);
+        }
+    }
+
+    fn bufferizable(&mut self, builder: &mut Builder<'_>, step: &Step, accesses: &[Access]) -> Result {
+        let op = step.op;
+        let results = if builder.has_trait(op, traits::CONSTANT) {
+            vec![self.constants.buffer(builder, op, &mut self.symbols)?]
+        } else if let Some(kind) = Tensor::of(builder, op) {
+            Vec::from_iter(tensor_op(builder, op, kind))
+        } else if let Some(kind) = Bufferization::of(builder, op) {
+            Vec::from_iter(bufferization_op(builder, op, kind)?)
+        } else {
+            return swap_operands(builder, step, accesses);
+        };
+        builder.replace_op(op, &results);
+        Ok(())
+    }
+}
+
+/// For an op that is valid on buffers as it is.
+fn swap_operands(builder: &mut Builder<'_>, step: &Step, accesses: &[Access]) -> Result {
+    let op = step.op;
+    let viewed: Vec<usize> = step.tensors.iter().copied().filter(|&index| accesses[index] == Access::View).collect();
+    if let Some(&first) = viewed.first() {
+        let ty_at = |index| builder.ty(builder.operand(op, index));
+        let ty = viewed.iter().try_fold(ty_at(first), |ty, &index| layouts::join(builder, op, ty, ty_at(index)))?;
+        for index in viewed {
+            let cast = builder.memref_cast(builder.operand(op, index), ty);
+            builder.set_operand(op, index, cast);
+        }
+        builder.ir.set_type(builder.ir.result(op), ty);
+    }
+    let written = step.tensors.iter().filter(|&&index| matches!(accesses[index], Access::Write { .. }));
+    let buffers: Vec<Value> = written.map(|&index| builder.operand(op, index)).collect();
+    let (results, kept): (Vec<Value>, Vec<Value>) =
+        builder.results(op).iter().partition(|&&result| builder.ty(result).is_tensor());
+    results.iter().zip(&buffers).for_each(|(&result, &buffer)| builder.replace_uses(result, buffer));
+    builder.set_results(op, &kept);
+    if let Some(forall) = Forall::of(builder, op) {
+        let (body, counters) = (builder.body(op), forall.counters(builder).to_vec());
+        forall
+            .shared(builder)
+            .to_vec()
+            .into_iter()
+            .zip(buffers)
+            .for_each(|(shared, buffer)| builder.replace_uses(shared, buffer));
+        builder.set_args(body, &counters);
+        builder.set_operand_group(op, 3, &[]);
+    }
+    Ok(())
+}
+
+fn tensor_op(builder: &mut Builder<'_>, op: Op, kind: Tensor) -> Option<Value> {
+    let (operands, result) = (builder.operands(op).to_vec(), builder.result_types(op).pop());
+    let ty = result.unwrap_or_else(Type::void);
+    let space = operands.first().and_then(|&source| builder.ty(source).memory_space());
+    Some(match kind {
+        Tensor::Empty => builder.owned_alloc_of(plain(ty), &operands),
+        Tensor::Dim => builder.simple(memref::Dim::def(), &operands, ty),
+        Tensor::Rank => builder.simple(memref::Rank::def(), &operands, ty),
+        Tensor::Extract => builder.load(operands[0], &operands[1..]),
+        Tensor::Insert => {
+            builder.store(operands[0], operands[1], &operands[2..]);
+            operands[1]
+        }
+        Tensor::FromElements => from_elements(builder, &operands, plain(ty)),
+        Tensor::Cast => {
+            let source = if ty.is_unranked() { densify(builder, operands[0], space) } else { operands[0] };
+            builder.memref_cast(source, cast_type(builder.ty(source), ty))
+        }
+        Tensor::ExtractSlice => {
+            let slice = Slice::of(builder, op);
+            builder.reduced_subview(operands[0], &slice, &dropped(&slice, ty))
+        }
+        Tensor::InsertSlice | Tensor::ParallelInsertSlice => {
+            if builder.attr(op, IN_PLACE).is_none() {
+                if let Some(terminator) = builder.parent_op(op).filter(|_| result.is_none()) {
+                    builder.point = InsertPoint::Before(terminator);
+                }
+                let slice = Slice::of(builder, op);
+                let target = builder.reduced_subview(operands[1], &slice, &dropped(&slice, builder.ty(operands[0])));
+                builder.copy(operands[0], target);
+            }
+            result.and(Some(operands[1]))?
+        }
+        Tensor::ExpandShape => {
+            let (groups, sizes) = (groups(builder, op), ExpandShape(op).result_sizes(builder));
+            let sizes = builder.sizes_as(&sizes, ty);
+            builder.expand_memref(operands[0], &groups, &sizes)
+        }
+        Tensor::CollapseShape => {
+            let groups = groups(builder, op);
+            let is_view = collapsed_view(builder.ty(operands[0]), &groups).is_some();
+            let source = if is_view { operands[0] } else { densify(builder, operands[0], space) };
+            builder.collapse_memref(source, &groups)
+        }
+        Tensor::Reshape => {
+            let (source, shape) = (densify(builder, operands[0], space), densify(builder, operands[1], None));
+            builder.simple(memref::Reshape::def(), &[source, shape], layouts::dense_in(ty, space))
+        }
+        _ => unreachable!("{kind:?} is not bufferizable"),
+    })
+}
+
+fn from_elements(builder: &mut Builder<'_>, elements: &[Value], ty: Type) -> Value {
+    let (buffer, strides) = (builder.owned_alloc_of(ty, &[]), Type::row_major_strides(ty.shape()));
+    for (position, &element) in (0..).zip(elements) {
+        let indices: Vec<Value> =
+            strides.iter().zip(ty.shape()).map(|(stride, size)| builder.index(position / stride % size)).collect();
+        builder.store(element, buffer, &indices);
+    }
+    buffer
+}
+
+fn bufferization_op(builder: &mut Builder<'_>, op: Op, kind: Bufferization) -> Result<Option<Value>> {
+    let operands = builder.operands(op).to_vec();
+    let space = operands.first().and_then(|&source| builder.ty(source).memory_space());
+    Ok(Some(match kind {
+        Bufferization::AllocTensor => {
+            let (alloc, ty) = (AllocTensor(op), builder.ty(builder.result(op)));
+            let (space, sizes) = (alloc.memory_space(builder).or(space), alloc.sizes(builder));
+            match alloc.copy(builder) {
+                Some(source) => duplicate(builder, source, space, Owner::Compiler),
+                None => builder.owned_alloc_of(layouts::dense_in(ty, space), &sizes),
+            }
+        }
+        Bufferization::ToTensor => {
+            let ty = builder.ty(operands[0]);
+            if ty.is_unranked() || ty.strides_and_offset().is_some() {
+                operands[0]
+            } else {
+                duplicate(builder, operands[0], space, Owner::Compiler)
+            }
+        }
+        Bufferization::ToBuffer => to_buffer(builder, ToBuffer(op))?,
+        Bufferization::Materialize => {
+            let (source, dest) = (operands[0], operands[1]);
+            if source != dest {
+                let overlaps = viewed_root(builder, source) == viewed_root(builder, dest);
+                let source = if overlaps { duplicate(builder, source, space, Owner::Compiler) } else { source };
+                builder.copy(source, dest);
+            }
+            return Ok(builder.results(op).first().and(Some(dest)));
+        }
+        _ => return Ok(None),
+    }))
+}
+
+fn to_buffer(builder: &mut Builder<'_>, op: ToBuffer) -> Result<Value> {
+    let (source, wanted) = (op.tensor(builder), builder.ty(op.result(builder)));
+    let (own, space) = (builder.ty(source), wanted.memory_space());
+    let promises_no_more = |(strides, offset): (Vec<i64>, i64)| {
+        let given = memref::layouts::strided(own);
+        let holds = |(&wanted, &given): (&i64, &i64)| wanted == given || wanted == mlirc_ir::DYNAMIC;
+        wanted.layout().is_some()
+            && own.memory_space() == space
+            && strides.iter().zip(&given.0).chain([(&offset, &given.1)]).all(holds)
+    };
+    let buffer = if buffer_escapes(builder, op) {
+        duplicate(builder, source, space, Owner::User)
+    } else if wanted.strides_and_offset().is_some_and(promises_no_more) {
+        source
+    } else {
+        densify(builder, source, space)
+    };
+    if builder.ty(buffer) != wanted && !can_cast(builder.ty(buffer), wanted) {
+        return Err(builder.error(op.0, format!("cannot give a tensor the layout of {wanted}")));
+    }
+    Ok(builder.memref_cast(buffer, wanted))
+}
+
+/// An op of an unknown dialect keeps its tensors.
+fn wrap_opaque_op(builder: &mut Builder<'_>, op: Op, operands: &[usize]) {
+    for &index in operands {
+        let buffer = builder.operand(op, index);
+        let ty = match builder.ty(buffer) {
+            ty if ty.is_unranked() => Type::new(mlirc_ir::TypeKind::UnrankedTensor(ty.element())),
+            ty => Type::tensor(ty.shape(), ty.element()),
+        };
+        let tensor = builder.simple(Bufferization::ToTensor.def(), &[buffer], ty);
+        builder.set_operand(op, index, tensor);
+    }
+    for result in tensors(builder, builder.results(op)).collect::<Vec<_>>() {
+        view_opaque_tensor(builder, result);
+    }
+}
+
+fn view_opaque_tensor(ir: &mut Ir, tensor: Value) {
+    let (point, loc, ty) = (InsertPoint::after_value(ir, tensor), ir.value_loc(tensor), plain(ir.ty(tensor)));
+    let view = ToBuffer::build(&mut Builder::new(ir, point, loc), tensor, ty, Some(Attr::unit()));
+    ir.replace_uses_if(tensor, view.result(ir), |_, slot| slot.op != view.0);
+}
