@@ -91,6 +91,8 @@ pub struct Ir {
     pub(crate) regions: Vec<RegionData>,
     pub(crate) journal: Vec<Undo>,
     pub(crate) open_checkpoints: usize,
+    /// What the parser had to say about files that it accepted, for the driver to show.
+    pub notes: Vec<Diagnostic>,
     /// Large constants that some op has carried.
     pub(crate) large_constants: Vec<crate::Blob>,
 }

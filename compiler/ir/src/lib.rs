@@ -52,4 +52,4 @@ pub use rustc_hash::{FxHashMap, FxHashSet};
 pub use symbols::Symbols;
 pub use target::{DataLayout, Target};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind};
-pub use verify::verify;
+pub use verify::{verify, verify_entry};

@@ -24,6 +24,10 @@ pub struct Registry {
     dialects: Vec<Dialect>,
     ops: FxHashMap<&'static str, &'static OpDef>,
     spellings: FxHashMap<&'static str, Vec<ParseFn>>,
+    /// Pairs of a keyword and the one that it means, where the first is not itself allowed.
+    pub keyword_aliases: &'static [(&'static str, &'static str)],
+    /// Their ops are passed over with a note.
+    pub skipped_dialects: &'static [&'static str],
     /// Given the name of an unknown op, says what to do about it.
     pub advice: fn(&str) -> Option<String>,
 }
@@ -35,6 +39,8 @@ impl Default for Registry {
             dialects: Vec::new(),
             ops: FxHashMap::default(),
             spellings: FxHashMap::default(),
+            keyword_aliases: &[],
+            skipped_dialects: &[],
             advice: |_| None,
         };
         registry.add(Dialect::new("builtin", builtin::Builtin::defs()));

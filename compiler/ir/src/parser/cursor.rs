@@ -86,6 +86,11 @@ impl<'a> Parser<'a> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("'{token}'"))) }
     }
 
+    /// Whether a line break lies between the last token and the next.
+    pub(super) fn at_line_start(&self) -> bool {
+        self.token_end > 0 && self.text.get(self.token_end..self.position).is_some_and(|gap| gap.contains(&b'\n'))
+    }
+
     /// An error at the next token, or at the end of the last one if a new line has begun.
     pub fn expected(&self, wanted: &str) -> Diagnostic {
         let found = match self.peek() {
@@ -93,10 +98,8 @@ impl<'a> Parser<'a> {
             b'!'..=b'~' => format!("'{}'", self.ascii(0, self.span(1, continues_word).min(40))),
             byte => format!("the byte 0x{byte:02X}"),
         };
-        let on_new_line =
-            self.token_end > 0 && self.text.get(self.token_end..self.position).is_some_and(|gap| gap.contains(&b'\n'));
         Diagnostic::error(
-            Loc::new(self.file, if on_new_line { self.token_end } else { self.position }),
+            Loc::new(self.file, if self.at_line_start() { self.token_end } else { self.position }),
             format!("expected {wanted}, found {found}"),
         )
     }
@@ -115,9 +118,9 @@ impl<'a> Parser<'a> {
     pub fn one_of(&mut self, cases: &[&str]) -> Result<usize> {
         let loc = self.loc();
         let word = self.name()?;
-        cases
-            .iter()
-            .position(|case| *case == word)
+        let position = |word: &str| cases.iter().position(|case| *case == word);
+        position(word)
+            .or_else(|| position(self.registry.keyword_aliases.iter().find(|alias| alias.0 == word)?.1))
             .ok_or_else(|| Diagnostic::error(loc, format!("expected one of {}; found '{word}'", cases.join(", "))))
     }
 

@@ -146,6 +146,7 @@ impl Parser<'_> {
                 (parsed.operands[group], parsed.types[group]) = (operands, Some(types));
             }
             Element::AttrDict { keyword } => {
+                self.inline_attrs(parsed)?;
                 if if keyword { self.eat("attributes") } else { self.at("{") && !self.at("{-#") } {
                     self.dictionary()?.into_iter().for_each(|(name, attr)| parsed.set_attr(name, attr));
                 }
@@ -154,6 +155,31 @@ impl Parser<'_> {
                 self.elements(parsed, if self.starts(&present[0]) { present } else { absent })?
             }
         }
+        Ok(())
+    }
+
+    /// Releases after 22 spell an op's own attributes before its dictionary: `alignment = 64`, or `<{...}>`.
+    fn inline_attrs(&mut self, parsed: &mut Parsed) -> Result {
+        if self.at("<{") {
+            self.between("<", ">", Self::dictionary)?.into_iter().for_each(|(name, attr)| parsed.set_attr(name, attr));
+        }
+        let mut end = self.loc();
+        while let Some(attr) = self.peek_keyword().and_then(|name| parsed.def.attr_def(name)) {
+            let value = |parser: &mut Self| match attr.rule {
+                AttrRule::Is(..) if parser.at_number() => parser.integer().map(Attr::i64),
+                _ => parser.attr_by_rule(attr),
+            };
+            self.advance(attr.name.len());
+            let value = match self.peek() {
+                b'=' => self.expect("=").and_then(|()| value(self))?,
+                b'(' if attr.optional => self.between("(", ")", value)?,
+                _ => break,
+            };
+            parsed.set_attr(attr.name, value);
+            end = self.loc();
+            self.eat(",");
+        }
+        self.rewind(end);
         Ok(())
     }
 

@@ -9,13 +9,14 @@ mod custom;
 mod elements;
 mod names;
 mod ops;
+mod skip;
 mod types;
 
 pub use custom::Parsed;
 pub use names::{Argument, Operand};
 
 use crate::builtin::Module;
-use crate::{Attr, Blob, FxHashMap, Ir, Loc, Op, Registry, Result, Type, bail, ensure, limits};
+use crate::{Attr, Blob, Diagnostic, FxHashMap, Ir, Loc, Op, Registry, Result, Type, bail, ensure, limits};
 
 pub struct Parser<'a> {
     pub ir: &'a mut Ir,
@@ -35,6 +36,8 @@ pub struct Parser<'a> {
     awaited_locations: Vec<(&'a str, Loc)>,
     resources: FxHashMap<&'static str, elements::Resource>,
     names: names::Names,
+    /// How many ops of skipped dialects were passed over.
+    skipped: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,6 +49,10 @@ struct Extent {
 
 /// Parses file number `file` into a module that is in no block. The result is not verified.
 pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_unregistered: bool) -> Result<Op> {
+    if text.starts_with(b"ML\xEFR") {
+        let error = Diagnostic::error(Loc::new(file, 0), "this file is MLIR bytecode, and mlirc reads text");
+        return Err(error.help("convert it with the tool that wrote it, or with: mlir-opt FILE -o text.mlir"));
+    }
     let position = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     let mut parser = Parser {
         ir,
@@ -62,6 +69,7 @@ pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_u
         awaited_locations: Vec::new(),
         resources: FxHashMap::default(),
         names: names::Names::default(),
+        skipped: 0,
     };
     parser.advance(0);
     let parsed = parser.whole_file();

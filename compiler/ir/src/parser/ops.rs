@@ -3,6 +3,7 @@
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::{Argument, Parsed, Parser};
+use crate::builtin::Module;
 use crate::op_def::SEGMENTS;
 use crate::{
     Block, Diagnostic, FxHashMap, InsertPoint, Loc, NewOp, OpDef, Region, Result, ensure, nearest_name, traits,
@@ -25,7 +26,10 @@ impl Parser<'_> {
             ensure!(names.iter().all(|name| name.1 > 0), start, "a name must stand for at least one result");
             self.expect("=")?;
         }
-        let loc = self.loc();
+        let (loc, skipped) = (self.loc(), self.skipped);
+        if self.skip_op(loc)? {
+            return Ok(());
+        }
         let (def, mut new) = if self.at("\"") { self.generic_op()? } else { self.custom_op()? };
         self.trailing_location()?;
         if def.traits & traits::ISOLATED != 0 {
@@ -46,6 +50,10 @@ impl Parser<'_> {
             def.name,
             def.regions.len()
         );
+        let holds_nothing = |&region: &Region| self.ir.blocks(region).all(|block| self.ir.first_op(block).is_none());
+        if def == Module::def() && self.skipped > skipped && new.regions.iter().all(holds_nothing) {
+            return Ok(());
+        }
         let op = self.ir.new_op(def, loc, new);
         self.ir.move_op(op, InsertPoint::End(block));
         let (results, mut next) = (self.ir.results(op).to_vec(), 0);
@@ -125,7 +133,9 @@ impl Parser<'_> {
             Diagnostic::error(loc, format!("unknown op '{name}'"))
         };
         match ((self.registry.advice)(name), nearest_name(name, known)) {
-            (Some(advice), _) if !foreign => error.help(advice),
+            (Some(advice), nearest) if !foreign => nearest
+                .into_iter()
+                .fold(error.help(advice), |error, nearest| error.help(format!("the nearest name is '{nearest}'"))),
             (None, Some(nearest)) => error.help(format!("did you mean '{nearest}'?")),
             _ => error,
         }

@@ -4,6 +4,8 @@
 mod edges;
 mod table;
 
+pub use table::verify_entry;
+
 use crate::{Diagnostic, Dominance, Ir, Op, Result, Symbols, check, limits, traits};
 
 /// Returns the errors of the first stage that has any, in source order.
@@ -17,7 +19,7 @@ pub fn verify(ir: &Ir, root: Op) -> Result<(), Vec<Diagnostic>> {
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     };
     let own_check = |op| ir.def(op).verify.map_or(Ok(()), |verify| verify(ir, op));
-    stage(&|op| table::verify(ir, op))?;
+    stage(&|op| verify_entry(ir, op))?;
     stage(&own_check)?;
     let (symbols, dominance) = (Symbols::new(ir, root), Dominance::default());
     stage(&|op| verify_symbols(ir, op, &symbols).and_then(|()| verify_operands_reach(ir, op, &dominance)))?;

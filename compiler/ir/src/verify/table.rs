@@ -4,7 +4,8 @@ use crate::constraint::TypeRule;
 use crate::op_def::SEGMENTS;
 use crate::{Arity, Attr, Group, Ir, Op, Result, Type, Value, check, traits};
 
-pub(super) fn verify(ir: &Ir, op: Op) -> Result {
+/// Checks one op against its table entry alone. It relies on no other check.
+pub fn verify_entry(ir: &Ir, op: Op) -> Result {
     let def = ir.def(op);
     for &successor in ir.successors(op) {
         check!(ir, op, ir.region_of(successor) == ir.parent_region(op), "branches to a block of another region");

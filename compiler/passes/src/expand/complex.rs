@@ -14,12 +14,12 @@ use crate::conversion::{Conversion, Outcome, Rewriter};
 
 type Pair<'a, 'ir> = [Num<'a, 'ir>; 2];
 
-pub(super) fn run(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub(super) fn run(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let selects_complex = |ir: &Ir, op| arith::Select::of(ir, op).is_some() && ir.ty(ir.result(op)).is_complex();
     let made = ir.op_count();
     Conversion::new(&|ir, op| Complex::of(ir, op).is_none() && !selects_complex(ir, op), &[&lower]).run(ir, root)?;
     if ir.op_count() > made {
-        parts::join_what_is_left(ir, root);
+        parts::join_what_is_left(ir, root, context.target);
     }
     Ok(())
 }

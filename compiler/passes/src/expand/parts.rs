@@ -2,9 +2,10 @@
 //!
 //! Where such a value crosses a call, a block or memory, its parts travel as one `llvm` aggregate.
 
+use mlirc_analysis::layout;
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Builder, Ir, Op, Type, Value};
+use mlirc_ir::{Builder, Ir, Op, Target, Type, Value};
 
 use crate::conversion::remove_casts;
 
@@ -46,7 +47,7 @@ fn aggregate_type(ty: Type, (part, outer): (Type, &[i64])) -> Type {
 }
 
 /// Removes the casts between values and their parts, going through an aggregate where a whole is needed.
-pub(super) fn join_what_is_left(ir: &mut Ir, root: Op) {
+pub(super) fn join_what_is_left(ir: &mut Ir, root: Op, target: &Target) {
     for cast in remove_casts(ir, root) {
         let (inputs, outputs) = (ir.operands(cast).to_vec(), ir.results(cast).to_vec());
         let split = |whole: &[Value], parts: &[Value]| {
@@ -54,23 +55,33 @@ pub(super) fn join_what_is_left(ir: &mut Ir, root: Op) {
             let (part, outer) = arrangement(ir.ty(whole))?;
             let count = outer.iter().try_fold(1i64, |count, &size| count.checked_mul(size));
             let matches = count == Some(parts.len() as i64) && parts.iter().all(|&value| ir.ty(value) == part);
-            matches.then(|| (aggregate_type(ir.ty(whole), (part, outer)), outer))
+            let bits = part.element().bits().unwrap_or_else(|| layout::index_bits(ir, cast, target));
+            let stored = if part.element().is_int_or_index() { part.with_element(Type::int(bits)) } else { part };
+            matches.then(|| (aggregate_type(ir.ty(whole), (stored, outer)), stored, outer))
         };
         let (joins, splits) = (split(&outputs, &inputs), split(&inputs, &outputs));
         let b = &mut Builder::before(ir, cast);
-        if let Some((ty, outer)) = joins {
+        if let Some((ty, stored, outer)) = joins {
             let empty = b.llvm_poison(ty);
-            let whole = positions(outer).zip(inputs).fold(empty, |whole, (at, part)| b.insert_value(whole, part, &at));
+            let whole = positions(outer).zip(inputs).fold(empty, |whole, (at, part)| {
+                let part = as_type(b, part, stored);
+                b.insert_value(whole, part, &at)
+            });
             b.set_operands(cast, &[whole]);
-        } else if let Some((ty, outer)) = splits {
-            let whole = Cast::build(b, &inputs, &[ty]).outputs(b)[0];
+        } else if let Some((ty, _, outer)) = splits {
+            let whole = as_type(b, inputs[0], ty);
             for (at, old) in positions(outer).zip(outputs) {
                 if b.is_used(old) {
                     let part = b.extract_value(whole, &at);
+                    let part = as_type(b, part, b.ty(old));
                     b.replace_uses(old, part);
                 }
             }
             b.erase(cast);
         }
     }
+}
+
+fn as_type(b: &mut Builder<'_>, value: Value, ty: Type) -> Value {
+    if b.ty(value) == ty { value } else { b.simple(Cast::def(), &[value], ty) }
 }

@@ -27,7 +27,7 @@ pub(super) fn run(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     memory::see_through_type_casts(ir, root);
     Conversion::new(&|ir, op| is_core(ir, op, target), &[&|b, op| lower(b, op, target)]).run(ir, root)?;
     if ir.op_count() > made {
-        parts::join_what_is_left(ir, root);
+        parts::join_what_is_left(ir, root, target);
     }
     Ok(())
 }

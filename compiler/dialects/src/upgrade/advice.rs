@@ -1,0 +1,45 @@
+//! What to do about an op or a type that mlirc does not read.
+
+/// A prefix of the name, and the advice. The first match counts.
+const ADVICE: &[(&[&str], &str)] = &[
+    (
+        &["tosa."],
+        "lower it first: mlir-opt --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named, tosa-to-linalg, \
+         tosa-to-arith{include-apply-rescale}, tosa-to-tensor, tosa-to-scf))'",
+    ),
+    (
+        &["stablehlo.", "chlo.", "vhlo.", "mhlo."],
+        "lower it first: stablehlo-opt --chlo-legalize-to-stablehlo --stablehlo-legalize-to-linalg",
+    ),
+    (
+        &["torch.", "torch_c."],
+        "export with output_type=\"linalg-on-tensors\", or lower it first: torch-mlir-opt --torch-backend-to-linalg-on-tensors-backend-pipeline",
+    ),
+    (&["onnx."], "import the model with torch-mlir-import-onnx, then lower it to linalg with torch-mlir-opt"),
+    (
+        &["gpu.", "nvvm.", "nvgpu.", "rocdl.", "amdgpu.", "spirv.", "xegpu."],
+        "mlirc compiles for CPUs: give it the program from before it was mapped to a GPU, as linalg ops or scf.parallel loops",
+    ),
+    (&["sparse_tensor."], "lower it first: mlir-opt --sparsification-and-bufferization=enable-runtime-library=false"),
+    (&["omp.", "acc."], "write the loop as scf.parallel, which mlirc runs on its own threads"),
+    (
+        &["x86vector.", "x86.", "amx.", "arm_neon.", "arm_sve.", "arm_sme."],
+        "use the vector dialect, which compiles for every target",
+    ),
+    (
+        &["async.runtime.", "async.coro."],
+        "it exists only inside upstream's own lowering of async: give mlirc the program from before --async-to-async-runtime",
+    ),
+    (
+        &["shape.function_library", "shape.func", "shape.return"],
+        "shape function libraries only guide upstream's own passes and compute nothing: remove the library",
+    ),
+    (&["llvm."], "mlirc reads only the ops and intrinsics of the llvm dialect that docs/dialects.md lists"),
+];
+
+pub(super) fn advice(name: &str) -> Option<String> {
+    ADVICE
+        .iter()
+        .find(|(prefixes, _)| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+        .map(|entry| entry.1.to_owned())
+}
