@@ -12,7 +12,7 @@ mod plain;
 mod rows;
 mod stages;
 
-use mlirc_ir::Target;
+use mlirc_ir::{Ir, Op, Target};
 
 use crate::pipeline::Pass;
 use crate::{Context, FloatMode};
@@ -47,6 +47,11 @@ impl<'a> Tuning<'a> {
     fn lanes(&self, bits: u32) -> i64 {
         i64::from(self.target.vector_bits / bits.max(8)).max(1)
     }
+}
+
+/// Whether a scalar op was written as `arith` or `math` on tensors, which keeps its IEEE meaning when fused.
+fn is_exact(ir: &Ir, op: Op) -> bool {
+    ir.attr(op, "mlirc.exact").is_some()
 }
 
 fn ceil_div(a: i64, b: i64) -> i64 {

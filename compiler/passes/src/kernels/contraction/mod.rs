@@ -16,9 +16,9 @@ use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value};
 pub(super) use packing::Packing;
 pub(super) use tile::Tile;
 
-use super::Tuning;
 use super::nest::{Combiner, is_lane_type, slice_of};
 use super::stages::is_regular;
+use super::{Tuning, is_exact};
 
 /// With fewer rows than this, packing at run time costs more than it saves.
 const ROWS_THAT_PAY_FOR_PACKING: i64 = 4;
@@ -47,7 +47,8 @@ impl Contraction {
             .defining_op(sum.term)
             .filter(|&product| ir.def(product) == MulF::def() || ir.def(product) == MulI::def())?;
         let element = ir.ty(yielded);
-        if !is_lane_type(element)
+        if is_exact(ir, product)
+            || !is_lane_type(element)
             || element.is_index()
             || !op.reductions.contains(&true)
             || op.uses_index(ir)

@@ -8,6 +8,7 @@ mod absorb;
 mod edit;
 mod group;
 mod powers;
+mod reshapes;
 mod tidy;
 mod unit_dims;
 mod weights;
@@ -43,7 +44,7 @@ pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
         }
         remove_dead_ops(ir, function);
         for op in generics(ir, function) {
-            if !ir.is_erased(op) {
+            for op in reshapes::move_reshapes(ir, op).into_iter().chain([op]) {
                 absorb::absorb_producers(ir, op, context);
             }
         }

@@ -5,12 +5,15 @@ use mlirc_dialects::math::Math;
 use mlirc_ir::{Builder, Ir, Op};
 
 use super::generics;
-use crate::kernels::Tuning;
+use crate::kernels::{Tuning, is_exact};
 
 pub(super) fn multiply_out(ir: &mut Ir, function: Op, tuning: Tuning<'_>) {
     let bodies =
         generics(ir, function).into_iter().filter(|_| tuning.relaxed).flat_map(|generic| ir.ops(ir.body(generic)));
     for op in bodies.filter(|&op| matches!(Math::of(ir, op), Some(Math::PowF | Math::FPowI))).collect::<Vec<_>>() {
+        if is_exact(ir, op) {
+            continue;
+        }
         let power = ir
             .constant(ir.operand(op, 1))
             .and_then(|power| power.as_f64().or(power.as_i64().map(|power| power as f64)));

@@ -2,10 +2,11 @@
 //! ops, and once both sides are without them, those reshapes cancel.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::tensor::{CollapseShape, Empty, ExpandShape, TensorBuild};
+use mlirc_dialects::tensor::{Empty, TensorBuild};
 use mlirc_ir::{Attr, Builder, Ir, Mixed, Op, Type, Value};
 
 use super::edit::{Slot, covers, fresh_root, renumber_loops, set_slots, slots};
+use super::reshapes::origins;
 use super::view;
 
 fn squeezed(ty: Type) -> Vec<i64> {
@@ -26,9 +27,7 @@ fn groups(ty: Type) -> Vec<Vec<usize>> {
 }
 
 fn reshape_source(ir: &Ir, value: Value) -> Option<Value> {
-    ir.defining_op(value)
-        .filter(|&op| ExpandShape::of(ir, op).is_some() || CollapseShape::of(ir, op).is_some())
-        .map(|op| ir.operand(op, 0))
+    origins(ir, value).nth(1)
 }
 
 fn without_unit_reshapes(ir: &Ir, mut value: Value) -> Value {

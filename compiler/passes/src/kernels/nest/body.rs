@@ -6,10 +6,13 @@ use mlirc_dialects::math::Math;
 use mlirc_dialects::vector::{CombiningKind, VectorBuild};
 use mlirc_ir::{Attr, BigInt, Builder, FxHashSet, Ir, Mapping, Op, OpDef, Type, Value, traits};
 
+use crate::kernels::is_exact;
+
 /// Copies `ops`. An op with a vector among its mapped operands works on vectors; any other stays scalar.
 pub(in crate::kernels) fn evaluate(builder: &mut Builder<'_>, ops: &[Op], mapping: &mut Mapping, relaxed: bool) {
     for &op in ops {
         let (mut parts, mut def) = (builder.parts(op), builder.def(op));
+        let relaxed = relaxed && !is_exact(builder, op);
         parts.operands = mapping.get_all(&parts.operands);
         if let Some(vector) = builder.types(&parts.operands).into_iter().find(|ty| ty.is_vector()) {
             if relaxed
@@ -86,7 +89,7 @@ pub(super) fn has_vector_form(ir: &Ir, op: Op, relaxed: bool) -> bool {
             | Math::IsFinite
             | Math::Fma,
         ) => true,
-        Some(_) => relaxed && crate::kernels::math::has_polynomial(ir, op),
+        Some(_) => relaxed && !is_exact(ir, op) && crate::kernels::math::has_polynomial(ir, op),
         None => Arith::of(ir, op).is_some_and(|kind| kind != Arith::RemF),
     };
     known
