@@ -1,0 +1,52 @@
+//! Generated programs mean the same to the interpreter and to every way of compiling them.
+//!
+//! See docs/property-tests.md.
+
+mod generate;
+mod properties;
+mod search;
+
+use generate::Family;
+use properties::Property;
+
+/// Each family has a test, with the number of programs in a quick run and its share of a soak in thousandths.
+macro_rules! families {
+    ($($name:ident: $family:ident, $quick:literal, $share:literal, $properties:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            run(&generate::$family, $quick, $share, $properties);
+        }
+    )*};
+}
+
+use Property::*;
+const PLAIN: &[Property] = &[Optimized, Unoptimized, EachPass, BarePointers, Checked, Arm32, BigEndian, Upstream];
+const MANAGED: &[Property] = &[Optimized, Unoptimized, EachPass, StrictFloats, Checked, FreedOnce, Arm32, BigEndian];
+const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce];
+
+families! {
+    arithmetic: ARITHMETIC, 20, 220, PLAIN;
+    control: CONTROL, 10, 130, PLAIN;
+    errors: ERRORS, 10, 100, &[Optimized, Unoptimized, EachPass, Checked, FreedOnce, Arm32, BigEndian];
+    memory: MEMORY, 10, 100, PLAIN;
+    narrow_index: NARROW, 10, 50, &[Optimized, Unoptimized, EachPass, Checked];
+    vectors: VECTORS, 10, 70, PLAIN;
+    nests: NESTS, 10, 80, PLAIN;
+    tensors: TENSORS, 10, 120, MANAGED;
+    kernels: KERNELS, 10, 80, MANAGED;
+    everything: EVERYTHING, 10, 40, MANAGED;
+    large_nests: LARGE_NESTS, 2, 5, LARGE;
+    large_kernels: LARGE_KERNELS, 2, 5, LARGE;
+}
+
+fn number_in(variable: &str) -> Option<u64> {
+    std::env::var(variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} must be a number")))
+}
+
+fn run(family: &Family, quick: u64, share: u64, properties: &[Property]) {
+    let count = number_in("MLIRC_SOAK").map_or(quick, |total| (total * share).div_ceil(1000));
+    let wanted = std::env::var("MLIRC_PROPERTY").ok();
+    let chosen: Vec<Property> = properties.iter().copied().filter(|property| wanted.as_ref().is_none_or(|names| names.contains(&format!("{property:?}")))).collect();
+    let faults = search::search(family, &chosen, count as usize, number_in("MLIRC_SEED").unwrap_or(0));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
