@@ -46,7 +46,11 @@ fn number_in(variable: &str) -> Option<u64> {
 fn run(family: &Family, quick: u64, share: u64, properties: &[Property]) {
     let count = number_in("MLIRC_SOAK").map_or(quick, |total| (total * share).div_ceil(1000));
     let wanted = std::env::var("MLIRC_PROPERTY").ok();
-    let chosen: Vec<Property> = properties.iter().copied().filter(|property| wanted.as_ref().is_none_or(|names| names.contains(&format!("{property:?}")))).collect();
+    let chosen: Vec<Property> = properties
+        .iter()
+        .copied()
+        .filter(|property| wanted.as_ref().is_none_or(|names| names.contains(&format!("{property:?}"))))
+        .collect();
     let faults = search::search(family, &chosen, count as usize, number_in("MLIRC_SEED").unwrap_or(0));
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

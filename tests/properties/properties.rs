@@ -52,8 +52,17 @@ pub struct Subject {
 }
 
 const UPSTREAM_PASSES: &[&str] = &[
-    "--lower-vector-mask", "--lower-vector-multi-reduction", "--convert-vector-to-scf", "--expand-strided-metadata", "--lower-affine", "--arith-expand",
-    "--convert-scf-to-cf", "--convert-vector-to-llvm", "--convert-math-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts",
+    "--lower-vector-mask",
+    "--lower-vector-multi-reduction",
+    "--convert-vector-to-scf",
+    "--expand-strided-metadata",
+    "--lower-affine",
+    "--arith-expand",
+    "--convert-scf-to-cf",
+    "--convert-vector-to-llvm",
+    "--convert-math-to-llvm",
+    "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
 ];
 
 impl Subject {
@@ -65,13 +74,18 @@ impl Subject {
 
     pub fn check(&mut self, property: Property) -> Outcome {
         if self.interpreted.is_none() {
-            self.interpreted = Some(self.output(&compiler(), &["run", "--interpret", "in.mlir"], 1));
+            self.interpreted = Some(self.interpret());
         }
-        let expected = self.interpreted.clone().expect("it was just set").map_err(|error| format!("in the interpreter: {error}"))?;
+        let expected = self
+            .interpreted
+            .clone()
+            .expect("it was just set")
+            .map_err(|error| format!("in the interpreter: {error}"))?;
         let found = match property {
             Property::Optimized => {
                 let alone = self.built_output(&["-O3", "--cpu", "native"], &[], 1)?;
-                agree(&alone, &self.output("./out", &[], 3)?, 0.0).map_err(|error| format!("between one thread and three: {error}"))?;
+                agree(&alone, &self.output("./out", &[], 3)?, 0.0)
+                    .map_err(|error| format!("between one thread and three: {error}"))?;
                 alone
             }
             Property::Unoptimized => self.built_output(&["-O0"], &[], 2)?,
@@ -82,17 +96,40 @@ impl Subject {
                 agree(&self.built_output(&["-O0"], &[], 2)?, &strict, 0.0).map(|()| strict)?
             }
             Property::EachPass => return each_pass(&self.text, &expected),
-            Property::FreedOnce => self.built_output(&[], &["valgrind", "-q", "--leak-check=full", "--error-exitcode=9"], 2)?,
-            Property::Arm32 => self.built_output(&["--target", "armv7-unknown-linux-gnueabihf"], &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"], 2)?,
-            Property::BigEndian => self.built_output(&["--target", "s390x-unknown-linux-gnu"], &["qemu-s390x", "-L", "/usr/s390x-linux-gnu"], 2)?,
+            Property::FreedOnce => {
+                self.built_output(&[], &["valgrind", "-q", "--leak-check=full", "--error-exitcode=9"], 2)?
+            }
+            Property::Arm32 => self.built_output(
+                &["--target", "armv7-unknown-linux-gnueabihf"],
+                &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
+                2,
+            )?,
+            Property::BigEndian => self.built_output(
+                &["--target", "s390x-unknown-linux-gnu"],
+                &["qemu-s390x", "-L", "/usr/s390x-linux-gnu"],
+                2,
+            )?,
             Property::Upstream if !is_installed("mlir-runner-22") => return Ok(()),
             Property::Upstream => {
                 self.output("mlir-opt-22", &[UPSTREAM_PASSES, &["in.mlir", "-o", "low.mlir"]].concat(), 1)?;
-                let library = format!("--shared-libs={}/libmlir_c_runner_utils.so", self.output("llvm-config-22", &["--libdir"], 1)?.trim());
+                let library = format!(
+                    "--shared-libs={}/libmlir_c_runner_utils.so",
+                    self.output("llvm-config-22", &["--libdir"], 1)?.trim()
+                );
                 self.output("mlir-runner-22", &["low.mlir", "--entry-point-result=void", &library], 1)?
             }
         };
         agree(&expected, &found, TOLERANCE)
+    }
+
+    /// A compiler that `MLIRC` names is usually an optimised one, whose interpreter is faster than the one linked here.
+    fn interpret(&self) -> Outcome<String> {
+        if std::env::var_os("MLIRC").is_some() {
+            return self.output(&compiler(), &["run", "--interpret", "in.mlir"], 1);
+        }
+        let (ir, root, sources) = parse(&self.text)?;
+        interpret(&ir, root, &Target::default())
+            .map_err(|(Failure::Program(error) | Failure::NotCovered(error))| sources.render(&error))
     }
 
     /// What the built program prints under `launcher`. If that is not installed, the program runs on the host.
@@ -109,11 +146,19 @@ impl Subject {
     /// Runs a command, which is stopped if it hangs.
     fn output(&self, program: &str, arguments: &[&str], threads: usize) -> Outcome<String> {
         let mut command = Command::new("timeout");
-        command.args(["300", program]).args(arguments).current_dir(self.folder.path()).env("MLIRC_THREADS", threads.to_string());
+        command
+            .args(["300", program])
+            .args(arguments)
+            .current_dir(self.folder.path())
+            .env("MLIRC_THREADS", threads.to_string());
         let output = command.stdin(Stdio::null()).output().map_err(|error| format!("{program}: {error}"))?;
         if !output.status.success() {
             let errors: String = String::from_utf8_lossy(&output.stderr).chars().take(700).collect();
-            return Err(format!("{} {arguments:?} ended with {}:\n{errors}", program.rsplit('/').next().unwrap_or(program), output.status));
+            return Err(format!(
+                "{} {arguments:?} ended with {}:\n{errors}",
+                program.rsplit('/').next().unwrap_or(program),
+                output.status
+            ));
         }
         Ok(String::from_utf8_lossy(&output.stdout).into())
     }
@@ -125,7 +170,8 @@ fn compiler() -> String {
 }
 
 fn is_installed(tool: &str) -> bool {
-    std::env::var_os("PATH").is_some_and(|folders| std::env::split_paths(&folders).any(|folder| folder.join(tool).exists()))
+    std::env::var_os("PATH")
+        .is_some_and(|folders| std::env::split_paths(&folders).any(|folder| folder.join(tool).exists()))
 }
 
 /// How far apart, relative to their size, two rough values may be.
@@ -139,7 +185,9 @@ fn agree(expected: &str, found: &str, tolerance: f64) -> Outcome {
         program += usize::from(line == SEPARATOR.trim_end());
         match rough(line).zip(rough(other)) {
             Some((a, b)) if (a - b).abs() <= tolerance * a.abs() => {}
-            Some((a, b)) => return Err(format!("line {} (program {program}) is about {b}, and should be about {a}", number + 1)),
+            Some((a, b)) => {
+                return Err(format!("line {} (program {program}) is about {b}, and should be about {a}", number + 1));
+            }
             None if line == other => {}
             None => return Err(format!("line {} (program {program}) is {other}, and should be {line}", number + 1)),
         }
@@ -147,17 +195,26 @@ fn agree(expected: &str, found: &str, tolerance: f64) -> Outcome {
     Ok(())
 }
 
+fn parse(text: &str) -> Outcome<(Ir, Op, Sources)> {
+    let (mut ir, mut sources) = (Ir::new(), Sources::default());
+    let file = sources.add("in.mlir", text.to_owned());
+    let root = mlirc_dialects::parse(&mut ir, file, text.as_bytes(), false).map_err(|error| sources.render(&error))?;
+    mlirc_ir::verify(&ir, root).map_err(|errors| sources.render(&errors[0]))?;
+    Ok((ir, root, sources))
+}
+
 fn each_pass(text: &str, expected: &str) -> Outcome {
-    let (mut ir, mut sources, target) = (Ir::new(), Sources::default(), Target::default());
-    let (file, options) = (sources.add("in.mlir", text.to_owned()), Options { opt_level: 3, ..Options::default() });
-    let render = |error: &Diagnostic| sources.render(error);
-    let root = mlirc_dialects::parse(&mut ir, file, text.as_bytes(), false).map_err(|error| render(&error))?;
+    let ((mut ir, root, sources), target) = (parse(text)?, Target::default());
+    let (options, render) =
+        (Options { opt_level: 3, ..Options::default() }, |error: &Diagnostic| sources.render(error));
     let mut context = Context { options: &options, target: &target, sources: &sources, messages: Vec::new() };
     let (mut last_seen, mut is_covered) = (String::new(), true);
     for pass in pipeline::passes() {
         let blame = |fault: String| format!("after the pass {}: {fault}", pass.name);
         let run = std::panic::AssertUnwindSafe(|| (pass.run)(&mut ir, root, &mut context));
-        std::panic::catch_unwind(run).map_err(|_| blame("it panicked".into()))?.map_err(|error| blame(render(&error)))?;
+        std::panic::catch_unwind(run)
+            .map_err(|_| blame("it panicked".into()))?
+            .map_err(|error| blame(render(&error)))?;
         mlirc_ir::verify(&ir, root).map_err(|errors| blame(render(&errors[0])))?;
         let now = if is_covered { mlirc_ir::print(&ir, root, Default::default()) } else { continue };
         if std::mem::replace(&mut last_seen, now) != last_seen {
@@ -172,7 +229,11 @@ fn each_pass(text: &str, expected: &str) -> Outcome {
 }
 
 fn interpret(ir: &Ir, root: Op, target: &Target) -> Result<String, Failure> {
-    let main = ir.functions(root).into_iter().find(|&function| ir.symbol_name(function) == Some("main")).expect("the module has a main");
+    let main = ir
+        .functions(root)
+        .into_iter()
+        .find(|&function| ir.symbol_name(function) == Some("main"))
+        .expect("the module has a main");
     let mut output = Vec::new();
     mlirc_interp::run(ir, root, main, target, &mut output).map(|_| String::from_utf8_lossy(&output).into())
 }

@@ -16,14 +16,21 @@ pub fn search(family: &Family, properties: &[Property], count: usize, seed: u64)
     key[..8].copy_from_slice(&seed.to_le_bytes());
     key[8..][..family.name.len()].copy_from_slice(family.name.as_bytes());
     let mut runner = TestRunner::new_with_rng(Config::default(), TestRng::from_seed(RngAlgorithm::ChaCha, &key));
-    let (strategy, batch_size, mut faults, mut done) = (generate::programs(family), if family.large { 4 } else { 25 }, Vec::new(), 0);
+    let (strategy, batch_size, mut faults, mut done) =
+        (generate::programs(family), if family.large { 4 } else { 25 }, Vec::new(), 0);
     while done < count && faults.len() < MOST_FAULTS {
-        let mut trees: Vec<_> = (0..batch_size.min(count - done)).map(|_| strategy.new_tree(&mut runner).expect("no tree is rejected")).collect();
+        let mut trees: Vec<_> = (0..batch_size.min(count - done))
+            .map(|_| strategy.new_tree(&mut runner).expect("no tree is rejected"))
+            .collect();
         let programs: Vec<Vec<Node>> = trees.iter().map(ValueTree::current).collect();
         let mut batch = Subject::new(generate::module(family, &programs));
-        let mut due = properties.iter().copied().filter(|property| (done / batch_size) % property.period() == 0);
+        let mut due = properties
+            .iter()
+            .copied()
+            .filter(|property| properties.len() == 1 || (done / batch_size).is_multiple_of(property.period()));
         if let Some((property, fault)) = due.find_map(|property| Some((property, batch.check(property).err()?))) {
-            let breaks = |programs: &[Vec<Node>]| Subject::new(generate::module(family, programs)).check(property).err();
+            let breaks =
+                |programs: &[Vec<Node>]| Subject::new(generate::module(family, programs)).check(property).err();
             let (text, fault) = match culprit(&programs, &breaks) {
                 Some((at, fault)) => shrink(family, &mut trees[at], fault, &breaks),
                 None => (generate::module(family, &programs), fault),
@@ -50,7 +57,12 @@ fn culprit(programs: &[Vec<Node>], breaks: Breaks<'_>) -> Option<(usize, String)
     breaks(&programs[start..end]).map(|fault| (start, fault))
 }
 
-fn shrink(family: &Family, tree: &mut impl ValueTree<Value = Vec<Node>>, fault: String, breaks: Breaks<'_>) -> (String, String) {
+fn shrink(
+    family: &Family,
+    tree: &mut impl ValueTree<Value = Vec<Node>>,
+    fault: String,
+    breaks: Breaks<'_>,
+) -> (String, String) {
     let mut smallest = (generate::module(family, &[tree.current()]), fault);
     let (mut can_go_on, mut runs) = (tree.simplify(), 0);
     while can_go_on && runs < MOST_SHRINKING_RUNS {

@@ -4,7 +4,8 @@ use super::kernels::LARGEST_CARRIED;
 use super::writer::{Kind, Var, Writer, list, parameters, typed_list, types};
 use super::{Node, Statements};
 
-pub const REGIONS: Statements = &[(4, branch), (4, for_loop), (2, while_loop), (1, switch), (3, graph), (3, call), (1, parallel)];
+pub const REGIONS: Statements =
+    &[(4, branch), (4, for_loop), (2, while_loop), (1, switch), (3, graph), (3, call), (1, parallel)];
 pub const ERRORS: Statements = &[(3, invoke), (2, raise)];
 pub const TASKS: Statements = &[(1, task)];
 
@@ -12,7 +13,9 @@ pub const TASKS: Statements = &[(1, task)];
 fn carried(w: &mut Writer<'_>) -> Vec<Var> {
     let one = |w: &mut Writer<'_>| {
         let any = w.one_in(3);
-        let known = w.pick(|var| var.kind != Kind::MemRef && (any || var.kind != Kind::Scalar) && !var.rough && var.bound <= LARGEST_CARRIED);
+        let known = w.pick(|var| {
+            var.kind != Kind::MemRef && (any || var.kind != Kind::Scalar) && !var.rough && var.bound <= LARGEST_CARRIED
+        });
         Var { bound: LARGEST_CARRIED, ..known.unwrap_or_else(|| w.any_integer()) }
     };
     (0..w.between(1, 3)).map(|_| one(w)).collect()
@@ -66,7 +69,11 @@ fn for_loop(w: &mut Writer<'_>, nodes: &[Node]) {
         w.converted(&index, ty, true)
     });
     let (counter, mut inside) = (w.fresh(&Var::scalar(ty)), w.fresh_all(&inits));
-    let head = format!("scf.for {counter} = {lower} to {upper} step {step} iter_args({}) -> ({}) : {ty} {{", bindings(&inside, &inits), types(&inits));
+    let head = format!(
+        "scf.for {counter} = {lower} to {upper} step {step} iter_args({}) -> ({}) : {ty} {{",
+        bindings(&inside, &inits),
+        types(&inits)
+    );
     let (results, likes) = (w.define_all(&inits, head), inside.clone());
     inside.insert(0, w.indented(|w| w.converted(&counter, "i32", true)));
     yielding(w, "scf.yield", &inside, &likes, nodes);
@@ -107,13 +114,22 @@ fn graph(w: &mut Writer<'_>, nodes: &[Node]) {
     let (likes, (fuel, zero, one), count, id) = (carried(w), fuel(w, 4), w.between(1, 3), w.number());
     let results = w.define_all(&likes, format!("scf.execute_region -> ({}) {{", types(&likes)));
     let edge = |w: &mut Writer<'_>, fuel: &Var, likes: &[Var]| {
-        format!("^b{id}_{}({})", w.between(0, count - 1), typed_list(&[vec![fuel.clone()], replacements(w, likes)].concat()))
+        format!(
+            "^b{id}_{}({})",
+            w.between(0, count - 1),
+            typed_list(&[vec![fuel.clone()], replacements(w, likes)].concat())
+        )
     };
     let branch = |w: &mut Writer<'_>, fuel: &Var, likes: &[Var]| match w.below(4) {
         0 => format!("cf.br {}", edge(w, fuel, likes)),
         1 => {
             let flag = w.small("i8");
-            format!("cf.switch {flag} : i8, [default: {}, 0: {}, 3: {}]", edge(w, fuel, likes), edge(w, fuel, likes), edge(w, fuel, likes))
+            format!(
+                "cf.switch {flag} : i8, [default: {}, 0: {}, 3: {}]",
+                edge(w, fuel, likes),
+                edge(w, fuel, likes),
+                edge(w, fuel, likes)
+            )
         }
         _ => format!("cf.cond_br {}, {}, {}", w.condition(), edge(w, fuel, likes), edge(w, fuel, likes)),
     };
@@ -122,7 +138,10 @@ fn graph(w: &mut Writer<'_>, nodes: &[Node]) {
         let (left, arguments) = (w.fresh(&fuel), w.fresh_all(&likes));
         w.line(format!("^b{id}_{block}({left}: i16, {}):", parameters(&arguments)));
         let less = w.indented(|w| {
-            let (more, less) = (w.emit(format!("arith.cmpi sgt, {left}, {zero} : i16")), w.define(&left, format!("arith.subi {left}, {one} : i16")));
+            let (more, less) = (
+                w.emit(format!("arith.cmpi sgt, {left}, {zero} : i16")),
+                w.define(&left, format!("arith.subi {left}, {one} : i16")),
+            );
             w.line(format!("cf.cond_br {more}, ^work{id}_{block}, ^exit{id}({})", typed_list(&arguments)));
             less
         });
@@ -138,7 +157,8 @@ fn graph(w: &mut Writer<'_>, nodes: &[Node]) {
 
 /// A new function, and the text of a call to it from its name on. It returns values like `likes`.
 fn callee(w: &mut Writer<'_>, likes: &[Var], nodes: &[Node], may_raise: bool) -> (String, String, String) {
-    let buffer = w.pick(|var| var.kind == Kind::MemRef).filter(|var| var.layout.is_none() && !var.dynamic.contains(&true));
+    let buffer =
+        w.pick(|var| var.kind == Kind::MemRef).filter(|var| var.layout.is_none() && !var.dynamic.contains(&true));
     let operands = [likes, buffer.as_slice()].concat();
     let arguments = w.fresh_all(&operands);
     let name = w.function(&arguments, likes, |w| {
@@ -171,7 +191,13 @@ fn invoke(w: &mut Writer<'_>, nodes: &[Node]) {
     let (likes, extra, id) = (carried(w), carried(w), w.number());
     let (name, operands, ty) = callee(w, &likes, &share(nodes, 0, 2), true);
     let results = w.define_all(&likes, format!("scf.execute_region -> ({}) {{", types(&likes)));
-    w.indented(|w| w.line(format!("eh.invoke {name}{operands} label ^ok{id}({}) ^error{id}({}) : {ty}", typed_list(&extra), typed_list(&likes))));
+    w.indented(|w| {
+        w.line(format!(
+            "eh.invoke {name}{operands} label ^ok{id}({}) ^error{id}({}) : {ty}",
+            typed_list(&extra),
+            typed_list(&likes)
+        ))
+    });
     let returned = w.fresh_all(&[&likes[..], &extra].concat());
     w.line(format!("^ok{id}({}):", parameters(&returned)));
     yielding(w, "scf.yield", &returned, &returned[..likes.len()], &[]);
@@ -211,8 +237,12 @@ fn quietly(w: &mut Writer<'_>, write: impl FnOnce(&mut Writer<'_>)) {
 
 fn parallel(w: &mut Writer<'_>, nodes: &[Node]) {
     let (init, trips, op) = (w.scalar("i32"), w.between(0, 5), w.choose(&["addi", "xori", "maxsi"]));
-    let ([lower, upper, step], counter) = ([1, 1 + 2 * trips, 2].map(|value| w.index(value)), w.fresh(&Var::scalar("index")));
-    let total = w.define(&init, format!("scf.parallel ({counter}) = ({lower}) to ({upper}) step ({step}) init ({init}) -> i32 {{"));
+    let ([lower, upper, step], counter) =
+        ([1, 1 + 2 * trips, 2].map(|value| w.index(value)), w.fresh(&Var::scalar("index")));
+    let total = w.define(
+        &init,
+        format!("scf.parallel ({counter}) = ({lower}) to ({upper}) step ({step}) init ({init}) -> i32 {{"),
+    );
     let position = w.indented(|w| w.converted(&counter, "i32", true));
     quietly(w, |w| {
         w.block(&[position], nodes, |w| {

@@ -19,12 +19,23 @@ fn loop_nest(array: &Var, carried: &str, body: &str) -> String {
     let mut text = "  %c0 = arith.constant 0 : index\n  %c1 = arith.constant 1 : index\n".to_owned();
     for dim in 0..array.rank() {
         let init = if dim == 0 { "%start".into() } else { format!("%in{}", dim - 1) };
-        text += &format!("  %d{dim} = arith.constant {dim} : index\n  %n{dim} = {}.dim %a, %d{dim} : {}\n", dialect(array), array.ty());
-        text += &format!("  %out{dim} = scf.for %i{dim} = %c0 to %n{dim} step %c1 iter_args(%in{dim} = {init}) -> {carried} {{\n");
+        text += &format!(
+            "  %d{dim} = arith.constant {dim} : index\n  %n{dim} = {}.dim %a, %d{dim} : {}\n",
+            dialect(array),
+            array.ty()
+        );
+        text += &format!(
+            "  %out{dim} = scf.for %i{dim} = %c0 to %n{dim} step %c1 iter_args(%in{dim} = {init}) -> {carried} {{\n"
+        );
     }
     let innermost = array.rank().checked_sub(1).map_or("%start".into(), |dim| format!("%in{dim}"));
-    text += &body.replace("%in,", &format!("{innermost},")).replace("[...]", &format!("[{}]", list((0..array.rank()).map(|dim| format!("%i{dim}")))));
-    text += &(0..array.rank()).rev().map(|dim| format!("  scf.yield {} : {carried}\n  }}\n", name(dim + 1))).collect::<String>();
+    text += &body
+        .replace("%in,", &format!("{innermost},"))
+        .replace("[...]", &format!("[{}]", list((0..array.rank()).map(|dim| format!("%i{dim}")))));
+    text += &(0..array.rank())
+        .rev()
+        .map(|dim| format!("  scf.yield {} : {carried}\n  }}\n", name(dim + 1)))
+        .collect::<String>();
     if array.rank() == 0 { text.replace("%next", "%out0") } else { text }
 }
 
@@ -52,7 +63,10 @@ fn widened(element: &str) -> String {
 impl Writer<'_> {
     /// Defines the function unless the module has it, and returns its name.
     fn helper(&mut self, job: &str, array: &Var, definition: impl FnOnce() -> (String, String)) -> String {
-        let name = format!("@{job}_{}", array.ty().split([',', '>']).next().unwrap_or_default().replace('<', "_").replace('?', "N"));
+        let name = format!(
+            "@{job}_{}",
+            array.ty().split([',', '>']).next().unwrap_or_default().replace('<', "_").replace('?', "N")
+        );
         self.helpers.entry(name.clone()).or_insert_with(|| {
             let (signature, body) = definition();
             format!("func.func private {name}{signature} attributes {{no_inline}} {{\n{body}}}\n")
@@ -61,7 +75,11 @@ impl Writer<'_> {
     }
 
     pub fn cast(&mut self, var: &Var, to: &Var) -> Var {
-        if var.ty() == to.ty() { var.clone() } else { self.define(to, format!("{}.cast {} to {}", dialect(var), var.typed(), to.ty())) }
+        if var.ty() == to.ty() {
+            var.clone()
+        } else {
+            self.define(to, format!("{}.cast {} to {}", dialect(var), var.typed(), to.ty()))
+        }
     }
 
     pub fn show(&mut self, var: &Var) {
@@ -69,7 +87,11 @@ impl Writer<'_> {
             return;
         }
         let (element, general) = (var.element, most_general(var));
-        let access = format!("  %x = {} %a[...] : {}\n", if var.kind == Kind::Tensor { "tensor.extract" } else { "memref.load" }, general.ty());
+        let access = format!(
+            "  %x = {} %a[...] : {}\n",
+            if var.kind == Kind::Tensor { "tensor.extract" } else { "memref.load" },
+            general.ty()
+        );
         let signature = format!("(%a: {})", general.ty());
         let name = match var.kind {
             Kind::Scalar | Kind::Vector if !var.is_float() && element != "i128" => return self.line(format!("vector.print {}", var.typed())),

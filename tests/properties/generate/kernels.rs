@@ -3,12 +3,24 @@
 //! Floats are whole numbers, clamped before they could grow past 2^24, so that sums are exact in any
 //! order. Only quotients and transcendental functions make a tensor `rough`.
 
-use super::writer::{Kind, Var, Writer, list, typed_list};
+use super::writer::{Var, Writer, list, typed_list};
 use super::{Node, Statements, tensors};
 
 pub const ALL: Statements = &[
-    (8, elementwise), (2, named), (5, reduce), (3, normalize), (3, transpose), (2, broadcast), (2, collapse), (2, expand), (2, pad),
-    (1, concat), (1, tensors::extract_slice), (2, smooth), (1, pack), (1, two_results),
+    (8, elementwise),
+    (2, named),
+    (5, reduce),
+    (3, normalize),
+    (3, transpose),
+    (2, broadcast),
+    (2, collapse),
+    (2, expand),
+    (2, pad),
+    (1, concat),
+    (1, tensors::extract_slice),
+    (2, smooth),
+    (1, pack),
+    (1, two_results),
 ];
 
 /// The largest element of a tensor that control flow may carry.
@@ -24,15 +36,29 @@ pub fn whole(var: &Var) -> Indexed {
 
 impl Writer<'_> {
     /// The results are like the outputs. `body` takes an element of each operand, and returns those to yield.
-    pub fn generic(&mut self, inputs: &[Indexed], outputs: &[Indexed], body: impl FnOnce(&mut Self, &[Var]) -> Vec<String>) -> Vec<Var> {
+    pub fn generic(
+        &mut self,
+        inputs: &[Indexed],
+        outputs: &[Indexed],
+        body: impl FnOnce(&mut Self, &[Var]) -> Vec<String>,
+    ) -> Vec<Var> {
         let operands = [inputs, outputs].concat();
         let loops = operands.iter().flat_map(|operand| &operand.1).max().map_or(0, |last| last + 1);
         let names = |dims: &[usize]| list(dims.iter().map(|dim| format!("d{dim}")));
-        let maps = list(operands.iter().map(|operand| format!("affine_map<({}) -> ({})>", names(&(0..loops).collect::<Vec<_>>()), names(&operand.1))));
-        let kinds = list((0..loops).map(|dim| if outputs.iter().all(|output| output.1.contains(&dim)) { "\"parallel\"" } else { "\"reduction\"" }));
-        let [ins, mut outs] = [inputs, outputs].map(|group| group.iter().map(|operand| operand.0.clone()).collect::<Vec<_>>());
+        let maps = list(operands.iter().map(|operand| {
+            format!("affine_map<({}) -> ({})>", names(&(0..loops).collect::<Vec<_>>()), names(&operand.1))
+        }));
+        let kinds = list((0..loops).map(|dim| {
+            if outputs.iter().all(|output| output.1.contains(&dim)) { "\"parallel\"" } else { "\"reduction\"" }
+        }));
+        let [ins, mut outs] =
+            [inputs, outputs].map(|group| group.iter().map(|operand| operand.0.clone()).collect::<Vec<_>>());
         outs.iter_mut().for_each(|out| out.rough = operands.iter().any(|operand| operand.0.rough));
-        let head = format!("linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}} ins({}) outs({}) {{", typed_list(&ins), typed_list(&outs));
+        let head = format!(
+            "linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}} ins({}) outs({}) {{",
+            typed_list(&ins),
+            typed_list(&outs)
+        );
         let results = self.define_all(&outs, head);
         let elements: Vec<Var> = operands.iter().map(|operand| self.fresh(&Var::scalar(operand.0.element))).collect();
         self.line(format!("^bb0({}):", super::writer::parameters(&elements)));
@@ -46,7 +72,11 @@ impl Writer<'_> {
 
     /// `op` is `add`, `sub`, `mul`, `max` or `min`.
     pub fn scalar_op(&mut self, op: &str, like: &Var, a: &str, b: &str) -> String {
-        let name = if op == "max" || op == "min" { like.arith(&format!("{op}si"), &format!("{op}imumf")) } else { like.arith(&format!("{op}i"), &format!("{op}f")) };
+        let name = if op == "max" || op == "min" {
+            like.arith(&format!("{op}si"), &format!("{op}imumf"))
+        } else {
+            like.arith(&format!("{op}i"), &format!("{op}f"))
+        };
         self.emit(format!("{name} {a}, {b} : {}", like.element))
     }
 
@@ -99,14 +129,23 @@ impl Writer<'_> {
         let mut init = self.accumulator(&like);
         init.bound += source.bound * if op == "add" { (source.count() / like.count()) as f64 } else { 1.0 };
         if kept.is_sorted() && self.one_in(3) {
-            let (id, gone): (_, Vec<usize>) = (self.number(), (0..source.rank()).filter(|dim| !kept.contains(dim)).collect());
-            let head = format!("linalg.reduce ins({}) outs({}) dimensions = {gone:?} (%a{id}: {2}, %b{id}: {2}) {{", source.typed(), init.typed(), like.element);
+            let (id, gone): (_, Vec<usize>) =
+                (self.number(), (0..source.rank()).filter(|dim| !kept.contains(dim)).collect());
+            let head = format!(
+                "linalg.reduce ins({}) outs({}) dimensions = {gone:?} (%a{id}: {2}, %b{id}: {2}) {{",
+                source.typed(),
+                init.typed(),
+                like.element
+            );
             let result = self.define(&Var { rough: init.rough || source.rough, ..init }, head);
             let combined = self.scalar_op(op, source, &format!("%a{id}"), &format!("%b{id}"));
             self.line(format!("linalg.yield {combined} : {} }}", like.element));
             return result;
         }
-        self.generic(&[whole(source)], &[(init, kept.to_vec())], |w, x| vec![w.scalar_op(op, source, &x[1].name, &x[0].name)]).remove(0)
+        self.generic(&[whole(source)], &[(init, kept.to_vec())], |w, x| {
+            vec![w.scalar_op(op, source, &x[1].name, &x[0].name)]
+        })
+        .remove(0)
     }
 
     fn summable(&mut self) -> Var {
@@ -120,13 +159,16 @@ impl Writer<'_> {
 fn elementwise(w: &mut Writer<'_>, _: &[Node]) {
     let first = w.tame_tensor(LARGEST_CARRIED);
     let order = if w.one_in(4) { w.permutation(first.rank()) } else { (0..first.rank()).collect() };
-    let (mut inputs, like, op) = (vec![whole(&first)], first.with_dims(&order), w.choose(&["add", "add", "sub", "mul", "max"]));
+    let (mut inputs, like, op) =
+        (vec![whole(&first)], first.with_dims(&order), w.choose(&["add", "add", "sub", "mul", "max"]));
     let dims = w.some_dims(first.rank());
     inputs.push((w.partner(&first.with_dims(&dims)), dims));
     let (reads_output, index) = (w.one_in(5), w.one_in(6).then(|| w.below(first.rank())));
     let mut output = if reads_output || w.one_in(4) { w.partner(&like) } else { w.empty(&Var { bound: 0.0, ..like }) };
     let (a, b) = (first.bound, inputs[1].0.bound);
-    output.bound = if op == "mul" { a * b } else { a + b } + if reads_output { output.bound } else { 0.0 } + index.map_or(0, |dim| first.shape[dim]) as f64;
+    output.bound = if op == "mul" { a * b } else { a + b }
+        + if reads_output { output.bound } else { 0.0 }
+        + index.map_or(0, |dim| first.shape[dim]) as f64;
     output.bound *= f64::from(first.is_float());
     let results = w.generic(&inputs, &[(output, order)], |w, x| {
         let mut value = w.scalar_op(op, &first, &x[0].name, &x[1].name);
@@ -147,7 +189,12 @@ fn named(w: &mut Writer<'_>, _: &[Node]) {
         format!("{} {a}, {}", a.arith(&format!("{op}i"), &format!("{op}f")), b.typed())
     } else {
         let empty = w.empty(&a);
-        format!("linalg.{op} ins({}) outs({}) -> {}", typed_list(&[a.clone(), b.clone()]), w.choose(&[&empty, &a, &b]).typed(), a.ty())
+        format!(
+            "linalg.{op} ins({}) outs({}) -> {}",
+            typed_list(&[a.clone(), b.clone()]),
+            w.choose(&[&empty, &a, &b]).typed(),
+            a.ty()
+        )
     };
     w.offer_op(&Var { bound: a.bound + b.bound, rough: a.rough || b.rough, ..a }, text);
 }
@@ -169,7 +216,8 @@ fn normalize(w: &mut Writer<'_>, _: &[Node]) {
         w.offer(rows.clone());
     }
     let like = Var { bound: source.bound + rows.bound, ..source.clone() };
-    let result = w.map(&[whole(&source), (rows, kept)], &like, |w, x| w.scalar_op("sub", &source, &x[0].name, &x[1].name));
+    let result =
+        w.map(&[whole(&source), (rows, kept)], &like, |w, x| w.scalar_op("sub", &source, &x[0].name, &x[1].name));
     w.offer(result);
 }
 
@@ -178,8 +226,12 @@ fn two_results(w: &mut Writer<'_>, _: &[Node]) {
     let kept: Vec<usize> = (0..source.rank() - w.below(2)).collect();
     let like = source.with_dims(&kept);
     let [a, b] = [(); 2].map(|()| w.accumulator(&like));
-    let outputs = [a, b].map(|init| (Var { bound: init.bound + source.bound * (source.count() / like.count()) as f64, ..init }, kept.clone()));
-    let results = w.generic(&[whole(&source)], &outputs, |w, x| vec![w.scalar_op("add", &source, &x[0].name, &x[1].name), w.scalar_op("max", &source, &x[0].name, &x[2].name)]);
+    let outputs = [a, b].map(|init| {
+        (Var { bound: init.bound + source.bound * (source.count() / like.count()) as f64, ..init }, kept.clone())
+    });
+    let results = w.generic(&[whole(&source)], &outputs, |w, x| {
+        vec![w.scalar_op("add", &source, &x[0].name, &x[1].name), w.scalar_op("max", &source, &x[0].name, &x[2].name)]
+    });
     w.offer_all(results);
 }
 
@@ -187,7 +239,10 @@ fn transpose(w: &mut Writer<'_>, _: &[Node]) {
     let source = w.tensor();
     let order = w.permutation(source.rank());
     let empty = w.empty(&source.with_dims(&order));
-    w.offer_op(&empty, format!("linalg.transpose ins({}) outs({}) permutation = {order:?}", source.typed(), empty.typed()));
+    w.offer_op(
+        &empty,
+        format!("linalg.transpose ins({}) outs({}) permutation = {order:?}", source.typed(), empty.typed()),
+    );
 }
 
 fn broadcast(w: &mut Writer<'_>, _: &[Node]) {
@@ -196,7 +251,10 @@ fn broadcast(w: &mut Writer<'_>, _: &[Node]) {
     like.shape.insert(dim, w.sizes(1, (w.most_elements() / source.count()).max(1))[0]);
     like.dynamic.insert(dim, w.one_in(5));
     let empty = w.empty(&like);
-    w.offer_op(&empty, format!("linalg.broadcast ins({}) outs({}) dimensions = [{dim}]", source.typed(), empty.typed()));
+    w.offer_op(
+        &empty,
+        format!("linalg.broadcast ins({}) outs({}) dimensions = [{dim}]", source.typed(), empty.typed()),
+    );
 }
 
 /// The groups that join dimension `dim` of `rank` with the next.
@@ -209,18 +267,38 @@ fn collapse(w: &mut Writer<'_>, _: &[Node]) {
     let (dim, mut like) = (w.below(source.rank() - 1), source.clone());
     like.shape[dim] *= like.shape.remove(dim + 1);
     like.dynamic[dim] |= like.dynamic.remove(dim + 1);
-    w.offer_op(&like, format!("tensor.collapse_shape {source} {:?} : {} into {}", joining(dim, source.rank()), source.ty(), like.ty()));
+    w.offer_op(
+        &like,
+        format!(
+            "tensor.collapse_shape {source} {:?} : {} into {}",
+            joining(dim, source.rank()),
+            source.ty(),
+            like.ty()
+        ),
+    );
 }
 
 fn expand(w: &mut Writer<'_>, _: &[Node]) {
     let source = w.tensor_where(|_| true, &[1, 2, 3]);
     let (dim, mut like) = (w.below(source.rank()), source.clone());
-    let factor = w.choose(&(1..=source.shape[dim]).filter(|factor| source.shape[dim] % factor == 0).collect::<Vec<_>>());
+    let factor =
+        w.choose(&(1..=source.shape[dim]).filter(|factor| source.shape[dim] % factor == 0).collect::<Vec<_>>());
     like.shape[dim] /= factor;
     like.shape.insert(dim + 1, factor);
     like.dynamic.insert(dim + 1, false);
-    let sizes: Vec<String> = (0..like.rank()).map(|dim| if like.dynamic[dim] { w.hidden(like.shape[dim]) } else { like.shape[dim].to_string() }).collect();
-    w.offer_op(&like, format!("tensor.expand_shape {source} {:?} output_shape [{}] : {} into {}", joining(dim, like.rank()), list(sizes), source.ty(), like.ty()));
+    let sizes: Vec<String> = (0..like.rank())
+        .map(|dim| if like.dynamic[dim] { w.hidden(like.shape[dim]) } else { like.shape[dim].to_string() })
+        .collect();
+    w.offer_op(
+        &like,
+        format!(
+            "tensor.expand_shape {source} {:?} output_shape [{}] : {} into {}",
+            joining(dim, like.rank()),
+            list(sizes),
+            source.ty(),
+            like.ty()
+        ),
+    );
 }
 
 fn pad(w: &mut Writer<'_>, _: &[Node]) {
@@ -234,9 +312,19 @@ impl Writer<'_> {
     pub fn padded(&mut self, source: &Var, low: &[i64], high: &[i64]) -> Var {
         let shape = (0..source.rank()).map(|dim| low[dim] + source.shape[dim] + high[dim]).collect();
         let like = Var { shape, bound: source.bound.max(7.0), ..source.clone() };
-        let (id, value) = (self.number(), if self.one_in(2) { self.constant(0, source.element) } else { self.small(source.element).name });
-        let region = format!("{{ ^bb0({}): tensor.yield {value} : {} }}", list((0..source.rank()).map(|dim| format!("%p{id}_{dim}: index"))), source.element);
-        self.define(&like, format!("tensor.pad {source} low{low:?} high{high:?} {region} : {} to {}", source.ty(), like.ty()))
+        let (id, value) = (
+            self.number(),
+            if self.one_in(2) { self.constant(0, source.element) } else { self.small(source.element).name },
+        );
+        let region = format!(
+            "{{ ^bb0({}): tensor.yield {value} : {} }}",
+            list((0..source.rank()).map(|dim| format!("%p{id}_{dim}: index"))),
+            source.element
+        );
+        self.define(
+            &like,
+            format!("tensor.pad {source} low{low:?} high{high:?} {region} : {} to {}", source.ty(), like.ty()),
+        )
     }
 }
 
@@ -259,11 +347,19 @@ fn smooth(w: &mut Writer<'_>, _: &[Node]) {
     let like = Var { bound: 3.0, ..source.clone() };
     let result = if w.one_in(3) {
         let (dim, empty) = (w.below(source.rank()), w.empty(&like));
-        w.define(&like, format!("linalg.softmax dimension({dim}) ins({}) outs({}) -> {}", source.typed(), empty.typed(), like.ty()))
+        w.define(
+            &like,
+            format!("linalg.softmax dimension({dim}) ins({}) outs({}) -> {}", source.typed(), empty.typed(), like.ty()),
+        )
     } else {
         w.map(&[whole(&source)], &like, |w, x| {
-            let (seven, nine, function) = (w.constant(7, ty), w.constant(9, ty), w.choose(&["exp", "tanh", "erf", "sin", "cos", "log", "rsqrt"]));
-            let shifted = if matches!(function, "log" | "rsqrt") { w.scalar_op("add", &like, &x[0].name, &nine) } else { x[0].name.clone() };
+            let (seven, nine, function) =
+                (w.constant(7, ty), w.constant(9, ty), w.choose(&["exp", "tanh", "erf", "sin", "cos", "log", "rsqrt"]));
+            let shifted = if matches!(function, "log" | "rsqrt") {
+                w.scalar_op("add", &like, &x[0].name, &nine)
+            } else {
+                x[0].name.clone()
+            };
             let scaled = w.emit(format!("arith.divf {shifted}, {seven} : {ty}"));
             w.emit(format!("math.{function} {scaled} : {ty}"))
         })
@@ -280,8 +376,20 @@ fn pack(w: &mut Writer<'_>, _: &[Node]) {
     let mut like = Var { bound: source.bound.max(7.0), ..outer.with_dims(&order) };
     like.shape.push(tile);
     like.dynamic.push(false);
-    let (tiling, padding, empty) = (format!("outer_dims_perm = {order:?} inner_dims_pos = [{dim}] inner_tiles = [{tile}]"), w.small(source.element), w.empty(&like));
-    let packed = w.offer_op(&like, format!("linalg.pack {source} padding_value({}) {tiling} into {empty} : {} -> {}", padding.typed(), source.ty(), like.ty()));
+    let (tiling, padding, empty) = (
+        format!("outer_dims_perm = {order:?} inner_dims_pos = [{dim}] inner_tiles = [{tile}]"),
+        w.small(source.element),
+        w.empty(&like),
+    );
+    let packed = w.offer_op(
+        &like,
+        format!(
+            "linalg.pack {source} padding_value({}) {tiling} into {empty} : {} -> {}",
+            padding.typed(),
+            source.ty(),
+            like.ty()
+        ),
+    );
     if w.one_in(2) {
         let empty = w.empty(&source);
         w.offer_op(&source, format!("linalg.unpack {packed} {tiling} into {empty} : {} -> {}", like.ty(), source.ty()));

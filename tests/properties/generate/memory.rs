@@ -4,7 +4,17 @@ use super::helpers::most_general;
 use super::writer::{Kind, Var, Writer, list};
 use super::{Node, Statements};
 
-pub const ALL: Statements = &[(2, allocate), (4, load), (5, store), (4, subview), (1, transpose), (1, flatten), (1, copy), (2, table), (1, choose)];
+pub const ALL: Statements = &[
+    (2, allocate),
+    (4, load),
+    (5, store),
+    (4, subview),
+    (1, transpose),
+    (1, flatten),
+    (1, copy),
+    (2, table),
+    (1, choose),
+];
 
 /// A box inside an array, as the text of its offsets, sizes and strides.
 pub struct Slice {
@@ -18,7 +28,12 @@ pub struct Slice {
 impl Writer<'_> {
     /// The sizes of the dynamic dimensions, as operands.
     pub fn dynamic_sizes(&mut self, like: &Var) -> String {
-        list((0..like.rank()).filter(|&dim| like.dynamic[dim]).map(|dim| self.hidden(like.shape[dim])).collect::<Vec<_>>())
+        list(
+            (0..like.rank())
+                .filter(|&dim| like.dynamic[dim])
+                .map(|dim| self.hidden(like.shape[dim]))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Hides some of the sizes, or none.
@@ -30,8 +45,10 @@ impl Writer<'_> {
 
     /// A buffer that lasts until the end of the block. An error would leak one on the heap.
     pub fn allocate(&mut self, like: &Var) -> Var {
-        let (sizes, on_stack) = (self.dynamic_sizes(like), self.family.raises || (like.count() < 999 && self.one_in(4)));
-        let buffer = self.define(like, format!("memref.{}({sizes}) : {}", if on_stack { "alloca" } else { "alloc" }, like.ty()));
+        let (sizes, on_stack) =
+            (self.dynamic_sizes(like), self.family.raises || (like.count() < 999 && self.one_in(4)));
+        let buffer =
+            self.define(like, format!("memref.{}({sizes}) : {}", if on_stack { "alloca" } else { "alloc" }, like.ty()));
         self.cleanup.extend((!on_stack).then(|| format!("memref.dealloc {}", buffer.typed())));
         buffer
     }
@@ -124,15 +141,22 @@ fn subview(w: &mut Writer<'_>, _: &[Node]) {
 fn transpose(w: &mut Writer<'_>, _: &[Node]) {
     let Some(source) = w.pick(|var| var.kind == Kind::MemRef && var.rank() > 1) else { return };
     let (order, layout) = (w.permutation(source.rank()), layout_of(&source));
-    let result = Var { layout: Some(order.iter().chain([&source.rank()]).map(|&dim| layout[dim]).collect()), ..source.with_dims(&order) };
-    let (from, to) = (list((0..order.len()).map(|dim| format!("d{dim}"))), list(order.iter().map(|dim| format!("d{dim}"))));
+    let result = Var {
+        layout: Some(order.iter().chain([&source.rank()]).map(|&dim| layout[dim]).collect()),
+        ..source.with_dims(&order)
+    };
+    let (from, to) =
+        (list((0..order.len()).map(|dim| format!("d{dim}"))), list(order.iter().map(|dim| format!("d{dim}"))));
     w.offer_op(&result, format!("memref.transpose {source} ({from}) -> ({to}) : {} to {}", source.ty(), result.ty()));
 }
 
 fn flatten(w: &mut Writer<'_>, _: &[Node]) {
     let Some(source) = w.pick(|var| var.kind == Kind::MemRef && var.rank() > 1 && var.layout.is_none()) else { return };
     let flat = Var { shape: vec![source.count()], dynamic: vec![source.dynamic.contains(&true)], ..source.clone() };
-    w.offer_op(&flat, format!("memref.collapse_shape {source} [[{}]] : {} into {}", list(0..source.rank()), source.ty(), flat.ty()));
+    w.offer_op(
+        &flat,
+        format!("memref.collapse_shape {source} [[{}]] : {} into {}", list(0..source.rank()), source.ty(), flat.ty()),
+    );
 }
 
 /// To or from a new buffer, so that the two cannot overlap.
@@ -146,7 +170,9 @@ fn copy(w: &mut Writer<'_>, _: &[Node]) {
 /// Two buffers of one shape, under one type.
 fn pair(w: &mut Writer<'_>) -> [Var; 2] {
     let first = w.buffer();
-    let other = w.pick(|var| var.kind == Kind::MemRef && (&var.shape, var.element) == (&first.shape, first.element) && var.name != first.name);
+    let other = w.pick(|var| {
+        var.kind == Kind::MemRef && (&var.shape, var.element) == (&first.shape, first.element) && var.name != first.name
+    });
     let second = other.unwrap_or_else(|| w.new_buffer(&first.shape, first.element));
     [first, second].map(|buffer| w.cast(&buffer, &most_general(&buffer)))
 }

@@ -29,7 +29,11 @@ pub struct Node {
 pub fn programs(family: &Family) -> BoxedStrategy<Vec<Node>> {
     fn nodes(most: usize, depth: u32) -> BoxedStrategy<Vec<Node>> {
         let children = if depth == 0 { Just(Vec::new()).boxed() } else { nodes(depth as usize + 1, depth - 1) };
-        prop::collection::vec((any::<u64>().no_shrink(), children).prop_map(|(seed, children)| Node { seed, children }), 0..=most).boxed()
+        prop::collection::vec(
+            (any::<u64>().no_shrink(), children).prop_map(|(seed, children)| Node { seed, children }),
+            0..=most,
+        )
+        .boxed()
     }
     nodes(family.length, 3)
 }
@@ -55,26 +59,49 @@ pub struct Family {
 
 const BASE: Family = Family { name: "", groups: &[], length: 14, raises: false, large: false, narrow_index: false };
 const MIXED: &[(u64, Statements)] = &[
-    (3, scalars::ALL), (4, control::REGIONS), (3, control::ERRORS), (1, control::TASKS), (2, memory::ALL), (2, vectors::ALL),
-    (1, nests::ALL), (5, tensors::ALL), (3, kernels::ALL), (1, products::ALL),
+    (3, scalars::ALL),
+    (4, control::REGIONS),
+    (3, control::ERRORS),
+    (1, control::TASKS),
+    (2, memory::ALL),
+    (2, vectors::ALL),
+    (1, nests::ALL),
+    (5, tensors::ALL),
+    (3, kernels::ALL),
+    (1, products::ALL),
 ];
 
 pub const ARITHMETIC: Family = Family { name: "arithmetic", groups: &[(1, scalars::ALL)], length: 24, ..BASE };
 pub const CONTROL: Family = Family { name: "control", groups: &[(3, scalars::ALL), (2, control::REGIONS)], ..BASE };
-pub const ERRORS: Family =
-    Family { name: "errors", groups: &[(4, scalars::ALL), (2, control::REGIONS), (4, control::ERRORS), (1, control::TASKS)], raises: true, ..BASE };
-pub const MEMORY: Family = Family { name: "memory", groups: &[(1, scalars::ALL), (1, control::REGIONS), (5, memory::ALL)], ..BASE };
-pub const NARROW: Family = Family {
-    name: "narrow-index", groups: &[(5, scalars::ALL), (2, control::REGIONS), (2, memory::ALL), (1, tensors::ALL), (1, kernels::ALL)], narrow_index: true, ..BASE
+pub const ERRORS: Family = Family {
+    name: "errors",
+    groups: &[(4, scalars::ALL), (2, control::REGIONS), (4, control::ERRORS), (1, control::TASKS)],
+    raises: true,
+    ..BASE
 };
-pub const VECTORS: Family = Family { name: "vectors", groups: &[(1, memory::ALL), (1, control::REGIONS), (6, vectors::ALL)], ..BASE };
+pub const MEMORY: Family =
+    Family { name: "memory", groups: &[(1, scalars::ALL), (1, control::REGIONS), (5, memory::ALL)], ..BASE };
+pub const NARROW: Family = Family {
+    name: "narrow-index",
+    groups: &[(5, scalars::ALL), (2, control::REGIONS), (2, memory::ALL), (1, tensors::ALL), (1, kernels::ALL)],
+    narrow_index: true,
+    ..BASE
+};
+pub const VECTORS: Family =
+    Family { name: "vectors", groups: &[(1, memory::ALL), (1, control::REGIONS), (6, vectors::ALL)], ..BASE };
 pub const NESTS: Family = Family { name: "nests", groups: &[(1, nests::ALL)], length: 2, ..BASE };
-pub const TENSORS: Family =
-    Family { name: "tensors", groups: &[(3, control::REGIONS), (1, control::ERRORS), (7, tensors::ALL), (1, kernels::ALL)], raises: true, ..BASE };
-pub const KERNELS: Family = Family { name: "kernels", groups: &[(6, kernels::ALL), (2, products::ALL)], length: 9, ..BASE };
+pub const TENSORS: Family = Family {
+    name: "tensors",
+    groups: &[(3, control::REGIONS), (1, control::ERRORS), (7, tensors::ALL), (1, kernels::ALL)],
+    raises: true,
+    ..BASE
+};
+pub const KERNELS: Family =
+    Family { name: "kernels", groups: &[(6, kernels::ALL), (2, products::ALL)], length: 9, ..BASE };
 pub const EVERYTHING: Family = Family { name: "everything", groups: MIXED, raises: true, ..BASE };
 pub const LARGE_NESTS: Family = Family { name: "large-nests", length: 1, large: true, ..NESTS };
-pub const LARGE_KERNELS: Family = Family { name: "large-kernels", groups: &[(3, kernels::ALL), (2, products::ALL)], length: 4, large: true, ..BASE };
+pub const LARGE_KERNELS: Family =
+    Family { name: "large-kernels", groups: &[(3, kernels::ALL), (2, products::ALL)], length: 4, large: true, ..BASE };
 
 /// What a module prints before each of its programs.
 pub const SEPARATOR: &str = "next program\n";

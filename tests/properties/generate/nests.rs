@@ -22,13 +22,26 @@ struct Nest {
 fn nests(w: &mut Writer<'_>, nodes: &[Node]) {
     let extent = 2 * MARGIN + if w.family.large { w.between(20, 75) } else { w.choose(&[1, 2, 3, 5, 7, 8, 9, 13, 17]) };
     let (element, is_dynamic) = (w.choose(&["f32", "f64", "i32"]), w.one_in(3));
-    let like = |rank: usize| Var { dynamic: vec![is_dynamic; rank], ..Var::shaped(Kind::MemRef, &vec![extent; rank], element) };
+    let like = |rank: usize| Var {
+        dynamic: vec![is_dynamic; rank],
+        ..Var::shaped(Kind::MemRef, &vec![extent; rank], element)
+    };
     let likes = [2, 2, 2, 1, 1].map(like);
     let arrays = w.fresh_all(&likes);
-    let mut nest = Nest { arrays: arrays.clone(), extent, is_affine: !w.one_in(4), counters: Vec::new(), budget: if w.family.large { 450_000 } else { 5_000 } };
+    let mut nest = Nest {
+        arrays: arrays.clone(),
+        extent,
+        is_affine: !w.one_in(4),
+        counters: Vec::new(),
+        budget: if w.family.large { 450_000 } else { 5_000 },
+    };
     let name = w.function(&arrays, &[], |w| {
         w.indented(|w| {
-            let end = if is_dynamic { format!("addi %zero, {}", w.constant(extent - MARGIN, "index")) } else { format!("constant {}", extent - MARGIN) };
+            let end = if is_dynamic {
+                format!("addi %zero, {}", w.constant(extent - MARGIN, "index"))
+            } else {
+                format!("constant {}", extent - MARGIN)
+            };
             w.line(format!("%end = arith.{end} : index"));
             let scale = if element == "i32" { "3" } else { "0.3" };
             w.line(format!("%scale = arith.constant {scale} : {element}"));
@@ -82,7 +95,13 @@ impl Nest {
         }
         w.indented(|w| {
             for node in nodes.iter().take(3) {
-                w.with_dice_of(node, |w| if self.counters.len() < 3 && w.one_in(3) { self.loops(w, &node.children) } else { self.statement(w) });
+                w.with_dice_of(node, |w| {
+                    if self.counters.len() < 3 && w.one_in(3) {
+                        self.loops(w, &node.children)
+                    } else {
+                        self.statement(w)
+                    }
+                });
             }
             if nodes.is_empty() {
                 self.statement(w);
@@ -94,12 +113,18 @@ impl Nest {
     }
 
     fn open_loop(&mut self, w: &mut Writer<'_>) {
-        let (counter, step, outer) = (format!("%i{}", w.number()), w.choose(&[1, 1, 1, 1, 1, 1, 2, 3]), self.counters.last().filter(|_| w.one_in(5)));
+        let (counter, step, outer) = (
+            format!("%i{}", w.number()),
+            w.choose(&[1, 1, 1, 1, 1, 1, 2, 3]),
+            self.counters.last().filter(|_| w.one_in(5)),
+        );
         let is_lower_triangle = w.one_in(2);
         if self.is_affine {
             let end = if self.arrays[0].dynamic[0] { "%end".into() } else { (self.extent - MARGIN).to_string() };
             let (lower, upper) = match outer {
-                Some(outer) if is_lower_triangle => (MARGIN.to_string(), format!("affine_map<(d0) -> (d0 + {})>({outer})", w.between(0, 1))),
+                Some(outer) if is_lower_triangle => {
+                    (MARGIN.to_string(), format!("affine_map<(d0) -> (d0 + {})>({outer})", w.between(0, 1)))
+                }
                 Some(outer) => (format!("affine_map<(d0) -> (d0 + {})>({outer})", w.between(0, 1)), end),
                 None => (MARGIN.to_string(), end),
             };
@@ -143,21 +168,30 @@ impl Nest {
 
     /// `target = old + a * b`, `target = (old + a + b) * scale` or `target = a - b`, maybe with a sum over an inner loop.
     fn statement(&mut self, w: &mut Writer<'_>) {
-        let (dialect, plain, like) = (if self.is_affine { "affine" } else { "memref" }, !w.one_in(3), self.arrays[0].clone());
+        let (dialect, plain, like) =
+            (if self.is_affine { "affine" } else { "memref" }, !w.one_in(3), self.arrays[0].clone());
         let order = w.permutation(self.arrays.len());
         let [target, a, b] = [0, 1, 2].map(|at| self.arrays[order[if at > 0 && w.one_in(5) { 0 } else { at }]].clone());
         let is_plain_target = plain || w.one_in(2);
         let place = self.element(w, &target, is_plain_target);
-        let binary = |w: &mut Writer<'_>, op: &str, a: &str, b: &str| w.emit(format!("{} {a}, {b} : {}", like.arith(&format!("{op}i"), &format!("{op}f")), like.element));
-        let operands = |nest: &Nest, w: &mut Writer<'_>| [&a, &b].map(|array| {
-            let element = nest.element(w, array, plain);
-            w.emit(format!("{dialect}.load {element}"))
-        });
+        let binary = |w: &mut Writer<'_>, op: &str, a: &str, b: &str| {
+            w.emit(format!("{} {a}, {b} : {}", like.arith(&format!("{op}i"), &format!("{op}f")), like.element))
+        };
+        let operands = |nest: &Nest, w: &mut Writer<'_>| {
+            [&a, &b].map(|array| {
+                let element = nest.element(w, array, plain);
+                w.emit(format!("{dialect}.load {element}"))
+            })
+        };
         let old = w.emit(format!("{dialect}.load {place}"));
         let trips = self.extent - 2 * MARGIN;
         let value = if self.is_affine && self.counters.len() < 3 && self.budget >= trips && w.one_in(5) {
             let id = w.number();
-            let sum = w.emit(format!("affine.for %k{id} = {MARGIN} to {} iter_args(%sum{id} = {old}) -> {} {{", self.extent - MARGIN, like.element));
+            let sum = w.emit(format!(
+                "affine.for %k{id} = {MARGIN} to {} iter_args(%sum{id} = {old}) -> {} {{",
+                self.extent - MARGIN,
+                like.element
+            ));
             self.counters.push(format!("%k{id}"));
             w.indented(|w| {
                 let [a, b] = operands(self, w);

@@ -8,20 +8,39 @@ pub const ALL: Statements = &[(3, contraction), (2, convolution)];
 
 /// The name of an op, if there is one, and a letter for each dimension of its inputs and its output.
 const CONTRACTIONS: &[(&str, [&str; 3])] = &[
-    ("matmul", ["mk", "kn", "mn"]), ("matmul", ["mk", "kn", "mn"]), ("matmul", ["mk", "kn", "mn"]), ("batch_matmul", ["bmk", "bkn", "bmn"]),
-    ("matvec", ["mk", "k", "m"]), ("vecmat", ["k", "kn", "n"]), ("dot", ["k", "k", ""]), ("batch_matvec", ["bmk", "bk", "bm"]),
-    ("batch_reduce_matmul", ["bmk", "bkn", "mn"]), ("mmt4d", ["mkab", "nkcb", "mnac"]),
-    ("", ["mk", "nk", "mn"]), ("", ["km", "kn", "mn"]), ("", ["km", "nk", "nm"]), ("", ["bmk", "kn", "bmn"]), ("", ["mbk", "nbk", "bmn"]),
-    ("", ["mjk", "kjn", "mn"]), ("", ["amk", "kbn", "anbm"]), ("", ["m", "n", "mn"]),
+    ("matmul", ["mk", "kn", "mn"]),
+    ("matmul", ["mk", "kn", "mn"]),
+    ("matmul", ["mk", "kn", "mn"]),
+    ("batch_matmul", ["bmk", "bkn", "bmn"]),
+    ("matvec", ["mk", "k", "m"]),
+    ("vecmat", ["k", "kn", "n"]),
+    ("dot", ["k", "k", ""]),
+    ("batch_matvec", ["bmk", "bk", "bm"]),
+    ("batch_reduce_matmul", ["bmk", "bkn", "mn"]),
+    ("mmt4d", ["mkab", "nkcb", "mnac"]),
+    ("", ["mk", "nk", "mn"]),
+    ("", ["km", "kn", "mn"]),
+    ("", ["km", "nk", "nm"]),
+    ("", ["bmk", "kn", "bmn"]),
+    ("", ["mbk", "nbk", "bmn"]),
+    ("", ["mjk", "kjn", "mn"]),
+    ("", ["amk", "kbn", "anbm"]),
+    ("", ["m", "n", "mn"]),
 ];
 
 /// `H` and `W` are those of the input, `y` and `x` those of the window.
 const CONVOLUTIONS: &[(&str, [&str; 3])] = &[
-    ("conv_2d_nchw_fchw", ["ncHW", "fcyx", "nfhw"]), ("conv_2d_nchw_fchw", ["ncHW", "fcyx", "nfhw"]),
-    ("conv_2d_nhwc_hwcf", ["nHWc", "yxcf", "nhwf"]), ("conv_2d_nhwc_fhwc", ["nHWc", "fyxc", "nhwf"]),
-    ("conv_2d_ngchw_gfchw", ["ngcHW", "gfcyx", "ngfhw"]), ("conv_1d_ncw_fcw", ["ncW", "fcx", "nfw"]), ("conv_1d_nwc_wcf", ["nWc", "xcf", "nwf"]),
-    ("depthwise_conv_2d_nchw_chw", ["ncHW", "cyx", "nchw"]), ("depthwise_conv_2d_nhwc_hwc", ["nHWc", "yxc", "nhwc"]),
-    ("pooling_nchw_max", ["ncHW", "yx", "nchw"]), ("pooling_nhwc_sum", ["nHWc", "yx", "nhwc"]),
+    ("conv_2d_nchw_fchw", ["ncHW", "fcyx", "nfhw"]),
+    ("conv_2d_nchw_fchw", ["ncHW", "fcyx", "nfhw"]),
+    ("conv_2d_nhwc_hwcf", ["nHWc", "yxcf", "nhwf"]),
+    ("conv_2d_nhwc_fhwc", ["nHWc", "fyxc", "nhwf"]),
+    ("conv_2d_ngchw_gfchw", ["ngcHW", "gfcyx", "ngfhw"]),
+    ("conv_1d_ncw_fcw", ["ncW", "fcx", "nfw"]),
+    ("conv_1d_nwc_wcf", ["nWc", "xcf", "nwf"]),
+    ("depthwise_conv_2d_nchw_chw", ["ncHW", "cyx", "nchw"]),
+    ("depthwise_conv_2d_nhwc_hwc", ["nHWc", "yxc", "nhwc"]),
+    ("pooling_nchw_max", ["ncHW", "yx", "nchw"]),
+    ("pooling_nhwc_sum", ["nHWc", "yx", "nhwc"]),
 ];
 
 /// The size of each lettered dimension, and whether the types hide it.
@@ -38,7 +57,8 @@ impl Dims {
 
     /// Gives sizes to those of `letters` that have none, so that the product of all stays affordable.
     fn complete(&mut self, w: &mut Writer<'_>, letters: &str) {
-        let mut missing: Vec<char> = letters.chars().filter(|&letter| letter.is_lowercase() && self.get(letter).is_none()).collect();
+        let mut missing: Vec<char> =
+            letters.chars().filter(|&letter| letter.is_lowercase() && self.get(letter).is_none()).collect();
         missing.sort_unstable();
         missing.dedup();
         let room = if w.family.large { 1_200_000 } else { 5_000 } / self.0.iter().map(|entry| entry.1).product::<i64>();
@@ -57,14 +77,23 @@ impl Dims {
 fn operands(w: &mut Writer<'_>, lhs: Var, rhs: &Var, output: &Var, terms: i64) -> [Var; 3] {
     let (limit, rhs) = ((LARGEST_EXACT / 2.0 / terms as f64).sqrt(), w.tensor_like(rhs));
     let (lhs, rhs, init) = (w.tamed(lhs, limit), w.tamed(rhs, limit), w.accumulator(output));
-    let init = Var { bound: init.bound + lhs.bound * rhs.bound.max(1.0) * terms as f64, rough: init.rough || lhs.rough || rhs.rough, ..init };
+    let init = Var {
+        bound: init.bound + lhs.bound * rhs.bound.max(1.0) * terms as f64,
+        rough: init.rough || lhs.rough || rhs.rough,
+        ..init
+    };
     [lhs, rhs, init]
 }
 
 fn contraction(w: &mut Writer<'_>, _: &[Node]) {
     let (name, letters) = w.choose(CONTRACTIONS);
     let known = w.pick(|var| var.kind == Kind::Tensor && var.rank() == letters[0].len());
-    let mut dims = Dims(known.iter().flat_map(|var| letters[0].chars().enumerate().map(|(at, letter)| (letter, var.shape[at], var.dynamic[at]))).collect());
+    let mut dims = Dims(
+        known
+            .iter()
+            .flat_map(|var| letters[0].chars().enumerate().map(|(at, letter)| (letter, var.shape[at], var.dynamic[at])))
+            .collect(),
+    );
     dims.complete(w, &letters.concat());
     let element = known.as_ref().map_or(w.tensor_element(), |var| var.element);
     let [lhs, rhs, output] = letters.map(|letters| dims.tensor(letters, element));
@@ -72,11 +101,16 @@ fn contraction(w: &mut Writer<'_>, _: &[Node]) {
     let lhs = known.unwrap_or_else(|| w.new_tensor(&lhs));
     let [lhs, rhs, init] = operands(w, lhs, &rhs, &output, terms);
     if !name.is_empty() && !w.one_in(4) {
-        w.offer_op(&init, format!("linalg.{name} ins({}) outs({}) -> {}", typed_list(&[lhs, rhs]), init.typed(), init.ty()));
+        w.offer_op(
+            &init,
+            format!("linalg.{name} ins({}) outs({}) -> {}", typed_list(&[lhs, rhs]), init.typed(), init.ty()),
+        );
         return;
     }
     let loops = w.permutation(dims.0.len());
-    let [a, b, c] = letters.map(|letters| letters.chars().filter_map(|letter| Some(loops[dims.0.iter().position(|entry| entry.0 == letter)?])).collect());
+    let [a, b, c] = letters.map(|letters| {
+        letters.chars().filter_map(|letter| Some(loops[dims.0.iter().position(|entry| entry.0 == letter)?])).collect()
+    });
     let results = w.generic(&[(lhs, a), (rhs, b)], &[(init, c)], |w, x| {
         let product = w.scalar_op("mul", &output, &x[0].name, &x[1].name);
         let [first, second] = w.choose(&[[&x[2].name, &product], [&product, &x[2].name]]);
@@ -88,11 +122,13 @@ fn contraction(w: &mut Writer<'_>, _: &[Node]) {
 fn convolution(w: &mut Writer<'_>, _: &[Node]) {
     let (name, letters) = w.choose(CONVOLUTIONS);
     let (mut dims, element) = (Dims(vec![('n', w.choose(&[1, 1, 2]), false)]), w.tensor_element());
-    let axes: Vec<[char; 3]> = [['H', 'y', 'h'], ['W', 'x', 'w']].into_iter().filter(|axis| letters[0].contains(axis[0])).collect();
+    let axes: Vec<[char; 3]> =
+        [['H', 'y', 'h'], ['W', 'x', 'w']].into_iter().filter(|axis| letters[0].contains(axis[0])).collect();
     dims.0.extend(axes.iter().map(|axis| (axis[1], w.choose(&[1, 2, 3, 3]), false)));
     dims.complete(w, &letters.concat());
     let terms = dims.0.iter().map(|entry| entry.1).product::<i64>() / dims.tensor(letters[2], element).count();
-    let [strides, dilations] = [3, 5].map(|rarity| axes.iter().map(|_| 1 + i64::from(w.one_in(rarity))).collect::<Vec<_>>());
+    let [strides, dilations] =
+        [3, 5].map(|rarity| axes.iter().map(|_| 1 + i64::from(w.one_in(rarity))).collect::<Vec<_>>());
     for (at, &[input, window, output]) in axes.iter().enumerate() {
         let unread = w.between(0, strides[at] - 1);
         let size = (dims.size(output) - 1) * strides[at] + (dims.size(window) - 1) * dilations[at] + 1 + unread;
@@ -100,11 +136,18 @@ fn convolution(w: &mut Writer<'_>, _: &[Node]) {
     }
     let [mut image, window, output] = letters.map(|letters| dims.tensor(letters, element));
     let pads = w.one_in(2);
-    let margins: Vec<i64> = letters[0].chars().map(|letter| i64::from(pads && letter.is_uppercase() && dims.size(letter) > 2)).collect();
+    let margins: Vec<i64> =
+        letters[0].chars().map(|letter| i64::from(pads && letter.is_uppercase() && dims.size(letter) > 2)).collect();
     image.shape.iter_mut().zip(&margins).for_each(|(size, margin)| *size -= 2 * margin);
     let inner = w.tensor_like(&image);
     let image = if pads { w.padded(&inner, &margins, &margins) } else { inner };
     let [image, window, init] = operands(w, image, &window, &output, terms);
-    let steps = format!("{{strides = dense<{strides:?}> : tensor<{0}xi64>, dilations = dense<{dilations:?}> : tensor<{0}xi64>}}", axes.len());
-    w.offer_op(&init, format!("linalg.{name} {steps} ins({}) outs({}) -> {}", typed_list(&[image, window]), init.typed(), init.ty()));
+    let steps = format!(
+        "{{strides = dense<{strides:?}> : tensor<{0}xi64>, dilations = dense<{dilations:?}> : tensor<{0}xi64>}}",
+        axes.len()
+    );
+    w.offer_op(
+        &init,
+        format!("linalg.{name} {steps} ins({}) outs({}) -> {}", typed_list(&[image, window]), init.typed(), init.ty()),
+    );
 }

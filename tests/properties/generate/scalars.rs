@@ -3,12 +3,14 @@
 use super::writer::{Kind, Var, Writer};
 use super::{Node, Statements};
 
-pub const ALL: Statements = &[(2, literal), (8, integer), (4, float), (3, compare), (4, convert), (1, extended), (1, complex)];
+pub const ALL: Statements =
+    &[(2, literal), (8, integer), (4, float), (3, compare), (4, convert), (1, extended), (1, complex)];
 
 const INTEGERS: &[&str] = &["i1", "i7", "i8", "i16", "i32", "i32", "i32", "i33", "i64", "i64", "i128"];
 const FLOATS: &[&str] = &["f32", "f32", "f32", "f64", "f64", "f16"];
 pub const INT_PREDICATES: &[&str] = &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
-const FLOAT_PREDICATES: &[&str] = &["oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno"];
+const FLOAT_PREDICATES: &[&str] =
+    &["oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno"];
 
 fn width(element: &str) -> u32 {
     element[1..].parse().unwrap_or(32)
@@ -81,8 +83,13 @@ impl Writer<'_> {
             let ordinary = self.between(-999, 999) as f64 / 7.0;
             format!("{:?}", self.choose(&[ordinary, ordinary, ordinary, 0.0, -0.0, 1.0, -1.0, 0.5, 2.5, 60000.0]))
         } else {
-            let (spare, any, small) = (128 - width(element), i128::from(self.roll()) << 64 | i128::from(self.roll()), self.between(-9, 9).into());
-            (self.choose(&[any, any, small, small, 0, 1, -1, i128::MIN >> spare, i128::MAX >> spare]) << spare >> spare).to_string()
+            let (spare, any, small) = (
+                128 - width(element),
+                i128::from(self.roll()) << 64 | i128::from(self.roll()),
+                self.between(-9, 9).into(),
+            );
+            (self.choose(&[any, any, small, small, 0, 1, -1, i128::MIN >> spare, i128::MAX >> spare]) << spare >> spare)
+                .to_string()
         };
         let known = self.define(&like, format!("arith.constant {value} : {element}"));
         if self.one_in(2) {
@@ -97,20 +104,44 @@ impl Writer<'_> {
         let (mut source, widens) = (from.clone(), width(from.element) < width(to));
         let op = match (from.is_float(), like.is_float()) {
             _ if from.element == to => return source,
-            (true, true) if width(from.element) == 64 && width(to) == 16 => return self.converted_through(from, "f32", to, signed),
-            (true, true) => if widens { "extf".into() } else { "truncf".into() },
+            (true, true) if width(from.element) == 64 && width(to) == 16 => {
+                return self.converted_through(from, "f32", to, signed);
+            }
+            (true, true) => {
+                if widens {
+                    "extf".into()
+                } else {
+                    "truncf".into()
+                }
+            }
             (true, false) if to != "i32" => return self.converted_through(from, "i32", to, signed),
             (true, false) => {
-                let (ty, limit, zero) = (from.element, self.constant(1000, from.element), self.constant(0, from.element));
+                let (ty, limit, zero) =
+                    (from.element, self.constant(1000, from.element), self.constant(0, from.element));
                 let size = self.emit(format!("math.absf {from} : {ty}"));
                 let fits = self.emit(format!("arith.cmpf olt, {size}, {limit} : {ty}"));
-                source.name = self.emit(format!("arith.select {fits}, {}, {zero} : {ty}", if signed { &from.name } else { &size }));
+                source.name = self
+                    .emit(format!("arith.select {fits}, {}, {zero} : {ty}", if signed { &from.name } else { &size }));
                 format!("fpto{sign}")
             }
-            (false, true) if from.element == "index" || from.element == "i128" => return self.converted_through(from, "i32", to, signed),
+            (false, true) if from.element == "index" || from.element == "i128" => {
+                return self.converted_through(from, "i32", to, signed);
+            }
             (false, true) => format!("{sign}tofp"),
-            _ if from.element == "index" || to == "index" => if signed { "index_cast".into() } else { "index_castui".into() },
-            _ => if widens { format!("ext{sign}") } else { "trunci".into() },
+            _ if from.element == "index" || to == "index" => {
+                if signed {
+                    "index_cast".into()
+                } else {
+                    "index_castui".into()
+                }
+            }
+            _ => {
+                if widens {
+                    format!("ext{sign}")
+                } else {
+                    "trunci".into()
+                }
+            }
         };
         self.define(&like, format!("arith.{op} {} to {to}", source.typed()))
     }
@@ -137,7 +168,9 @@ fn integer(w: &mut Writer<'_>, _: &[Node]) {
             w.offer_op(&a, format!("math.{op} {a} : {ty}"));
             return;
         }
-        0..6 => w.choose(&["addi", "addi", "subi", "muli", "muli", "andi", "ori", "xori", "maxsi", "maxui", "minsi", "minui"]),
+        0..6 => w.choose(&[
+            "addi", "addi", "subi", "muli", "muli", "andi", "ori", "xori", "maxsi", "maxui", "minsi", "minui",
+        ]),
         6 | 7 => {
             let limit = w.constant(width(ty).into(), ty);
             b = w.emit(format!("arith.remui {b}, {limit} : {ty}"));
@@ -159,9 +192,24 @@ fn float(w: &mut Writer<'_>, _: &[Node]) {
     let a = w.any_float();
     let (ty, b) = (a.element, w.scalar(a.element));
     let op = match w.below(8) {
-        0 | 1 => format!("{} {a}", w.choose(&["arith.negf", "math.absf", "math.sqrt", "math.floor", "math.ceil", "math.round", "math.roundeven", "math.trunc"])),
+        0 | 1 => format!(
+            "{} {a}",
+            w.choose(&[
+                "arith.negf",
+                "math.absf",
+                "math.sqrt",
+                "math.floor",
+                "math.ceil",
+                "math.round",
+                "math.roundeven",
+                "math.trunc"
+            ])
+        ),
         2 if ty != "f16" => format!("math.fma {a}, {b}, {}", w.scalar(ty)),
-        _ => format!("arith.{} {a}, {b}", w.choose(&["addf", "addf", "subf", "mulf", "mulf", "divf", "remf", "maximumf", "minimumf"])),
+        _ => format!(
+            "arith.{} {a}, {b}",
+            w.choose(&["addf", "addf", "subf", "mulf", "mulf", "divf", "remf", "maximumf", "minimumf"])
+        ),
     };
     w.offer_op(&a, format!("{op} : {ty}"));
 }
@@ -169,7 +217,8 @@ fn float(w: &mut Writer<'_>, _: &[Node]) {
 fn compare(w: &mut Writer<'_>, _: &[Node]) {
     let a = if w.one_in(2) { w.any_float() } else { w.any_integer() };
     let (b, predicate) = (w.scalar(a.element), w.choose(if a.is_float() { FLOAT_PREDICATES } else { INT_PREDICATES }));
-    let holds = w.offer_op(&Var::scalar("i1"), format!("{} {predicate}, {a}, {b} : {}", a.arith("cmpi", "cmpf"), a.element));
+    let holds =
+        w.offer_op(&Var::scalar("i1"), format!("{} {predicate}, {a}, {b} : {}", a.arith("cmpi", "cmpf"), a.element));
     let other = w.scalar(a.element);
     w.offer_op(&a, format!("arith.select {holds}, {other}, {}", a.typed()));
 }

@@ -4,7 +4,8 @@ use super::scalars::INT_PREDICATES;
 use super::writer::{Kind, Var, Writer, list};
 use super::{Node, Statements};
 
-pub const ALL: Statements = &[(4, elementwise), (3, part), (2, box_of), (3, rearrange), (3, reduce), (2, contract), (5, transfer), (2, masked)];
+pub const ALL: Statements =
+    &[(4, elementwise), (3, part), (2, box_of), (3, rearrange), (3, reduce), (2, contract), (5, transfer), (2, masked)];
 
 const KINDS: &[&str] = &["add", "add", "mul", "minsi", "maxui", "and", "or", "xor"];
 
@@ -56,7 +57,13 @@ fn elementwise(w: &mut Writer<'_>, _: &[Node]) {
 fn part(w: &mut Writer<'_>, _: &[Node]) {
     let whole = any(w);
     let depth = 1 + w.below(whole.rank());
-    let entry = |dim: usize| if dim + 1 == whole.rank() && w.one_in(2) { w.index_below(whole.shape[dim]) } else { w.between(0, whole.shape[dim] - 1).to_string() };
+    let entry = |dim: usize| {
+        if dim + 1 == whole.rank() && w.one_in(2) {
+            w.index_below(whole.shape[dim])
+        } else {
+            w.between(0, whole.shape[dim] - 1).to_string()
+        }
+    };
     let (at, part) = (list((0..depth).map(entry)), vector_type(&whole.shape[depth..]));
     if w.one_in(2) {
         w.offer_op(&part, format!("vector.extract {whole}[{at}] : {} from {}", part.ty(), whole.ty()));
@@ -70,12 +77,23 @@ fn box_of(w: &mut Writer<'_>, _: &[Node]) {
     let whole = any(w);
     let sizes: Vec<i64> = whole.shape.iter().map(|&size| w.between(1, size)).collect();
     let offsets = list(whole.shape.iter().zip(&sizes).map(|(extent, size)| w.between(0, extent - size)));
-    let (part, place) = (vector_type(&sizes), format!("offsets = [{offsets}], strides = [{}]", list(vec![1; sizes.len()])));
+    let (part, place) =
+        (vector_type(&sizes), format!("offsets = [{offsets}], strides = [{}]", list(vec![1; sizes.len()])));
     if w.one_in(2) {
-        w.offer_op(&part, format!("vector.extract_strided_slice {whole} {{{place}, sizes = {sizes:?}}} : {} to {}", whole.ty(), part.ty()));
+        w.offer_op(
+            &part,
+            format!(
+                "vector.extract_strided_slice {whole} {{{place}, sizes = {sizes:?}}} : {} to {}",
+                whole.ty(),
+                part.ty()
+            ),
+        );
     } else {
         let value = shaped(w, &sizes);
-        w.offer_op(&whole, format!("vector.insert_strided_slice {value}, {whole} {{{place}}} : {} into {}", part.ty(), whole.ty()));
+        w.offer_op(
+            &whole,
+            format!("vector.insert_strided_slice {value}, {whole} {{{place}}} : {} into {}", part.ty(), whole.ty()),
+        );
     }
 }
 
@@ -92,7 +110,8 @@ fn rearrange(w: &mut Writer<'_>, _: &[Node]) {
         }
         _ => {
             let rows: Vec<i64> = (0..w.between(1, 4)).map(|_| w.between(0, 2 * source.shape[0] - 1)).collect();
-            let (other, result) = (shaped(w, &source.shape), vector_type(&[&[rows.len() as i64], &source.shape[1..]].concat()));
+            let (other, result) =
+                (shaped(w, &source.shape), vector_type(&[&[rows.len() as i64], &source.shape[1..]].concat()));
             w.offer_op(&result, format!("vector.shuffle {source}, {other} {rows:?} : {0}, {0}", source.ty()));
             return;
         }
@@ -110,15 +129,22 @@ fn reduce(w: &mut Writer<'_>, _: &[Node]) {
     } else {
         format!("vector.multi_reduction <{kind}>, {source}, {acc} {gone:?} : {} to {}", source.ty(), acc.ty())
     };
-    let op = if w.one_in(4) { format!("vector.mask {} {{ {op} }} : {} -> {}", mask(w, &source.shape), mask_type(&source.shape), acc.ty()) } else { op };
+    let op = if w.one_in(4) {
+        format!("vector.mask {} {{ {op} }} : {} -> {}", mask(w, &source.shape), mask_type(&source.shape), acc.ty())
+    } else {
+        op
+    };
     w.offer_op(&acc, op);
 }
 
 fn contract(w: &mut Writer<'_>, _: &[Node]) {
     let sizes = [(); 3].map(|()| w.between(1, 4));
-    let dims = w.choose(&[[&[0, 2][..], &[2, 1], &[0, 1]], [&[2, 0], &[1, 2], &[1, 0]], [&[0, 1, 2], &[2, 0], &[0, 1]]]);
+    let dims =
+        w.choose(&[[&[0, 2][..], &[2, 1], &[0, 1]], [&[2, 0], &[1, 2], &[1, 0]], [&[0, 1, 2], &[2, 0], &[0, 1]]]);
     let [a, b, acc] = dims.map(|dims| shaped(w, &dims.iter().map(|&dim| sizes[dim]).collect::<Vec<_>>()));
-    let maps = list(dims.map(|dims| format!("affine_map<(d0, d1, d2) -> ({})>", list(dims.iter().map(|dim| format!("d{dim}"))))));
+    let maps = list(
+        dims.map(|dims| format!("affine_map<(d0, d1, d2) -> ({})>", list(dims.iter().map(|dim| format!("d{dim}"))))),
+    );
     let head = format!(r#"{{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel", "reduction"]}}"#);
     w.offer_op(&acc, format!("vector.contract {head} {a}, {b}, {acc} : {}, {} into {}", a.ty(), b.ty(), acc.ty()));
 }
@@ -130,23 +156,33 @@ fn transfer(w: &mut Writer<'_>, _: &[Node]) {
     let mut dims = w.permutation(base.rank());
     dims.truncate(1 + w.below(base.rank().min(2)));
     let (shape, at): (Vec<i64>, _) = (dims.iter().map(|_| w.between(1, 4)).collect(), w.position_in(&base));
-    let in_base_order: Vec<i64> = (0..base.rank()).filter_map(|dim| Some(shape[dims.iter().position(|&own| own == dim)?])).collect();
+    let in_base_order: Vec<i64> =
+        (0..base.rank()).filter_map(|dim| Some(shape[dims.iter().position(|&own| own == dim)?])).collect();
     let mask = if w.one_in(3) { format!(", {}", mask(w, &in_base_order)) } else { String::new() };
     let names = |dims: &[usize]| list(dims.iter().map(|dim| format!("d{dim}")));
-    let map = format!("{{permutation_map = affine_map<({}) -> ({})>}}", names(&(0..base.rank()).collect::<Vec<_>>()), names(&dims));
+    let map = format!(
+        "{{permutation_map = affine_map<({}) -> ({})>}}",
+        names(&(0..base.rank()).collect::<Vec<_>>()),
+        names(&dims)
+    );
     let (vector, base_ty) = (vector_type(&shape), base.ty());
     if w.quiet || w.one_in(2) {
         let padding = w.scalar("i32");
-        w.offer_op(&vector, format!("vector.transfer_read {base}[{at}], {padding}{mask} {map} : {base_ty}, {}", vector.ty()));
+        w.offer_op(
+            &vector,
+            format!("vector.transfer_read {base}[{at}], {padding}{mask} {map} : {base_ty}, {}", vector.ty()),
+        );
         return;
     }
-    let write = format!("vector.transfer_write {}, {base}[{at}]{mask} {map} : {}, {base_ty}", shaped(w, &shape), vector.ty());
+    let write =
+        format!("vector.transfer_write {}, {base}[{at}]{mask} {map} : {}, {base_ty}", shaped(w, &shape), vector.ty());
     if base.kind == Kind::Tensor { _ = w.offer_op(&base, write) } else { w.line(write) }
 }
 
 fn masked(w: &mut Writer<'_>, _: &[Node]) {
     let lanes = w.between(1, 6);
-    let (base, at, mask, value) = (w.new_buffer(&[lanes + 2], "i32"), w.index_below(3), mask(w, &[lanes]), shaped(w, &[lanes]));
+    let (base, at, mask, value) =
+        (w.new_buffer(&[lanes + 2], "i32"), w.index_below(3), mask(w, &[lanes]), shaped(w, &[lanes]));
     let operands = format!("{base}[{at}], {mask}, {value} : {}, {}, {}", base.ty(), mask_type(&[lanes]), value.ty());
     match w.choose(&["maskedload", "expandload", "maskedstore", "compressstore"]) {
         op if op.ends_with("load") => _ = w.offer_op(&value, format!("vector.{op} {operands} into {}", value.ty())),

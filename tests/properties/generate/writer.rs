@@ -49,7 +49,9 @@ impl Var {
         let known = |number: &Option<i64>| number.map_or("?".into(), |number| number.to_string());
         let dims: String = self.static_shape().iter().map(|size| known(size) + "x").collect();
         let layout = self.layout.as_deref().and_then(<[_]>::split_last);
-        let layout = layout.map(|(offset, strides)| format!(", strided<[{}], offset: {}>", list(strides.iter().map(known)), known(offset)));
+        let layout = layout.map(|(offset, strides)| {
+            format!(", strided<[{}], offset: {}>", list(strides.iter().map(known)), known(offset))
+        });
         match self.kind {
             Kind::Scalar => self.element.into(),
             Kind::Vector => format!("vector<{dims}{}>", self.element),
@@ -69,7 +71,11 @@ impl Var {
 
     /// The same kind of value with these dimensions of this one.
     pub fn with_dims(&self, dims: &[usize]) -> Var {
-        Var { shape: dims.iter().map(|&dim| self.shape[dim]).collect(), dynamic: dims.iter().map(|&dim| self.dynamic[dim]).collect(), ..self.clone() }
+        Var {
+            shape: dims.iter().map(|&dim| self.shape[dim]).collect(),
+            dynamic: dims.iter().map(|&dim| self.dynamic[dim]).collect(),
+            ..self.clone()
+        }
     }
 
     pub fn rank(&self) -> usize {
@@ -143,9 +149,26 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn program(family: &'a Family, prefix: &'a str, nodes: &[Node], helpers: &'a mut BTreeMap<String, String>) -> String {
+    pub fn program(
+        family: &'a Family,
+        prefix: &'a str,
+        nodes: &[Node],
+        helpers: &'a mut BTreeMap<String, String>,
+    ) -> String {
         let (text, finished_functions) = Default::default();
-        let mut writer = Writer { family, helpers, quiet: false, cleanup: Vec::new(), prefix, dice: 0, names: 0, depth: 0, text, finished_functions, pool: Vec::new() };
+        let mut writer = Writer {
+            family,
+            helpers,
+            quiet: false,
+            cleanup: Vec::new(),
+            prefix,
+            dice: 0,
+            names: 0,
+            depth: 0,
+            text,
+            finished_functions,
+            pool: Vec::new(),
+        };
         writer.line(format!("func.func @{prefix}(%zero: index) {{"));
         writer.block(&[], nodes, |_| "return".into());
         writer.line("}");
@@ -176,7 +199,11 @@ impl<'a> Writer<'a> {
 
     fn weighted<T: Copy>(&mut self, options: &[(u64, T)]) -> T {
         let mut left = self.roll() % options.iter().map(|option| option.0).sum::<u64>();
-        options.iter().find(|option| left.checked_sub(option.0).map(|rest| left = rest).is_none()).expect("the roll is below the total").1
+        options
+            .iter()
+            .find(|option| left.checked_sub(option.0).map(|rest| left = rest).is_none())
+            .expect("the roll is below the total")
+            .1
     }
 
     pub fn permutation(&mut self, count: usize) -> Vec<usize> {
@@ -285,10 +312,15 @@ impl<'a> Writer<'a> {
 
     /// Writes a private function with no value in scope but `%zero`, and returns its name.
     pub fn function(&mut self, arguments: &[Var], results: &[Var], body: impl FnOnce(&mut Self)) -> String {
-        let name = format!("@{}_{}", self.prefix, self.number());
+        let number = self.number();
+        let name = format!("@{}_{number}", self.prefix);
         let outer = (std::mem::take(&mut self.text), std::mem::take(&mut self.pool), std::mem::take(&mut self.depth));
         let attributes = if self.one_in(3) { " attributes {no_inline}" } else { "" };
-        self.line(format!("func.func private {name}(%zero: index, {}) -> ({}){attributes} {{", parameters(arguments), types(results)));
+        self.line(format!(
+            "func.func private {name}(%zero: index, {}) -> ({}){attributes} {{",
+            parameters(arguments),
+            types(results)
+        ));
         body(self);
         self.line("}");
         self.finished_functions += &self.text;
