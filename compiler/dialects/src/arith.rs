@@ -135,6 +135,8 @@ ops! {
 fn verify_constant(ir: &Ir, op: Op) -> Result {
     let ty = ir.ty(ir.result(op));
     check!(ir, op, !ty.is_int() || ty.is_signless_int(), "must make a signless integer, not {ty}");
+    let is_splat = Constant(op).value(ir).splat_value().is_some();
+    check!(ir, op, is_splat || !ty.scalable_dims().contains(&true), "can fill a scalable vector only with one value");
     check!(
         ir,
         op,

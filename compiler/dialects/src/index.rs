@@ -2,12 +2,14 @@
 
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{COMMUTATIVE, CONSTANT, NO_EFFECT, PURE};
-use mlirc_ir::{Dialect, Ir, Op, Registry, Result, Type, check, ops};
+use mlirc_ir::{Attr, Dialect, Ir, Op, Parsed, Parser, Printer, Registry, Result, Type, check, ops};
 
 use crate::arith::{Arith, IntPredicate};
 
 const BINARY: &str = "$lhs , $rhs attr-dict";
-const PREDICATE: &str = "index.cmp_predicate";
+const PREDICATE: AttrRule =
+    AttrRule::Is(|attr| predicate_in(attr).is_some(), "a predicate such as #index<cmp_predicate slt>");
+const COMPARED: &str = "( $lhs , $rhs ) attr-dict";
 const INTEGER: TypeRule = TypeRule::Is(Type::is_int_or_index, "an integer or index");
 
 ops! {
@@ -22,8 +24,8 @@ ops! {
         => (lhs: INDEX, rhs: INDEX) -> (result: INDEX) [] { syntax: BINARY, traits: NO_EFFECT }
     CastS = "index.casts", CastU = "index.castu" => (input: INTEGER) -> (result: INTEGER) []
         { syntax: "$input attr-dict : type($input) to type($result)", verify: verify_cast, traits: PURE }
-    Cmp = "index.cmp" => (lhs: INDEX, rhs: INDEX) -> (result: BOOL) [pred: AttrRule::BareEnum(PREDICATE, IntPredicate::KEYWORDS)]
-        { syntax: "$pred ( $lhs , $rhs ) attr-dict", traits: PURE }
+    Cmp = "index.cmp" => (lhs: INDEX, rhs: INDEX) -> (result: BOOL) [pred: PREDICATE]
+        { parse: parse_cmp, print: print_cmp, traits: PURE }
     /// The width of `index` in bits.
     SizeOf = "index.sizeof" => () -> (result: INDEX) [] { syntax: "attr-dict", traits: PURE }
     Constant = "index.constant" => () -> (result: INDEX) [value: INDEX_ATTR] { syntax: "attr-dict $value", traits: PURE | CONSTANT }
@@ -44,9 +46,25 @@ fn verify_cast(ir: &Ir, op: Op) -> Result {
     Ok(())
 }
 
+fn predicate_in(attr: Attr) -> Option<IntPredicate> {
+    IntPredicate::named(attr.dialect_body("index")?.strip_prefix("cmp_predicate")?.trim())
+}
+
+fn parse_cmp(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    let keyword = IntPredicate::KEYWORDS[parser.one_of(IntPredicate::KEYWORDS)?];
+    parsed.set_attr("pred", Attr::dialect("index", &format!("cmp_predicate {keyword}")));
+    parser.syntax(parsed, COMPARED)
+}
+
+fn print_cmp(printer: &mut Printer<'_>, op: Op) {
+    printer.word(Cmp(op).predicate(printer.ir).keyword());
+    printer.elide(&["pred"]);
+    printer.syntax(op, COMPARED);
+}
+
 impl Cmp {
     pub fn predicate(self, ir: &Ir) -> IntPredicate {
-        self.pred(ir).dialect_body(PREDICATE).and_then(IntPredicate::named).expect("a verified predicate")
+        predicate_in(self.pred(ir)).expect("a verified predicate")
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod build;
 mod edges;
+mod scope;
 mod syntax;
 mod verify;
 
@@ -9,6 +10,8 @@ pub use build::AffineBuild;
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::*;
 use mlirc_ir::{AffineMap, Attr, Dialect, Ir, Mixed, Op, Registry, Value, ops};
+
+pub(crate) use scope::check_source;
 
 use crate::memref::AtomicKind;
 

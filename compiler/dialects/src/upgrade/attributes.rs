@@ -1,14 +1,31 @@
 //! Attributes that had another name or another kind, or could be left out.
 
-use mlirc_ir::{AffineMap, Attr, DYNAMIC, Ir, Op};
+use mlirc_ir::{AffineMap, Attr, AttrKind, DYNAMIC, Ir, Op};
 
 use crate::affine::{self, Affine};
 use crate::vector::{Transfer, Vector};
+use crate::{llvm, tensor};
 
 fn rename(ir: &mut Ir, op: Op, old: &'static str, new: &'static str) {
     if let Some(value) = ir.attr(op, old).filter(|_| ir.attr(op, new).is_none()) {
         ir.set_attr(op, old, None);
         ir.set_attr(op, new, value);
+    }
+}
+
+fn supply(ir: &mut Ir, op: Op, name: &'static str, default: Attr) {
+    ir.set_attr(op, name, ir.attr(op, name).unwrap_or(default));
+}
+
+/// Upstream does not compare the static sizes of `output_shape` with the type, which wins.
+fn take_sizes_from_type(ir: &mut Ir, op: Op) {
+    let (given, shape) = (ir.attr(op, "static_output_shape").map_or(&[][..], Attr::ints), ir.ty(ir.result(op)).shape());
+    if given.len() == shape.len() && !given.is_empty() {
+        let sizes = given
+            .iter()
+            .zip(shape)
+            .map(|(&given, &size)| if given == DYNAMIC || size == DYNAMIC { given } else { size });
+        ir.set_attr(op, "static_output_shape", Attr::i64s(&sizes.collect::<Vec<_>>()));
     }
 }
 
@@ -26,10 +43,27 @@ pub(super) fn upgrade(ir: &mut Ir, op: Op) {
     if let Some(kind) = Vector::of(ir, op) {
         of_vector(ir, op, kind);
     }
+    let def = ir.def(op);
+    if def == llvm::GlobalCtors::def() || def == llvm::GlobalDtors::def() {
+        let count = ir.attr(op, "priorities").and_then(Attr::as_array).map_or(0, <[Attr]>::len);
+        supply(
+            ir,
+            op,
+            "data",
+            Attr::array(vec![Attr::new(AttrKind::Dialect { name: "llvm.zero", body: None }); count]),
+        );
+    } else if def == tensor::ExpandShape::def() && ir.results(op).len() == 1 {
+        take_sizes_from_type(ir, op);
+    } else if def.name == "linalg.elementwise" {
+        let loops = ir.operands(op).last().map_or(0, |&output| ir.ty(output).rank());
+        let maps =
+            ir.operands(op).iter().map(|&operand| AffineMap::projection(loops, 0..ir.ty(operand).rank().min(loops)));
+        supply(ir, op, "indexing_maps", Attr::array(maps.map(Attr::map)));
+    }
     match Affine::of(ir, op) {
         Some(Affine::For) if ir.attr(op, "lower_bound").is_some() => bounds_by_old_names(ir, affine::For(op)),
-        Some(Affine::DelinearizeIndex) if ir.attr(op, "static_basis").is_none() => {
-            ir.set_attr(op, "static_basis", Attr::i64s(&vec![DYNAMIC; ir.operands(op).len().saturating_sub(1)]));
+        Some(Affine::DelinearizeIndex) => {
+            supply(ir, op, "static_basis", Attr::i64s(&vec![DYNAMIC; ir.operands(op).len().saturating_sub(1)]));
         }
         Some(Affine::LinearizeIndex) if ir.attr(op, "disjoint") == Some(Attr::bool(false)) => {
             ir.set_attr(op, "disjoint", None)

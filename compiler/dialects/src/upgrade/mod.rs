@@ -13,7 +13,7 @@ mod structure;
 use mlirc_ir::{Ir, Op, Registry, Result};
 
 use crate::linalg::relayout;
-use crate::{arith, bufferization};
+use crate::{affine, arith, bufferization};
 
 pub(crate) fn register(registry: &mut Registry) {
     for (name, def) in [
@@ -40,5 +40,5 @@ pub(crate) fn upgrade(ir: &mut Ir, root: Op) -> Result {
             retired::rewrite(ir, op)?;
         }
     }
-    Ok(())
+    affine::check_source(ir, root)
 }

@@ -137,14 +137,8 @@ fn named_op(b: &mut Builder<'_>, op: Op, kind: Retired) -> Result<Vec<Value>> {
     let mut new = kept
         .fold(NewOp::grouped(def, &[inputs, output], &b.result_types(op)), |new, &(name, attr)| new.attr(name, attr))
         .attr(attribute, value);
-    if attribute == "kind" {
-        let loops = b.ty(output[0]).rank();
-        new = new.attr(
-            "indexing_maps",
-            Attr::array(types.iter().map(|ty| Attr::map(AffineMap::projection(loops, 0..ty.rank().min(loops))))),
-        );
-    }
     new.regions.push(linalg::add_named_body(b, def, &new.attrs, &types, loc)?);
     let made = b.insert(def, new);
+    super::attributes::upgrade(b, made);
     Ok(b.results(made).to_vec())
 }

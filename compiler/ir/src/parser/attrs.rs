@@ -38,7 +38,7 @@ fn interned_number(number: AttrKind) -> Attr {
 impl Parser<'_> {
     pub fn attr(&mut self) -> Result<Attr> {
         self.nested(|parser| match parser.peek() {
-            b'[' => Ok(Attr::array(parser.list("[", "]", Self::attr)?)),
+            b'[' => Ok(Attr::array(parser.list("[", "]", Self::attr_with_type)?)),
             b'{' => Ok(Attr::dict(parser.dictionary()?)),
             b'#' => parser.dialect_attr(),
             b'"' => {
@@ -70,6 +70,13 @@ impl Parser<'_> {
             _ if parser.at_type() => Ok(Attr::of_type(parser.ty()?)),
             _ => parser.keyword_attr(),
         })
+    }
+
+    /// Where no colon of an op can follow, the attribute of a dialect may have a type.
+    pub(super) fn attr_with_type(&mut self) -> Result<Attr> {
+        let attr = self.attr()?;
+        let is_typed = matches!(attr.kind(), AttrKind::Dialect { .. }) && self.eat(":");
+        Ok(if is_typed { Attr::new(AttrKind::Verbatim(attr.to_string(), Some(self.ty()?))) } else { attr })
     }
 
     /// A number, `true` or `false` whose type is known.
@@ -113,7 +120,7 @@ impl Parser<'_> {
             let (loc, name) = (parser.loc(), parser.name()?);
             ensure!(!name.is_empty(), loc, "an attribute needs a name");
             ensure!(seen.insert(name), loc, "the key '{name}' is in this dictionary twice");
-            Ok((name, if parser.eat("=") { parser.attr()? } else { Attr::unit() }))
+            Ok((name, if parser.eat("=") { parser.attr_with_type()? } else { Attr::unit() }))
         })
     }
 

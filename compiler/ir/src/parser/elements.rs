@@ -86,6 +86,9 @@ impl Parser<'_> {
             );
         } else if self.at(">") {
             ensure!(count == Some(0), loc, "{ty} needs elements, but none are given");
+        } else if self.at("(") && !ty.element().is_complex() {
+            self.nested_pairs(ty.element(), &mut bytes)?;
+            ensure!(byte_length(ty) == Some(bytes.len()), loc, "these are not as many elements as {ty} has");
         } else {
             self.nested_elements(if self.at("[") { ty.shape() } else { &[] }, ty.element(), &mut bytes)?;
         }
@@ -109,6 +112,14 @@ impl Parser<'_> {
             append_number(bytes, &self.literal(element)?);
         }
         Ok(())
+    }
+
+    /// Upstream reads `((1, 2), (3, 4))` as a flat list, and files rely on that.
+    fn nested_pairs(&mut self, element: Type, bytes: &mut Vec<u8>) -> Result {
+        if !self.at("(") {
+            return self.nested_elements(&[], element, bytes);
+        }
+        self.nested(|parser| parser.list("(", ")", |parser| parser.nested_pairs(element, bytes)).map(drop))
     }
 
     fn sparse_bytes(&mut self, ty: Type) -> Result<Vec<u8>> {

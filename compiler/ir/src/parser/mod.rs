@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
             if self.eat("{-#") {
                 self.file_metadata()?;
             } else if self.at("#") {
-                self.alias_definition(Self::attr, |parser| &mut parser.attr_aliases)?;
+                self.alias_definition(Self::attr_with_type, |parser| &mut parser.attr_aliases)?;
             } else if self.at("!") {
                 self.alias_definition(Self::ty, |parser| &mut parser.type_aliases)?;
             } else {
