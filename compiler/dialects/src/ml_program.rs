@@ -98,7 +98,7 @@ pub(crate) fn verify_return(ir: &Ir, op: Op) -> Result {
 /// The global that a load or store names, in its own module or one around it.
 pub fn accessed_global(ir: &Ir, op: Op, symbols: &Symbols) -> Option<Global> {
     let name = ir.attr(op, "global")?;
-    ir.ancestors(op).find_map(|user| Global::of(ir, symbols.resolve(ir, user, name)?))
+    std::iter::once(op).chain(ir.ancestors(op)).find_map(|user| Global::of(ir, symbols.resolve(ir, user, name)?))
 }
 
 fn verify_access(ir: &Ir, op: Op, symbols: &Symbols) -> Result {

@@ -13,6 +13,7 @@ pub struct Pass {
 }
 
 const STAGES: &[&[Pass]] = &[
+    tensors::EARLY,
     boundary::BEFORE,
     expand::EARLY,
     // Checks go in first, while the ops are still those that the user wrote.

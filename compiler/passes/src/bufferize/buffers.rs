@@ -9,7 +9,7 @@ use super::layouts::dense_in;
 
 /// Who frees a new buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Compiler,
     User,
 }
@@ -23,7 +23,7 @@ fn allocate(builder: &mut Builder<'_>, ty: Type, sizes: &[Value], owner: Owner) 
 }
 
 /// A dense copy of `source` in the memory space `space`.
-pub(super) fn duplicate(builder: &mut Builder<'_>, source: Value, space: Option<Attr>, owner: Owner) -> Value {
+pub(crate) fn duplicate(builder: &mut Builder<'_>, source: Value, space: Option<Attr>, owner: Owner) -> Value {
     let ty = dense_in(builder.ty(source), space);
     let copy = if ty.is_unranked() {
         allocate_unranked(builder, source, ty, owner)

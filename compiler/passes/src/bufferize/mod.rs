@@ -13,6 +13,8 @@ mod prepare;
 mod rewrite;
 mod workspace;
 
+pub(crate) use buffers::{Owner, duplicate};
+
 use crate::pipeline::Pass;
 
 pub const BUFFERIZE: &[Pass] = &[
