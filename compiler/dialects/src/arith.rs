@@ -173,7 +173,8 @@ fn verify_cast(ir: &Ir, op: Op) -> Result {
         _ => (true, ""),
     };
     check!(ir, op, allowed, "cannot cast {from} to {to}: {rule}");
-    let scaled_alike = ir.operands(op).get(1).is_none_or(|&scale| ir.ty(scale).shape_is_compatible(from));
+    let scaled_alike =
+        ir.operands(op).get(1).is_none_or(|&scale| !ir.ty(scale).is_shaped() || ir.ty(scale).shape_is_compatible(from));
     check!(ir, op, scaled_alike, "scale must have the shape of {from}");
     let mode = ir.attr(op, "roundingmode").and_then(Attr::as_i64);
     check!(ir, op, mode.is_none_or(|mode| (mode as usize) < Rounding::ALL.len()), "has an unknown rounding mode");

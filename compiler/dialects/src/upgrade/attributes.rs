@@ -52,6 +52,8 @@ pub(super) fn upgrade(ir: &mut Ir, op: Op) {
             "data",
             Attr::array(vec![Attr::new(AttrKind::Dialect { name: "llvm.zero", body: None }); count]),
         );
+    } else if def == llvm::Call::def() {
+        supply(ir, op, "operandSegmentSizes", Attr::i32s(&[ir.operands(op).len() as i64, 0]));
     } else if def == tensor::ExpandShape::def() && ir.results(op).len() == 1 {
         take_sizes_from_type(ir, op);
     } else if def.name == "linalg.elementwise" {

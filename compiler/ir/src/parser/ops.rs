@@ -6,7 +6,7 @@ use super::{Argument, Parsed, Parser};
 use crate::builtin::Module;
 use crate::op_def::SEGMENTS;
 use crate::{
-    Block, Diagnostic, FxHashMap, InsertPoint, Loc, NewOp, OpDef, Region, Result, ensure, nearest_name, traits,
+    Attr, Block, Diagnostic, FxHashMap, InsertPoint, Loc, NewOp, OpDef, Region, Result, ensure, nearest_name, traits,
 };
 
 fn unregistered(name: &'static str) -> &'static OpDef {
@@ -39,6 +39,9 @@ impl Parser<'_> {
             if *name == "operand_segment_sizes" && def.has_segments() {
                 *name = SEGMENTS;
             }
+        }
+        if def.has_segments() && new.operands.is_empty() && !new.attrs.iter().any(|entry| entry.0 == SEGMENTS) {
+            new.attrs.push((SEGMENTS, Attr::i32s(&vec![0; def.operands.len()])));
         }
         new.attrs.retain(|&(name, attr)| !def.attr_def(name).is_some_and(|known| known.rule.is_default(attr)));
         let (named, made) = (names.iter().fold(0usize, |sum, name| sum.saturating_add(name.1)), new.results.len());

@@ -3,7 +3,7 @@
 //! An op on them widens its operands to `f64`, which is exact, and rounds its result once.
 
 use mlirc_dialects::arith::{Arith, Rounding};
-use mlirc_dialects::vector::Vector;
+use mlirc_dialects::vector::{Vector, VectorBuild};
 use mlirc_ir::{FloatKind, Ir, NewOp, Op, Result, Type, Value, traits};
 
 use super::formula::{Num, sheet};
@@ -45,7 +45,11 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
     if b.attr(op, "roundingmode").is_some_and(|mode| Rounding::from_attr(mode) != Rounding::NearestEven) {
         return Err(b.error(op, "can round to this type only with to_nearest_even").into());
     }
-    let (kind, def, types, parts) = (Arith::of(b, op), b.def(op), b.result_types(op), b.parts(op));
+    let (kind, def, types, mut parts) = (Arith::of(b, op), b.def(op), b.result_types(op), b.parts(op));
+    if let (Some(Arith::ScalingExtF | Arith::ScalingTruncF), [_, scale]) = (kind, &mut parts.operands[..]) {
+        let ty = types[0].with_element(b.ty(*scale).element());
+        *scale = b.broadcast(*scale, ty);
+    }
     let results: Vec<Value> = {
         let sheet = sheet(b);
         let decoded = |&value: &Value| {
