@@ -26,8 +26,9 @@ const STAGES: &[&[Pass]] = &[
     kernels::FUSE,
     bufferize::BUFFERIZE,
     kernels::LOWER,
-    loops::PASSES,
     expand::AFFINE,
+    // The loop optimiser reads scf alone.
+    loops::PASSES,
     expand::VECTORS,
     kernels::MATH,
     // Hoisting needs loops as regions, and parallel regions still in place.
