@@ -42,6 +42,7 @@ struct object {
   // The tasks of a group, which wants `size` of them; or the objects that a task's values refer to.
   struct object **held;
   int64_t held_count, size;
+  void *buffer;
   struct object *data[];
 };
 
@@ -67,6 +68,7 @@ static void release(struct object *object) {
   if (--object->references) return;
   for (int64_t at = 0; at < object->held_count; at++) release(object->held[at]);
   free(object->held);
+  free(object->buffer);
   free(object);
 }
 
@@ -164,12 +166,18 @@ int64_t __mlirc_async_hold(void *group, void *handle) {
   return rank;
 }
 
-// Makes a task the owner of a handle that its body returned, unless the body failed.
-void __mlirc_async_adopt(void *token, void *handle, int32_t failed) {
-  if (failed) return;
+// Makes a task the owner of a handle that its body returned.
+void __mlirc_async_adopt(void *token, void *handle) {
   enter();
   hold(object_of(token), object_of(handle));
   leave();
+}
+
+// The same for a buffer from `__mlirc_alloc`.
+void __mlirc_async_adopt_buffer(void *token, void *buffer) {
+  struct object *owner = create(sizeof owner, 1);
+  owner->buffer = buffer;
+  __mlirc_async_adopt(token, owner->data);
 }
 
 void __mlirc_async_join(void *handle, struct mlirc_error *error) {

@@ -16,6 +16,9 @@ const HANDLE: TypeRule = TypeRule::Is(is_handle, "an !async.token, an !async.val
 const ERROR: TypeRule = TypeRule::Exactly(eh::error_type);
 const AWAIT: &str = "$operand : type($operand) attr-dict";
 
+/// On a task or an `async.func`: the positions of the values that are buffers to free with the task.
+pub const FREES: &str = "mlirc.frees";
+
 pub fn token_type() -> Type {
     Type::named("async.token", &[])
 }

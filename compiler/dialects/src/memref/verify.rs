@@ -24,6 +24,10 @@ fn view_types(ir: &Ir, op: Op) -> Result<(Type, Type)> {
     Ok((source, result))
 }
 
+fn has_identity_layout(ty: Type) -> bool {
+    ty.layout().is_none() || (layouts::is_contiguous(ty) && strided(ty).1 == 0)
+}
+
 fn result_is(ir: &Ir, op: Op, wanted: Type) -> Result {
     let result = ir.ty(ir.result(op));
     let same = result.shape() == wanted.shape() && strided(result) == strided(wanted);
@@ -53,7 +57,7 @@ pub(super) fn allocation(ir: &Ir, op: Op) -> Result {
 
 pub(super) fn realloc(ir: &Ir, op: Op) -> Result {
     let (source, result) = view_types(ir, op)?;
-    check!(ir, op, source.layout().is_none() && result.layout().is_none(), "needs the identity layout");
+    check!(ir, op, has_identity_layout(source) && has_identity_layout(result), "needs the identity layout");
     dynamic_sizes(ir, op, 1)
 }
 
@@ -222,7 +226,7 @@ pub(super) fn collapse_shape(ir: &Ir, op: Op) -> Result {
 pub(super) fn reshape(ir: &Ir, op: Op) -> Result {
     let ((source, result), shape) = (view_types(ir, op)?, ir.ty(ir.operand(op, 1)));
     check!(ir, op, shape.element().is_int_or_index(), "needs a shape of integers, not {shape}");
-    check!(ir, op, source.layout().is_none() && result.layout().is_none(), "needs the identity layout");
+    check!(ir, op, has_identity_layout(source) && has_identity_layout(result), "needs the identity layout");
     check!(
         ir,
         op,
@@ -245,7 +249,7 @@ pub(super) fn transpose(ir: &Ir, op: Op) -> Result {
 pub(super) fn view(ir: &Ir, op: Op) -> Result {
     let (source, result) = source_and_result(ir, op);
     check!(ir, op, source.element() == Type::i8(), "needs a buffer of i8, not {source}");
-    check!(ir, op, source.layout().is_none() && result.layout().is_none(), "needs the identity layout");
+    check!(ir, op, has_identity_layout(source) && has_identity_layout(result), "needs the identity layout");
     check!(ir, op, source.memory_space() == result.memory_space(), "cannot change the memory space");
     dynamic_sizes(ir, op, 2)
 }

@@ -64,8 +64,9 @@ pub(super) fn parallel(ir: &Ir, op: Op) -> Result {
     body_takes(ir, op, &vec![Type::index(); steps.len()])?;
     let (results, inits) = (ir.result_types(op), ir.types(&parallel.inits(ir)));
     let reduced = ir.types(ir.operands(ir.terminator(ir.body(op))));
+    let at_fault = if reduced.len() == results.len() { ir.terminator(ir.body(op)) } else { op };
+    check!(ir, at_fault, reduced == results, "reduces {reduced:?}, but the loop has the results {results:?}");
     check!(ir, op, inits == results, "has the results {results:?}, but the initial values {inits:?}");
-    check!(ir, op, reduced == results, "has the results {results:?}, but reduces {reduced:?}");
     Ok(())
 }
 

@@ -13,7 +13,10 @@ mod tasks;
 mod work;
 
 pub use flatten::flatten_regions;
-pub use outline::{Outlined, Outliner};
+use outline::Outliner;
+pub(crate) use outline::distinct_object;
+pub(crate) use parallel::ITERATION_WORK;
+pub(crate) use work::saturating_product;
 
 use crate::pipeline::Pass;
 

@@ -102,7 +102,7 @@ fn unaliased(ir: &Ir, op: Op, captures: &[Value]) -> Vec<bool> {
 }
 
 /// The buffer that `memref` is a view of, if no other such buffer overlaps it.
-fn distinct_object(ir: &Ir, memref: Value) -> Option<Value> {
+pub(crate) fn distinct_object(ir: &Ir, memref: Value) -> Option<Value> {
     let base = viewed_buffer(ir, memref);
     let is_distinct = match ir.value_def(base) {
         ValueDef::Result(op, _) => {

@@ -21,6 +21,8 @@ const TASK_WORK: i64 = 1 << 15;
 const ENOUGH_TASKS: i64 = 32;
 /// A reduction is cut into this many parts, whatever the number of threads.
 const PARTS: i64 = 64;
+/// On a parallel loop: the work of one iteration, if its maker knows that better than an estimate can.
+pub(crate) const ITERATION_WORK: &str = "mlirc.iteration_work";
 /// Marks a loop that is in a task already.
 const SEQUENTIAL: &str = "mlirc.sequential";
 
@@ -177,10 +179,13 @@ impl Space {
 
     /// How many of the numbered iterations make a task.
     fn grain(&self, builder: &mut Builder<'_>, op: Parallel) -> Value {
-        let mut each = work::estimate(builder, builder.body(op.0), op.0);
+        let mut each = match builder.attr(op.0, ITERATION_WORK).and_then(Attr::as_i64) {
+            Some(work) => builder.index(work.min(TASK_WORK)),
+            None => work::estimate(builder, builder.body(op.0), op.0),
+        };
         for &[lower, upper, step] in &self.dimensions[self.trips.len()..] {
             let trips = work::trip_count(builder, lower, upper, step);
-            each = work::times(builder, each, trips);
+            each = work::saturating_product(builder, each, trips);
         }
         let (one, task) = (builder.index(1), builder.index(TASK_WORK));
         let each = builder.maxsi(each, one);

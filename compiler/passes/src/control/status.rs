@@ -18,7 +18,10 @@ use crate::to_core::{C_INTERFACE, Runtime, entry_slot, error_struct};
 
 pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     let (fallible, ops) = (Fallible::new(ir, root), ir.walk(root));
-    let values_fail = fallible.can_fail(Source::FunctionValue);
+    // What is invoked may have lost its last way to fail, when a handler turned out to be unreachable.
+    let values_fail =
+        fallible.can_fail(Source::FunctionValue) || ops.iter().any(|&op| eh::InvokeIndirect::of(ir, op).is_some());
+    let invoked: FxHashSet<Attr> = ops.iter().filter_map(|&op| Some(eh::Invoke::of(ir, op)?.callee(ir))).collect();
     if values_fail {
         keep_function_values_inside(ir, root, &ops)?;
     }
@@ -42,7 +45,7 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Re
             let is_named =
                 ir.is_public(function.0) || from_llvm.contains(&name) || ir.attr(function.0, C_INTERFACE).is_some();
             lowering.split(ir, function, name, is_named);
-        } else if as_values.contains(&name) {
+        } else if as_values.contains(&name) || invoked.contains(&name) {
             lowering.adapt(ir, function, name);
         }
     }
@@ -173,7 +176,8 @@ impl Lowering {
         match Eh::of(builder, op) {
             Some(Eh::Unwind) => self.unwind(builder, op),
             Some(Eh::Invoke) => {
-                let (invoke, callee) = (eh::Invoke(op), status_of("callee").expect("only what can fail is invoked"));
+                let (invoke, callee) =
+                    (eh::Invoke(op), status_of("callee").expect("what is invoked has a status function"));
                 let (slot, types) = (self.slot(builder), [invoke.results(builder), vec![Type::i1()]].concat());
                 let call =
                     func::Call::build(builder, &[invoke.arguments(builder), vec![slot]].concat(), &types, callee);

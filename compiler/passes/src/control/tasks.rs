@@ -3,7 +3,7 @@
 //! A task waits for its own dependencies, so the runtime keeps no graph. An `async.func` becomes a
 //! function that runs its body as a task at once, which defers its errors to the await.
 
-use mlirc_dialects::asynchronous::{self, Async, payload, token_type};
+use mlirc_dialects::asynchronous::{self, Async, FREES, payload, token_type};
 use mlirc_dialects::memref::{self, MemRef};
 use mlirc_dialects::scf::{self, ScfBuild};
 use mlirc_dialects::{Build, eh, func};
@@ -82,6 +82,7 @@ fn spawn(builder: &mut Builder<'_>, outliner: &mut Outliner, op: Op, at_once: bo
         None,
         at_once.then(Attr::unit),
     );
+    builder.ir.set_attr(spawn.0, FREES, builder.ir.attr(op, FREES));
     builder.results(spawn.0).to_vec()
 }
 
@@ -111,6 +112,7 @@ fn to_function(builder: &mut Builder<'_>, outliner: &mut Outliner, op: Op) {
             builder.ir.move_blocks(old, builder.ir.region(body.0, 0), None);
             asynchronous::Yield::build(builder, &body.results(builder));
         });
+        builder.ir.set_attr(task, FREES, builder.ir.attr(op, FREES));
         let handles = spawn(builder, outliner, task, true);
         builder.erase(task);
         func::Return::build(builder, &handles[handles.len() - results.len()..]);

@@ -26,7 +26,7 @@ pub(crate) fn trip_count(builder: &mut Builder<'_>, lower: Value, upper: Value, 
 }
 
 /// The product of two estimates, which stops growing where every decision is the same.
-pub(super) fn times(builder: &mut Builder<'_>, a: Value, b: Value) -> Value {
+pub(crate) fn saturating_product(builder: &mut Builder<'_>, a: Value, b: Value) -> Value {
     let most = builder.index(MOST);
     let (a, b) = (builder.minsi(a, most), builder.minsi(b, most));
     builder.muli(a, b)
@@ -40,7 +40,7 @@ pub(super) fn estimate(builder: &mut Builder<'_>, block: Block, outer: Op) -> Va
         let blocks: Vec<Block> = builder.regions(op).iter().flat_map(|&region| builder.blocks(region)).collect();
         for inner in blocks {
             let (once, trips) = (estimate(builder, inner, outer), repeats(builder, op, outer));
-            let work = times(builder, once, trips);
+            let work = saturating_product(builder, once, trips);
             let (sum, most) = (builder.addi(total, work), builder.index(MOST));
             total = builder.minsi(sum, most);
         }
@@ -70,7 +70,7 @@ fn repeats(builder: &mut Builder<'_>, op: Op, outer: Op) -> Value {
             }
             _ => builder.index(GUESSED_TRIPS),
         };
-        times(builder, product, trips)
+        saturating_product(builder, product, trips)
     })
 }
 

@@ -1,7 +1,6 @@
 //! Gives every value but a memref its core type, in place, and rewrites the ops that mention `index`.
 
 use mlirc_dialects::arith::{self, Arith};
-use mlirc_dialects::index::{self, Index};
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::{Build, asynchronous, vector};
 use mlirc_ir::{Attr, Builder, Dense, Diagnostic, Ir, Op, Result, Value, check, traits};
@@ -49,17 +48,6 @@ impl Lowering<'_> {
         let operand = |builder: &Builder<'_>, index| builder.operand(op, index);
         let resize =
             |builder: &mut Builder<'_>, signed| Some(builder.convert(operand(builder, 0), ty.element(), signed));
-        if let Some(kind) = Index::of(builder, op) {
-            return match kind {
-                Index::CastS | Index::CastU => resize(builder, kind == Index::CastS),
-                Index::Cmp => {
-                    Some(builder.cmpi(index::Cmp(op).predicate(builder), operand(builder, 0), operand(builder, 1)))
-                }
-                Index::SizeOf => Some(builder.int(self.types.layout.index_bits.into(), ty)),
-                Index::Constant | Index::BoolConstant => Some(builder.int(builder.attr(op, "value")?.as_i64()?, ty)),
-                _ => Some(builder.binary(kind.arith_twin()?.def(), operand(builder, 0), operand(builder, 1))),
-            };
-        }
         let is_number = ty.element().is_int() || ty.element().is_float();
         match Arith::of(builder, op) {
             Some(kind @ (Arith::IndexCast | Arith::IndexCastUI)) if is_number && !ty.is_memref() => {

@@ -3,10 +3,11 @@
 //! The captured values go into a closure, and the runtime is given a small function that unpacks it
 //! and calls the outlined one. That returns nonzero if it has written an error.
 
+use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::asynchronous::{self, Async, is_handle, payload};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::{Build, func};
-use mlirc_ir::{Attr, Builder, Ir, Op, Type, TypeKind, Value};
+use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Type, TypeKind, Value};
 
 use super::runtime::{entry_slot, spill};
 use super::{Lowering, error_struct};
@@ -159,16 +160,21 @@ impl Lowering<'_> {
             let closure = builder.llvm_load(address, builder.ty(closure), UNALIGNED);
             let arguments: Vec<_> = types.iter().copied().zip(self.open_closure(builder, closure, types)).collect();
             let (results, status) = self.call_outlined(builder, op, &arguments, given[1], &values)?;
+            for (_, fields) in arguments.iter().filter(|argument| is_handle(argument.0)) {
+                self.runtime.call(builder, "__mlirc_async_release", fields, None);
+            }
+            return_if_failed(builder, status);
             for (at, (result, &ty)) in results.into_iter().zip(&values).enumerate() {
                 let (fields, handle) = (self.fields_of_result(builder, ty, result), member(builder, given[0], 1 + at));
                 let (packed, address) = (self.pack(builder, ty, &fields)?, value_address(builder, handle));
                 builder.llvm_store(packed, address, UNALIGNED);
-                if is_handle(ty) {
-                    self.runtime.call(builder, "__mlirc_async_adopt", &[given[0], result, status], None);
+                if builder.attr(op, asynchronous::FREES).is_some_and(|frees| frees.ints().contains(&(at as i64))) {
+                    let allocated =
+                        if ty.is_unranked() { builder.llvm_load(fields[1], Type::ptr(), None) } else { fields[0] };
+                    self.runtime.call(builder, "__mlirc_async_adopt_buffer", &[given[0], allocated], None);
+                } else if is_handle(ty) {
+                    self.runtime.call(builder, "__mlirc_async_adopt", &[given[0], result], None);
                 }
-            }
-            for (_, fields) in arguments.iter().filter(|argument| is_handle(argument.0)) {
-                self.runtime.call(builder, "__mlirc_async_release", fields, None);
             }
             Ok(status)
         })?;
@@ -189,6 +195,16 @@ impl Lowering<'_> {
         members.pop();
         Ok(members)
     }
+}
+
+/// Goes on in a new block if `status` is zero.
+fn return_if_failed(builder: &mut Builder<'_>, status: Value) {
+    let region = builder.region_of(builder.point.block(builder)).expect("the block is in a function");
+    let ([failed, rest], zero) = ([(); 2].map(|()| builder.add_block(region, &[])), builder.zero(Type::i32()));
+    let is_fine = builder.cmpi(IntPredicate::Eq, status, zero);
+    builder.cond_br(is_fine, (rest, &[]), (failed, &[]));
+    builder.at(InsertPoint::End(failed), |builder| func::Return::build(builder, &[status]));
+    builder.point = InsertPoint::End(rest);
 }
 
 fn callee(ir: &Ir, op: Op) -> &'static str {

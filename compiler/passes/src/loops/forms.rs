@@ -1,0 +1,296 @@
+//! Chooses the innermost loops of a statement that has its loops to itself, and says what they cost.
+
+use std::slice::from_ref;
+
+use mlirc_analysis::dependence::{Expr, Statement, Sum, Var, is_plain_number};
+use mlirc_ir::{Type, traits};
+
+use super::plan::{Form, Panel, Part, Plan, Tile};
+use super::schedule::{Scheduler, Scope, Shape};
+
+/// How many steps of a sum, or how many sums, run side by side without a panel.
+const JAM: i64 = 8;
+/// The most bytes of packed operands, which are on the stack.
+const PANEL_BYTES: i64 = 64 << 10;
+/// A sum with fewer steps does not pay for loading and storing a tile.
+const SHORTEST_TILED_SUM: i64 = 12;
+/// Columns in one task of a sum over the rows of a matrix.
+const COLUMN_RUN: i64 = 640;
+/// The side of the blocks that a transposition is done in.
+const BLOCK: i64 = 32;
+
+/// Rough cycles for one iteration that waits for the one before it, and for an access far from the last.
+const CHAIN_CYCLES: f64 = 2.0;
+const STRIDE_CYCLES: f64 = 2.0;
+const LOOP_CYCLES: f64 = 8.0;
+
+fn along(dim: Var) -> impl Fn(usize) -> Sum {
+    move |_| dim.into()
+}
+
+impl Scheduler<'_> {
+    /// `scope` has only the dependences of the statement on itself.
+    pub(super) fn single(&self, part: &Part, scope: &Scope) -> Option<Plan> {
+        let (statement, dims) = (self.statement(part), &part.dims);
+        let Some(&first) = dims.first() else { return Some(self.leaf(part, scope, Form::Point)) };
+        let parallel: Vec<Var> = dims.iter().copied().filter(|&dim| scope.is_parallel(&along(dim))).collect();
+        let ordered: Vec<Var> =
+            dims.iter().copied().filter(|&dim| parallel.contains(&dim) || scope.allows(&along(dim))).collect();
+        if ordered.len() < dims.len() {
+            // Settle the loops that must stay outside the others. Two parallel ones are kept for the tile.
+            let carrier = ordered.iter().copied().find(|dim| !parallel.contains(dim));
+            return self.outermost(
+                part,
+                scope,
+                carrier.filter(|_| parallel.len() <= 2 || parallel[0] != first).unwrap_or(first),
+            );
+        }
+        // From here on, the loops may come in any order.
+        let has_unit_bounds =
+            part.domain.inequalities().iter().all(|sum| dims.iter().all(|&dim| sum.coefficient(dim).abs() <= 1));
+        let column = parallel.iter().copied().find(|&dim| statement.store.is_contiguous_in(dim));
+        let accumulates = (0..statement.nodes.len()).any(|node| statement.is_accumulator(node))
+            && !scope.dependences.iter().any(|dependence| dependence.feeds_operand);
+        let sum = dims.iter().copied().rfind(|&dim| accumulates && !statement.store.uses(dim));
+        let plan = match sum {
+            _ if !has_unit_bounds => None,
+            Some(sum) => self
+                .contraction(part, scope, sum, column)
+                .or_else(|| self.jammed(part, scope, sum, column))
+                .or_else(|| self.dot_products(part, scope, sum, &parallel)),
+            None => column.and_then(|column| self.map(part, scope, column)),
+        };
+        plan.or_else(|| self.outermost(part, scope, first))
+    }
+
+    fn outermost(&self, part: &Part, scope: &Scope, dim: Var) -> Option<Plan> {
+        self.share(from_ref(part), &[dim], scope, |parts, scope| Some(vec![self.single(&parts[0], scope)?]))
+    }
+
+    /// Places all loops but the `inner` ones, in source order, and then has `build` place those.
+    fn around(
+        &self,
+        part: &Part,
+        scope: &Scope,
+        inner: &[Var],
+        build: &dyn Fn(&Part, &Scope) -> Option<Plan>,
+    ) -> Option<Plan> {
+        let Some(&dim) = part.dims.iter().find(|dim| !inner.contains(dim)) else { return build(part, scope) };
+        self.share(from_ref(part), &[dim], scope, |parts, scope| {
+            Some(vec![self.around(&parts[0], scope, inner, build)?])
+        })
+    }
+
+    fn in_runs(
+        &self,
+        part: &Part,
+        scope: &Scope,
+        dim: Var,
+        step: i64,
+        build: &dyn Fn(Var, &Part, &Scope) -> Option<Plan>,
+    ) -> Option<Plan> {
+        let shape = Shape { step, is_parallel: scope.may_thread && scope.is_parallel(&along(dim)), purpose: None };
+        self.strip(from_ref(part), scope, &|_| dim.into(), shape, |start, parts, scope| {
+            Some(vec![build(start, &parts[0], scope)?])
+        })
+    }
+
+    fn lanes(&self, statement: &Statement) -> i64 {
+        let widest = statement.nodes.iter().filter_map(|node| node.ty.bits()).max().unwrap_or(64);
+        i64::from(self.target.vector_bits / widest)
+    }
+
+    /// Whether the stored value can be computed in vectors along `dim`, given vectors for the `packed` nodes.
+    fn is_vectorisable(&self, statement: &Statement, dim: Var, packed: &[usize]) -> bool {
+        let (varies, mut needed) = (statement.varies_with(), vec![false; statement.nodes.len()]);
+        needed[statement.nodes.len() - 1] = true;
+        self.lanes(statement) > 1
+            && statement.nodes.iter().enumerate().rev().all(|(number, node)| match &node.expr {
+                _ if !needed[number] || packed.contains(&number) => true,
+                _ if !is_plain_number(node.ty) && node.ty != Type::i1() => false,
+                _ if !varies[number].contains(&dim) => true,
+                Expr::Load(access) => access.is_contiguous_in(dim),
+                Expr::Apply(op, operands) => {
+                    operands.iter().for_each(|&operand| needed[operand] = true);
+                    // Lanes past the end compute on zeros, which must not trap.
+                    self.ir.has_trait(*op, traits::PURE) && self.ir.has_trait(*op, traits::ELEMENTWISE)
+                }
+                _ => false,
+            })
+    }
+
+    /// A sum whose rows all read the same operand along their columns, as in a product of matrices.
+    fn contraction(&self, part: &Part, scope: &Scope, sum: Var, column: Option<Var>) -> Option<Plan> {
+        let (statement, column) = (self.statement(part), column?);
+        let shares_operand =
+            |row: Var| statement.loads().any(|load| load.uses(column) && load.uses(sum) && !load.uses(row));
+        let row = part
+            .dims
+            .iter()
+            .copied()
+            .filter(|&dim| dim != sum && dim != column && statement.store.uses(dim) && shares_operand(dim))
+            .max_by_key(|&dim| part.extent(dim))?;
+        let (packed, lanes) = (shared_nodes(statement, row, column), self.lanes(statement));
+        let is_simple =
+            !part.domain.couples(column, sum) && !(part.domain.couples(row, column) && part.domain.couples(row, sum));
+        let can_pack = packed.iter().all(|&node| is_plain_number(statement.nodes[node].ty));
+        if !is_simple
+            || !can_pack
+            || !self.is_vectorisable(statement, column, &packed)
+            || part.extent(sum) < SHORTEST_TILED_SUM
+            || part.extent(row) < 3
+        {
+            return None;
+        }
+        // Each step needs its operands and a product beside the accumulators.
+        let (registers, needed) = (i64::from(self.target.vector_registers), (part.extent(column) + lanes - 1) / lanes);
+        let widest = (registers / 8 / packed.len() as i64).max(1).min(needed.max(1));
+        let vectors = if widest > 3 && (needed + 2) / 3 * 3 * 11 < (needed + 3) / 4 * 4 * 10 { 3 } else { widest };
+        let rows = ((registers - 2 - vectors * packed.len() as i64) / vectors).clamp(1, JAM).min(part.extent(row));
+        let step_bytes: i64 = packed
+            .iter()
+            .map(|&node| vectors * lanes * i64::from(statement.nodes[node].ty.bits().unwrap_or(64) / 8))
+            .sum();
+        let depth = even_step(part.domain.extent(sum, &part.dims), (PANEL_BYTES / step_bytes).clamp(1, 512));
+        self.around(part, scope, &[row, column, sum], &|part, scope| {
+            self.in_runs(part, scope, column, vectors * lanes, &|start, part, scope| {
+                self.in_runs(part, scope, sum, depth, &|sum_start, part, scope| {
+                    let panel = Panel { dim: column, lanes, vectors, start, sum_start, depth, packed: packed.clone() };
+                    Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: Some((row, rows)), panel: Some(panel) })))
+                })
+            })
+        })
+    }
+
+    /// A sum of rows: several are added in one pass over the result.
+    fn jammed(&self, part: &Part, scope: &Scope, sum: Var, column: Option<Var>) -> Option<Plan> {
+        let statement = self.statement(part);
+        let column = column.filter(|&column| self.is_vectorisable(statement, column, &[]))?;
+        if part.domain.couples(column, sum) {
+            return self.map(part, scope, column);
+        }
+        let form = Form::Vector {
+            dim: column,
+            lanes: self.lanes(statement),
+            jam: Some((sum, part.extent(sum).clamp(1, JAM))),
+        };
+        self.around(part, scope, &[column, sum], &|part, scope| match scope.may_thread
+            && part.extent(column) > COLUMN_RUN
+        {
+            true => self
+                .in_runs(part, scope, column, COLUMN_RUN, &|_, part, scope| Some(self.leaf(part, scope, form.clone()))),
+            false => Some(self.leaf(part, scope, form.clone())),
+        })
+    }
+
+    /// Sums along rows: each is a chain of additions, so several run side by side.
+    fn dot_products(&self, part: &Part, scope: &Scope, sum: Var, parallel: &[Var]) -> Option<Plan> {
+        let Some(&row) = parallel.iter().rfind(|&&dim| self.statement(part).store.uses(dim) && part.extent(dim) > 1)
+        else {
+            return self.around(part, scope, &[sum], &|part, scope| {
+                Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: None, panel: None })))
+            });
+        };
+        let rows = part.extent(row).min(JAM);
+        self.around(part, scope, &[row, sum], &|part, scope| {
+            self.in_runs(part, scope, row, rows, &|_, part, scope| {
+                Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: Some((row, rows)), panel: None })))
+            })
+        })
+    }
+
+    /// Independent elements: vectors along the result's rows, or blocks if an operand runs across them.
+    fn map(&self, part: &Part, scope: &Scope, column: Var) -> Option<Plan> {
+        let statement = self.statement(part);
+        if self.is_vectorisable(statement, column, &[]) {
+            let form = Form::Vector { dim: column, lanes: self.lanes(statement), jam: None };
+            return self.around(part, scope, &[column], &|part, scope| Some(self.leaf(part, scope, form.clone())));
+        }
+        let scalar = |part: &Part, scope: &Scope| {
+            self.around(part, scope, &[column], &|part, scope| {
+                self.around(part, scope, &[], &|part, scope| Some(self.leaf(part, scope, Form::Point)))
+            })
+        };
+        let runs_across = |dim: &Var| {
+            *dim != column && statement.loads().any(|load| load.uses(column) && load.is_contiguous_in(*dim))
+        };
+        let Some(across) = part.dims.iter().copied().find(runs_across).filter(|_| part.extent(column) > 2 * BLOCK)
+        else {
+            return scalar(part, scope);
+        };
+        self.around(part, scope, &[across, column], &|part, scope| {
+            let mut blocks = self.in_runs(part, scope, across, BLOCK, &|_, part, scope| {
+                self.in_runs(part, scope, column, BLOCK, &|_, part, scope| scalar(part, scope))
+            })?;
+            if let Plan::Loop(outer) = &mut blocks {
+                outer.purpose = Some("tiled");
+            }
+            Some(blocks)
+        })
+    }
+
+    /// Of one iteration in scalar code, with `dim` as the innermost loop.
+    fn scalar_cycles(&self, statement: &Statement, dim: Option<Var>) -> f64 {
+        let far = statement
+            .accesses()
+            .filter(|access| dim.is_some_and(|dim| access.uses(dim) && !access.is_contiguous_in(dim)));
+        statement.nodes.len() as f64 / 4.0 + far.count() as f64 * STRIDE_CYCLES
+    }
+
+    pub(super) fn form_cycles(&self, part: &Part, form: &Form) -> f64 {
+        let statement = self.statement(part);
+        let plain = self.scalar_cycles(statement, None);
+        let each = match form {
+            Form::Point => {
+                let innermost = part.fixed.last().map(|fixed| fixed.0);
+                let is_chain = innermost.is_some_and(|dim| !statement.store.uses(dim));
+                return self.scalar_cycles(statement, innermost) + if is_chain { CHAIN_CYCLES } else { 0.0 };
+            }
+            Form::Vector { lanes, jam, .. } => plain * if jam.is_some() { 1.2 } else { 2.0 } / *lanes as f64,
+            Form::Tile(Tile { panel: Some(panel), .. }) => plain * 0.4 / panel.lanes as f64,
+            Form::Tile(Tile { rows: Some(_), .. }) => plain * 0.6,
+            Form::Tile(tile) => self.scalar_cycles(statement, Some(tile.sum)) + CHAIN_CYCLES,
+        };
+        LOOP_CYCLES + part.points() * each
+    }
+
+    /// What LLVM would make of the source's loops.
+    pub(super) fn source_cycles(&self, part: &Part, scope: &Scope) -> f64 {
+        let statement = self.statement(part);
+        let Some((&innermost, outer)) = part.dims.split_last() else { return 0.0 };
+        let own = outer.iter().fold(scope.among(from_ref(part)), |scope, &dim| scope.at_one(&along(dim)));
+        let each = match own.dependences.is_empty() {
+            true if statement.store.is_contiguous_in(innermost)
+                && statement.loads().all(|load| !load.uses(innermost) || load.is_contiguous_in(innermost)) =>
+            {
+                self.scalar_cycles(statement, None) * 2.0 / self.lanes(statement).max(2) as f64
+            }
+            true => self.scalar_cycles(statement, Some(innermost)),
+            false => {
+                self.scalar_cycles(statement, Some(innermost))
+                    + if statement.store.uses(innermost) { 0.0 } else { CHAIN_CYCLES }
+            }
+        };
+        part.points() * (each + LOOP_CYCLES / part.extent(innermost).max(1) as f64)
+    }
+}
+
+/// The largest expressions that change along a row, but not from one row to the next.
+fn shared_nodes(statement: &Statement, row: Var, column: Var) -> Vec<usize> {
+    let varies = statement.varies_with();
+    let used_by_rows = |node: usize| {
+        let mut users = statement.nodes.iter().zip(&varies);
+        users.any(|(user, varies)| {
+            varies.contains(&row) && matches!(&user.expr, Expr::Apply(_, operands) if operands.contains(&node))
+        })
+    };
+    (0..varies.len())
+        .filter(|&node| varies[node].contains(&column) && !varies[node].contains(&row) && used_by_rows(node))
+        .collect()
+}
+
+/// A step of at most `most` that cuts `extent` into runs of about one length.
+pub(super) fn even_step(extent: Option<i64>, most: i64) -> i64 {
+    let divide_up = |a: i64, b: i64| (a + b - 1) / b;
+    extent.filter(|&extent| extent > 0).map_or(most, |extent| divide_up(extent, divide_up(extent, most)))
+}

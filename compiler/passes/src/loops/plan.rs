@@ -1,0 +1,149 @@
+//! A new order for the statements of a nest, as a tree of loops, and what it is expected to cost.
+
+use mlirc_analysis::dependence::{Sum, System, Var};
+
+/// Stands for a number of iterations that is known only at run time.
+pub(super) const GUESSED_EXTENT: i64 = 256;
+
+/// A statement on its way into a plan: some of its loops have been placed, and the rest are still its own.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub statement: usize,
+    /// The counters that are still to be placed, in source order.
+    pub dims: Vec<Var>,
+    /// What each of the others equals.
+    pub fixed: Vec<(Var, Sum)>,
+    pub domain: System,
+}
+
+impl Part {
+    pub fn fix(&self, dim: Var, value: Sum) -> Part {
+        let mut part = Part { domain: self.domain.map(|sum| sum.substitute(dim, &value)), ..self.clone() };
+        part.dims.retain(|&other| other != dim);
+        part.fixed.push((dim, value));
+        part
+    }
+
+    pub fn within(&self, domain: System) -> Part {
+        Part { domain, ..self.clone() }
+    }
+
+    /// `sum`, which is in the statement's counters, in the variables of the plan.
+    pub fn current(&self, sum: &Sum) -> Sum {
+        self.fixed.iter().fold(sum.clone(), |sum, (dim, value)| sum.substitute(*dim, value))
+    }
+
+    pub fn extent(&self, dim: Var) -> i64 {
+        self.domain.extent(dim, &self.dims).unwrap_or(GUESSED_EXTENT)
+    }
+
+    pub fn points(&self) -> f64 {
+        self.dims.iter().map(|&dim| self.extent(dim) as f64).product()
+    }
+}
+
+/// Accumulators that stay in registers while the `sum` loop runs: several rows of several vectors.
+#[derive(Clone, Debug)]
+pub(super) struct Tile {
+    pub sum: Var,
+    /// The dimension, and how many of its iterations run side by side.
+    pub rows: Option<(Var, i64)>,
+    pub panel: Option<Panel>,
+}
+
+/// The columns of a tile, and the copy of what all rows read along them.
+#[derive(Clone, Debug)]
+pub(super) struct Panel {
+    pub dim: Var,
+    pub lanes: i64,
+    pub vectors: i64,
+    /// Where the loops around the tile put the panel, along `dim` and along the sum.
+    pub start: Var,
+    pub sum_start: Var,
+    pub depth: i64,
+    /// The nodes to compute once for all rows.
+    pub packed: Vec<usize>,
+}
+
+/// How the loops that a part still has are written.
+#[derive(Clone, Debug)]
+pub(super) enum Form {
+    /// It has none.
+    Point,
+    /// Vectors along `dim`. Inside that loop, `jam` unrolls some steps of a sum that is outside it.
+    Vector {
+        dim: Var,
+        lanes: i64,
+        jam: Option<(Var, i64)>,
+    },
+    Tile(Tile),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Loop {
+    pub var: Var,
+    /// It runs from the least start to the greatest end that any of these gives `var`.
+    pub ranges: Vec<System>,
+    pub step: i64,
+    pub trips: i64,
+    pub is_parallel: bool,
+    /// What the loop is there for, unless it is one of the source's.
+    pub purpose: Option<&'static str>,
+    pub body: Vec<Plan>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Plan {
+    Loop(Loop),
+    /// Runs if `guard` holds, for about `cycles`.
+    Leaf {
+        part: Part,
+        form: Form,
+        guard: System,
+        cycles: f64,
+    },
+}
+
+pub(super) fn cycles(plans: &[Plan]) -> f64 {
+    let own = |plan: &Plan| match plan {
+        Plan::Loop(inner) => inner.trips as f64 * cycles(&inner.body),
+        Plan::Leaf { cycles, .. } => *cycles,
+    };
+    plans.iter().map(own).sum()
+}
+
+pub(super) fn any_loop(plans: &[Plan], test: &impl Fn(&Loop) -> bool) -> bool {
+    plans.iter().any(|plan| matches!(plan, Plan::Loop(inner) if test(inner) || any_loop(&inner.body, test)))
+}
+
+/// For each statement, what was done to its loops.
+pub(super) fn describe(plans: &[Plan]) -> Vec<(usize, String)> {
+    fn visit(plans: &[Plan], around: &[&'static str], found: &mut Vec<(usize, String)>) {
+        for plan in plans {
+            let mut words = around.to_vec();
+            match plan {
+                Plan::Loop(inner) => {
+                    let own = inner.purpose.into_iter().chain(inner.is_parallel.then_some("threaded"));
+                    words.extend(own.filter(|word| !around.contains(word)));
+                    visit(&inner.body, &words, found);
+                }
+                Plan::Leaf { part, form, .. } => {
+                    words.push(match form {
+                        Form::Point => "scalar",
+                        Form::Vector { jam: None, .. } => "vectorised",
+                        Form::Vector { .. } => "unrolled and jammed, and vectorised",
+                        Form::Tile(Tile { panel: Some(_), .. }) => "packed, register-tiled and vectorised",
+                        Form::Tile(Tile { rows: Some(_), .. }) => "unrolled and jammed",
+                        Form::Tile(_) => "summed in a register",
+                    });
+                    if found.iter().all(|other| other.0 != part.statement) {
+                        found.push((part.statement, words.join(", ")));
+                    }
+                }
+            }
+        }
+    }
+    let mut found = Vec::new();
+    visit(plans, &[], &mut found);
+    found
+}

@@ -1,0 +1,341 @@
+//! Finds an order for the statements of a nest, from the outside in.
+//!
+//! Statements that no cycle of dependences ties together get loops of their own. Those in a cycle share
+//! one more loop, which settles the dependences that it carries, and are then looked at again. Which
+//! counter each gives to the shared loop is searched for, so that is also where loops are interchanged.
+
+use std::cell::Cell;
+
+use mlirc_analysis::dependence::{Access, Array, Dependence, Nest, Statement, Sum, System, Var, dependences};
+use mlirc_ir::{DYNAMIC, Ir, Target};
+
+use super::plan::{self, Form, GUESSED_EXTENT, Loop, Part, Plan};
+
+/// A nest with fewer iterations gains nothing.
+pub(super) const FEWEST_POINTS: i64 = 2048;
+/// A loop that takes fewer cycles stays on one thread.
+const THREAD_CYCLES: f64 = 40_000.0;
+/// The most ways to share a loop that are tried for one cycle, and for the whole nest.
+const MOST_CHOICES: usize = 32;
+const SEARCH_FUEL: u32 = 64;
+/// How many rows of a large array fused statements take turns on.
+const FUSED_ROWS: i64 = 8;
+
+pub(super) struct Scheduler<'a> {
+    pub ir: &'a Ir,
+    pub nest: &'a Nest,
+    pub target: &'a Target,
+    next_var: Cell<u32>,
+    fuel: Cell<u32>,
+}
+
+/// What holds at a place in the plan.
+#[derive(Clone)]
+pub(super) struct Scope {
+    /// Those that the loops around it do not settle.
+    pub dependences: Vec<Dependence>,
+    known: System,
+    pub may_thread: bool,
+}
+
+impl Scope {
+    pub fn among(&self, parts: &[Part]) -> Scope {
+        let has = |statement| parts.iter().any(|part| part.statement == statement);
+        let dependences = self
+            .dependences
+            .iter()
+            .filter(|dependence| has(dependence.source) && has(dependence.sink))
+            .cloned()
+            .collect();
+        Scope { dependences, known: self.known.clone(), may_thread: self.may_thread }
+    }
+
+    fn distances<'a>(&'a self, position: &'a impl Fn(usize) -> Sum) -> impl Iterator<Item = (&'a Dependence, Sum)> {
+        self.dependences.iter().map(|dependence| {
+            (dependence, dependence.distance(&position(dependence.source), &position(dependence.sink)))
+        })
+    }
+
+    /// Whether the statements may run in ascending order of their `position`.
+    pub fn allows(&self, position: &impl Fn(usize) -> Sum) -> bool {
+        self.distances(position).all(|(dependence, distance)| dependence.is_never_negative(&distance))
+    }
+
+    /// Whether iterations at different positions are independent.
+    pub fn is_parallel(&self, position: &impl Fn(usize) -> Sum) -> bool {
+        self.distances(position).all(|(dependence, distance)| dependence.is_always_zero(&distance))
+    }
+
+    /// The scope within one value of `position`.
+    pub fn at_one(&self, position: &impl Fn(usize) -> Sum) -> Scope {
+        let dependences =
+            self.distances(position).filter_map(|(dependence, distance)| dependence.where_zero(distance)).collect();
+        Scope { dependences, known: self.known.clone(), may_thread: self.may_thread }
+    }
+}
+
+/// `None` unless there is a better order than the source's.
+pub(super) fn plan(ir: &Ir, nest: Nest, target: &Target) -> Option<(Nest, Vec<Plan>)> {
+    let part = |(statement, own): (usize, &Statement)| Part {
+        statement,
+        dims: own.loops.clone(),
+        fixed: Vec::new(),
+        domain: own.domain.clone(),
+    };
+    let parts: Vec<Part> =
+        nest.statements.iter().enumerate().map(part).filter(|part| !part.domain.is_empty()).collect();
+    if parts.iter().all(|part| part.points() < FEWEST_POINTS as f64) || !temporaries_are_small(&nest) {
+        return None;
+    }
+    let scope = Scope { dependences: dependences(&nest), known: System::default(), may_thread: target.has_threads };
+    let scheduler =
+        Scheduler { ir, nest: &nest, target, next_var: Cell::new(nest.next_var), fuel: Cell::new(SEARCH_FUEL) };
+    let plans = scheduler.sequence(&parts, &scope)?;
+    let (before, after) =
+        (parts.iter().map(|part| scheduler.source_cycles(part, &scope)).sum::<f64>(), plan::cycles(&plans));
+    let helps_memory = plan::any_loop(&plans, &|inner| inner.is_parallel || inner.purpose.is_some());
+    // The trips of slanted loops are far fewer than their bounds say.
+    let is_skewed = plan::any_loop(&plans, &|inner| inner.purpose == Some(super::skew::PURPOSE));
+    (is_skewed || after < before * if helps_memory { 1.2 } else { 0.8 }).then_some((nest, plans))
+}
+
+/// Whether each has at most an element for every one that some statement stores to a memref.
+fn temporaries_are_small(nest: &Nest) -> bool {
+    let is_memref = |access: &Access| matches!(nest.arrays[access.array], Array::Memref(_));
+    let stores = || nest.statements.iter().map(|statement| &statement.store);
+    nest.statements.iter().filter(|statement| !is_memref(&statement.store)).all(|statement| {
+        let dims: Vec<Var> = statement.loops.iter().copied().filter(|&var| statement.store.uses(var)).collect();
+        stores().any(|store| {
+            is_memref(store) && store.subscripts.len() >= dims.len() && dims.iter().all(|&var| store.uses(var))
+        })
+    })
+}
+
+/// The kind of a new loop.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub step: i64,
+    pub is_parallel: bool,
+    pub purpose: Option<&'static str>,
+}
+
+impl Shape {
+    pub const SERIAL: Shape = Shape { step: 1, is_parallel: false, purpose: None };
+}
+
+impl Scheduler<'_> {
+    pub fn statement(&self, part: &Part) -> &Statement {
+        &self.nest.statements[part.statement]
+    }
+
+    /// The size in bytes of an array without its first `skipped` dimensions.
+    pub fn bytes(&self, array: usize, skipped: usize) -> i64 {
+        let (element, sizes): (_, Vec<i64>) = match &self.nest.arrays[array] {
+            Array::Memref(memref) => (self.ir.ty(*memref).element(), self.ir.ty(*memref).shape().to_vec()),
+            Array::Temporary { element, sizes } => {
+                (*element, sizes.iter().map(|size| size.as_constant().unwrap_or(DYNAMIC)).collect())
+            }
+        };
+        let sizes = sizes.into_iter().skip(skipped).map(|size| if size == DYNAMIC { 4 * GUESSED_EXTENT } else { size });
+        sizes.fold(i64::from(element.bits().unwrap_or(8) / 8), i64::saturating_mul).min(1 << 40)
+    }
+
+    /// A loop over the values that `position` takes in any of the parts. `body` is given its variable.
+    pub fn new_loop(
+        &self,
+        parts: &[Part],
+        scope: &Scope,
+        position: &impl Fn(&Part) -> Sum,
+        shape: Shape,
+        body: impl FnOnce(Var, &Scope) -> Option<Vec<Plan>>,
+    ) -> Option<Plan> {
+        let var = Var(self.next_var.replace(self.next_var.get() + 1));
+        let (mut ranges, mut extent) = (Vec::<System>::new(), 0);
+        for part in parts {
+            let own = part.domain.clone().with_zero(position(part) - var).without(&part.dims);
+            extent = extent.max(own.extent(var, &[]).unwrap_or(GUESSED_EXTENT));
+            let range: System = own.inequalities().iter().filter(|sum| sum.uses(var)).cloned().collect();
+            let is_bounded =
+                [1, -1].iter().all(|sign| range.inequalities().iter().any(|sum| sum.coefficient(var) * sign > 0));
+            if !is_bounded {
+                return None;
+            }
+            if !ranges.contains(&range) {
+                ranges.push(range);
+            }
+        }
+        let shared = ranges[0]
+            .inequalities()
+            .iter()
+            .filter(|&sum| ranges.iter().all(|range| range.inequalities().contains(sum)));
+        let (known, trips) =
+            (shared.cloned().fold(scope.known.clone(), System::with), (extent + shape.step - 1) / shape.step);
+        let may_thread = shape.is_parallel && scope.may_thread && trips > 1;
+        let body = body(
+            var,
+            &Scope { dependences: scope.dependences.clone(), known, may_thread: scope.may_thread && !may_thread },
+        )?;
+        let is_parallel = may_thread && trips as f64 * plan::cycles(&body) >= THREAD_CYCLES;
+        Some(Plan::Loop(Loop { var, ranges, step: shape.step, trips, is_parallel, purpose: shape.purpose, body }))
+    }
+
+    /// One loop for the parts, to which each gives one of its `dims`.
+    pub fn share(
+        &self,
+        parts: &[Part],
+        dims: &[Var],
+        scope: &Scope,
+        body: impl FnOnce(&[Part], &Scope) -> Option<Vec<Plan>>,
+    ) -> Option<Plan> {
+        let position = |statement| dim_of(parts, dims, statement);
+        let shape = Shape { is_parallel: scope.may_thread && scope.is_parallel(&position), ..Shape::SERIAL };
+        self.new_loop(parts, scope, &|part| position(part.statement), shape, |var, scope| {
+            let fixed: Vec<Part> = parts.iter().zip(dims).map(|(part, &dim)| part.fix(dim, var.into())).collect();
+            body(&fixed, &scope.at_one(&position))
+        })
+    }
+
+    /// A loop over runs of each part's `position`, which the parts go on to loop within.
+    pub fn strip(
+        &self,
+        parts: &[Part],
+        scope: &Scope,
+        position: &impl Fn(&Part) -> Sum,
+        shape: Shape,
+        body: impl FnOnce(Var, &[Part], &Scope) -> Option<Vec<Plan>>,
+    ) -> Option<Plan> {
+        self.new_loop(parts, scope, position, shape, |var, scope| {
+            let window = |part: &Part| part.within(part.domain.clone().with_window(position(part), var, shape.step));
+            body(var, &parts.iter().map(window).collect::<Vec<_>>(), scope)
+        })
+    }
+
+    pub fn leaf(&self, part: &Part, scope: &Scope, form: Form) -> Plan {
+        let runs = part.domain.without(&part.dims);
+        let guard = runs.inequalities().iter().filter(|sum| !scope.known.implies(sum)).cloned().collect();
+        Plan::Leaf { cycles: self.form_cycles(part, &form), part: part.clone(), form, guard }
+    }
+
+    pub fn sequence(&self, parts: &[Part], scope: &Scope) -> Option<Vec<Plan>> {
+        let (groups, mut plans) = (cycles_in_order(parts, &scope.dependences), Vec::new());
+        let mut rest = &groups[..];
+        while let Some(group) = rest.first() {
+            let (plan, used) = match self.fuse(rest, scope) {
+                Some(fused) => fused,
+                None if let [part] = &group[..] => (self.single(part, &scope.among(group))?, 1),
+                None => (self.cycle(group, &scope.among(group))?, 1),
+            };
+            plans.push(plan);
+            rest = &rest[used..];
+        }
+        Some(plans)
+    }
+
+    fn cycle(&self, parts: &[Part], scope: &Scope) -> Option<Plan> {
+        if let Some(skewed) = self.skew(parts, scope) {
+            return Some(skewed);
+        }
+        let count = parts.iter().fold(1, |count: usize, part| count.saturating_mul(part.dims.len()));
+        let mut best: Option<(f64, Plan)> = None;
+        // Choice 0 is the source's order.
+        for choice in 0..if count <= MOST_CHOICES { count } else { 1 } {
+            let digits = parts.iter().scan(choice, |rest, part| {
+                Some(part.dims[std::mem::replace(rest, *rest / part.dims.len()) % part.dims.len()])
+            });
+            let dims: Vec<Var> = digits.collect();
+            if (choice > 0 && self.fuel.get() == 0) || !scope.allows(&|statement| dim_of(parts, &dims, statement)) {
+                continue;
+            }
+            self.fuel.set(self.fuel.get().saturating_sub(1));
+            let Some(plan) = self.share(parts, &dims, scope, |parts, scope| self.sequence(parts, scope)) else {
+                continue;
+            };
+            let cycles = plan::cycles(std::slice::from_ref(&plan));
+            if best.as_ref().is_none_or(|best| cycles < 0.9 * best.0) {
+                best = Some((cycles, plan));
+            }
+        }
+        best.map(|best| best.1)
+    }
+
+    /// Has the leading statements that each sweep one large matrix take turns on a few rows of it, so
+    /// that it comes from memory once. Also gives how many they are.
+    fn fuse(&self, groups: &[Vec<Part>], scope: &Scope) -> Option<(Plan, usize)> {
+        let sweeps = |group: &[Part]| -> Vec<(usize, Var)> {
+            let [part @ Part { dims, .. }] = group else { return Vec::new() };
+            let row = |access: &Access| {
+                let is_swept = dims.len() == 2
+                    && dims.iter().all(|&dim| access.uses(dim))
+                    && self.bytes(access.array, access.subscripts.len().saturating_sub(2))
+                        > self.target.l2_bytes as i64;
+                let column = dims.iter().position(|&dim| is_swept && access.is_contiguous_in(dim))?;
+                Some((access.array, dims[1 - column]))
+            };
+            self.statement(part).accesses().filter_map(row).collect()
+        };
+        sweeps(&groups[0]).into_iter().find_map(|(array, _)| {
+            let dims: Vec<Var> = groups
+                .iter()
+                .map_while(|group| Some(sweeps(group).into_iter().find(|sweep| sweep.0 == array)?.1))
+                .collect();
+            (2..=dims.len()).rev().find_map(|count| {
+                let parts = groups[..count].concat();
+                let (scope, position) = (scope.among(&parts), |statement| dim_of(&parts, &dims, statement));
+                let shape = scope.allows(&position).then(|| Shape {
+                    step: FUSED_ROWS,
+                    is_parallel: scope.is_parallel(&position),
+                    purpose: Some("fused"),
+                })?;
+                let plan = self.strip(&parts, &scope, &|part| position(part.statement), shape, |_, parts, scope| {
+                    self.each_alone(parts, scope)
+                });
+                Some((plan?, count))
+            })
+        })
+    }
+
+    /// For parts that are in a good order already, and too short for threads.
+    pub fn each_alone(&self, parts: &[Part], scope: &Scope) -> Option<Vec<Plan>> {
+        parts
+            .iter()
+            .map(|part| self.single(part, &Scope { may_thread: false, ..scope.among(std::slice::from_ref(part)) }))
+            .collect()
+    }
+}
+
+fn dim_of(parts: &[Part], dims: &[Var], statement: usize) -> Sum {
+    parts
+        .iter()
+        .zip(dims)
+        .find(|entry| entry.0.statement == statement)
+        .map_or_else(Sum::default, |entry| Sum::from(*entry.1))
+}
+
+/// The strongly connected groups of parts, each after those that it depends on. Of those that are ready,
+/// the shallowest comes first, which leaves the deep ones next to each other.
+fn cycles_in_order(parts: &[Part], dependences: &[Dependence]) -> Vec<Vec<Part>> {
+    let count = parts.len();
+    let edge = |from: usize, to: usize| {
+        dependences
+            .iter()
+            .any(|dependence| (dependence.source, dependence.sink) == (parts[from].statement, parts[to].statement))
+    };
+    let mut reaches: Vec<Vec<bool>> =
+        (0..count).map(|from| (0..count).map(|to| from == to || edge(from, to)).collect()).collect();
+    for via in 0..count {
+        for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {
+            reaches[from][to] |= reaches[from][via] && reaches[via][to];
+        }
+    }
+    let (mut left, mut groups): (Vec<usize>, _) = ((0..count).collect(), Vec::new());
+    let is_ready =
+        |left: &[usize], part: usize| left.iter().all(|&other| !reaches[other][part] || reaches[part][other]);
+    while let Some(first) =
+        left.iter().copied().filter(|&part| is_ready(&left, part)).min_by_key(|&part| parts[part].dims.len())
+    {
+        groups.push(
+            left.extract_if(.., |&mut other| reaches[other][first]).map(|member| parts[member].clone()).collect(),
+        );
+    }
+    groups
+}

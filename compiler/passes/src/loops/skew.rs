@@ -1,0 +1,178 @@
+//! Time skewing: runs several steps of a stencil on some rows while they are in the cache.
+//!
+//! Each statement of each step has a height, such that no dependence reaches over more rows than it
+//! climbs. A block of steps is cut along the rows into trapezoids that narrow with height, which are
+//! independent, and the wedges between them, which are too. In each, a slanted front sweeps the rows.
+//!
+//! ```text
+//! height   \ wedge /‾‾‾‾‾‾‾‾‾\ wedge /‾‾‾‾‾‾‾‾‾\
+//!           \     / trapezoid \     / trapezoid \
+//!            rows ->
+//! ```
+
+use mlirc_analysis::dependence::{Sum, Var};
+
+use super::forms::even_step;
+use super::plan::{Part, Plan};
+use super::schedule::{Scheduler, Scope, Shape};
+
+pub(super) const PURPOSE: &str = "skewed in time";
+/// The most rows that a dependence may reach over.
+const FARTHEST: i64 = 4;
+const MOST_STEPS: i64 = 10;
+/// If fewer steps fit in the cache, the rows are cut along their next dimension too.
+const FEWEST_STEPS: i64 = 4;
+const TRAPEZOIDS: i64 = 16;
+
+struct Skew {
+    time: Var,
+    /// How much the height grows in one step.
+    slope: i64,
+    /// The height of each statement of the nest within a step.
+    shifts: Vec<i64>,
+}
+
+impl Skew {
+    fn height(&self, statement: usize) -> Sum {
+        Sum::from(self.time) * self.slope + self.shifts[statement]
+    }
+}
+
+impl Scheduler<'_> {
+    /// The position of a statement along a dimension of the grid, which is that of what it stores.
+    fn place(&self, statement: usize, axis: usize) -> Sum {
+        self.nest.statements[statement].store.subscripts[axis].clone()
+    }
+
+    pub(super) fn skew(&self, parts: &[Part], scope: &Scope) -> Option<Plan> {
+        let time = *parts[0].dims.first()?;
+        let is_sweep = |part: &Part| {
+            let store = &self.statement(part).store;
+            let row_dims =
+                || part.dims.iter().map(|&dim| store.subscripts[0].coefficient(dim)).filter(|&factor| factor != 0);
+            part.dims.first() == Some(&time)
+                && store.subscripts.len() > 1
+                && !store.uses(time)
+                && row_dims().eq(row_dims().take(1).map(|_| 1))
+        };
+        let mut arrays: Vec<usize> = parts
+            .iter()
+            .flat_map(|part| self.statement(part).accesses())
+            .filter(|access| access.subscripts.len() > 1)
+            .map(|access| access.array)
+            .collect();
+        arrays.sort_unstable();
+        arrays.dedup();
+        let (bytes, budget) = (
+            |skipped| arrays.iter().map(|&array| self.bytes(array, skipped)).sum::<i64>().max(1),
+            self.target.l2_bytes as i64 / 2,
+        );
+        if !parts.iter().all(is_sweep) || bytes(0) < 4 * budget || parts[0].extent(time) < 2 {
+            return None;
+        }
+        let skew = self.heights(scope, time)?;
+        let fitting = (budget / bytes(1) - 3) / skew.slope;
+        let steps = even_step(parts[0].domain.extent(time, &parts[0].dims), fitting.clamp(FEWEST_STEPS, MOST_STEPS));
+        let top = skew.slope * (steps - 1) + skew.shifts.iter().max()?;
+        let cuts_rows =
+            fitting < FEWEST_STEPS && scope.allows(&|statement| self.place(statement, 1) + skew.height(statement));
+        let cut = cuts_rows.then(|| (budget / bytes(2) / (top + 3) - top).max(2 * top));
+        let rows = parts
+            .iter()
+            .flat_map(|part| {
+                part.dims.iter().filter(|&&dim| self.place(part.statement, 0).uses(dim)).map(|&dim| part.extent(dim))
+            })
+            .max()?;
+        let count = (rows / (3 * top + 1) / 2 * 2).clamp(1, TRAPEZOIDS);
+        let width = ((rows + count - 1) / count).max(2 * top + 1);
+
+        let blocks = Shape { step: steps, is_parallel: false, purpose: Some(PURPOSE) };
+        self.strip(parts, scope, &|_| time.into(), blocks, |first_step, parts, scope| {
+            let height = |part: &Part| skew.height(part.statement) - Sum::from(first_step) * skew.slope;
+            let row = |part: &Part| part.current(&self.place(part.statement, 0));
+            let phase = |is_wedge: bool| {
+                // Both phases count from the first row, and a wedge may start past the last.
+                let reach: Vec<Part> =
+                    parts.iter().flat_map(|part| [part.clone(), self.moved_down(part, top)]).collect();
+                self.new_loop(
+                    &reach,
+                    scope,
+                    &row,
+                    Shape { step: width, is_parallel: true, purpose: None },
+                    |start, scope| {
+                        let inside = |part: &Part| {
+                            let (from_start, height) = (row(part) - start, height(part));
+                            let (above, below) = match is_wedge {
+                                true => (from_start.clone() + height.clone(), height - from_start - 1),
+                                false => {
+                                    (from_start.clone() - height.clone(), Sum::from(width - 1) - height - from_start)
+                                }
+                            };
+                            part.within(part.domain.clone().with(above).with(below))
+                        };
+                        let parts: Vec<Part> = parts.iter().map(inside).collect();
+                        let Some(step) = cut else { return self.sweep(&parts, scope, &skew, &height) };
+                        let column = |part: &Part| part.current(&self.place(part.statement, 1)) + height(part);
+                        Some(vec![self.strip(
+                            &parts,
+                            scope,
+                            &column,
+                            Shape { step, ..Shape::SERIAL },
+                            |_, parts, scope| self.sweep(parts, scope, &skew, &height),
+                        )?])
+                    },
+                )
+            };
+            Some(vec![phase(false)?, phase(true)?])
+        })
+    }
+
+    /// The part with its rows `distance` further on, for the range of a loop.
+    fn moved_down(&self, part: &Part, distance: i64) -> Part {
+        let Some(&dim) = part.dims.iter().find(|&&dim| self.place(part.statement, 0).uses(dim)) else {
+            return part.clone();
+        };
+        part.within(part.domain.map(|sum| sum.substitute(dim, &(Sum::from(dim) - distance))))
+    }
+
+    fn heights(&self, scope: &Scope, time: Var) -> Option<Skew> {
+        let mut shifts = vec![0; self.nest.statements.len()];
+        let mut within_step = scope.at_one(&|_| time.into()).dependences;
+        within_step.sort_by_key(|dependence| dependence.sink);
+        for dependence in within_step {
+            let (source, sink) = (dependence.source, dependence.sink);
+            let rows = dependence.distance(&self.place(source, 0), &self.place(sink, 0));
+            let reaches =
+                |most: &i64| [1, -1].iter().all(|&sign| dependence.is_never_negative(&(rows.clone() * sign + *most)));
+            let reach = (0..=FARTHEST).find(reaches).filter(|_| source <= sink)?;
+            shifts[sink] = shifts[sink].max(shifts[source] + reach);
+        }
+        let covers = |skew: &Skew| {
+            [1, -1]
+                .iter()
+                .all(|&sign| scope.allows(&|statement| skew.height(statement) + self.place(statement, 0) * sign))
+        };
+        let highest = *shifts.iter().max()?;
+        (highest.max(1)..=highest + FARTHEST).map(|slope| Skew { time, slope, shifts: shifts.clone() }).find(covers)
+    }
+
+    /// Moves the front along the rows; at each place, every step and statement does one row.
+    fn sweep(&self, parts: &[Part], scope: &Scope, skew: &Skew, height: &impl Fn(&Part) -> Sum) -> Option<Vec<Plan>> {
+        let front = |part: &Part| part.current(&self.place(part.statement, 0)) + height(part);
+        let plan = self.new_loop(parts, scope, &front, Shape::SERIAL, |position, scope| {
+            let on_front = |part: &Part| match part.dims.iter().find(|&&dim| self.place(part.statement, 0).uses(dim)) {
+                Some(&dim) => part.fix(dim, Sum::from(position) + dim - front(part)),
+                None => part.within(part.domain.clone().with_zero(front(part) - position)),
+            };
+            let parts: Vec<Part> = parts.iter().map(on_front).collect();
+            let mut scope = scope.at_one(&|statement| self.place(statement, 0) + skew.height(statement));
+            scope.may_thread = false;
+            Some(vec![
+                self.share(&parts, &vec![skew.time; parts.len()], &scope, |parts, scope| {
+                    self.each_alone(parts, scope)
+                })?,
+            ])
+        });
+        Some(vec![plan?])
+    }
+}
