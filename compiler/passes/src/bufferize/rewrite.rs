@@ -10,7 +10,7 @@ use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{ExpandShape, Tensor, TensorBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, eh};
-use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Result, Symbols, Type, Value, traits};
+use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Result, Symbols, Type, TypeKind, Value, traits};
 
 use super::analyze::{IN_PLACE, buffer_escapes};
 use super::buffers::{Owner, densify, duplicate};
@@ -32,10 +32,10 @@ struct Rewrite {
     constants: Constants,
 }
 
-pub(super) fn bufferize(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub(super) fn bufferize(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let mut rewrite = Rewrite { symbols: Symbols::new(ir, root), constants: Constants::default() };
     let functions = ir.functions(root);
-    functions.iter().try_for_each(|&function| rewrite.function(ir, function))?;
+    functions.iter().try_for_each(|&function| rewrite.function(ir, function, context))?;
     for function in functions {
         Origin::forget(ir, function);
         let signature = ir.attr(function, "function_type").and_then(Attr::as_type).map(plain);
@@ -50,7 +50,7 @@ fn arguments(ir: &Ir, op: Op) -> Vec<Value> {
 }
 
 impl Rewrite {
-    fn function(&mut self, ir: &mut Ir, function: Op) -> Result {
+    fn function(&mut self, ir: &mut Ir, function: Op, context: &mut Context<'_>) -> Result {
         let outline = Outline::new(ir, function);
         let types = layouts::infer(ir, &outline)?;
         let step = |&op: &Op| Step {
@@ -81,7 +81,9 @@ impl Rewrite {
             }
         }
         for step in &steps {
+            let first_new = ir.op_count();
             self.step(&mut Builder::before(ir, step.op), step, &outline)?;
+            explain_copies(ir, step.op, first_new, context);
         }
         for &op in &outline.ops {
             if let Some(results) = calls.get(&op) {
@@ -169,6 +171,32 @@ impl Rewrite {
         };
         builder.replace_op(op, &results);
         Ok(())
+    }
+}
+
+/// Names the copies that the analysis did not ask for, among the ops from number `first_new` on.
+fn explain_copies(ir: &Ir, op: Op, first_new: usize, context: &mut Context<'_>) {
+    let because = match (Tensor::of(ir, op), Bufferization::of(ir, op)) {
+        (_, Some(Bufferization::AllocTensor)) => return,
+        (Some(Tensor::InsertSlice | Tensor::ParallelInsertSlice), _) | (_, Some(Bufferization::Materialize)) => {
+            "it was not computed in its destination"
+        }
+        (_, Some(Bufferization::ToBuffer)) => "the memref may outlive the tensor, or has another layout",
+        _ => "that needs a dense buffer of its own type",
+    };
+    for copy in ir.ops_since(first_new).filter_map(|op| memref::CopyOp::of(ir, op)) {
+        context.remark(ir.loc(op), || {
+            let ty = ir.ty(copy.source(ir));
+            format!("copied {} for '{}', because {because}", tensor_type(ty), ir.name(op))
+        });
+    }
+}
+
+fn tensor_type(buffer: Type) -> Type {
+    if buffer.is_unranked() {
+        Type::new(TypeKind::UnrankedTensor(buffer.element()))
+    } else {
+        Type::tensor(buffer.shape(), buffer.element())
     }
 }
 
@@ -328,11 +356,7 @@ fn to_buffer(builder: &mut Builder<'_>, op: ToBuffer) -> Result<Value> {
 fn wrap_opaque_op(builder: &mut Builder<'_>, op: Op, operands: &[usize]) {
     for &index in operands {
         let buffer = builder.operand(op, index);
-        let ty = match builder.ty(buffer) {
-            ty if ty.is_unranked() => Type::new(mlirc_ir::TypeKind::UnrankedTensor(ty.element())),
-            ty => Type::tensor(ty.shape(), ty.element()),
-        };
-        let tensor = builder.simple(Bufferization::ToTensor.def(), &[buffer], ty);
+        let tensor = builder.simple(Bufferization::ToTensor.def(), &[buffer], tensor_type(builder.ty(buffer)));
         builder.set_operand(op, index, tensor);
     }
     for result in tensors(builder, builder.results(op)).collect::<Vec<_>>() {

@@ -1,12 +1,12 @@
 //! Chooses where results are computed, among the places that mean the same for a tensor without contents.
 
 use mlirc_dialects::bufferizable::{self, Access};
-use mlirc_dialects::linalg::{Kernel, Structured};
+use mlirc_dialects::linalg::{Destination, Kernel, Structured};
 use mlirc_dialects::tensor::{self, Empty, InsertSlice, ParallelInsertSlice, Tensor, TensorBuild};
-use mlirc_dialects::views::Slice;
-use mlirc_ir::{Builder, InsertPoint, Ir, Mapping, Mixed, Op, Use, Value, traits};
+use mlirc_dialects::views::{self, Slice};
+use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Mapping, Mixed, Op, Use, Value, traits};
 
-use crate::bufferize::outline::{tensor_operands, tensors};
+use crate::bufferize::outline::{repeats, tensor_operands, tensors};
 
 /// The most ops that are searched back from an inserted tensor, so that the pass stays linear.
 const LONGEST_CHAIN: usize = 32;
@@ -95,6 +95,7 @@ pub(super) fn compute_in_slices(ir: &mut Ir, ops: &[Op]) {
         if InsertSlice::of(ir, insertion).is_none() && ParallelInsertSlice::of(ir, insertion).is_none() {
             continue;
         }
+        skip_unit_dims(ir, insertion);
         let (source, block) = (ir.operand(insertion, 0), ir.block_of(runs_as(ir, insertion)));
         let Some(start) = first_destination(ir, source).filter(|&empty| ir.block_of(empty) == block) else { continue };
         // A new whole can be made as early as its sizes are known.
@@ -136,4 +137,48 @@ fn first_destination(ir: &Ir, mut tensor: Value) -> Option<Op> {
         tensor = written.nth(tensors(ir, ir.results(op)).position(|result| result == tensor)?)?.1;
     }
     None
+}
+
+/// An insertion can add dimensions of size 1 itself.
+fn skip_unit_dims(ir: &mut Ir, insertion: Op) {
+    let Some(expansion) = tensor::ExpandShape::defining(ir, ir.operand(insertion, 0)) else { return };
+    let (source, shape) = (expansion.source(ir), ir.ty(expansion.result(ir)).shape());
+    let adds_only_units = views::dropped_dims(shape, ir.ty(source).shape()).is_some();
+    if adds_only_units && views::dropped_dims(&Slice::of(ir, insertion).shape(), ir.ty(source).shape()).is_some() {
+        ir.set_operand(insertion, 0, source);
+        if !ir.is_used(expansion.result(ir)) {
+            ir.erase(expansion.0);
+        }
+    }
+}
+
+/// Where a loop computes the next value of a tensor element by element from the last, and is then done
+/// with that, offers its buffer as the destination. The analysis still takes a new one if it must.
+pub(super) fn reuse_carried(ir: &mut Ir, ops: &[Op]) {
+    let mut carried = FxHashSet::default();
+    for &op in ops {
+        let repeated =
+            ir.regions(op).iter().filter(|&&region| ir.def(op).region_branch.is_some() && repeats(ir, op, region));
+        carried.extend(repeated.filter_map(|&region| ir.entry(region)).flat_map(|block| tensors(ir, ir.args(block))));
+        let Some(destination) = Destination::of(ir, op).filter(|_| ir.results(op).len() == 1) else { continue };
+        let (dest, block) = (destination.outputs[0], ir.block_of(op));
+        let is_earlier = |slot: &Use| slot.op == op || (ir.block_of(slot.op) == block && ir.is_before(slot.op, op));
+        let is_spare = |&(number, input): &(usize, &Value)| {
+            carried.contains(input)
+                && ir.ty(*input) == ir.ty(dest)
+                && ir.defining_block(*input) == block
+                && destination.may_share(ir, number, 0)
+                && ir.uses(*input).iter().all(is_earlier)
+        };
+        let empty = Empty::defining(ir, dest).filter(|_| !destination.reads_output(ir, 0));
+        if let Some((empty, (_, &input))) = empty.zip(destination.inputs.iter().enumerate().find(is_spare)) {
+            ir.set_operand(op, destination.inputs.len(), input);
+            if !ir.is_used(dest) {
+                ir.erase(empty.0);
+            }
+        }
+        if carried.contains(&ir.operand(op, destination.inputs.len())) {
+            carried.insert(ir.result(op));
+        }
+    }
 }

@@ -22,6 +22,7 @@ pub(super) fn prepare(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         }
         destinations::separate(ir, &Outline::new(ir, function).ops);
         destinations::compute_in_slices(ir, &Outline::new(ir, function).ops);
+        destinations::reuse_carried(ir, &Outline::new(ir, function).ops);
     }
     Ok(())
 }
