@@ -1,1 +1,94 @@
-//! The back end.
+//! Core IR to machine code. The only crate that sees LLVM.
+//!
+//! Internal to mlirc: this API may change in any release.
+
+mod llvm;
+mod lower;
+mod machine;
+mod optimize;
+mod partition;
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use inkwell::context::Context;
+use inkwell::targets::FileType;
+pub use llvm::{llvm_version, on_fatal_error};
+pub use machine::{Machine, host_triple, knows_triple};
+use mlirc_ir::{Diagnostic, Ir, Loc, Op, Result, Sources, limits};
+
+use crate::partition::Partition;
+
+/// Where the tools of the LLVM that this was built with are, such as `ld.lld`.
+pub const LLVM_TOOLS: &str = env!("MLIRC_LLVM_TOOLS");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Object,
+    Assembly,
+    LlvmIr,
+    LlvmBitcode,
+}
+
+/// One module of core IR, and how to compile it.
+pub struct Job<'a> {
+    pub ir: &'a Ir,
+    pub root: Op,
+    pub sources: &'a Sources,
+    pub machine: &'a Machine,
+    pub format: Format,
+    pub opt_level: u8,
+    pub debug_info: bool,
+    /// Lets LLVM reassociate, contract and approximate every float operation.
+    pub relaxed_floats: bool,
+    /// Lets a large module become several files, which are compiled in parallel.
+    pub may_split: bool,
+}
+
+/// Writes the code into `folder` and returns its files. They depend only on the job, not on the
+/// number of cores.
+pub fn compile(job: &Job<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
+    let partition = Partition::new(job.ir, job.root, job.may_split);
+    let paths: Vec<PathBuf> = (0..partition.units.len()).map(|unit| folder.join(format!("unit{unit}.o"))).collect();
+    let (next, errors) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let work = || {
+        let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for unit in claimed.take_while(|&unit| unit < paths.len()) {
+            if let Err(error) = compile_unit(job, &partition, unit, &paths[unit]) {
+                errors.lock().expect("no worker panicked").push((unit, error));
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        for _ in 1..cores.min(paths.len()) {
+            // If no thread can start, this one does the work.
+            _ = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
+        }
+        work();
+    });
+    let first = errors.into_inner().expect("no worker panicked").into_iter().min_by_key(|(unit, _)| *unit);
+    first.map_or(Ok(paths), |(_, error)| Err(error))
+}
+
+fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) -> Result {
+    let failure = |message: String| Diagnostic::error(Loc::UNKNOWN, message);
+    let context = Context::create();
+    let module = context.create_module("mlirc");
+    let machine = job.machine.instantiate(job.opt_level).map_err(failure)?;
+    module.set_triple(&machine.get_triple());
+    module.set_data_layout(&machine.get_target_data().get_data_layout());
+    let code = llvm::Code::new(&module, job.format == Format::LlvmIr);
+    let efforts = lower::lower(job, partition, unit, &code)?;
+    optimize::optimize(&code, &module, &machine, job.opt_level, &efforts).map_err(failure)?;
+    let written = match job.format {
+        Format::Object => code.emit(&machine, FileType::Object, path),
+        Format::Assembly => code.emit(&machine, FileType::Assembly, path),
+        Format::LlvmIr => std::fs::write(path, module.print_to_string().to_bytes()).map_err(|error| error.to_string()),
+        Format::LlvmBitcode => {
+            module.write_bitcode_to_path(path).then_some(()).ok_or("cannot write the bitcode".into())
+        }
+    };
+    written.map_err(failure)
+}

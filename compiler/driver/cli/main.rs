@@ -1,82 +1,192 @@
 //! The `mlirc` command.
 
-use std::process::ExitCode;
+mod arguments;
+mod progress;
 
-use clap::Parser;
-use mlirc_ir::{Diagnostic, Ir, Loc, PrintOptions, Sources, Target};
-use mlirc_passes::{Context, FloatMode, Options, pipeline};
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
+use std::process::{self, ExitCode};
 
-#[derive(Parser)]
-struct Cli {
-    #[arg(value_parser = ["check", "opt"])]
-    command: String,
-    file: String,
-    /// Pass names, or `all`
-    #[arg(long, value_delimiter = ',')]
-    passes: Vec<String>,
-    #[arg(long)]
-    generic: bool,
-    #[arg(long)]
-    allow_unregistered_dialect: bool,
-    #[arg(long)]
-    print_after: Vec<String>,
-    #[arg(short = 'O', default_value_t = 2)]
-    level: u8,
-    #[arg(long)]
-    bare_ptr: bool,
-    #[arg(long)]
-    checks: bool,
-    #[arg(long)]
-    remarks: bool,
-}
-
-fn run(cli: &Cli, sources: &mut Sources) -> Result<(), Vec<Diagnostic>> {
-    let fail = |message: String| vec![Diagnostic::error(Loc::UNKNOWN, message)];
-    let path = if cli.file == "-" { "/dev/stdin" } else { &cli.file };
-    let file = sources.add(&cli.file, std::fs::read(path).map_err(|error| fail(format!("{path}: {error}")))?);
-    let mut ir = Ir::new();
-    let root = mlirc_dialects::parse(&mut ir, file, sources.text(file), cli.allow_unregistered_dialect)
-        .map_err(|error| vec![error])?;
-    mlirc_ir::verify(&ir, root)?;
-    let options = Options {
-        opt_level: cli.level,
-        float_mode: FloatMode::Default,
-        bare_ptr: cli.bare_ptr,
-        checks: cli.checks,
-        remarks: cli.remarks,
-    };
-    let mut context = Context { options: &options, target: &Target::default(), sources, messages: Vec::new() };
-    let print = |ir: &Ir| mlirc_ir::print(ir, root, PrintOptions { generic: cli.generic });
-    for name in &cli.passes {
-        let wanted = |pass: &&pipeline::Pass| name == "all" && pass.from_level <= cli.level;
-        let passes: Vec<_> =
-            pipeline::passes().filter(wanted).chain(pipeline::passes().find(|pass| pass.name == name)).collect();
-        if passes.is_empty() {
-            return Err(fail(format!("there is no pass '{name}'")));
-        }
-        for pass in passes {
-            (pass.run)(&mut ir, root, &mut context).map_err(|error| vec![error])?;
-            context.messages.drain(..).for_each(|message| eprint!("{}", sources.render(&message)));
-            mlirc_ir::verify(&ir, root)
-                .map_err(|errors| [fail(format!("'{}' left invalid IR", pass.name)), errors].concat())?;
-            if cli.print_after.iter().any(|after| after == "all" || after == pass.name) {
-                eprint!("// after {}\n{}", pass.name, print(&ir));
-            }
-        }
-    }
-    if cli.command == "opt" {
-        print!("{}", print(&ir));
-    }
-    Ok(())
-}
+use arguments::Command;
+use mlirc::{Emit, Error, Options, Scratch, Timing};
+use progress::Progress;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 fn main() -> ExitCode {
-    let compile = || {
-        let mut sources = Sources::default();
-        let errors = run(&Cli::parse(), &mut sources).err().unwrap_or_default();
-        errors.iter().for_each(|error| eprint!("{}", sources.render(error)));
-        ExitCode::from(u8::from(!errors.is_empty()))
-    };
-    let thread = std::thread::Builder::new().stack_size(mlirc_ir::limits::STACK_BYTES).spawn(compile);
-    thread.expect("a thread starts").join().unwrap_or(ExitCode::from(101))
+    match execute(arguments::parse()) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            _ = write!(io::stderr(), "{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Returns the exit status.
+fn execute(command: Command) -> Result<i32, Error> {
+    match command {
+        Command::Build { compile, output, emit, object, assembly } => {
+            let mut options = Options::from(compile);
+            options.output = output;
+            options.emit = if object {
+                Emit::Obj
+            } else if assembly {
+                Emit::Asm
+            } else {
+                emit
+            };
+            clean_up_on_sudden_end();
+            build(&options)?;
+        }
+        Command::Run { compile, input, interpret: true, .. } => {
+            let numbers: Vec<String> = input.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+            return mlirc::interpret(&compile.into(), &numbers, &mut progress::show_message);
+        }
+        Command::Run { compile, input, output, .. } => return run(compile.into(), input, output),
+        Command::Bench { compile, input, profile } => {
+            let mut options = Options::from(compile);
+            options.timing = if profile { Timing::Profile } else { Timing::Benchmark };
+            return run(options, input, Vec::new());
+        }
+        Command::Check { inputs, allow_unregistered_dialect } => {
+            let mut options = Options::default();
+            (options.inputs, options.allow_unregistered_dialect) = (inputs, allow_unregistered_dialect);
+            mlirc::check(&options, &mut progress::show_message)?;
+        }
+        Command::Opt { compile, passes, output, generic, allow_unregistered_dialect } => {
+            let mut options = Options::from(compile);
+            (options.output, options.generic, options.allow_unregistered_dialect) =
+                (output, generic, allow_unregistered_dialect);
+            clean_up_on_sudden_end();
+            mlirc::transform(&options, &passes, &mut progress::show_message)?;
+        }
+        Command::Targets => {
+            for target in mlirc::TARGETS {
+                let linker = target.linker.and_then(|linker| linker.split(' ').next());
+                _ = writeln!(
+                    io::stdout(),
+                    "{:32}{}",
+                    target.triple,
+                    linker.map_or("objects and assembly".into(), |linker| format!("links with {linker}"))
+                );
+            }
+        }
+        Command::Runtime { out } => mlirc::write_runtime_sources(&out)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut arguments::definition(), "mlirc", &mut script);
+            _ = io::stdout().write_all(&script);
+        }
+        Command::Man => _ = write_man_page(&mut io::stdout()),
+    }
+    Ok(0)
+}
+
+fn build(options: &Options) -> Result<PathBuf, Error> {
+    let progress = Progress::start();
+    mlirc::build_observed(options, &mut |event| progress.show(event))
+}
+
+/// Builds a temporary executable and becomes it, so that its signals and its status are ours.
+fn run(mut options: Options, inputs: Vec<OsString>, outputs: Vec<OsString>) -> Result<i32, Error> {
+    if options.target.is_some() {
+        return Err(
+            Error::new("a program for another target cannot be run here").help("make it with `mlirc build --target`")
+        );
+    }
+    clean_up_on_sudden_end();
+    let scratch = Scratch::new()?;
+    options.output = Some(scratch.path().join("program"));
+    options.cpu.get_or_insert_with(|| "native".into());
+    let path = build(&options)?;
+    let failed = |reason| Error::io("run", &path, reason);
+    // Linux can start an open file whose name is gone.
+    let program = File::open(&path).map_err(failed)?;
+    let by_descriptor =
+        Some(PathBuf::from(format!("/proc/self/fd/{}", program.as_raw_fd()))).filter(|path| path.exists());
+    let mut command = process::Command::new(by_descriptor.as_ref().unwrap_or(&path));
+    for (flag, words) in [("--input", inputs), ("--output", outputs)] {
+        command.args(words.into_iter().flat_map(|word| [flag.into(), word]));
+    }
+    if !options.library_paths.is_empty() {
+        let inherited = std::env::var_os("LD_LIBRARY_PATH")
+            .into_iter()
+            .flat_map(|paths| std::env::split_paths(&paths).collect::<Vec<_>>());
+        command.env(
+            "LD_LIBRARY_PATH",
+            std::env::join_paths(options.library_paths.iter().cloned().chain(inherited)).map_err(Error::new)?,
+        );
+    }
+    if by_descriptor.is_some() {
+        drop(scratch);
+        return Err(failed(command.arg0(&options.inputs[0]).exec()));
+    }
+    let status = command.status().map_err(failed)?;
+    Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1))
+}
+
+/// Removes the temporary files if a signal or LLVM ends the process.
+fn clean_up_on_sudden_end() {
+    mlirc_codegen::on_fatal_error(|message| {
+        _ = write!(
+            io::stderr(),
+            "{}",
+            Error::new(format!("LLVM cannot compile this for the chosen target: {message}"))
+        );
+        mlirc::remove_temporaries();
+        signal_hook::low_level::exit(1)
+    });
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM]) {
+        std::thread::spawn(move || {
+            for signal in signals.forever() {
+                mlirc::remove_temporaries();
+                _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        });
+    }
+}
+
+/// One page: the overview, then the options of `build`, which the other commands share.
+fn write_man_page(out: &mut dyn Write) -> io::Result<()> {
+    let definition = arguments::definition();
+    let page = clap_mangen::Man::new(definition.clone());
+    page.render_title(out)?;
+    page.render_name_section(out)?;
+    page.render_synopsis_section(out)?;
+    for command in definition.get_subcommands() {
+        let mut section = Vec::new();
+        let is_own = |argument: &clap::Arg| command.get_name() == "build" || argument.get_help_heading().is_none();
+        let arguments = command
+            .get_arguments()
+            .filter(|argument| is_own(argument))
+            .map(|argument| argument.clone().help_heading(None));
+        clap_mangen::Man::new(
+            clap::Command::new("mlirc")
+                .disable_help_flag(true)
+                .args(arguments.map(|argument| argument.conflicts_with(clap::builder::Resettable::Reset))),
+        )
+        .render_options_section(&mut section)?;
+        writeln!(
+            out,
+            ".SH \"MLIRC {}\"\n{}.",
+            command.get_name().to_uppercase(),
+            command.get_about().unwrap_or_default()
+        )?;
+        let options = String::from_utf8_lossy(&section);
+        out.write_all(options.split_once(".SH OPTIONS\n").map_or("", |(_, rest)| rest).as_bytes())?;
+    }
+    writeln!(
+        out,
+        ".SH EXAMPLES\n.nf\n{}\n.fi",
+        definition
+            .get_after_help()
+            .unwrap_or_default()
+            .to_string()
+            .trim_start_matches("Examples:\n")
+            .replace('-', "\\-")
+    )
 }

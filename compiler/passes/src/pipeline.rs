@@ -2,7 +2,7 @@
 
 use mlirc_ir::{Ir, Op, Result};
 
-use crate::{Context, boundary, bufferize, checks, control, expand, kernels, loops, simplify, tensors, to_core};
+use crate::{Context, bufferize, checks, control, expand, kernels, loops, simplify, tensors, to_core};
 
 pub struct Pass {
     pub name: &'static str,
@@ -14,7 +14,6 @@ pub struct Pass {
 
 const STAGES: &[&[Pass]] = &[
     tensors::EARLY,
-    boundary::BEFORE,
     expand::EARLY,
     // Checks go in first, while the ops are still those that the user wrote.
     checks::PASSES,
@@ -38,7 +37,6 @@ const STAGES: &[&[Pass]] = &[
     // On blocks with explicit error edges, so that every exit is seen.
     bufferize::FREE,
     to_core::PASSES,
-    boundary::AFTER,
 ];
 
 pub fn passes() -> impl Iterator<Item = &'static Pass> {

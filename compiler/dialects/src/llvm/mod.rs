@@ -251,6 +251,14 @@ impl Func {
 }
 
 impl Gep {
+    /// The field of a struct that an index selects, if it is a constant of any dialect.
+    pub fn field(ir: &Ir, index: Mixed) -> Option<i64> {
+        match index {
+            Mixed::Static(field) => Some(field),
+            Mixed::Dynamic(value) => ir.attr(ir.defining_op(value)?, "value")?.as_i64(),
+        }
+    }
+
     pub fn indices(self, ir: &Ir) -> Vec<Mixed> {
         let mut values = ir.operands(self.0)[1..].iter();
         let mut dynamic = || Mixed::Dynamic(*values.next().expect("a value for each dynamic index"));

@@ -1,6 +1,6 @@
 //! What `llvm` ops must satisfy beyond their table entries.
 
-use mlirc_ir::{Attr, AttrKind, Ir, Mixed, Op, Result, Symbols, Type, TypeKind, check};
+use mlirc_ir::{Attr, AttrKind, Ir, Op, Result, Symbols, Type, TypeKind, check};
 
 use super::*;
 use crate::func;
@@ -191,13 +191,9 @@ pub fn gep(ir: &Ir, op: Op) -> Result {
     let mut ty = Gep(op).elem_type(ir).as_type().unwrap_or(Type::void());
     check!(ir, op, is_value_type(ty), "cannot step over a {ty}");
     for index in Gep(op).indices(ir).into_iter().skip(1) {
-        let field = match index {
-            Mixed::Static(field) => Some(field),
-            Mixed::Dynamic(value) => ir.defining_op(value).and_then(|constant| ir.attr(constant, "value")?.as_i64()),
-        };
         let inner = match ty.kind() {
             TypeKind::Array(_, element) | TypeKind::Vector { element, .. } => Some(*element),
-            _ => field.and_then(|field| member_type(ty, &[field])),
+            _ => Gep::field(ir, index).and_then(|field| member_type(ty, &[field])),
         };
         ty = inner.ok_or_else(|| ir.error(op, format!("has an index that selects no part of {ty}")))?;
     }

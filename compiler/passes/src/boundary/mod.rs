@@ -1,6 +1,158 @@
-//! To be written.
+//! What a module shows to the outside: C's `main`, the `NAME_try` functions and the exported names.
+//!
+//! [`open`] runs before the pipeline and adds ordinary functions, which are lowered like the user's.
+//! [`close`] runs after it, when every exported symbol exists.
 
-use crate::pipeline::Pass;
+mod checked;
+mod entry;
+mod merge;
+mod profile;
+mod start;
 
-pub const BEFORE: &[Pass] = &[];
-pub const AFTER: &[Pass] = &[];
+pub use checked::{Passing, checked_name, checked_signature};
+pub use entry::{find_entry, takes_data};
+pub use merge::merge;
+use mlirc_dialects::llvm::{self, Linkage};
+use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, Result, Target, intern_str};
+
+use crate::to_core::NO_WRAPPER;
+
+/// The name of C's `main` until the user's has made room.
+const START: &str = "__mlirc_start_main";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Timing {
+    /// The entry is called once.
+    #[default]
+    None,
+    Benchmark,
+    /// A benchmark that also times each source op.
+    Profile,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Boundary {
+    /// The function that C's `main` calls, if there is to be one.
+    pub entry: Option<Op>,
+    pub timing: Timing,
+    /// No other code is linked with the module, so it need export only `main`.
+    pub is_standalone: bool,
+    /// Other code may define `main`, which then wins.
+    pub main_is_weak: bool,
+    pub has_checked_functions: bool,
+    pub prefix: String,
+}
+
+fn has_body(ir: &Ir, function: Op) -> bool {
+    ir.entry(ir.region(function, 0)).is_some()
+}
+
+/// The functions that the module defines for others to call.
+pub fn exported_functions(ir: &Ir, root: Op) -> Vec<Op> {
+    ir.functions(root).into_iter().filter(|&function| is_exported(ir, function)).collect()
+}
+
+fn is_exported(ir: &Ir, symbol: Op) -> bool {
+    let is_defined =
+        || has_body(ir, symbol) || ir.attr(symbol, "value").is_some() || Linkage::of(ir, symbol) == Linkage::Weak;
+    ir.symbol_name(symbol).is_some() && ir.is_public(symbol) && !Linkage::of(ir, symbol).is_local() && is_defined()
+}
+
+fn hide(ir: &mut Ir, symbol: Op) {
+    if ir.def(symbol).dialect() == "llvm" {
+        ir.set_attr(symbol, "linkage", Linkage::Internal.dialect_attr());
+    } else {
+        ir.set_attr(symbol, "sym_visibility", Attr::string("private"));
+    }
+}
+
+/// Renames symbols of one module, and the references to them in it.
+fn rename(ir: &mut Ir, module: Op, names: &FxHashMap<&'static str, &'static str>) {
+    fn renamed(attr: Attr, names: &FxHashMap<&'static str, &'static str>) -> Attr {
+        match (attr.as_symbol().and_then(|name| names.get(name)), attr.as_array()) {
+            (Some(new), _) => Attr::symbol(new),
+            (_, Some(items)) => Attr::array(items.iter().map(|&item| renamed(item, names))),
+            _ => attr,
+        }
+    }
+    if names.is_empty() {
+        return;
+    }
+    let mut ops = Vec::new();
+    ir.visit(module, &mut |op| {
+        ops.push(op);
+        op == module || !ir.has_trait(op, mlirc_ir::traits::SYMBOL_TABLE)
+    });
+    for op in ops.into_iter().skip(1) {
+        if let Some(new) = ir.symbol_name(op).and_then(|name| names.get(name)) {
+            ir.set_attr(op, "sym_name", Attr::string(new));
+        }
+        let changes: Vec<_> = ir
+            .attrs(op)
+            .iter()
+            .filter_map(|&(key, old)| Some((key, renamed(old, names))).filter(|new| new.1 != old))
+            .collect();
+        changes.into_iter().for_each(|(key, attr)| ir.set_attr(op, key, attr));
+    }
+}
+
+impl Boundary {
+    pub fn open(&self, ir: &mut Ir, root: Op, target: &Target) -> Result {
+        let exported = exported_functions(ir, root);
+        if self.is_standalone {
+            let declarations = ir.functions(root).into_iter().filter(|&function| !has_body(ir, function));
+            let wanted: FxHashSet<&str> = declarations
+                .filter_map(|function| Some(ir.symbol_name(function)?.trim_start_matches("_mlir_ciface_")))
+                .collect();
+            for &function in &exported {
+                if !wanted.contains(ir.symbol_name(function).unwrap_or_default()) {
+                    ir.set_attr(function, NO_WRAPPER, Attr::unit());
+                }
+            }
+        }
+        if self.has_checked_functions {
+            checked::add_all(ir, root, &exported, target);
+        }
+        match self.entry {
+            Some(entry) if self.main_is_weak && start::check(ir, entry).is_err() => Ok(()),
+            Some(entry) if !entry::is_c_main(ir, entry) => start::add(ir, entry, self.timing, target),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn close(&self, ir: &mut Ir, root: Op, sources: &mlirc_ir::Sources) {
+        if self.timing == Timing::Profile {
+            profile::instrument(ir, root, sources);
+        }
+        let symbols: Vec<Op> = ir.ops(ir.body(root)).filter(|&op| ir.symbol_name(op).is_some()).collect();
+        let has_start = symbols.iter().any(|&symbol| ir.symbol_name(symbol) == Some(START));
+        let mut names = FxHashMap::default();
+        for symbol in symbols {
+            let name = ir.symbol_name(symbol).unwrap_or_default();
+            if name == START {
+                names.insert(name, "main");
+                if self.main_is_weak {
+                    ir.set_attr(symbol, "linkage", Linkage::Weak.dialect_attr());
+                }
+            } else if name == "main" && (has_start || entry::takes_data(ir, symbol)) {
+                names.insert(name, "__mlirc_main");
+                ir.set_attr(symbol, "mlirc.source_name", Attr::string(name));
+                hide(ir, symbol);
+            } else if !is_exported(ir, symbol) || (name == "main" && self.entry.is_some()) {
+                continue;
+            } else if self.is_standalone
+                && !replaces_the_allocator(name)
+                && llvm::Global::of(ir, symbol).is_none_or(|global| global.section(ir).is_none())
+            {
+                hide(ir, symbol);
+            } else if !self.prefix.is_empty() {
+                names.insert(name, intern_str(&format!("{}{name}", self.prefix)));
+            }
+        }
+        rename(ir, root, &names);
+    }
+}
+
+fn replaces_the_allocator(name: &str) -> bool {
+    ["malloc", "calloc", "realloc", "free", "posix_memalign"].contains(&name)
+}

@@ -1,0 +1,250 @@
+//! Conversions between float types, and the narrow ones that are held as integers.
+//!
+//! Arithmetic on a float of under 32 bits is done in `f32` and rounded back, which gives the
+//! correctly rounded result because `f32` has more than twice the precision.
+
+use llvm_sys::LLVMIntPredicate::*;
+use llvm_sys::LLVMOpcode::*;
+use llvm_sys::LLVMRealPredicate::*;
+use llvm_sys::*;
+use mlirc_dialects::arith::Rounding;
+use mlirc_ir::{FloatKind, Op, Type};
+
+use super::{Lowering, Refusable};
+use crate::llvm::{Ty, Val};
+
+const F32_INFINITY: i64 = 0x7F80_0000;
+
+/// The exponent and mantissa widths of the narrow types that follow IEEE 754's rules.
+fn fields(kind: FloatKind) -> Refusable<(i64, i64)> {
+    match kind.name() {
+        "bf16" => Ok((8, 7)),
+        "f16" => Ok((5, 10)),
+        "f8E5M2" => Ok((5, 2)),
+        "f8E4M3" => Ok((4, 3)),
+        "f8E3M4" => Ok((3, 4)),
+        name => Err(format!("computes with {name}, which can only be stored, moved and bitcast")),
+    }
+}
+
+fn kind_of(ty: Type) -> FloatKind {
+    ty.element().float_kind().expect("a float type")
+}
+
+impl Lowering<'_> {
+    /// The value in a type that LLVM computes with: `f32` for a narrow one, else its own.
+    pub(super) fn widen(&self, value: Val, ty: Type) -> Refusable<Val> {
+        let (code, kind) = (self.code, kind_of(ty));
+        let (floats, ints) = (code.shaped_like(code.float(), value), code.shaped_like(code.int(32), value));
+        if !self.is_emulated(kind) {
+            return Ok(if kind.bits() < 32 { code.float_cast(value, floats) } else { value });
+        }
+        let (exponent, mantissa) = fields(kind)?;
+        let with = |opcode, value, number| code.binary(opcode, value, code.const_int(ints, number));
+        let bits = code.resize(value, ints, false);
+        if exponent == 8 {
+            return Ok(code.cast(LLVMBitCast, with(LLVMShl, bits, 23 - mantissa), floats));
+        }
+        let (bias, sign_bit) = ((1 << (exponent - 1)) - 1, 1 << (exponent + mantissa));
+        let magnitude = with(LLVMAnd, bits, sign_bit - 1);
+        let is_below = |bound| code.icmp(LLVMIntULT, magnitude, code.const_int(ints, bound));
+        let aligned = with(LLVMShl, magnitude, 23 - mantissa);
+        let unit = code.const_real(floats, 2f64.powi((1 - bias - mantissa) as i32));
+        let subnormal =
+            code.cast(LLVMBitCast, code.binary(LLVMFMul, code.cast(LLVMSIToFP, magnitude, floats), unit), ints);
+        let finite = code.select(is_below(1 << mantissa), subnormal, with(LLVMAdd, aligned, (127 - bias) << 23));
+        let unsigned = code.select(is_below(sign_bit - (1 << mantissa)), finite, with(LLVMOr, aligned, F32_INFINITY));
+        let sign = with(LLVMShl, with(LLVMAnd, bits, sign_bit), 31 - exponent - mantissa);
+        Ok(code.cast(LLVMBitCast, code.binary(LLVMOr, unsigned, sign), floats))
+    }
+
+    /// Rounds a value of any type that LLVM computes with to the nearest `ty`.
+    pub(super) fn narrow(&self, value: Val, ty: Type) -> Refusable<Val> {
+        let (code, kind) = (self.code, kind_of(ty));
+        let result = code.shaped_like(self.ty(ty.element())?, value);
+        if kind.bits() >= 32 {
+            return Ok(code.float_cast(value, result));
+        }
+        let value = self.round_to_odd(value);
+        if !self.is_emulated(kind) {
+            return Ok(code.float_cast(value, result));
+        }
+        let (exponent, mantissa) = fields(kind)?;
+        let (floats, ints) = (code.type_of(value), code.shaped_like(code.int(32), value));
+        let with = |opcode, value, number| code.binary(opcode, value, code.const_int(ints, number));
+        let (bias, dropped, infinity) = ((1 << (exponent - 1)) - 1, 23 - mantissa, ((1 << exponent) - 1) << mantissa);
+        let bits = code.cast(LLVMBitCast, value, ints);
+        let magnitude = with(LLVMAnd, bits, 0x7FFF_FFFF);
+        let is_below = |bound| code.icmp(LLVMIntULT, magnitude, code.const_int(ints, bound));
+        // Adding just under half a unit, and one more if the result is odd, rounds ties to even.
+        let tie_breaker = with(LLVMAnd, with(LLVMLShr, magnitude, dropped), 1);
+        let rebiased = with(LLVMAdd, magnitude, ((bias - 127) << 23) + (1 << (dropped - 1)) - 1);
+        let mut rounded = with(LLVMLShr, code.binary(LLVMAdd, rebiased, tie_breaker), dropped);
+        if exponent < 8 {
+            // A float addition that pushes the bits to the bottom of the mantissa rounds a subnormal.
+            let anchor = code.const_int(ints, (128 - bias + dropped) << 23);
+            let sum = code.binary(
+                LLVMFAdd,
+                code.cast(LLVMBitCast, magnitude, floats),
+                code.cast(LLVMBitCast, anchor, floats),
+            );
+            let subnormal = code.binary(LLVMSub, code.cast(LLVMBitCast, sum, ints), anchor);
+            rounded = code.select(is_below((128 - bias) << 23), subnormal, rounded);
+            rounded = code.select(is_below((128 + bias) << 23), rounded, code.const_int(ints, infinity));
+        }
+        let unsigned =
+            code.select(is_below(F32_INFINITY + 1), rounded, code.const_int(ints, infinity | 1 << (mantissa - 1)));
+        let sign = with(LLVMShl, with(LLVMLShr, bits, 31), exponent + mantissa);
+        Ok(code.resize(code.binary(LLVMOr, unsigned, sign), result, false))
+    }
+
+    /// The value as an `f32` whose last bit is set if it is inexact, so that rounding it again is right.
+    fn round_to_odd(&self, value: Val) -> Val {
+        let code = self.code;
+        let (floats, ints) = (code.shaped_like(code.float(), value), code.shaped_like(code.int(32), value));
+        if code.type_of(value) == floats {
+            return value;
+        }
+        let nearest = code.float_cast(value, floats);
+        let (back, bits) = (code.float_cast(nearest, code.type_of(value)), code.cast(LLVMBitCast, nearest, ints));
+        let truncated = code.binary(LLVMSub, bits, code.resize(self.is_further_from_zero(back, value), ints, false));
+        code.cast(
+            LLVMBitCast,
+            code.binary(LLVMOr, truncated, code.resize(code.fcmp(LLVMRealONE, back, value), ints, false)),
+            floats,
+        )
+    }
+
+    /// For two values of one sign.
+    fn is_further_from_zero(&self, a: Val, b: Val) -> Val {
+        let code = self.code;
+        let is_negative = code.fcmp(LLVMRealOLT, b, code.zero(code.type_of(b)));
+        code.select(is_negative, code.fcmp(LLVMRealOLT, a, b), code.fcmp(LLVMRealOGT, a, b))
+    }
+
+    /// Narrows a widened `value` in a direction, by stepping from the nearest result to its neighbour.
+    pub(super) fn narrow_toward(&self, value: Val, ty: Type, mode: Rounding) -> Refusable<Val> {
+        let (code, nearest) = (self.code, self.narrow(value, ty)?);
+        let (wide, ints) = (code.type_of(value), code.shaped_like(code.int(kind_of(ty).bits()), value));
+        let exactly = |narrow| self.widen(narrow, ty).map(|widened| code.float_cast(widened, wide));
+        let step = |by| {
+            code.cast(
+                LLVMBitCast,
+                code.binary(LLVMAdd, code.cast(LLVMBitCast, nearest, ints), code.const_int(ints, by)),
+                code.type_of(nearest),
+            )
+        };
+        let back = exactly(nearest)?;
+        let overshoots = self.is_further_from_zero(back, value);
+        let neighbour = code.select(overshoots, step(-1), step(1));
+        let is_wrong = match mode {
+            Rounding::NearestEven => return Ok(nearest),
+            Rounding::Downward => code.fcmp(LLVMRealOGT, back, value),
+            Rounding::Upward => code.fcmp(LLVMRealOLT, back, value),
+            Rounding::TowardZero => overshoots,
+            Rounding::NearestAway => {
+                let is_tie = code.fcmp(
+                    LLVMRealOEQ,
+                    code.binary(LLVMFSub, value, back),
+                    code.binary(LLVMFSub, exactly(step(1))?, value),
+                );
+                code.binary(LLVMAnd, is_tie, self.is_further_from_zero(value, back))
+            }
+        };
+        Ok(code.select(is_wrong, neighbour, nearest))
+    }
+
+    pub(super) fn int_to_float(&self, value: Val, ty: Type, signed: bool) -> Refusable<Val> {
+        let (code, width) = (self.code, self.code.width_of(value));
+        let computed = match kind_of(ty).bits() {
+            32.. => self.ty(ty.element())?,
+            _ if width <= 24 => code.float(),
+            _ => code.double(),
+        };
+        let mut value = value;
+        if kind_of(ty).bits() < 32 && (54..=64).contains(&width) {
+            // Gathering the bits that an `f64` would drop into one keeps the second rounding right.
+            let with = |opcode, value, number| code.binary(opcode, value, code.const_int(code.type_of(value), number));
+            let sticky =
+                with(LLVMAnd, code.binary(LLVMOr, value, with(LLVMAdd, with(LLVMAnd, value, 0x7FF), 0x7FF)), !0x7FF);
+            let is_small = code.icmp(
+                LLVMIntULT,
+                with(LLVMAdd, value, if signed { 1 << 52 } else { 0 }),
+                code.const_int(code.type_of(value), 1 << 53),
+            );
+            value = code.select(is_small, value, sticky);
+        }
+        if let Some(wider) = self.width_without_helper(code.type_of(value), width) {
+            value = self.opaque(code.resize(value, wider, signed));
+        }
+        self.narrow(
+            code.cast(if signed { LLVMSIToFP } else { LLVMUIToFP }, value, code.shaped_like(computed, value)),
+            ty,
+        )
+    }
+
+    pub(super) fn float_to_int(&self, value: Val, result: Ty, signed: bool) -> Val {
+        let (code, opcode) = (self.code, if signed { LLVMFPToSI } else { LLVMFPToUI });
+        match self.width_without_helper(result, code.width_of(code.zero(result))) {
+            Some(wider) => code.resize(self.opaque(code.cast(opcode, value, wider)), result, signed),
+            None => code.cast(opcode, value, result),
+        }
+    }
+
+    /// The compiler library of a 32-bit target converts no 128-bit integer, but LLVM expands a wider one.
+    fn width_without_helper(&self, ints: Ty, width: u32) -> Option<Ty> {
+        let lacks_helper = self.job.machine.target.layout.pointer_bits < 64 && (65..=128).contains(&width);
+        lacks_helper.then(|| self.code.shaped_like(self.code.int(256), self.code.zero(ints)))
+    }
+
+    /// The same value, with nothing that LLVM can know about it.
+    fn opaque(&self, value: Val) -> Val {
+        let code = self.code;
+        let here = code.current_block();
+        code.go_to_start(code.entry_block());
+        let slot = code.alloca(code.type_of(value), code.i32(1));
+        code.go_to(here);
+        code.set_volatile(code.store(value, slot));
+        let loaded = code.load(code.type_of(value), slot);
+        code.set_volatile(loaded);
+        loaded
+    }
+
+    /// The operands of `op`, with each float widened.
+    pub(super) fn widened_operands(&self, op: Op) -> Refusable<Vec<Val>> {
+        let widened = |operand: &mlirc_ir::Value| {
+            let (value, ty) = (self.values[operand], self.ir.ty(*operand));
+            if ty.element().is_float() { self.widen(value, ty) } else { Ok(value) }
+        };
+        self.ir.operands(op).iter().map(widened).collect()
+    }
+
+    /// Gives `value`, which was just built for `op`, the op's fast-math flags.
+    pub(super) fn flagged(&self, op: Op, value: Val) -> Val {
+        const RELAXED: LLVMFastMathFlags =
+            LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal | LLVMFastMathAllowContract | LLVMFastMathApproxFunc;
+        const FLAGS: [(&str, LLVMFastMathFlags); 8] = [
+            ("fast", LLVMFastMathAll),
+            ("reassoc", LLVMFastMathAllowReassoc),
+            ("nnan", LLVMFastMathNoNaNs),
+            ("ninf", LLVMFastMathNoInfs),
+            ("nsz", LLVMFastMathNoSignedZeros),
+            ("arcp", LLVMFastMathAllowReciprocal),
+            ("contract", LLVMFastMathAllowContract),
+            ("afn", LLVMFastMathApproxFunc),
+        ];
+        let stated = self.ir.attr(op, "fastmath").or(self.ir.attr(op, "fastmathFlags"));
+        let listed = stated.into_iter().flat_map(|attr| FLAGS.iter().filter(move |(name, _)| attr.has_flag(name)));
+        // A tuned function's polynomials depend on their order of operations.
+        let relaxed = self.job.relaxed_floats
+            && self.ir.parent_op(op).is_some_and(|function| self.ir.attr(function, crate::partition::TUNED).is_none());
+        self.code.set_fast_math(value, listed.fold(if relaxed { RELAXED } else { 0 }, |all, (_, flag)| all | flag));
+        value
+    }
+
+    /// Computes the one float result of `op` from its widened operands.
+    pub(super) fn float_op(&self, op: Op, compute: impl FnOnce(&[Val]) -> Refusable<Val>) -> Refusable<Val> {
+        let computed = compute(&self.widened_operands(op)?)?;
+        self.narrow(self.flagged(op, computed), self.ir.ty(self.ir.result(op)))
+    }
+}

@@ -1,0 +1,200 @@
+//! Function bodies: blocks, their arguments as phis, branches, calls and returns.
+
+use mlirc_dialects::arith::Arith;
+use mlirc_dialects::cf::{self, Cf};
+use mlirc_dialects::func::FuncOp;
+use mlirc_dialects::llvm::{self, Instruction, Intrinsic, Llvm};
+use mlirc_dialects::math::Math;
+use mlirc_dialects::ub::Ub;
+use mlirc_dialects::vector::Vector;
+use mlirc_ir::{Attr, Block, Cfg, FxHashMap, Op, Position, Result};
+
+use super::{Lowering, Refusable};
+use crate::llvm::{Label, Val, on_argument};
+
+pub(super) fn not_core<T>() -> Refusable<T> {
+    Err("cannot be compiled here: no pass lowers it".into())
+}
+
+impl Lowering<'_> {
+    pub(super) fn operand(&self, op: Op, index: usize) -> Val {
+        self.values[&self.ir.operand(op, index)]
+    }
+
+    pub(super) fn operands(&self, op: Op) -> Vec<Val> {
+        self.ir.operands(op).iter().map(|operand| self.values[operand]).collect()
+    }
+
+    pub(super) fn define_function(&mut self, op: Op) -> Result<Val> {
+        let (ir, code) = (self.ir, self.code);
+        let refuse = |refusal| ir.error(op, refusal);
+        let function = self.symbol(op).map_err(refuse)?;
+        if let Some(personality) = ir.attr(op, "personality") {
+            code.set_personality(function, self.named_symbol(personality).map_err(refuse)?);
+        }
+        if let Some(debug) = &mut self.debug {
+            let at =
+                self.job.sources.position(ir.loc(op)).unwrap_or(Position { file: "<generated>", line: 0, column: 0 });
+            let name = ir.attr(op, "mlirc.source_name").and_then(Attr::as_str).or(ir.symbol_name(op));
+            debug.enter_function(function, name.unwrap_or_default(), at);
+        }
+        // In this order a definition comes before its uses; unreachable blocks are left out.
+        let order = Cfg::new(ir, ir.region(op, 0)).order;
+        self.values = ir
+            .args(order[0])
+            .iter()
+            .enumerate()
+            .map(|(at, &argument)| (argument, code.parameter(function, at)))
+            .collect();
+        let laid_out: mlirc_ir::FxHashSet<Block> = order.iter().copied().collect();
+        self.blocks = ir
+            .blocks(ir.region(op, 0))
+            .filter(|block| laid_out.contains(block))
+            .map(|block| (block, code.add_block(function)))
+            .collect();
+        for block in &order[1..] {
+            code.go_to(self.blocks[block]);
+            for &argument in ir.args(*block) {
+                self.values.insert(argument, code.phi(self.ty(ir.ty(argument)).map_err(refuse)?));
+            }
+        }
+        for block in order {
+            code.go_to(self.blocks[&block]);
+            ir.ops(block).try_for_each(|inner| self.lower_located(inner))?;
+        }
+        if let Some(debug) = &self.debug {
+            debug.leave_function();
+        }
+        Ok(function)
+    }
+
+    pub(super) fn lower_located(&mut self, op: Op) -> Result {
+        if let Some(debug) = self
+            .debug
+            .as_ref()
+            .filter(|_| self.ir.parent_op(op).is_none_or(|parent| llvm::Global::of(self.ir, parent).is_none()))
+        {
+            debug.set_position(self.job.sources.position(self.ir.loc(op)));
+        }
+        self.lower_op(op).map_err(|refusal| self.ir.error(op, refusal))
+    }
+
+    fn lower_op(&mut self, op: Op) -> Refusable<()> {
+        let (ir, code) = (self.ir, self.code);
+        let value = if let Some(kind) = Arith::of(ir, op) {
+            self.arith(op, kind)?
+        } else if let Some(kind) = Llvm::of(ir, op) {
+            self.llvm_op(op, kind)?
+        } else if let Some(kind) = Cf::of(ir, op) {
+            self.branch(op, kind)?
+        } else if let Some(kind) = Vector::of(ir, op) {
+            self.vector_op(op, kind)?
+        } else if let Some(kind) = Math::of(ir, op) {
+            self.math(op, kind)?
+        } else if let Some(kind) = Instruction::of(ir, op) {
+            self.instruction(op, kind)?
+        } else if let Some(kind) = Intrinsic::of(ir, op) {
+            self.intrinsic_op(op, kind)?
+        } else {
+            match (FuncOp::of(ir, op), Ub::of(ir, op)) {
+                (Some(FuncOp::Call), _) => self.call(op)?,
+                (Some(FuncOp::Return), _) => self.leave(op),
+                (_, Some(Ub::Poison)) => code.poison(self.result_type(op)?),
+                (_, Some(Ub::Unreachable)) => code.unreachable(),
+                _ => return not_core(),
+            }
+        };
+        // An op with several results gives them as one struct.
+        match ir.results(op) {
+            [result] => _ = self.values.insert(*result, value),
+            results => self
+                .values
+                .extend(results.iter().zip(0..).map(|(&result, at)| (result, code.extract_member(value, at)))),
+        }
+        Ok(())
+    }
+
+    pub(super) fn tuple(&self, members: &[Val]) -> Val {
+        let code = self.code;
+        let ty = code.structure(&members.iter().map(|&member| code.type_of(member)).collect::<Vec<_>>(), false);
+        members.iter().zip(0..).fold(code.poison(ty), |whole, (&member, at)| code.insert_member(whole, member, at))
+    }
+
+    pub(super) fn leave(&self, op: Op) -> Val {
+        let values = self.operands(op);
+        self.code.ret(if values.len() > 1 { Some(self.tuple(&values)) } else { values.first().copied() })
+    }
+
+    /// The LLVM block for each successor of `op`, with the phis there told what they receive.
+    pub(super) fn edges(&self, op: Op) -> Vec<Label> {
+        let (ir, code) = (self.ir, self.code);
+        let (here, mut visits) = (code.current_block(), FxHashMap::<Block, usize>::default());
+        let edge = |(number, target): (usize, &Block)| {
+            let (label, count) = (self.blocks[target], visits.entry(*target).or_default());
+            *count += 1;
+            // A phi has one value for each predecessor, so a second edge to a block needs one of its own.
+            let is_detour = *count > 1 && !ir.args(*target).is_empty();
+            let from = if is_detour { code.add_block(code.current_function()) } else { here };
+            if is_detour {
+                code.go_to(from);
+                code.br(label);
+                code.go_to(here);
+            }
+            let forwarded = ir.successor_operands(op, number).map_or(&[][..], |operands| operands.forwarded(ir));
+            for (argument, value) in ir.args(*target).iter().zip(forwarded) {
+                code.add_incoming(self.values[argument], self.values[value], from);
+            }
+            if is_detour { from } else { label }
+        };
+        ir.successors(op).iter().enumerate().map(edge).collect()
+    }
+
+    /// Serves the `llvm` branches too, which have the same operands.
+    pub(super) fn branch(&self, op: Op, kind: Cf) -> Refusable<Val> {
+        let (ir, code, targets) = (self.ir, self.code, self.edges(op));
+        Ok(match kind {
+            Cf::Br => code.br(targets[0]),
+            Cf::CondBr => code.cond_br(self.operand(op, 0), targets[0], targets[1]),
+            Cf::Switch => {
+                let (flag, mut seen) = (self.operand(op, 0), mlirc_ir::FxHashSet::default());
+                let switch = code.switch(flag, targets[0]);
+                for (case, &target) in cf::Switch(op).cases(ir).into_iter().zip(&targets[1..]) {
+                    if !seen.insert(case) {
+                        return Err(format!("has the case {case} twice"));
+                    }
+                    code.add_case(switch, self.constant(case, ir.ty(ir.operand(op, 0)))?, target);
+                }
+                switch
+            }
+            Cf::Assert => return not_core(),
+        })
+    }
+
+    /// For `func.call`, `llvm.call` and `llvm.invoke`.
+    pub(super) fn call(&mut self, op: Op) -> Refusable<Val> {
+        let (ir, code) = (self.ir, self.code);
+        let (pointer, arguments) = llvm::callee_and_arguments(ir, op);
+        let (callee, declared) = match (pointer, ir.attr(op, "callee")) {
+            (None, Some(name)) => {
+                let declaration = name.as_symbol().and_then(|name| self.partition.symbols.get(name));
+                (self.named_symbol(name)?, declaration.and_then(|&function| ir.attr(function, "function_type")))
+            }
+            _ => (self.operand(op, 0), ir.attr(op, "var_callee_type")),
+        };
+        let values: Vec<Val> = arguments.iter().map(|argument| self.values[argument]).collect();
+        let result = self.returned_type(&ir.result_types(op))?;
+        let signature = match declared.and_then(Attr::as_type).and_then(llvm::c_signature) {
+            Some(declared) if declared.variadic => code.signature(&self.type_list(declared.inputs)?, result, true),
+            _ => code.signature_for(&values, result),
+        };
+        let call = match self.edges(op)[..] {
+            [normal, unwind] => code.invoke(signature, callee, &values, normal, unwind),
+            _ => code.call(signature, callee, &values),
+        };
+        if pointer.is_some() && self.job.machine.extends_i32() {
+            let narrow = values.iter().enumerate().filter(|&(_, &value)| code.type_of(value) == code.int(32));
+            narrow.for_each(|(at, _)| code.add_call_attribute(call, on_argument(at), "signext", 0));
+        }
+        Ok(call)
+    }
+}

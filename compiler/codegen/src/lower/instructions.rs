@@ -1,0 +1,92 @@
+//! The arithmetic and the intrinsics of the `llvm` dialect.
+
+use llvm_sys::LLVMOpcode::*;
+use mlirc_dialects::arith::Arith;
+use mlirc_dialects::llvm::{Instruction, Intrinsic};
+use mlirc_ir::{Attr, Op, traits};
+
+use super::{Lowering, Refusable};
+use crate::llvm::{Val, on_argument};
+
+impl Lowering<'_> {
+    pub(super) fn instruction(&self, op: Op, kind: Instruction) -> Refusable<Val> {
+        use Instruction::*;
+        let cast = |opcode| Ok(self.code.cast(opcode, self.operand(op, 0), self.result_type(op)?));
+        let equivalent = match kind {
+            PtrToInt => return cast(LLVMPtrToInt),
+            IntToPtr => return cast(LLVMIntToPtr),
+            AddrSpaceCast => return cast(LLVMAddrSpaceCast),
+            Bitcast => Arith::Bitcast,
+            Add => Arith::AddI,
+            Sub => Arith::SubI,
+            Mul => Arith::MulI,
+            Shl => Arith::ShlI,
+            UDiv => Arith::DivUI,
+            SDiv => Arith::DivSI,
+            LShr => Arith::ShrUI,
+            AShr => Arith::ShrSI,
+            URem => Arith::RemUI,
+            SRem => Arith::RemSI,
+            And => Arith::AndI,
+            Xor => Arith::XorI,
+            Or => Arith::OrI,
+            FAdd => Arith::AddF,
+            FSub => Arith::SubF,
+            FMul => Arith::MulF,
+            FDiv => Arith::DivF,
+            FRem => Arith::RemF,
+            FNeg => Arith::NegF,
+            ICmp => Arith::CmpI,
+            FCmp => Arith::CmpF,
+            Select => Arith::Select,
+            Trunc => Arith::TruncI,
+            SExt => Arith::ExtSI,
+            ZExt => Arith::ExtUI,
+            UIToFP => Arith::UIToFP,
+            SIToFP => Arith::SIToFP,
+            FPToSI => Arith::FPToSI,
+            FPToUI => Arith::FPToUI,
+            FPExt => Arith::ExtF,
+            FPTrunc => Arith::TruncF,
+        };
+        self.arith(op, equivalent)
+    }
+
+    pub(super) fn intrinsic_op(&self, op: Op, kind: Intrinsic) -> Refusable<Val> {
+        use Intrinsic::*;
+        let (ir, code) = (self.ir, self.code);
+        let name = ir.name(op).replacen("intr.", "", 1).replacen("llvm.va", "llvm.va_", 1);
+        let result = ir.results(op).first().map(|&result| ir.ty(result));
+        // Only an op that computes needs narrow floats widened; one that moves them takes them as held.
+        let computes = ir.has_trait(op, traits::PURE);
+        let mut arguments = if computes { self.widened_operands(op)? } else { self.operands(op) };
+        let narrow_result = result.filter(|ty| computes && ty.element().is_float() && ty.element().bits() < Some(32));
+        let returned =
+            self.returned_type(narrow_result.map(|ty| ty.with_element(mlirc_ir::Type::f32())).or(result).as_slice())?;
+        if matches!(kind, MaskedLoad | Gather) && arguments.len() == 2 {
+            arguments.push(code.poison(returned));
+        }
+        // The attributes of an entry are the intrinsic's last arguments, in order.
+        for attr in ir
+            .def(op)
+            .attrs
+            .iter()
+            .filter(|attr| !attr.optional && attr.name != "alignment")
+            .filter_map(|attr| ir.attr(op, attr.name))
+        {
+            arguments.push(self.constant(attr, attr.ty().ok_or("has an attribute that is no number")?)?);
+        }
+        let call = self.flagged(op, code.intrinsic(&name, &arguments, returned)?);
+        if let Some(alignment) =
+            ir.attr(op, "alignment").and_then(Attr::as_i64).filter(|&bytes| bytes > 0 && bytes.count_ones() == 1)
+        {
+            code.add_call_attribute(
+                call,
+                on_argument(usize::from(matches!(kind, MaskedStore | Scatter))),
+                "align",
+                alignment as u64,
+            );
+        }
+        narrow_result.map_or(Ok(call), |ty| self.narrow(call, ty))
+    }
+}

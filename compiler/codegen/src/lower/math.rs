@@ -1,0 +1,185 @@
+//! The `math` ops: LLVM intrinsics where there are any, else calls to the C maths library.
+
+use llvm_sys::LLVMIntPredicate::*;
+use llvm_sys::LLVMLinkage::LLVMInternalLinkage;
+use llvm_sys::LLVMOpcode::*;
+use mlirc_dialects::math::Math;
+use mlirc_ir::Op;
+
+use super::{Lowering, Refusable};
+use crate::llvm::{ON_FUNCTION, Ty, Val};
+
+/// The bits of `llvm.is.fpclass`.
+const NAN: i64 = 0b11;
+const INFINITE: i64 = 0b10_0000_0100;
+const FINITE: i64 = 0b01_1111_1000;
+
+/// Whether LLVM or this module may emit a call to a C function of this name.
+pub(super) fn is_library_name(name: &str) -> bool {
+    const NAMES: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 exp10 expm1 \
+        fabs floor fma fmax fmin fmod ldexp log log10 log1p log2 nearbyint pow rint round roundeven sin sincos sinh sqrt tan \
+        tanh trunc abs labs bcmp calloc free malloc memchr memcmp memcpy memmove memset putchar puts strlen wcslen main";
+    NAMES.split_whitespace().any(|own| name.strip_prefix(own).is_some_and(|suffix| matches!(suffix, "" | "f" | "l")))
+}
+
+impl Lowering<'_> {
+    pub(super) fn math(&self, op: Op, kind: Math) -> Refusable<Val> {
+        use Math::*;
+        let (ir, code) = (self.ir, self.code);
+        let (a, no) = (self.operand(op, 0), code.zero(code.int(1)));
+        let name = ir.name(op).trim_start_matches("math.");
+        let intrinsic = |name: &str| self.float_op(op, |operands| self.like_first(&format!("llvm.{name}"), operands));
+        let class = |mask| {
+            code.intrinsic("llvm.is.fpclass", &[self.widened_operands(op)?[0], code.i32(mask)], self.result_type(op)?)
+        };
+        match kind {
+            AbsF => intrinsic("fabs"),
+            PowF => intrinsic("pow"),
+            Acos | Asin | Atan | Atan2 | Ceil | CopySign | Cos | Cosh | Exp | Exp2 | Floor | Log | Log10 | Log2
+            | Round | RoundEven | Sin | Sinh | Sqrt | Tan | Tanh | Trunc => intrinsic(name),
+            Acosh | Asinh | Atanh | Cbrt | Erf | Erfc | ExpM1 | Log1p => {
+                self.float_op(op, |operands| self.call_maths_library(name, operands[0]))
+            }
+            Rsqrt => self.float_op(op, |operands| {
+                let root = self.flagged(op, self.like_first("llvm.sqrt", operands)?);
+                Ok(code.binary(LLVMFDiv, code.const_real(code.type_of(root), 1.0), root))
+            }),
+            Fma => self.fused_multiply_add(op),
+            SinCos => Ok(self.tuple(&[intrinsic("sin")?, intrinsic("cos")?])),
+            ClampF => self.float_op(op, |operands| {
+                self.like_first(
+                    "llvm.maximum",
+                    &[self.like_first("llvm.minimum", &[operands[0], operands[2]])?, operands[1]],
+                )
+            }),
+            AbsI => self.like_first("llvm.abs", &[a, no]),
+            Ctlz | Cttz => self.like_first(&format!("llvm.{name}"), &[a, no]),
+            Ctpop => self.like_first("llvm.ctpop", &[a]),
+            IsNan => class(NAN),
+            IsInf => class(INFINITE),
+            IsFinite => class(FINITE),
+            IsNormal => {
+                // The smallest normal number is the type's own, not that of the widened value.
+                let float = ir.ty(ir.operand(op, 0)).element().float_kind().expect("a float operand");
+                let magnitude = self.like_first("llvm.fabs", &self.widened_operands(op)?)?;
+                if float.bits() >= 32 {
+                    return class(0b01_0000_1000);
+                }
+                let smallest = code
+                    .const_real(code.type_of(magnitude), float.decode(1) / (float.decode(float.encode(1.0) + 1) - 1.0));
+                Ok(code.binary(
+                    LLVMAnd,
+                    class(FINITE)?,
+                    code.fcmp(llvm_sys::LLVMRealPredicate::LLVMRealOGE, magnitude, smallest),
+                ))
+            }
+            IPowI => self.each_lane(&self.operands(op), |lane| Ok(self.power(lane[0], lane[1], false))),
+            FPowI => self.float_op(op, |operands| {
+                match ir.constant(ir.operand(op, 1)).and_then(|power| power.splat_value()?.as_i64()) {
+                    Some(power) if i32::try_from(power).is_ok() => {
+                        self.like_first("llvm.powi", &[operands[0], code.i32(power)])
+                    }
+                    _ => self.each_lane(operands, |lane| Ok(self.power(lane[0], lane[1], true))),
+                }
+            }),
+        }
+    }
+
+    /// A narrow float's product and sum are formed in `f64`, where only the last rounding can show.
+    pub(super) fn fused_multiply_add(&self, op: Op) -> Refusable<Val> {
+        let (code, is_narrow) = (self.code, self.ir.ty(self.ir.result(op)).element().bits() < Some(32));
+        let extend = |&value: &Val| {
+            if is_narrow { code.float_cast(value, code.shaped_like(code.double(), value)) } else { value }
+        };
+        self.float_op(op, |operands| self.like_first("llvm.fma", &operands.iter().map(extend).collect::<Vec<_>>()))
+    }
+
+    /// Applies a function of scalars to each lane; its result has the type of the first operand.
+    fn each_lane(&self, operands: &[Val], apply: impl Fn(&[Val]) -> Refusable<Val>) -> Refusable<Val> {
+        let (code, ty) = (self.code, self.code.type_of(operands[0]));
+        let Some(lanes) = code.lanes(ty) else { return apply(operands) };
+        (0..lanes.into()).map(|lane| code.i32(lane)).try_fold(code.poison(ty), |result, lane| {
+            let scalars: Vec<Val> = operands.iter().map(|&operand| code.extract_lane(operand, lane)).collect();
+            Ok(code.insert_lane(result, apply(&scalars)?, lane))
+        })
+    }
+
+    fn call_maths_library(&self, name: &str, operand: Val) -> Refusable<Val> {
+        let (code, scalar) = (self.code, self.code.scalar_of(self.code.type_of(operand)));
+        let suffix = match () {
+            () if scalar == code.float() => "f",
+            () if scalar == code.double() => "",
+            () if scalar == code.quad() && self.job.machine.architecture() == "x86_64" => "f128",
+            () => "l",
+        };
+        let (name, signature) = (format!("{name}{suffix}"), code.signature(&[scalar], scalar, false));
+        let function = code.find_function(&name).unwrap_or_else(|| code.add_function(&name, signature));
+        self.each_lane(&[operand], |lane| {
+            let call = code.call(signature, function, lane);
+            ["memory", "nounwind", "willreturn"]
+                .iter()
+                .for_each(|name| code.add_call_attribute(call, ON_FUNCTION, name, 0));
+            Ok(call)
+        })
+    }
+
+    /// `base` to a signed integer power, by repeated squaring in a helper function.
+    fn power(&self, base: Val, exponent: Val, is_float: bool) -> Val {
+        let code = self.code;
+        let (ty, count) = (code.type_of(base), code.type_of(exponent));
+        let (name, signature) =
+            (format!("power.{}.{}", code.spell(ty), code.spell(count)), code.signature(&[ty, count], ty, false));
+        let function = code.find_function(&name).unwrap_or_else(|| {
+            let function = code.add_function(&name, signature);
+            code.elsewhere(|| self.define_power(function, ty, count, is_float));
+            function
+        });
+        code.call(signature, function, &[base, exponent])
+    }
+
+    fn define_power(&self, function: Val, ty: Ty, count: Ty, is_float: bool) {
+        let code = self.code;
+        code.set_linkage(function, LLVMInternalLinkage);
+        code.add_attribute(function, ON_FUNCTION, "nounwind", 0);
+        let (base, exponent) = (code.parameter(function, 0), code.parameter(function, 1));
+        let (multiply, one) =
+            if is_float { (LLVMFMul, code.const_real(ty, 1.0)) } else { (LLVMMul, code.const_int(ty, 1)) };
+        let [entry, repeat, done] = [(); 3].map(|()| code.add_block(function));
+
+        code.go_to(entry);
+        let is_negative = code.icmp(LLVMIntSLT, exponent, code.zero(count));
+        // Two more bits leave room for the magnitude of the most negative power, and for a shift of an `i1`.
+        let wide = code.int(code.width_of(exponent) + 2);
+        let extended = code.resize(exponent, wide, true);
+        let magnitude = code.select(is_negative, code.binary(LLVMSub, code.zero(wide), extended), extended);
+        code.br(repeat);
+
+        code.go_to(repeat);
+        let [product, square, rest] = [ty, ty, wide].map(|ty| code.phi(ty));
+        let next_product =
+            code.select(code.resize(rest, code.int(1), false), code.binary(multiply, product, square), product);
+        let next_rest = code.binary(LLVMLShr, rest, code.const_int(wide, 1));
+        for (phi, first, next) in [
+            (product, one, next_product),
+            (square, base, code.binary(multiply, square, square)),
+            (rest, magnitude, next_rest),
+        ] {
+            code.add_incoming(phi, first, entry);
+            code.add_incoming(phi, next, repeat);
+        }
+        code.cond_br(code.icmp(LLVMIntEQ, next_rest, code.zero(wide)), done, repeat);
+
+        code.go_to(done);
+        let reciprocal = if is_float {
+            code.binary(LLVMFDiv, one, next_product)
+        } else {
+            let is_unit = code.binary(
+                LLVMOr,
+                code.icmp(LLVMIntEQ, base, one),
+                code.icmp(LLVMIntEQ, base, code.const_int(ty, -1)),
+            );
+            code.select(is_unit, next_product, code.zero(ty))
+        };
+        code.ret(Some(code.select(is_negative, reciprocal, next_product)));
+    }
+}

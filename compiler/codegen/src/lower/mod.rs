@@ -1,0 +1,105 @@
+//! Translates one unit of core IR to an LLVM module.
+
+mod arith;
+mod constants;
+mod floats;
+mod function;
+mod instructions;
+mod llvm_ops;
+mod math;
+mod symbols;
+mod types;
+mod vectors;
+
+use std::cell::RefCell;
+
+use mlirc_dialects::llvm::{Intrinsic, Llvm};
+use mlirc_ir::{Diagnostic, FxHashMap, Ir, Loc, Op, Result, Type, Value, traits};
+
+use crate::Job;
+use crate::llvm::{Code, DebugInfo, Label, Ty, Val};
+use crate::optimize::Effort;
+use crate::partition::{Partition, TUNED, is_definition};
+
+/// What cannot be compiled, as a sentence that follows an op's name.
+type Refusable<T> = std::result::Result<T, String>;
+
+/// From this many ops, LLVM's passes of more than linear cost would take too long on a function.
+const HUGE_OPS: usize = 20_000;
+
+struct Lowering<'a> {
+    job: &'a Job<'a>,
+    ir: &'a Ir,
+    code: &'a Code<'a>,
+    partition: &'a Partition,
+    unit: usize,
+    debug: Option<DebugInfo<'a>>,
+    types: RefCell<FxHashMap<Type, Ty>>,
+    /// The functions and globals declared so far.
+    symbols: FxHashMap<Op, Val>,
+    catches_exceptions: bool,
+    /// Of the current function.
+    values: FxHashMap<Value, Val>,
+    blocks: FxHashMap<mlirc_ir::Block, Label>,
+}
+
+/// Returns the functions that must stay out of LLVM's full pipeline.
+pub fn lower<'a>(
+    job: &'a Job<'a>,
+    partition: &'a Partition,
+    unit: usize,
+    code: &'a Code<'a>,
+) -> Result<Vec<(Val, Effort)>> {
+    let ir = job.ir;
+    let main_file = job.sources.position(ir.loc(job.root)).map_or("input.mlir", |at| at.file);
+    let mut lowering = Lowering {
+        job,
+        ir,
+        code,
+        partition,
+        unit,
+        debug: job.debug_info.then(|| DebugInfo::new(code, main_file, job.opt_level > 0)),
+        types: RefCell::default(),
+        symbols: FxHashMap::default(),
+        catches_exceptions: ir.ops(ir.body(job.root)).any(|op| ir.attr(op, "personality").is_some()),
+        values: FxHashMap::default(),
+        blocks: FxHashMap::default(),
+    };
+    let (mut special, mut unchecked, mut structors) = (Vec::new(), None, Vec::new());
+    for &op in &partition.units[unit] {
+        match Llvm::of(ir, op) {
+            Some(Llvm::GlobalCtors | Llvm::GlobalDtors) => structors.push(op),
+            _ if !is_definition(ir, op) => {}
+            Some(Llvm::Global) => lowering.define_global(op)?,
+            _ if ir.has_trait(op, traits::FUNCTION) => {
+                let (function, ops) = (lowering.define_function(op)?, ir.walk(op));
+                unchecked = unchecked.or(ops.iter().copied().find(|&inner| only_llvm_can_check(ir, inner)));
+                if ir.attr(op, TUNED).is_some() {
+                    special.push((function, Effort::Tuned));
+                } else if ops.iter().filter(|&&inner| !ir.has_trait(inner, traits::CONSTANT)).count() >= HUGE_OPS {
+                    special.push((function, Effort::Huge));
+                }
+            }
+            _ => {}
+        }
+    }
+    lowering.define_structors(&structors)?;
+    drop(lowering);
+    if (unchecked.is_some() || cfg!(debug_assertions))
+        && let Err(message) = code.verify()
+    {
+        let loc = unchecked.map_or(Loc::UNKNOWN, |op| ir.loc(op));
+        return Err(Diagnostic::error(loc, format!("LLVM rejects this code, or code near it: {}", message.trim_end())));
+    }
+    Ok(special)
+}
+
+/// Whether the op has rules that our verifier does not know, such as which operands must be constants.
+fn only_llvm_can_check(ir: &Ir, op: Op) -> bool {
+    use Intrinsic::{Assume, Memcpy, Memmove, Memset, StackRestore, StackSave};
+    matches!(
+        Llvm::of(ir, op),
+        Some(Llvm::CallIntrinsic | Llvm::InlineAsm | Llvm::Invoke | Llvm::LandingPad | Llvm::Resume)
+    ) || Intrinsic::of(ir, op)
+        .is_some_and(|kind| !matches!(kind, Memcpy | Memmove | Memset | Assume | StackSave | StackRestore))
+}

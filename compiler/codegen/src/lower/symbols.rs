@@ -1,0 +1,272 @@
+//! Functions and globals: their names, linkage and attributes. Each is declared at its first use.
+
+use llvm_sys::LLVMLinkage::{self, *};
+use llvm_sys::LLVMVisibility::{LLVMHiddenVisibility, LLVMProtectedVisibility};
+use mlirc_dialects::func;
+use mlirc_dialects::llvm::{self, Global, Linkage};
+use mlirc_ir::{Attr, Op, Result, Type};
+
+use super::math::is_library_name;
+use super::{Lowering, Refusable};
+use crate::llvm::{ON_FUNCTION, ON_RESULT, Val, on_argument};
+use crate::partition::{is_definition, is_local};
+
+/// The small code model reaches no further.
+const MAX_GLOBAL_BYTES: u64 = (1 << 31) - (1 << 26);
+/// In LLVM's encoding of `memory(...)`: reads and writes only memory that the module cannot reach.
+const INACCESSIBLE_MEMORY: u64 = 0b1100;
+/// In LLVM's encoding of `allockind(...)`.
+const ALLOCATES_ALIGNED_UNINITIALIZED: u64 = 0b10_1001;
+
+impl Lowering<'_> {
+    pub(super) fn named_symbol(&mut self, name: Attr) -> Refusable<Val> {
+        let symbol = name.as_symbol().and_then(|name| self.partition.symbols.get(name));
+        self.symbol(*symbol.ok_or_else(|| format!("names {name}, which is not defined"))?)
+    }
+
+    pub(super) fn symbol(&mut self, op: Op) -> Refusable<Val> {
+        if let Some(&known) = self.symbols.get(&op) {
+            return Ok(known);
+        }
+        let name = self.object_name(op);
+        let symbol = match Global::of(self.ir, op) {
+            Some(global) => self.declare_global(global, &name)?,
+            None => self.declare_function(op, &name)?,
+        };
+        self.set_linkage(op, symbol);
+        self.symbols.insert(op, symbol);
+        Ok(symbol)
+    }
+
+    fn is_defined_here(&self, op: Op) -> bool {
+        is_definition(self.ir, op) && self.partition.homes[&op] == self.unit
+    }
+
+    fn object_name(&self, op: Op) -> String {
+        let name = self.ir.symbol_name(op).unwrap_or_default();
+        if !is_local(self.ir, op) {
+            let takes_arguments = || !self.signature(op).0.is_empty();
+            let is_wasi_main = name == "main" && self.job.machine.is_wasm() && takes_arguments();
+            return if is_wasi_main { "__main_argc_argv" } else { name }.to_owned();
+        }
+        // A private name can be any text, and must not capture a call that LLVM makes to the C library.
+        let plain: String = name
+            .chars()
+            .map(|letter| if letter.is_ascii_alphanumeric() || letter == '.' { letter } else { '_' })
+            .collect();
+        if self.partition.shared.contains(&op) {
+            format!("__mlirc_{:08x}_{}.{plain}", self.partition.fingerprint, op.index())
+        } else if is_library_name(&plain)
+            || plain != name
+            || plain.starts_with("llvm.")
+            || !plain.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        {
+            format!("local.{plain}")
+        } else {
+            plain
+        }
+    }
+
+    fn set_linkage(&self, op: Op, symbol: Val) {
+        let (ir, code) = (self.ir, self.code);
+        if is_local(ir, op) {
+            return if self.partition.shared.contains(&op) {
+                code.set_visibility(symbol, LLVMHiddenVisibility)
+            } else {
+                code.set_linkage(symbol, LLVMInternalLinkage)
+            };
+        }
+        let linkage: LLVMLinkage = match (Linkage::of(ir, op), self.is_defined_here(op)) {
+            (Linkage::ExternWeak, false) => LLVMExternalWeakLinkage,
+            (Linkage::Weak | Linkage::Common | Linkage::LinkOnce, true) => LLVMWeakAnyLinkage,
+            (Linkage::WeakOdr | Linkage::LinkOnceOdr | Linkage::AvailableExternally, true) => LLVMWeakODRLinkage,
+            _ => LLVMExternalLinkage,
+        };
+        code.set_linkage(symbol, linkage);
+        match ir.attr(op, "visibility_").and_then(Attr::as_i64) {
+            Some(1) => code.set_visibility(symbol, LLVMHiddenVisibility),
+            Some(2) => code.set_visibility(symbol, LLVMProtectedVisibility),
+            _ => {}
+        }
+    }
+
+    fn signature(&self, op: Op) -> (&'static [Type], Vec<Type>, bool) {
+        match llvm::Func::of(self.ir, op).map(|function| function.signature(self.ir)) {
+            Some(signature) => (signature.inputs, Vec::from_iter(signature.result), signature.variadic),
+            None => (func::signature(self.ir, op).0, func::signature(self.ir, op).1.to_vec(), false),
+        }
+    }
+
+    fn declare_function(&self, op: Op, name: &str) -> Refusable<Val> {
+        let (ir, code, machine) = (self.ir, self.code, self.job.machine);
+        if name.starts_with("llvm.") {
+            return Err(format!(
+                "uses the name @{name}, which is LLVM's own; call an intrinsic with llvm.call_intrinsic"
+            ));
+        }
+        let (inputs, results, variadic) = self.signature(op);
+        let signature = code.signature(&self.type_list(inputs)?, self.returned_type(&results)?, variadic);
+        let function = match code.find_function(name) {
+            // The maths library's function of this name was declared for a `math` op.
+            Some(known)
+                if !is_local(ir, op) && (!self.is_defined_here(op) || code.signature_of(known) == signature) =>
+            {
+                known
+            }
+            _ => code.add_function(name, signature),
+        };
+        if code.signature_of(function) != signature {
+            return Ok(function);
+        }
+        let listed = |list: &str, at: usize| {
+            ir.attr(op, list).and_then(|all| all.as_array()?.get(at)?.as_dict()).unwrap_or_default()
+        };
+        for (at, &ty) in inputs.iter().enumerate() {
+            self.describe_value(op, function, on_argument(at), ty, listed("arg_attrs", at))?;
+        }
+        if let [ty] = results[..] {
+            self.describe_value(op, function, ON_RESULT, ty, listed("res_attrs", 0))?;
+        }
+        let add = |name, value| code.add_attribute(function, ON_FUNCTION, name, value);
+        if !self.is_defined_here(op) {
+            self.describe_runtime_function(function, name, inputs);
+            return Ok(function);
+        }
+        if !self.catches_exceptions {
+            add("nounwind", 0);
+        }
+        if !machine.is_bare_metal() && !machine.is_wasm() {
+            add("uwtable", 2);
+        }
+        if !is_local(ir, op) && is_library_name(name) {
+            add("nobuiltin", 0);
+        }
+        if ir.attr(op, "no_inline").is_some() {
+            add("noinline", 0);
+        }
+        if machine.target.vector_bits == 512 {
+            code.add_text_attribute(function, "prefer-vector-width", "512");
+        }
+        if self.job.debug_info {
+            code.add_text_attribute(function, "frame-pointer", "all");
+        }
+        Ok(function)
+    }
+
+    /// Passes on the attributes of an argument or a result, and extends small integers as C does.
+    fn describe_value(&self, op: Op, function: Val, place: u32, ty: Type, attrs: &[(&str, Attr)]) -> Refusable<()> {
+        let code = self.code;
+        let mut extension = match ty.bits() {
+            _ if is_local(self.ir, op) || !ty.is_int() => None,
+            Some(1) if place == ON_RESULT || !is_definition(self.ir, op) => Some("zeroext"),
+            Some(32) if self.job.machine.extends_i32() => Some("signext"),
+            _ => None,
+        };
+        for (name, value) in attrs.iter().filter_map(|(name, value)| Some((name.strip_prefix("llvm.")?, value))) {
+            let (number, is_argument) = (value.as_i64().unwrap_or(0) as u64, place != ON_RESULT);
+            match name {
+                "signext" | "zeroext" if ty.is_int() => extension = Some(name),
+                "noundef" | "inreg" => code.add_attribute(function, place, name, 0),
+                _ if !ty.is_ptr() => {}
+                "noalias" | "nonnull" => code.add_attribute(function, place, name, 0),
+                "readonly" | "writeonly" if is_argument => code.add_attribute(function, place, name, 0),
+                "align" if number.is_power_of_two() && number <= 1 << 30 => {
+                    code.add_attribute(function, place, name, number)
+                }
+                "dereferenceable" if number > 0 => code.add_attribute(function, place, name, number),
+                "byval" | "sret" if is_argument && let Some(pointee) = value.as_type() => {
+                    code.add_type_attribute(function, place, name, self.ty(pointee)?)
+                }
+                _ => {}
+            }
+        }
+        if let Some(extension) = extension {
+            code.add_attribute(function, place, extension, 0);
+        }
+        Ok(())
+    }
+
+    fn describe_runtime_function(&self, function: Val, name: &str, inputs: &[Type]) {
+        let add = |name, value| self.code.add_attribute(function, ON_FUNCTION, name, value);
+        if name == "__mlirc_alloc" && inputs == [Type::i64(); 2] {
+            // As an allocator of malloc's family, a call whose memory is never read can be removed.
+            self.code.add_attribute(function, ON_RESULT, "noalias", 0);
+            self.code.add_attribute(function, ON_RESULT, "nonnull", 0);
+            self.code.add_text_attribute(function, "alloc-family", "malloc");
+            add("allockind", ALLOCATES_ALIGNED_UNINITIALIZED);
+            add("memory", INACCESSIBLE_MEMORY);
+            add("nounwind", 0);
+        } else if name == "__mlirc_fatal" {
+            add("noreturn", 0);
+            add("cold", 0);
+        }
+    }
+
+    fn declare_global(&self, global: Global, name: &str) -> Refusable<Val> {
+        let (ir, code, layout) = (self.ir, self.code, &self.job.machine.target.layout);
+        let ty = global.global_type(ir).as_type().unwrap_or(Type::void());
+        let (is_here, converted) = (self.is_defined_here(global.0), self.ty(ty)?);
+        if is_here && layout.size_of(ty).is_none_or(|size| size > MAX_GLOBAL_BYTES) {
+            return Err(format!(
+                "@{name} is larger than the limit of {MAX_GLOBAL_BYTES} bytes for a global or a constant"
+            ));
+        }
+        let contents = global.value(ir).filter(|_| is_here).map(|value| self.contents(value, ty)).transpose()?;
+        let space = global.addr_space(ir).and_then(Attr::as_i64).unwrap_or(0) as u32;
+        let symbol = code.add_global(name, contents.map_or(converted, |contents| code.type_of(contents)), space);
+        if is_here {
+            code.set_initializer(symbol, contents.unwrap_or_else(|| code.zero(converted)));
+        }
+        let stated = global.alignment(ir).and_then(Attr::as_i64).unwrap_or(0) as u64;
+        let for_vectors = if is_here && layout.size_of(ty) >= Some(64) { 64 } else { 1 };
+        code.set_alignment(symbol, stated.max(layout.align_of(ty).unwrap_or(1)).max(for_vectors));
+        code.set_constant(symbol, global.constant(ir).is_some());
+        code.set_thread_local(symbol, global.thread_local_(ir).is_some() && self.job.machine.target.has_threads);
+        if let Some(section) = global.section(ir).and_then(Attr::as_str) {
+            code.set_section(symbol, section);
+        }
+        Ok(symbol)
+    }
+
+    pub(super) fn define_global(&mut self, op: Op) -> Result {
+        let (ir, code) = (self.ir, self.code);
+        let symbol = self
+            .symbol(op)
+            .map_err(|refusal| mlirc_ir::Diagnostic::error(ir.loc(op), format!("the global {refusal}")))?;
+        let Some(block) = ir.entry(ir.region(op, 0)) else { return Ok(()) };
+        // LLVM's builder folds instructions on constants, so the region leaves this function empty.
+        let scratch = code.add_function("", code.signature(&[], code.void(), false));
+        code.go_to(code.add_block(scratch));
+        let terminator = ir.terminator(block);
+        ir.ops(block).take_while(|&inner| inner != terminator).try_for_each(|inner| self.lower_located(inner))?;
+        let contents = self.operand(terminator, 0);
+        if !code.is_constant(contents) {
+            return Err(ir.error(op, "has a region whose result is not known before the program runs"));
+        }
+        code.set_initializer(symbol, contents);
+        code.delete_function(scratch);
+        Ok(())
+    }
+
+    pub(super) fn define_structors(&mut self, ops: &[Op]) -> Result {
+        let (ir, code) = (self.ir, self.code);
+        for list in ["ctors", "dtors"] {
+            let mut entries = Vec::new();
+            for &op in ops {
+                let items = |name| ir.attr(op, name).and_then(Attr::as_array).unwrap_or_default();
+                for (&name, priority) in items(list).iter().zip(items("priorities")) {
+                    let function = self.named_symbol(name).map_err(|refusal| ir.error(op, refusal))?;
+                    let priority = code.i32(priority.as_i64().unwrap_or(0));
+                    entries.push(code.const_struct(&[priority, function, code.zero(code.pointer(0))], false));
+                }
+            }
+            if let Some(&first) = entries.first() {
+                let table = code.const_array(code.type_of(first), &entries);
+                let global = code.add_global(&format!("llvm.global_{list}"), code.type_of(table), 0);
+                code.set_initializer(global, table);
+                code.set_linkage(global, LLVMAppendingLinkage);
+            }
+        }
+        Ok(())
+    }
+}

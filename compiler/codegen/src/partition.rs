@@ -1,0 +1,132 @@
+//! Divides a module's definitions among units that LLVM compiles apart.
+//!
+//! The division depends only on the module, so the output is the same on any number of cores.
+//! Functions that LLVM might inline into one another stay in one unit.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use mlirc_dialects::llvm::{Global, Linkage};
+use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, traits};
+
+/// Ops worth a unit of their own: fewer would not repay the setting up of LLVM's pipeline.
+const UNIT_OPS: usize = 1500;
+const MAX_UNITS: usize = 16;
+/// No larger function is worth inlining for the sake of its call.
+const INLINE_OPS: usize = 400;
+
+/// Marks a function that is already tiled, unrolled and vectorised.
+pub const TUNED: &str = "mlirc.tuned";
+
+pub struct Partition {
+    /// The top-level ops of each unit, the largest unit first.
+    pub units: Vec<Vec<Op>>,
+    pub symbols: FxHashMap<&'static str, Op>,
+    /// The unit that holds each top-level op.
+    pub homes: FxHashMap<Op, usize>,
+    /// The definitions that another unit refers to.
+    pub shared: FxHashSet<Op>,
+    /// Tells this module's shared private symbols from those of another in the same program.
+    pub fingerprint: u32,
+}
+
+/// Whether no other object file can name the symbol.
+pub fn is_local(ir: &Ir, symbol: Op) -> bool {
+    is_definition(ir, symbol)
+        && if ir.def(symbol).dialect() == "llvm" { Linkage::of(ir, symbol).is_local() } else { !ir.is_public(symbol) }
+}
+
+pub fn is_definition(ir: &Ir, symbol: Op) -> bool {
+    let has_body = ir.regions(symbol).first().is_some_and(|&region| ir.entry(region).is_some());
+    let is_external = || matches!(Linkage::of(ir, symbol), Linkage::External | Linkage::ExternWeak);
+    has_body || Global::of(ir, symbol).is_some_and(|global| global.value(ir).is_some() || !is_external())
+}
+
+fn find(leaders: &mut [usize], mut member: usize) -> usize {
+    while leaders[member] != member {
+        leaders[member] = leaders[leaders[member]];
+        member = leaders[member];
+    }
+    member
+}
+
+impl Partition {
+    pub fn new(ir: &Ir, root: Op, may_split: bool) -> Partition {
+        let tops: Vec<Op> = ir.ops(ir.body(root)).collect();
+        let symbols: FxHashMap<_, _> = tops.iter().filter_map(|&op| Some((ir.symbol_name(op)?, op))).collect();
+        let mut partition = Partition {
+            units: vec![tops.clone()],
+            symbols,
+            homes: FxHashMap::default(),
+            shared: FxHashSet::default(),
+            fingerprint: 0,
+        };
+        if may_split {
+            partition.split(ir, &tops);
+        }
+        partition.homes =
+            partition.units.iter().enumerate().flat_map(|(unit, ops)| ops.iter().map(move |&op| (op, unit))).collect();
+        partition
+    }
+
+    fn split(&mut self, ir: &Ir, tops: &[Op]) {
+        let numbers: FxHashMap<Op, usize> = tops.iter().copied().zip(0..).collect();
+        let (mut sizes, mut references) = (Vec::new(), Vec::new());
+        for (user, &top) in tops.iter().enumerate() {
+            let ops = ir.walk(top);
+            sizes.push(ops.iter().filter(|&&op| !ir.has_trait(op, traits::CONSTANT)).count());
+            for &op in &ops {
+                let attrs =
+                    ir.attrs(op).iter().flat_map(|(_, attr)| attr.as_array().unwrap_or(std::slice::from_ref(attr)));
+                let named = attrs
+                    .filter_map(|attr| self.symbols.get(attr.as_symbol()?))
+                    .filter(|&&symbol| is_definition(ir, symbol));
+                references.extend(named.map(|symbol| (user, numbers[symbol], ir.attr(op, "callee").is_some())));
+            }
+        }
+        let count = (sizes.iter().sum::<usize>() / UNIT_OPS).min(MAX_UNITS);
+        if count < 2 {
+            return;
+        }
+
+        let (mut leaders, mut placed): (Vec<usize>, FxHashSet<usize>) =
+            ((0..tops.len()).collect(), FxHashSet::default());
+        for &(user, used, is_call) in &references {
+            let stays_apart = [TUNED, "no_inline"].iter().any(|name| ir.attr(tops[used], name).is_some());
+            // A global lives with its first user, which can then fold loads of a constant.
+            let joins = if Global::of(ir, tops[used]).is_some() {
+                placed.insert(used)
+            } else {
+                is_call && !stays_apart && sizes[used] <= INLINE_OPS
+            };
+            if joins {
+                let (user, used) = (find(&mut leaders, user), find(&mut leaders, used));
+                leaders[used] = user;
+            }
+        }
+        let mut groups = vec![(0, Vec::new()); tops.len()];
+        for member in 0..tops.len() {
+            let group = &mut groups[find(&mut leaders, member)];
+            group.0 += sizes[member];
+            group.1.push(member);
+        }
+        groups.sort_by_key(|group| std::cmp::Reverse(group.0));
+        let (mut loads, mut homes) = (vec![0; count], vec![0; tops.len()]);
+        for (size, members) in groups {
+            let lightest = (0..count).min_by_key(|&unit| loads[unit]).expect("there are units");
+            loads[lightest] += size;
+            members.into_iter().for_each(|member| homes[member] = lightest);
+        }
+
+        self.units = vec![Vec::new(); count];
+        tops.iter().zip(&homes).for_each(|(&op, &home)| self.units[home].push(op));
+        self.units.retain(|unit| unit.iter().any(|&op| is_definition(ir, op) || ir.symbol_name(op).is_none()));
+        self.shared = references
+            .iter()
+            .filter(|(user, used, _)| homes[*user] != homes[*used])
+            .map(|&(_, used, _)| tops[used])
+            .collect();
+        let mut hasher = DefaultHasher::new();
+        tops.iter().zip(&sizes).for_each(|(&op, size)| (ir.symbol_name(op), size).hash(&mut hasher));
+        self.fingerprint = hasher.finish() as u32;
+    }
+}

@@ -1,0 +1,162 @@
+//! One build, from the inputs to the finished output.
+
+use std::path::{Path, PathBuf};
+
+use mlirc_codegen::{Format, Job, Machine};
+use mlirc_passes::boundary::{self, Boundary};
+
+use crate::input::{self, Kind};
+use crate::output::Output;
+use crate::program::{Program, Stages, find_pass};
+use crate::toolchain::Toolchain;
+use crate::{Emit, Error, Event, FloatMode, Observer, Options, header, targets};
+
+pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error> {
+    let machine = targets::machine(options)?;
+    let foreign: Vec<&Path> =
+        options.inputs.iter().map(PathBuf::as_path).filter(|path| input::kind(path) != Kind::Mlir).collect();
+    check_options(options, &foreign)?;
+    let path = options.output.clone().unwrap_or_else(|| default_output(options, &machine));
+    let output = Output::prepare(&path, &options.inputs)?;
+    let toolchain = options.emit.is_linked().then(|| Toolchain::find(options, &machine)).transpose()?;
+
+    let (mut stages, objects) = if foreign.len() == options.inputs.len() && toolchain.is_some() {
+        (Stages::new(observer), Vec::new())
+    } else {
+        let mut program = Program::load(options, observer)?;
+        if options.emit == Emit::Header {
+            return output.deliver_text(&header::header(&program, &machine.target)).map(|()| path);
+        }
+        lower(&mut program, &machine, !foreign.is_empty())?;
+        if options.emit == Emit::Mlir {
+            program.report_times();
+            return output.deliver_text(&program.text()).map(|()| path);
+        }
+        let objects = generate(&mut program, &machine, output.scratch.path())?;
+        (program.stages, objects)
+    };
+    let finished = match &toolchain {
+        Some(toolchain) => stages.run("link", || toolchain.link(&objects, &foreign, output.scratch.path()))?,
+        None => objects[0].clone(),
+    };
+    if options.time_passes {
+        stages.report_times();
+    }
+    output.deliver(&finished).map(|()| path)
+}
+
+pub fn transform(options: &Options, passes: &[String], observer: Observer<'_>) -> Result<(), Error> {
+    let machine = targets::machine(options)?;
+    let output = Output::prepare(options.output.as_deref().unwrap_or(Path::new("-")), &options.inputs)?;
+    let mut program = Program::load(options, observer)?;
+    for name in passes {
+        if name == "all" {
+            program.run_pipeline(&machine.target)?
+        } else {
+            program.run_pass(find_pass(name)?, &machine.target)?
+        }
+    }
+    program.report_times();
+    output.deliver_text(&program.text())
+}
+
+fn check_options(options: &Options, foreign: &[&Path]) -> Result<(), Error> {
+    if options.inputs.is_empty() || options.opt_level > 3 {
+        return Err(Error::new("a build needs an input, and an optimisation level from 0 to 3"));
+    }
+    if !options.prefix.is_empty() && !header::is_identifier(&options.prefix) {
+        return Err(Error::new(format!("the prefix '{}' cannot start a C identifier", options.prefix)));
+    }
+    for path in foreign {
+        std::fs::File::open(path).map_err(|reason| Error::io("read", path, reason))?;
+        if !options.emit.is_linked() && options.emit != Emit::Header {
+            return Err(Error::new(format!("'{}' can only be linked, and this build does not link", path.display())));
+        }
+    }
+    Ok(())
+}
+
+fn default_output(options: &Options, machine: &Machine) -> PathBuf {
+    let first = options.inputs.iter().find(|path| input::kind(path) == Kind::Mlir).unwrap_or(&options.inputs[0]);
+    let stem = first.file_stem().filter(|_| first.extension().is_some()).map(|stem| stem.to_string_lossy());
+    let name = stem.as_deref().unwrap_or("a");
+    PathBuf::from(match options.emit {
+        Emit::Exe if machine.is_wasm() => format!("{name}.wasm"),
+        Emit::Exe if stem.is_none() => "a.out".into(),
+        Emit::Exe => name.into(),
+        Emit::Obj => format!("{name}.o"),
+        Emit::Asm => format!("{name}.s"),
+        Emit::LlvmIr => format!("{name}.ll"),
+        Emit::LlvmBc => format!("{name}.bc"),
+        Emit::Shared => format!("lib{name}.so"),
+        Emit::Static => format!("lib{name}.a"),
+        Emit::Header => format!("{name}.h"),
+        Emit::Mlir => "-".into(),
+    })
+}
+
+/// Decides what the module exports, and whether it gets C's `main`.
+fn plan_boundary(program: &Program<'_>, has_foreign_code: bool) -> Result<Boundary, Error> {
+    let (options, ir) = (program.options, &program.ir);
+    let found = boundary::find_entry(ir, program.root, options.entry.as_deref());
+    let is_named = options.entry.as_deref().is_some_and(|name| name != "main");
+    let is_program = |&entry: &mlirc_ir::Op| ir.symbol_name(entry) == Some("main") && !boundary::takes_data(ir, entry);
+    let entry = match options.emit {
+        Emit::Shared | Emit::Static => None,
+        Emit::Exe if has_foreign_code && !is_named => found.ok(),
+        Emit::Exe => Some(found.map_err(|error| program.error(error))?),
+        _ if is_named => Some(found.map_err(|error| program.error(error))?),
+        _ => found.ok().filter(|entry| options.prefix.is_empty() && (options.entry.is_some() || is_program(entry))),
+    };
+    Ok(Boundary {
+        entry,
+        timing: options.timing,
+        is_standalone: options.emit == Emit::Exe && !has_foreign_code && options.libraries.is_empty(),
+        main_is_weak: has_foreign_code,
+        has_checked_functions: if options.emit == Emit::Exe { has_foreign_code } else { true },
+        prefix: options.prefix.clone(),
+    })
+}
+
+fn lower(program: &mut Program<'_>, machine: &Machine, has_foreign_code: bool) -> Result<(), Error> {
+    let (plan, options) = (plan_boundary(program, has_foreign_code)?, program.options);
+    let is_contraction = |op| ["matmul", "conv_", "contract"].iter().any(|word| program.ir.name(op).contains(word));
+    if options.cpu.is_none()
+        && options.target.is_none()
+        && options.opt_level >= 2
+        && machine.is_baseline()
+        && program.ir.walk(program.root).into_iter().any(is_contraction)
+    {
+        (program.stages.observer)(Event::Hint(
+            "note: this code is for any CPU of its kind; with `--cpu native` its matrix products run several times faster here\n",
+        ));
+    }
+    program.step("open-boundary", |ir, root, _| plan.open(ir, root, &machine.target))?;
+    program.run_pipeline(&machine.target)?;
+    program.step("close-boundary", |ir, root, sources| {
+        plan.close(ir, root, sources);
+        ir.release_unused_constants(root);
+        Ok(())
+    })
+}
+
+fn generate(program: &mut Program<'_>, machine: &Machine, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let options = program.options;
+    let job = Job {
+        ir: &program.ir,
+        root: program.root,
+        sources: &program.sources,
+        machine,
+        format: match options.emit {
+            Emit::Asm => Format::Assembly,
+            Emit::LlvmIr => Format::LlvmIr,
+            Emit::LlvmBc => Format::LlvmBitcode,
+            _ => Format::Object,
+        },
+        opt_level: options.opt_level,
+        debug_info: options.debug_info,
+        relaxed_floats: options.float_mode == FloatMode::Fast,
+        may_split: options.emit.is_linked(),
+    };
+    program.stages.run("llvm", || mlirc_codegen::compile(&job, folder)).map_err(|error| program.error(error))
+}

@@ -1,0 +1,227 @@
+//! The command line's definition, from which the help, the completions and the man page are made.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use mlirc::{Emit, FloatMode, Options};
+
+const EXAMPLES: &str = "Examples:
+  mlirc run hello.mlir                                   build for this CPU and run
+  mlirc hello.mlir -o hello                              make an executable (`build` may be left out)
+  mlirc run model.mlir --input x.npy --output y.npy      run a model on an array
+  mlirc model.mlir --emit shared --cpu native            make libmodel.so
+  mlirc model.mlir --emit header                         make model.h for it
+  mlirc model.mlir --target aarch64-linux-gnu -o model   cross-compile
+  mlirc bench model.mlir --profile                       see where the time goes
+
+MLIRC_THREADS sets how many threads a compiled program uses.";
+
+/// Compiles MLIR to fast native executables, objects and libraries
+#[derive(Parser)]
+#[command(name = "mlirc", after_help = EXAMPLES, arg_required_else_help = true, args_override_self = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile and link
+    #[command(after_help = EXAMPLES)]
+    Build {
+        #[command(flatten)]
+        compile: Compile,
+        /// Where to write; `-` is standard output [default: named after the first input]
+        #[arg(short, value_name = "OUT")]
+        output: Option<PathBuf>,
+        /// What to write
+        #[arg(long, value_enum, default_value = "exe", value_name = "KIND")]
+        emit: Emit,
+        /// The same as `--emit obj`
+        #[arg(short = 'c', conflicts_with_all = ["emit", "assembly"])]
+        object: bool,
+        /// The same as `--emit asm`
+        #[arg(short = 'S', conflicts_with = "emit")]
+        assembly: bool,
+    },
+    /// Build for this CPU in a temporary folder, and run
+    Run {
+        #[command(flatten)]
+        compile: Compile,
+        /// An .npy file or a number, for each argument of the entry
+        #[arg(long, value_name = "FILE|NUMBER", allow_hyphen_values = true)]
+        input: Vec<OsString>,
+        /// An .npy file for each result; without any, the results are printed
+        #[arg(long, value_name = "FILE")]
+        output: Vec<OsString>,
+        /// Use the reference interpreter, which reports undefined behaviour
+        #[arg(long, conflicts_with = "output")]
+        interpret: bool,
+    },
+    /// Parse and verify
+    Check {
+        /// MLIR files; `-` is standard input
+        #[arg(required = true, value_name = "FILE")]
+        inputs: Vec<PathBuf>,
+        /// Accept ops of unknown dialects, in generic form
+        #[arg(long)]
+        allow_unregistered_dialect: bool,
+    },
+    /// Run chosen passes and print the MLIR
+    Opt {
+        #[command(flatten)]
+        compile: Compile,
+        /// The passes to run, in order; `all` is the whole pipeline
+        #[arg(long, value_delimiter = ',', value_name = "A,B")]
+        passes: Vec<String>,
+        /// Where to write [default: standard output]
+        #[arg(short, value_name = "OUT")]
+        output: Option<PathBuf>,
+        /// Print every op in generic form
+        #[arg(long)]
+        generic: bool,
+        /// Carry ops of unknown dialects, in generic form
+        #[arg(long)]
+        allow_unregistered_dialect: bool,
+    },
+    /// Time the entry
+    Bench {
+        #[command(flatten)]
+        compile: Compile,
+        /// An .npy file or a number, for each argument of the entry; without any, they are made up
+        #[arg(long, value_name = "FILE|NUMBER", allow_hyphen_values = true)]
+        input: Vec<OsString>,
+        /// Show the time of each source op
+        #[arg(long)]
+        profile: bool,
+    },
+    /// List the tested target triples
+    Targets,
+    /// Write out the C sources of the runtime
+    Runtime {
+        /// The folder to write into
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Args)]
+pub struct Compile {
+    /// .mlir files, and .c, .cpp, .o and .a files to link with them; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// Optimisation level
+    #[arg(short = 'O', default_value_t = 2, value_name = "0-3", value_parser = clap::value_parser!(u8).range(0..=3), help_heading = CODE)]
+    level: u8,
+    /// Add line tables for debuggers and profilers
+    #[arg(short = 'g', help_heading = CODE)]
+    debug_info: bool,
+    /// Check bounds, shapes, casts and divisions at run time
+    #[arg(long, help_heading = CODE)]
+    checks: bool,
+    /// Allow reassociation, fused multiply-adds and approximations everywhere
+    #[arg(long, conflicts_with = "strict_fp", help_heading = CODE)]
+    fast_math: bool,
+    /// Forbid them in linalg ops too
+    #[arg(long, help_heading = CODE)]
+    strict_fp: bool,
+    /// The triple to compile for [default: this machine's]
+    #[arg(long, value_name = "TRIPLE", help_heading = TARGET)]
+    target: Option<String>,
+    /// A CPU's name, or `native` [default: the target's baseline; `native` for run and bench]
+    #[arg(long, value_name = "NAME", help_heading = TARGET)]
+    cpu: Option<String>,
+    /// CPU features to turn on or off, as in `+avx2,-fma`
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, help_heading = TARGET)]
+    features: Option<String>,
+    /// The function to start at [default: `main`, or the only public function]
+    #[arg(long, value_name = "NAME", help_heading = LINKING)]
+    entry: Option<String>,
+    /// Put this before every exported symbol
+    #[arg(long, value_name = "NAME", help_heading = LINKING)]
+    prefix: Option<String>,
+    /// Pass a static, identity-layout memref as one pointer
+    #[arg(long, help_heading = LINKING)]
+    bare_ptr: bool,
+    /// Link with this library
+    #[arg(short = 'l', value_name = "NAME", help_heading = LINKING)]
+    libraries: Vec<String>,
+    /// Look for libraries in this folder
+    #[arg(short = 'L', value_name = "DIR", help_heading = LINKING)]
+    library_paths: Vec<PathBuf>,
+    /// The C compiler that links, with any arguments
+    #[arg(long, value_name = "COMMAND", help_heading = LINKING)]
+    linker: Option<String>,
+    /// Where the target's headers and libraries are
+    #[arg(long, value_name = "DIR", help_heading = LINKING)]
+    sysroot: Option<PathBuf>,
+    /// Say what was copied, fused, vectorised or threaded, and why not
+    #[arg(long, help_heading = INSIGHT)]
+    remarks: bool,
+    /// Show where the compile time went
+    #[arg(long, help_heading = INSIGHT)]
+    time_passes: bool,
+    /// Show the IR after this pass, or after `all`
+    #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = INSIGHT)]
+    print_after: Vec<String>,
+}
+
+const CODE: &str = "Code";
+const TARGET: &str = "Target";
+const LINKING: &str = "Linking";
+const INSIGHT: &str = "Looking inside";
+
+impl From<Compile> for Options {
+    fn from(flags: Compile) -> Options {
+        let mut options = Options::default();
+        options.inputs = flags.inputs;
+        options.opt_level = flags.level;
+        options.debug_info = flags.debug_info;
+        options.checks = flags.checks;
+        options.float_mode = match (flags.fast_math, flags.strict_fp) {
+            (true, _) => FloatMode::Fast,
+            (_, true) => FloatMode::Strict,
+            _ => FloatMode::Default,
+        };
+        options.target = flags.target;
+        options.cpu = flags.cpu;
+        options.features = flags.features.unwrap_or_default();
+        options.entry = flags.entry;
+        options.prefix = flags.prefix.unwrap_or_default();
+        options.bare_ptr = flags.bare_ptr;
+        options.libraries = flags.libraries;
+        options.library_paths = flags.library_paths;
+        options.linker = flags.linker;
+        options.sysroot = flags.sysroot;
+        options.remarks = flags.remarks;
+        options.time_passes = flags.time_passes;
+        options.print_after = flags.print_after;
+        options
+    }
+}
+
+pub fn definition() -> clap::Command {
+    let version = format!("{} (LLVM {})", env!("CARGO_PKG_VERSION"), mlirc::llvm_version());
+    Cli::command().version(&*version.leak())
+}
+
+/// Reads the process's arguments; without a subcommand, they are those of `build`.
+pub fn parse() -> Command {
+    let (mut words, mut definition): (Vec<OsString>, _) = (std::env::args_os().collect(), definition());
+    let is_build = words.get(1).is_some_and(|first| {
+        let names_file = first.to_string_lossy().contains(['.', '/', '-']) || std::path::Path::new(first).is_file();
+        names_file
+            && definition.find_subcommand(first).is_none()
+            && !["-h", "--help", "-V", "--version"].iter().any(|flag| first == flag)
+    });
+    if is_build {
+        words.insert(1, "build".into());
+    }
+    let matches = definition.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+    <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+}

@@ -1,0 +1,179 @@
+//! `--emit header`: C99 and C++ declarations of what a module exports.
+
+use std::collections::BTreeMap;
+
+use mlirc_analysis::layout;
+use mlirc_dialects::func::Func;
+use mlirc_ir::{DYNAMIC, Signedness, Target, Type, TypeKind};
+use mlirc_passes::boundary::{self, Passing};
+
+use crate::program::Program;
+
+const PREAMBLE: &str = "/* Made by mlirc. Link with the library or the object, and with -lm -pthread. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern \"C\" {
+#endif
+
+#ifndef MLIRC_ERROR_DEFINED
+#define MLIRC_ERROR_DEFINED
+/* Why a _try function returned 1. The message lasts until the same thread's next failure. */
+typedef struct { int32_t code; const char *message; } mlirc_error;
+#endif
+";
+const END: &str = "\n#ifdef __cplusplus\n}\n#endif\n";
+
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+}
+
+/// Text that cannot end the comment that it is in.
+fn commented(text: &str) -> String {
+    let harmless = text
+        .replace("*/", "* /")
+        .replace("/*", "/ *")
+        .replace("??", "? ?")
+        .replace(|letter: char| letter.is_control() || letter == '\\', " ");
+    format!("/* {harmless} */\n")
+}
+
+struct Writer {
+    /// The C type of `index`, and its part in the name of a descriptor.
+    index: (String, String),
+    bare_ptr: bool,
+    /// The shared `typedef`s, by name.
+    descriptors: BTreeMap<String, String>,
+}
+
+pub fn header(program: &Program<'_>, target: &Target) -> String {
+    let (ir, prefix) = (&program.ir, &program.options.prefix);
+    let mut writer =
+        Writer { index: Default::default(), bare_ptr: program.options.bare_ptr, descriptors: BTreeMap::new() };
+    let exported = boundary::exported_functions(ir, program.root);
+    let taken: Vec<&str> =
+        ir.functions(program.root).into_iter().filter_map(|function| ir.symbol_name(function)).collect();
+    let mut declarations = String::new();
+    for function in exported.into_iter().filter_map(|function| Func::of(ir, function)) {
+        let (name, inputs, results) =
+            (ir.symbol_name(function.0).unwrap_or_default(), function.inputs(ir), function.results(ir));
+        writer.index = match layout::index_bits(ir, function.0, target) {
+            bits if bits == target.layout.pointer_bits => ("intptr_t".into(), String::new()),
+            bits => (format!("int{bits}_t"), format!("_index{bits}")),
+        };
+        declarations += "\n";
+        declarations += &commented(&format!("@{name} : {}", Type::function(inputs, results)));
+        let Some(wrapper) = is_identifier(name).then(|| writer.wrapper(prefix, name, inputs, results)).flatten() else {
+            declarations += "/* C cannot spell its name or one of its types. */\n";
+            continue;
+        };
+        declarations += &wrapper;
+        let checked = boundary::checked_name(name);
+        if let Some(passings) = boundary::checked_signature(ir, function.0).filter(|_| !taken.contains(&checked)) {
+            declarations += &format!(
+                "int32_t {prefix}{checked}({}mlirc_error *error);\n",
+                writer.checked_parameters(&passings, inputs.len())
+            );
+        }
+    }
+    let guarded = |(name, fields): (&String, &String)| {
+        format!("\n#ifndef {name}_DEFINED\n#define {name}_DEFINED\ntypedef struct {{ {fields} }} {name};\n#endif\n")
+    };
+    [PREAMBLE, &writer.descriptors.iter().map(guarded).collect::<String>(), &declarations, END].concat()
+}
+
+impl Writer {
+    /// The C type of a number that is passed by value.
+    fn scalar(&self, ty: Type) -> Option<String> {
+        Some(match ty.kind() {
+            TypeKind::Int(1, _) => "bool".into(),
+            TypeKind::Int(bits @ (8 | 16 | 32 | 64), sign) => {
+                format!("{}int{bits}_t", if *sign == Signedness::Unsigned { "u" } else { "" })
+            }
+            TypeKind::Index => self.index.0.clone(),
+            TypeKind::Ptr(_) => "void *".into(),
+            _ if ty == Type::f32() => "float".into(),
+            _ if ty == Type::f64() => "double".into(),
+            _ => return None,
+        })
+    }
+
+    /// What a pointer to such elements points at: a 16-bit float is its bits, and a complex number two parts.
+    fn element(&self, ty: Type) -> String {
+        let ty = ty.complex_part().unwrap_or(ty);
+        self.scalar(ty)
+            .unwrap_or_else(|| if ty.is_float() && ty.bits() == Some(16) { "uint16_t" } else { "void" }.into())
+    }
+
+    /// The C type of an argument or a result, and whether it is a descriptor.
+    fn value(&mut self, ty: Type) -> Option<(String, bool)> {
+        if !ty.is_memref() && !ty.is_tensor() {
+            return Some((self.scalar(ty)?, false));
+        }
+        let (element, (index, suffix), rank) = (self.element(ty.element()), &self.index, ty.rank());
+        if self.bare_ptr {
+            return Some((format!("{element} *"), false));
+        }
+        let (name, fields) = if ty.is_unranked() {
+            (format!("mlirc_unranked_memref{suffix}"), format!("{index} rank; void *descriptor;"))
+        } else {
+            let spelled: String = ty.element().to_string().chars().filter(char::is_ascii_alphanumeric).collect();
+            let extents = if rank > 0 { format!(", sizes[{rank}], strides[{rank}]") } else { String::new() };
+            (
+                format!("mlirc_memref_{rank}d_{spelled}{suffix}"),
+                format!("{element} *allocated; {element} *aligned; {index} offset{extents};"),
+            )
+        };
+        self.descriptors.insert(name.clone(), fields);
+        Some((name, true))
+    }
+
+    fn wrapper(&mut self, prefix: &str, name: &str, inputs: &[Type], results: &[Type]) -> Option<String> {
+        let (mut text, mut parameters, mut returned) = (String::new(), Vec::new(), "void".to_owned());
+        match &results.iter().map(|&ty| self.value(ty)).collect::<Option<Vec<_>>>()?[..] {
+            [] => {}
+            [(scalar, false)] => returned = scalar.clone(),
+            [(descriptor, true)] => parameters.push(format!("{descriptor} *result")),
+            several => {
+                let fields: String =
+                    several.iter().enumerate().map(|(at, (ty, _))| format!(" {ty} result{at};")).collect();
+                text = format!("typedef struct {{{fields} }} {prefix}{name}_results;\n");
+                parameters.push(format!("{prefix}{name}_results *results"));
+            }
+        }
+        for (at, &ty) in inputs.iter().enumerate() {
+            let (ty, is_descriptor) = self.value(ty)?;
+            parameters.push(if is_descriptor { format!("const {ty} *arg{at}") } else { format!("{ty} arg{at}") });
+        }
+        let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
+        Some(format!("{text}{returned} {prefix}_mlir_ciface_{name}({parameters});\n"))
+    }
+
+    fn checked_parameters(&self, passings: &[Passing], inputs: usize) -> String {
+        let index = &self.index.0;
+        let parameter = |(at, passing): (usize, &Passing)| match *passing {
+            Passing::Scalar(ty) => format!("{} arg{at}, ", self.element(ty)),
+            Passing::Elements(ty) => {
+                let dynamic = (0..ty.rank()).filter(|&dim| ty.shape()[dim] == DYNAMIC);
+                let sizes: String = dynamic.map(|dim| format!("{index} arg{at}_size{dim}, ")).collect();
+                format!(
+                    "{}{} *arg{at}, {sizes}",
+                    if ty.is_tensor() { "const " } else { "" },
+                    self.element(ty.element())
+                )
+            }
+            Passing::Filled(ty) => format!("{} *result{}, ", self.element(ty.element()), at - inputs),
+            Passing::Allocated(ty) => format!(
+                "{} **result{1}, {index} result{1}_sizes[{2}], ",
+                self.element(ty.element()),
+                at - inputs,
+                ty.rank()
+            ),
+        };
+        passings.iter().enumerate().map(parameter).collect()
+    }
+}

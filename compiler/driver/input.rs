@@ -1,0 +1,88 @@
+//! Reading input files. A large one is mapped, so that its weights are never held twice.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use memmap2::{Mmap, UncheckedAdvice};
+
+use crate::Error;
+
+const MAPPED_FROM: u64 = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Mlir,
+    C,
+    Cpp,
+    Object,
+    Library,
+}
+
+pub fn kind(path: &Path) -> Kind {
+    let is_versioned_library = path.file_name().is_some_and(|name| name.to_string_lossy().contains(".so."));
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("c" | "s" | "S") => Kind::C,
+        Some("cpp" | "cc" | "cxx" | "C") => Kind::Cpp,
+        Some("o" | "obj") => Kind::Object,
+        Some("a" | "so" | "dylib") => Kind::Library,
+        Some(extension) if is_versioned_library && extension != "mlir" => Kind::Library,
+        _ => Kind::Mlir,
+    }
+}
+
+#[derive(Clone)]
+pub enum Text {
+    Read(Arc<Vec<u8>>),
+    Mapped(Arc<Mmap>),
+}
+
+impl AsRef<[u8]> for Text {
+    fn as_ref(&self) -> &[u8] {
+        match self {
+            Text::Read(bytes) => bytes,
+            Text::Mapped(map) => map,
+        }
+    }
+}
+
+#[allow(unsafe_code)]
+impl Text {
+    pub fn read(path: &Path) -> Result<Text, Error> {
+        let read = || {
+            let mut bytes = Vec::new();
+            if path == Path::new("-") {
+                return std::io::stdin().read_to_end(&mut bytes).map(|_| Text::Read(Arc::new(bytes)));
+            }
+            let mut file = File::open(path)?;
+            // SAFETY: as for any compiler, an input must not change while it is being compiled.
+            if file.metadata()?.len() >= MAPPED_FROM
+                && let Ok(map) = unsafe { Mmap::map(&file) }
+            {
+                return Ok(Text::Mapped(Arc::new(map)));
+            }
+            file.read_to_end(&mut bytes).map(|_| Text::Read(Arc::new(bytes)))
+        };
+        let text = read().map_err(|reason| Error::io("read", path, reason))?;
+        Ok(from_utf16(text.as_ref()).map_or(text, |converted| Text::Read(Arc::new(converted.into_bytes()))))
+    }
+
+    /// Gives mapped pages back to the system. A diagnostic that needs one reads it again.
+    pub fn release(&self) {
+        if let Text::Mapped(map) = self {
+            // SAFETY: the mapping is of a file and is never written, so no contents are lost.
+            _ = unsafe { map.unchecked_advise(UncheckedAdvice::DontNeed) };
+        }
+    }
+}
+
+/// The text, if it starts with a UTF-16 byte-order mark.
+fn from_utf16(bytes: &[u8]) -> Option<String> {
+    let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
+        [0xFF, 0xFE, rest @ ..] => (u16::from_le_bytes, rest),
+        [0xFE, 0xFF, rest @ ..] => (u16::from_be_bytes, rest),
+        _ => return None,
+    };
+    Some(String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()))
+}

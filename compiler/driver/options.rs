@@ -1,0 +1,86 @@
+//! What to build, and how.
+
+use std::path::PathBuf;
+
+use crate::{FloatMode, Timing};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Emit {
+    /// An executable
+    #[default]
+    Exe,
+    /// An object file
+    Obj,
+    /// Assembly
+    Asm,
+    /// LLVM IR as text
+    LlvmIr,
+    /// LLVM bitcode
+    LlvmBc,
+    /// A shared library, with the runtime in it
+    Shared,
+    /// A static library, with the runtime in it
+    Static,
+    /// A C and C++ header for a library or an object
+    Header,
+    /// The lowered MLIR that the back end is given
+    Mlir,
+}
+
+impl Emit {
+    pub(crate) fn is_linked(self) -> bool {
+        matches!(self, Emit::Exe | Emit::Shared | Emit::Static)
+    }
+}
+
+/// The flags of the command line. Start from [`Options::new`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// MLIR files, and C, C++, object and library files to link with them. `-` is standard input.
+    pub inputs: Vec<PathBuf>,
+    /// `-` is standard output. The default is named after the first input, in the current folder.
+    pub output: Option<PathBuf>,
+    pub emit: Emit,
+    /// From 0 to 3.
+    pub opt_level: u8,
+    pub debug_info: bool,
+    /// A triple; the default is the host's.
+    pub target: Option<String>,
+    /// A CPU's name or `native`; the default is the target's baseline.
+    pub cpu: Option<String>,
+    /// In LLVM's spelling: `+avx2,-fma`.
+    pub features: String,
+    /// The C compiler that links, with any arguments of its own.
+    pub linker: Option<String>,
+    pub sysroot: Option<PathBuf>,
+    pub libraries: Vec<String>,
+    pub library_paths: Vec<PathBuf>,
+    /// The function that an executable starts at; the default is `main`, or the only public one.
+    pub entry: Option<String>,
+    /// Put before every exported symbol.
+    pub prefix: String,
+    /// Passes a static, identity-layout memref as one pointer.
+    pub bare_ptr: bool,
+    /// Checks bounds, shapes, casts and divisions at run time.
+    pub checks: bool,
+    pub float_mode: FloatMode,
+    /// Makes an executable time its entry instead of running it once.
+    pub timing: Timing,
+    /// Reports what was copied, fused, vectorised and threaded.
+    pub remarks: bool,
+    pub time_passes: bool,
+    /// Passes, or `all`, after which the IR is reported.
+    pub print_after: Vec<String>,
+    /// Prints MLIR in its generic form.
+    pub generic: bool,
+    /// Lets `check` and `transform` carry ops of unknown dialects.
+    pub allow_unregistered_dialect: bool,
+}
+
+impl Options {
+    /// Builds an executable from one file at `-O2`.
+    pub fn new(input: impl Into<PathBuf>) -> Options {
+        Options { inputs: vec![input.into()], opt_level: 2, ..Options::default() }
+    }
+}

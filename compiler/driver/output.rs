@@ -1,0 +1,116 @@
+//! Temporary folders, and outputs that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::Error;
+
+static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes every [`Scratch`] folder. For a process that is about to end: no other can be made after it.
+pub fn remove_temporaries() {
+    let folders = temporaries();
+    for folder in folders.iter() {
+        // A linker may still be adding files.
+        _ = (0..3).find(|_| fs::remove_dir_all(folder).is_ok());
+    }
+    std::mem::forget(folders);
+}
+
+/// A temporary folder, removed when dropped and by [`remove_temporaries`].
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Result<Scratch, Error> {
+        let parent = std::env::temp_dir();
+        Scratch::inside(&parent).map_err(|reason| Error::io("make a temporary folder in", &parent, reason))
+    }
+
+    pub(crate) fn inside(parent: &Path) -> io::Result<Scratch> {
+        // Otherwise the reason would name the folder that was to be made.
+        fs::metadata(parent.join("."))?;
+        let mut folders = temporaries();
+        let folder = tempfile::Builder::new()
+            .prefix(".mlirc-")
+            .tempdir_in(parent)
+            .map_err(|reason| io::Error::from(reason.kind()))?;
+        folders.push(folder.path().to_owned());
+        Ok(Scratch(folder))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut folders = temporaries();
+        _ = fs::remove_dir_all(self.path());
+        folders.retain(|folder| folder != self.path());
+    }
+}
+
+/// Where a result goes. It is made in `scratch`, which is beside a regular file so that a rename suffices.
+pub struct Output {
+    path: PathBuf,
+    is_stream: bool,
+    pub scratch: Scratch,
+}
+
+impl Output {
+    pub fn prepare(path: &Path, inputs: &[PathBuf]) -> Result<Output, Error> {
+        let existing = fs::metadata(path).ok().filter(|_| path != Path::new("-"));
+        if let Some(existing) = &existing {
+            if existing.is_dir() {
+                return Err(Error::new(format!("cannot write '{}': it is a folder", path.display()))
+                    .help("name a file with -o"));
+            }
+            let is_same = |input: &PathBuf| {
+                fs::metadata(input).is_ok_and(|input| (input.dev(), input.ino()) == (existing.dev(), existing.ino()))
+            };
+            if existing.is_file() && inputs.iter().any(is_same) {
+                return Err(Error::new(format!("cannot write '{}': it is also an input", path.display())));
+            }
+        }
+        if path == Path::new("-")
+            || path.starts_with("/dev/fd")
+            || path == Path::new("/dev/stdout")
+            || existing.is_some_and(|existing| !existing.is_file())
+        {
+            return Ok(Output { path: path.to_owned(), is_stream: true, scratch: Scratch::new()? });
+        }
+        // Through a symbolic link, the file that it names is replaced.
+        let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = real.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let scratch = Scratch::inside(folder).map_err(|reason| Error::io("write", path, reason))?;
+        Ok(Output { path: real, is_stream: false, scratch })
+    }
+
+    /// Moves `finished`, a file in the scratch folder, into place.
+    pub fn deliver(self, finished: &Path) -> Result<(), Error> {
+        let stream = |to: &mut dyn io::Write| io::copy(&mut File::open(finished)?, to).and_then(|_| to.flush());
+        let delivered = match self.is_stream {
+            false => fs::rename(finished, &self.path),
+            true if self.path == Path::new("-") => stream(&mut io::stdout().lock()),
+            true => File::options().append(true).open(&self.path).and_then(|mut device| stream(&mut device)),
+        };
+        match delivered {
+            Err(reason) if reason.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("write", &self.path, reason)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn deliver_text(self, text: &str) -> Result<(), Error> {
+        let staged = self.scratch.path().join("text");
+        fs::write(&staged, text).map_err(|reason| Error::io("write", &self.path, reason))?;
+        self.deliver(&staged)
+    }
+}

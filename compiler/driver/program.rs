@@ -1,0 +1,178 @@
+//! The MLIR of one compilation: loading it, and running passes on it.
+
+use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Sources, Target, limits, nearest_name, traits};
+use mlirc_passes::pipeline::{self, Pass};
+use mlirc_passes::{Context, boundary};
+
+use crate::input::{self, Kind, Text};
+use crate::{Error, Event, Observer, Options, targets};
+
+pub struct Program<'a> {
+    pub ir: Ir,
+    pub root: Op,
+    pub sources: Sources,
+    pub options: &'a Options,
+    pub stages: Stages<'a>,
+}
+
+/// Reports and times the steps of a compilation.
+pub struct Stages<'a> {
+    pub observer: Observer<'a>,
+    times: Vec<(&'static str, Duration)>,
+}
+
+impl<'a> Stages<'a> {
+    pub fn new(observer: Observer<'a>) -> Self {
+        Stages { observer, times: Vec::new() }
+    }
+
+    pub fn run<T>(&mut self, name: &'static str, work: impl FnOnce() -> T) -> T {
+        (self.observer)(Event::Stage(name));
+        let (start, result) = (Instant::now(), work());
+        match self.times.iter_mut().find(|(own, _)| *own == name) {
+            Some((_, time)) => *time += start.elapsed(),
+            None => self.times.push((name, start.elapsed())),
+        }
+        result
+    }
+
+    pub fn report_times(&mut self) {
+        let total: Duration = self.times.iter().map(|&(_, time)| time).sum();
+        let mut table = String::new();
+        for (name, time) in self.times.iter().chain(&[("total", total)]) {
+            _ = writeln!(
+                table,
+                "{:10.2} ms {:5.1}%  {name}",
+                time.as_secs_f64() * 1e3,
+                100.0 * time.div_duration_f64(total)
+            );
+        }
+        (self.observer)(Event::Message(&table));
+    }
+}
+
+fn render(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().take(limits::ERRORS).map(|diagnostic| sources.render(diagnostic)).collect()
+}
+
+pub fn find_pass(name: &str) -> Result<&'static Pass, Error> {
+    pipeline::passes().find(|pass| pass.name == name).ok_or_else(|| {
+        let mut names: Vec<&str> = Vec::new();
+        pipeline::passes().for_each(|pass| names.extend((!names.contains(&pass.name)).then_some(pass.name)));
+        let near = nearest_name(name, names.iter().copied()).map(|near| format!("did you mean '{near}'?"));
+        Error::new(format!("there is no pass '{name}'"))
+            .help(near.unwrap_or_else(|| format!("the passes are: {}", names.join(", "))))
+    })
+}
+
+impl<'a> Program<'a> {
+    /// Parses, verifies and merges the MLIR inputs.
+    pub fn load(options: &'a Options, observer: Observer<'a>) -> Result<Program<'a>, Error> {
+        options.print_after.iter().filter(|name| *name != "all").try_for_each(|name| find_pass(name).map(drop))?;
+        let (mut ir, mut sources, mut stages, mut root) = (Ir::new(), Sources::default(), Stages::new(observer), None);
+        for path in options.inputs.iter().filter(|path| input::kind(path) == Kind::Mlir) {
+            let text = Text::read(path)?;
+            let file = sources
+                .add(if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() }, text.clone());
+            let fail = |diagnostics: &[Diagnostic]| Error::rendered(render(&sources, diagnostics));
+            let module = stages.run("parse", || {
+                let module = mlirc_dialects::parse(&mut ir, file, text.as_ref(), options.allow_unregistered_dialect);
+                if let Text::Mapped(_) = text {
+                    // Finding the lines reads the whole text, so it is done before the pages go.
+                    sources.position(Loc::new(file, 0));
+                    text.release();
+                }
+                module.map_err(|error| fail(&[error]))
+            })?;
+            ir.notes.drain(..).for_each(|note| (stages.observer)(Event::Message(&sources.render(&note))));
+            stages.run("verify", || mlirc_ir::verify(&ir, module)).map_err(|errors| fail(&errors))?;
+            match root {
+                Some(root) => boundary::merge(&mut ir, root, module).map_err(|error| fail(&[error]))?,
+                None => root = Some(module),
+            }
+        }
+        let root = root.ok_or_else(|| Error::new("none of the inputs is an MLIR file"))?;
+        Ok(Program { ir, root, sources, options, stages })
+    }
+
+    pub fn error(&self, diagnostic: Diagnostic) -> Error {
+        Error::rendered(self.sources.render(&diagnostic))
+    }
+
+    pub fn text(&self) -> String {
+        mlirc_ir::print(&self.ir, self.root, PrintOptions { generic: self.options.generic })
+    }
+
+    pub fn report_times(&mut self) {
+        if self.options.time_passes {
+            self.stages.report_times();
+        }
+    }
+
+    pub fn run_pipeline(&mut self, target: &Target) -> Result<(), Error> {
+        let level = self.options.opt_level;
+        pipeline::passes().filter(|pass| pass.from_level <= level).try_for_each(|pass| self.run_pass(pass, target))
+    }
+
+    pub fn run_pass(&mut self, pass: &Pass, target: &Target) -> Result<(), Error> {
+        let Options { opt_level, float_mode, bare_ptr, checks, remarks, .. } = *self.options;
+        let options = mlirc_passes::Options { opt_level, float_mode, bare_ptr, checks, remarks };
+        let mut messages = Vec::new();
+        let outcome = self.step(pass.name, |ir, root, sources| {
+            let mut context = Context { options: &options, target, sources, messages: Vec::new() };
+            let outcome = (pass.run)(ir, root, &mut context);
+            messages = context.messages;
+            outcome
+        });
+        messages.iter().for_each(|message| (self.stages.observer)(Event::Message(&self.sources.render(message))));
+        outcome
+    }
+
+    /// Runs one change to the IR. A panic becomes a report of where it happened, and a debug build
+    /// verifies the result.
+    pub fn step(
+        &mut self,
+        name: &'static str,
+        work: impl FnOnce(&mut Ir, Op, &Sources) -> mlirc_ir::Result,
+    ) -> Result<(), Error> {
+        let Program { ir, root, sources, .. } = self;
+        let known_ops = ir.op_count();
+        let outcome = self.stages.run(name, || catch_unwind(AssertUnwindSafe(|| work(ir, *root, sources))));
+        outcome
+            .map_err(|_| Error::bug(format!("the pass '{name}' panicked{}", whereabouts(ir, known_ops))))?
+            .map_err(|error| self.error(error))?;
+        if cfg!(debug_assertions)
+            && let Err(errors) = mlirc_ir::verify(&self.ir, self.root)
+        {
+            return Err(
+                Error::bug(format!("the pass '{name}' left invalid IR")).followed_by(&render(&self.sources, &errors))
+            );
+        }
+        if self.options.print_after.iter().any(|wanted| wanted == name || wanted == "all") {
+            let listing = format!("// after {name}\n{}", self.text());
+            (self.stages.observer)(Event::Message(&listing));
+        }
+        Ok(())
+    }
+
+    pub fn interpret(&self, arguments: &[String]) -> Result<i32, Error> {
+        let (machine, mut out) = (targets::machine(self.options)?, std::io::stdout());
+        let entry = boundary::find_entry(&self.ir, self.root, self.options.entry.as_deref())
+            .map_err(|error| self.error(error))?;
+        let status =
+            mlirc_interp::run_entry(&self.ir, self.root, entry, arguments, &machine.target, &self.sources, &mut out);
+        _ = std::io::Write::flush(&mut out);
+        status.map_err(|error| self.error(error))
+    }
+}
+
+/// The function in which a pass last made an op.
+fn whereabouts(ir: &Ir, known_ops: usize) -> String {
+    let function = ir.ops_since(known_ops).rev().find_map(|op| ir.symbol_name(ir.enclosing(op, traits::FUNCTION)?));
+    function.map(|name| format!(" in or after the function @{name}")).unwrap_or_default()
+}

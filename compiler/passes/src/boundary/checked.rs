@@ -1,0 +1,191 @@
+//! `NAME_try`: a public function behind plain pointers, which returns a status instead of exiting.
+//!
+//! Its parameters are those of [`Passing`] for each argument and each result, then a pointer, which
+//! may be null, to `{int32_t code; const char *message;}`. It returns 0, or 1 after an error.
+
+use mlirc_analysis::layout;
+use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::llvm::LlvmBuild;
+use mlirc_dialects::memref::MemRefBuild;
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_dialects::{Build, eh};
+use mlirc_ir::{
+    Attr, Builder, DYNAMIC, DataLayout, InsertPoint, Ir, Mixed, Op, Symbols, Target, Type, Value, intern_str,
+};
+
+use super::start::{buffer_of, buffer_type, descriptor_type, reinterpret, tensor_of};
+use crate::to_core::NO_WRAPPER;
+
+/// How one argument or result of a function crosses its `NAME_try`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    /// A number, by value.
+    Scalar(Type),
+    /// A pointer to row-major elements, then each dynamic size.
+    Elements(Type),
+    /// A pointer to room for a number, or for the elements of a tensor of static shape.
+    Filled(Type),
+    /// A pointer to where the address of a `malloc` block goes, then a pointer to room for the sizes.
+    Allocated(Type),
+}
+
+pub fn checked_name(name: &str) -> &'static str {
+    intern_str(&format!("{name}_try"))
+}
+
+/// `None` if the function has a type that plain pointers cannot carry.
+pub fn checked_signature(ir: &Ir, function: Op) -> Option<Vec<Passing>> {
+    let is_scalar = |ty: Type| {
+        ty.is_index()
+            || ty == Type::f32()
+            || ty == Type::f64()
+            || (ty.is_int() && matches!(ty.bits(), Some(1 | 8 | 16 | 32 | 64)))
+    };
+    let is_dense = |ty: Type| {
+        let element = ty.element();
+        let is_number =
+            is_scalar(element.complex_part().unwrap_or(element)) || [Type::f16(), Type::bf16()].contains(&element);
+        is_number && (ty == buffer_type(ty) || ty == Type::tensor(ty.shape(), element))
+    };
+    let function = Func::of(ir, function)?;
+    let inputs = function.inputs(ir).iter().map(|&ty| {
+        if is_scalar(ty) || ty.is_ptr() {
+            Some(Passing::Scalar(ty))
+        } else {
+            is_dense(ty).then_some(Passing::Elements(ty))
+        }
+    });
+    let results = function.results(ir).iter().map(|&ty| {
+        let fits = is_scalar(ty) || (ty.is_tensor() && is_dense(ty));
+        fits.then(|| if ty.dynamic_dims() == 0 { Passing::Filled(ty) } else { Passing::Allocated(ty) })
+    });
+    inputs.chain(results).collect()
+}
+
+pub(super) fn add_all(ir: &mut Ir, root: Op, functions: &[Op], target: &Target) {
+    let mut symbols = Symbols::new(ir, root);
+    for &function in functions {
+        let (name, Some(module)) = (checked_name(ir.symbol_name(function).unwrap_or_default()), ir.parent_op(function))
+        else {
+            continue;
+        };
+        let Some(passings) = checked_signature(ir, function).filter(|_| symbols.in_table(module, name).is_none())
+        else {
+            continue;
+        };
+        let layout = layout::at_or_above(ir, function, target);
+        let b = &mut Builder::after(ir, function);
+        if passings.iter().any(|passing| matches!(passing, Passing::Allocated(_)))
+            && symbols.in_table(module, ALLOCATE).is_none()
+        {
+            let declaration = b.llvm_declare(ALLOCATE, &[Type::i64(); 2], Some(Type::ptr()), false).0;
+            symbols.add(b, declaration);
+        }
+        add(b, Func(function), name, &passings, &layout);
+    }
+}
+
+const ALLOCATE: &str = "__mlirc_alloc";
+
+fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layout: &DataLayout) {
+    let parameters = |passing: &Passing| match *passing {
+        Passing::Scalar(ty) => vec![ty],
+        Passing::Elements(ty) => [vec![Type::ptr()], vec![Type::index(); ty.dynamic_dims()]].concat(),
+        Passing::Filled(_) => vec![Type::ptr()],
+        Passing::Allocated(_) => vec![Type::ptr(); 2],
+    };
+    let types: Vec<Type> = passings.iter().flat_map(parameters).chain([Type::ptr()]).collect();
+    let function = Func::declare(b, name, &types, &[Type::i32()]).0;
+    b.set_attr(function, "sym_visibility", None);
+    b.set_attr(function, NO_WRAPPER, Attr::unit());
+    b.fill_region(function, 0, &types, |b, parameters| {
+        let (mut parameters, region, results) = (parameters.iter().copied(), b.region(function, 0), callee.results(b));
+        let mut next = || parameters.next().expect("a parameter for each passing");
+        let (inputs, outputs) = passings.split_at(callee.inputs(b).len());
+        let unpack = |passing: &Passing| {
+            let first = next();
+            let Passing::Elements(ty) = *passing else { return first };
+            let sizes: Vec<Mixed> =
+                ty.shape().iter().map(|&size| if size == DYNAMIC { next().into() } else { size.into() }).collect();
+            let buffer = view(b, first, ty, &sizes, layout);
+            if ty.is_tensor() { tensor_of(b, buffer, ty) } else { buffer }
+        };
+        let arguments: Vec<Value> = inputs.iter().map(unpack).collect();
+        let (ok, failed) = (b.add_block(region, results), b.add_block(region, &[eh::error_type()]));
+        let invoke = eh::Invoke::parts(
+            &arguments,
+            &[],
+            &[],
+            Attr::symbol(b.symbol_name(callee.0).unwrap_or_default()),
+            eh::Invoke::results_attr(results),
+        );
+        b.insert(eh::Invoke::def(), invoke.successors(&[ok, failed]));
+
+        b.point = InsertPoint::End(ok);
+        for (&passing, value) in outputs.iter().zip(b.args(ok).to_vec()) {
+            let address = next();
+            let sizes = matches!(passing, Passing::Allocated(_)).then(&mut next);
+            deliver(b, value, address, sizes, layout);
+        }
+        let success = b.int(0, Type::i32());
+        func::Return::build(b, &[success]);
+
+        b.point = InsertPoint::End(failed);
+        let (error, report, null) = (b.args(failed)[0], next(), b.llvm_zero(Type::ptr()));
+        let is_wanted = b.llvm_icmp(IntPredicate::Ne, report, null);
+        b.if_then(is_wanted, |b| {
+            let fields =
+                [eh::Code::build(b, error, Type::i32()).code(b), eh::Message::build(b, error, Type::ptr()).text(b)];
+            let filled = b.aggregate(Type::structure(&[Type::i32(), Type::ptr()]), &fields);
+            b.llvm_store(filled, report, None);
+        });
+        let failure = b.int(1, Type::i32());
+        func::Return::build(b, &[failure]);
+    });
+}
+
+/// The row-major buffer at `address` that is shaped like `ty`.
+fn view(b: &mut Builder<'_>, address: Value, ty: Type, sizes: &[Mixed], layout: &DataLayout) -> Value {
+    let (index, fields) = (layout.index_type(), descriptor_type(ty.rank(), layout.index_type()));
+    let (zero, mut stride) = (b.int(0, index), b.index(1));
+    let mut descriptor = b.aggregate(fields, &[address, address, zero]);
+    for (dim, &size) in sizes.iter().enumerate().rev() {
+        let size = b.materialize(size);
+        for (list, value) in [(3, size), (4, stride)] {
+            let value = b.convert(value, index, true);
+            descriptor = b.insert_value(descriptor, value, &[list, dim as i64]);
+        }
+        stride = b.muli(stride, size);
+    }
+    reinterpret(b, descriptor, buffer_type(ty))
+}
+
+/// Stores a result at `address`; with `sizes_address`, in a new block whose address is stored there.
+fn deliver(b: &mut Builder<'_>, value: Value, mut address: Value, sizes_address: Option<Value>, layout: &DataLayout) {
+    let ty = b.ty(value);
+    if !ty.is_tensor() {
+        let slot = view(b, address, ty, &[], layout);
+        return b.store(value, slot, &[]);
+    }
+    let source = buffer_of(b, value);
+    let sizes = b.memref_dims(source);
+    if let Some(sizes_address) = sizes_address {
+        let (mut bytes, mut extents) =
+            (b.int(layout.size_of(ty.element()).unwrap_or(1) as i64, Type::i64()), Vec::new());
+        for &size in &sizes {
+            let size = b.materialize(size);
+            let wide = b.convert(size, Type::i64(), true);
+            bytes = b.muli(bytes, wide);
+            extents.push(b.convert(size, layout.index_type(), true));
+        }
+        let (extents, any_alignment) =
+            (b.aggregate(Type::array(sizes.len() as u64, layout.index_type()), &extents), b.int(0, Type::i64()));
+        let block = b.llvm_call(ALLOCATE, &[bytes, any_alignment], Some(Type::ptr())).expect("it has a result");
+        b.llvm_store(extents, sizes_address, None);
+        b.llvm_store(block, address, None);
+        address = block;
+    }
+    let target = view(b, address, ty, &sizes, layout);
+    b.copy(source, target);
+}

@@ -1,0 +1,49 @@
+//! Which function a program starts at.
+
+use mlirc_dialects::{func, llvm};
+use mlirc_ir::{Diagnostic, Ir, Op, Result, Type, nearest_name};
+
+use super::{exported_functions, has_body};
+
+/// The inputs and results of a `func.func` or an `llvm.func`.
+pub(super) fn signature(ir: &Ir, function: Op) -> (&'static [Type], Vec<Type>) {
+    match llvm::Func::of(ir, function).map(|function| function.signature(ir)) {
+        Some(signature) => (signature.inputs, Vec::from_iter(signature.result)),
+        None => (func::signature(ir, function).0, func::signature(ir, function).1.to_vec()),
+    }
+}
+
+/// Whether the function is `int main(int, char **)`.
+pub(super) fn is_c_main(ir: &Ir, function: Op) -> bool {
+    let (inputs, results) = signature(ir, function);
+    ir.symbol_name(function) == Some("main") && inputs == [Type::i32(), Type::ptr()] && results == [Type::i32()]
+}
+
+/// Whether the function has arguments, other than those of C's `main`.
+pub fn takes_data(ir: &Ir, function: Op) -> bool {
+    !signature(ir, function).0.is_empty() && !is_c_main(ir, function)
+}
+
+/// The function called `name`; without a name, `main`, or else the only public function.
+pub fn find_entry(ir: &Ir, root: Op, name: Option<&str>) -> Result<Op> {
+    let (wanted, exported) = (name.unwrap_or("main").trim_start_matches('@'), exported_functions(ir, root));
+    let defined: Vec<Op> = ir.functions(root).into_iter().filter(|&function| has_body(ir, function)).collect();
+    let named = defined.iter().copied().filter(|&function| ir.symbol_name(function) == Some(wanted));
+    match (named.min_by_key(|&function| (!ir.is_public(function), ir.ancestors(function).count())), &exported[..]) {
+        (Some(function), _) => Ok(function),
+        (None, [only]) if name.is_none() => Ok(*only),
+        (None, _) => {
+            let names: Vec<&str> = exported.iter().filter_map(|&function| ir.symbol_name(function)).collect();
+            let help = match nearest_name(wanted, names.iter().copied()) {
+                Some(near) => format!("did you mean --entry {near}?"),
+                None if names.is_empty() => "define `func.func @main()`, or build an object with -c".into(),
+                None => format!(
+                    "name one with --entry ({}), or build a library with --emit shared",
+                    names[..names.len().min(10)].join(", ")
+                ),
+            };
+            Err(Diagnostic::error(ir.loc(root), format!("there is no function @{wanted} to start the program at"))
+                .help(help))
+        }
+    }
+}

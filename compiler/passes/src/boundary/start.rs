@@ -1,0 +1,239 @@
+//! C's `main`: reads the entry's arguments, calls it, and reports its results.
+//!
+//! Every value crosses to `runtime-c/entry.c` as a memref descriptor and the text of its type; a
+//! scalar is a memref of rank 0.
+
+use mlirc_analysis::layout;
+use mlirc_dialects::Build;
+use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
+use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::llvm::{self, LlvmBuild};
+use mlirc_dialects::memref::MemRefBuild;
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_dialects::vector::{Load, Store};
+use mlirc_ir::builtin::Cast;
+use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Ir, Mixed, Op, Result, Target, Type, Value};
+
+use super::entry::signature;
+use super::{START, Timing};
+use crate::to_core::NO_WRAPPER;
+
+/// The identity-layout memref that holds a value of this type.
+pub(super) fn buffer_type(ty: Type) -> Type {
+    Type::memref(ty.shape(), ty.element())
+}
+
+/// The fields of a ranked memref, as the binary interface lays them out.
+pub(super) fn descriptor_type(rank: usize, index: Type) -> Type {
+    let extents = Type::array(rank as u64, index);
+    Type::structure(&[Type::ptr(), Type::ptr(), index, extents, extents][..if rank == 0 { 3 } else { 5 }])
+}
+
+pub(super) fn reinterpret(b: &mut Builder<'_>, value: Value, ty: Type) -> Value {
+    b.simple(Cast::def(), &[value], ty)
+}
+
+pub(super) fn tensor_of(b: &mut Builder<'_>, buffer: Value, ty: Type) -> Value {
+    ToTensor::build(b, buffer, ty, Some(Attr::unit()), None).result(b)
+}
+
+pub(super) fn buffer_of(b: &mut Builder<'_>, tensor: Value) -> Value {
+    let ty = buffer_type(b.ty(tensor));
+    ToBuffer::build(b, tensor, ty, Some(Attr::unit())).result(b)
+}
+
+fn has_npy_form(ty: Type) -> bool {
+    let (element, is_vector) = (ty.element(), ty.is_vector());
+    let is_plain_float = |ty: Type| ty == Type::f32() || ty == Type::f64();
+    let is_number = element.is_index()
+        || (element.is_int()
+            && element
+                .bits()
+                .is_some_and(|bits| (1..=64).contains(&bits) && (!is_vector || (bits >= 8 && bits.is_power_of_two()))))
+        || [Type::f16(), Type::bf16()].contains(&element)
+        || is_plain_float(element.complex_part().unwrap_or(element));
+    let is_strided = !ty.is_memref() || (ty.strides_and_offset().is_some() && ty.memory_space().is_none());
+    is_number && is_strided && !ty.is_unranked() && (!is_vector || ty.scalable_dims() == [false])
+}
+
+/// Whether a dense row-major buffer can be cast to this memref.
+fn accepts_row_major(ty: Type) -> bool {
+    let Some((strides, offset)) = ty.strides_and_offset() else { return true };
+    [0, DYNAMIC].contains(&offset)
+        && strides.iter().zip(Type::row_major_strides(ty.shape())).all(|(&own, dense)| own == DYNAMIC || own == dense)
+}
+
+/// Whether every argument and result of `entry` can be read from or written to a command line.
+pub(super) fn check(ir: &Ir, entry: Op) -> Result {
+    let (inputs, results) = signature(ir, entry);
+    let unreadable = inputs.iter().find(|&&ty| !has_npy_form(ty) || !accepts_row_major(ty));
+    match unreadable.or(results.iter().find(|&&ty| !has_npy_form(ty))) {
+        Some(ty) => Err(ir
+            .error(entry, format!("cannot start a program: a {ty} has no form as a number or an .npy file"))
+            .help("name another function with --entry, or build a library with --emit shared")),
+        None => Ok(()),
+    }
+}
+
+/// The type without its layout or encoding.
+fn plain_text(ty: Type) -> String {
+    if ty.is_shaped() { ty.with_shape(ty.shape()) } else { ty }.to_string()
+}
+
+struct Harness {
+    entry: Op,
+    index: Type,
+    strings: usize,
+}
+
+pub(super) fn add(ir: &mut Ir, entry: Op, timing: Timing, target: &Target) -> Result {
+    check(ir, entry)?;
+    let (inputs, results) = signature(ir, entry);
+    let name = ir.symbol_name(entry).unwrap_or_default();
+    let returns_status = name == "main" && results == [Type::i32()] && timing == Timing::None;
+    let mut harness = Harness { entry, index: layout::at_or_above(ir, entry, target).index_type(), strings: 0 };
+    let b = &mut Builder::after(ir, entry);
+    let main = Func::declare(b, START, &[Type::i32(), Type::ptr()], &[Type::i32()]).0;
+    b.set_attr(main, "sym_visibility", None);
+    b.set_attr(main, NO_WRAPPER, Attr::unit());
+    b.set_attr(main, "mlirc.source_name", Attr::string(START));
+    if timing != Timing::None {
+        b.set_attr(entry, "no_inline", Attr::unit());
+    }
+    b.fill_region(main, 0, &[Type::i32(), Type::ptr()], |b, command| {
+        let output_count = if returns_status { 0 } else { results.len() };
+        let has_command_line = !inputs.is_empty() || output_count > 0 || timing != Timing::None;
+        if has_command_line {
+            let text = harness.string(b, &format!("@{name} : {}", Type::function(inputs, &results)));
+            let counts = [
+                inputs.len(),
+                output_count,
+                harness.index.bits().unwrap_or(64) as usize / 8,
+                usize::from(timing != Timing::None),
+            ];
+            let arguments: Vec<Value> =
+                [command[1], text].into_iter().chain(counts.map(|count| b.int(count as i64, Type::i64()))).collect();
+            harness.call_runtime(b, "__mlirc_start", &arguments, None);
+        }
+        let buffers: Vec<Value> = inputs.iter().zip(0..).map(|(&ty, number)| harness.read(b, number, ty)).collect();
+        let mut status = b.int(0, Type::i32());
+        let mut run = |b: &mut Builder<'_>, harness: &mut Harness| {
+            let values = harness.call_entry(b, &buffers);
+            match values[..] {
+                [value] if returns_status => status = value,
+                _ => values.iter().zip(0..).for_each(|(&value, number)| harness.write(b, number, value)),
+            }
+        };
+        if timing == Timing::None {
+            run(b, &mut harness);
+        } else {
+            let goes_on = |b: &mut Builder<'_>, _: &[Value]| {
+                let (more, zero) =
+                    (Harness::declared(b, entry, "__mlirc_bench_next", &[], Some(Type::i64())), b.int(0, Type::i64()));
+                b.cmpi(IntPredicate::Ne, more.expect("it has a result"), zero)
+            };
+            b.while_loop(&[], goes_on, |b, _| {
+                run(b, &mut harness);
+                Vec::new()
+            });
+        }
+        if has_command_line {
+            harness.call_runtime(b, "__mlirc_finish", &[], None);
+        }
+        func::Return::build(b, &[status]);
+    });
+    Ok(())
+}
+
+impl Harness {
+    fn string(&mut self, b: &mut Builder<'_>, text: &str) -> Value {
+        self.strings += 1;
+        let name = format!("__mlirc_text{}", self.strings);
+        b.at(InsertPoint::Before(self.entry), |b| b.llvm_string(&name, text.as_bytes()));
+        b.address_of(&name)
+    }
+
+    /// Calls a function of the runtime, which is declared just before `entry` at its first use.
+    fn declared(
+        b: &mut Builder<'_>,
+        entry: Op,
+        name: &str,
+        arguments: &[Value],
+        result: Option<Type>,
+    ) -> Option<Value> {
+        let ours = std::iter::successors(b.prev(entry), |&op| b.prev(op))
+            .map_while(|op| b.symbol_name(op).filter(|own| own.starts_with("__mlirc_")));
+        if !ours.collect::<Vec<_>>().contains(&name) {
+            let inputs = b.types(arguments);
+            b.at(InsertPoint::Before(entry), |b| b.llvm_declare(name, &inputs, result, false));
+        }
+        b.llvm_call(name, arguments, result)
+    }
+
+    fn call_runtime(
+        &self,
+        b: &mut Builder<'_>,
+        name: &str,
+        arguments: &[Value],
+        result: Option<Type>,
+    ) -> Option<Value> {
+        Harness::declared(b, self.entry, name, arguments, result)
+    }
+
+    /// The buffer that holds argument `number`.
+    fn read(&mut self, b: &mut Builder<'_>, number: i64, ty: Type) -> Value {
+        let arguments = [b.int(number, Type::i64()), self.string(b, &plain_text(ty))];
+        let address = self.call_runtime(b, "__mlirc_input", &arguments, Some(Type::ptr())).expect("it has a result");
+        let descriptor = b.llvm_load(address, descriptor_type(ty.rank(), self.index), None);
+        reinterpret(b, descriptor, buffer_type(ty))
+    }
+
+    fn call_entry(&self, b: &mut Builder<'_>, buffers: &[Value]) -> Vec<Value> {
+        let (inputs, results) = signature(b, self.entry);
+        let unpack = |(&buffer, &ty): (&Value, &Type)| match () {
+            () if ty.is_tensor() => tensor_of(b, buffer, ty),
+            () if ty.is_memref() => b.memref_cast(buffer, ty),
+            () if ty.is_vector() => {
+                let start = b.index(0);
+                b.simple(Load::def(), &[buffer, start], ty)
+            }
+            () => b.load(buffer, &[]),
+        };
+        let arguments: Vec<Value> = buffers.iter().zip(inputs).map(unpack).collect();
+        let name = b.symbol_name(self.entry).unwrap_or_default();
+        if llvm::Func::of(b, self.entry).is_some() {
+            return Vec::from_iter(b.llvm_call(name, &arguments, results.first().copied()));
+        }
+        b.call(name, &arguments, &results)
+    }
+
+    /// Goes through a function, because a call keeps a buffer alive and a cast to its descriptor does not.
+    fn write(&mut self, b: &mut Builder<'_>, number: i64, value: Value) {
+        let (ty, name) = (b.ty(value), format!("__mlirc_output{number}"));
+        let value = if ty.is_tensor() { buffer_of(b, value) } else { value };
+        let passed = [b.ty(value)];
+        let writer = b.at(InsertPoint::Before(self.entry), |b| Func::declare(b, &name, &passed, &[]).0);
+        b.set_attr(writer, "no_inline", Attr::unit());
+        b.fill_region(writer, 0, &passed, |b, arguments| {
+            let mut buffer = arguments[0];
+            if !passed[0].is_memref() {
+                buffer =
+                    b.alloca(&ty.shape().iter().map(|&size| Mixed::Static(size)).collect::<Vec<_>>(), ty.element());
+                if ty.is_vector() {
+                    let start = b.index(0);
+                    b.insert(Store::def(), mlirc_ir::NewOp::new(&[arguments[0], buffer, start], &[]));
+                } else {
+                    b.store(arguments[0], buffer, &[]);
+                }
+            }
+            let (fields, one) = (descriptor_type(ty.rank(), self.index), b.int(1, Type::i32()));
+            let (descriptor, address) = (reinterpret(b, buffer, fields), b.llvm_alloca(fields, one, None));
+            b.llvm_store(descriptor, address, None);
+            let arguments = [b.int(number, Type::i64()), self.string(b, &plain_text(ty)), address];
+            self.call_runtime(b, "__mlirc_output", &arguments, None);
+            func::Return::build(b, &[]);
+        });
+        b.call(&name, &[value], &[]);
+    }
+}

@@ -1,0 +1,42 @@
+/* Allocation, and the end of a program that cannot go on. */
+#define _POSIX_C_SOURCE 200809L
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "mlirc_runtime.h"
+
+void __mlirc_fatal(const char *format, ...) {
+  va_list arguments;
+  fflush(stdout);
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  fputc('\n', stderr);
+  exit(1);
+}
+
+void *__mlirc_alloc(uint64_t bytes, uint64_t alignment) {
+  void *memory = NULL;
+  if (bytes > PTRDIFF_MAX)
+    __mlirc_fatal("error: out of memory: a buffer's size is negative or larger than the address space");
+  size_t size = bytes ? (size_t)bytes : 1;
+  if (alignment <= _Alignof(max_align_t))
+    memory = malloc(size);
+  else if (posix_memalign(&memory, (size_t)alignment, size) != 0)
+    memory = NULL;
+  if (!memory)
+    __mlirc_fatal("error: out of memory: cannot allocate %llu bytes", (unsigned long long)bytes);
+  return memory;
+}
+
+MLIRC_REPLACEABLE void *mlirAlloc(uint64_t bytes) { return __mlirc_alloc(bytes, 0); }
+MLIRC_REPLACEABLE void *mlirAlignedAlloc(uint64_t alignment, uint64_t bytes) { return __mlirc_alloc(bytes, alignment); }
+MLIRC_REPLACEABLE void mlirFree(void *memory) { free(memory); }
+MLIRC_REPLACEABLE void mlirAlignedFree(void *memory) { free(memory); }
+
+#ifdef __wasm__
+/* The compiler library's wide division is built with a stack protector, which WASI's libc lacks. */
+MLIRC_REPLACEABLE uintptr_t __stack_chk_guard = 0x6d6c6972;
+MLIRC_REPLACEABLE void __stack_chk_fail(void) { abort(); }
+#endif

@@ -1,0 +1,225 @@
+/* The command line of an executable whose entry function has arguments or results.
+ *
+ * The compiler's `main` calls __mlirc_start, __mlirc_input for each argument, the entry,
+ * __mlirc_output for each result, and __mlirc_finish. */
+#define _POSIX_C_SOURCE 200809L
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "values.h"
+
+/* Of a dynamic dimension, when an input is made up. */
+enum { MADE_UP_SIZE = 8 };
+
+struct slot {
+  /* What followed --input or --output, if anything. */
+  const char *word;
+  struct mlirc_memref *input;
+  struct mlirc_type type;
+  struct mlirc_array result;
+};
+
+static struct {
+  struct slot *inputs, *outputs;
+  int input_count, output_count;
+  size_t index_bytes;
+  bool is_benchmark;
+} entry;
+
+static void usage(FILE *out, const char *program, const char *signature) {
+  fprintf(out, "usage: %s [--input FILE.npy|NUMBER]... [--output FILE.npy]...\n", program);
+  fprintf(out, "Runs %s.\nGive one --input for each argument. Without --output the results are printed.\n", signature);
+}
+
+/* The value of `--name VALUE` or `--name=VALUE` at *word, which moves to the last word used. */
+static const char *option(char ***word, const char *name) {
+  size_t length = strlen(name);
+  if (strncmp(**word, name, length) != 0)
+    return NULL;
+  return (**word)[length] == '=' ? **word + length + 1 : (**word)[length] == '\0' && (*word)[1] ? *++*word : NULL;
+}
+
+static void require_count(const char *flag, const char *of, int found, int expected, const char *signature) {
+  if (found != expected)
+    __mlirc_fatal("error: expected %d %s, one for each %s of %s, found %d", expected, flag, of, signature, found);
+}
+
+void __mlirc_start(char **argv, const char *signature, int64_t inputs, int64_t outputs, int64_t index_bytes, int64_t is_benchmark) {
+  size_t bytes = (size_t)(inputs + outputs) * sizeof(struct slot);
+  entry.inputs = memset(__mlirc_alloc(bytes, 0), 0, bytes);
+  entry.outputs = entry.inputs + inputs;
+  entry.input_count = (int)inputs;
+  entry.output_count = (int)outputs;
+  entry.index_bytes = (size_t)index_bytes;
+  entry.is_benchmark = is_benchmark;
+  int inputs_given = 0, outputs_given = 0;
+  for (char **word = argv + (*argv != NULL); *word; word++) {
+    const char *value;
+    if ((value = option(&word, "--input"))) {
+      if (inputs_given++ < inputs)
+        entry.inputs[inputs_given - 1].word = value;
+    } else if ((value = option(&word, "--output"))) {
+      if (outputs_given++ < outputs)
+        entry.outputs[outputs_given - 1].word = value;
+    } else {
+      bool asks = strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0;
+      if (!asks)
+        fprintf(stderr, "error: unexpected argument '%s'\n", *word);
+      usage(asks ? stdout : stderr, argv[0], signature);
+      exit(asks ? 0 : 2);
+    }
+  }
+  if (inputs_given || !is_benchmark)
+    require_count("--input", "argument", inputs_given, entry.input_count, signature);
+  if (outputs_given)
+    require_count("--output", "result", outputs_given, entry.output_count, signature);
+}
+
+/* As NumPy would: "float32 of shape (2, 3)". */
+static void describe(char *text, const struct mlirc_array *array) {
+  const char *kinds = "biufc", *names[] = {"bool", "int", "uint", "float", "complex"};
+  text += sprintf(text, array->kind == 'b' ? "%s" : "%s%d", names[strchr(kinds, array->kind) - kinds], 8 * (int)array->bytes);
+  text += sprintf(text, " of shape (");
+  for (int dim = 0; dim < array->rank; dim++)
+    text += sprintf(text, array->shape[dim] < 0 ? "%s?" : "%s%lld", dim ? ", " : "", (long long)array->shape[dim]);
+  sprintf(text, ")");
+}
+
+static struct mlirc_array read_file(int number, const char *path, const struct mlirc_type *type) {
+  FILE *file = fopen(path, "rb");
+  size_t size = 0;
+  unsigned char *bytes = NULL;
+  for (size_t room = 1 << 16; file && !feof(file) && !ferror(file); room *= 2) {
+    if (!(bytes = realloc(bytes, room)))
+      __mlirc_fatal("error: out of memory: cannot read '%s'", path);
+    size += fread(bytes + size, 1, room - size, file);
+  }
+  if (!file || ferror(file))
+    __mlirc_fatal("error: cannot read input %d (%s) from '%s': %s", number, type->text, path, strerror(errno));
+  fclose(file);
+
+  struct mlirc_array array;
+  char problem[200];
+  if (!__mlirc_npy_decode(bytes, size, &array, problem))
+    __mlirc_fatal("error: cannot read input %d (%s) from '%s': %s", number, type->text, path, problem);
+  free(bytes);
+  const struct mlirc_array *wanted = &type->array;
+  bool fits = array.rank == wanted->rank && array.bytes == wanted->bytes &&
+              (array.kind == wanted->kind || (type->is_signless && wanted->kind == 'i' && array.kind == 'u'));
+  for (int dim = 0; fits && dim < array.rank; dim++)
+    fits = wanted->shape[dim] < 0 || wanted->shape[dim] == array.shape[dim];
+  if (!fits) {
+    char expected[32 + 24 * MLIRC_MAX_RANK], found[sizeof expected];
+    describe(expected, wanted);
+    describe(found, &array);
+    __mlirc_fatal("error: input %d is a %s: expected %s, found %s in '%s'", number, type->text, expected, found, path);
+  }
+  return array;
+}
+
+/* False if `word` is no number, and so names a file. */
+static bool read_number(int number, const char *word, const struct mlirc_type *type, struct mlirc_array *array) {
+  char *end;
+  word = strcmp(word, "true") == 0 ? "1" : strcmp(word, "false") == 0 ? "0" : word;
+  double real = strtod(word, &end);
+  if (end == word || *end || array->rank > 0)
+    return false;
+  array->data = memset(__mlirc_alloc(array->bytes, 64), 0, array->bytes);
+  if (array->kind == 'f' || array->kind == 'c') {
+    __mlirc_store_float(array->data, array->bytes >> (array->kind == 'c'), real);
+    return true;
+  }
+  errno = 0;
+  int base = strpbrk(word, "xX") ? 16 : 10, spare = 64 - type->bits;
+  uint64_t value = real < 0 ? (uint64_t)strtoll(word, &end, base) : strtoull(word, &end, base);
+  uint64_t most = UINT64_MAX >> spare >> (array->kind == 'i' && !type->is_signless);
+  if (*end || errno || (real < 0 ? array->kind != 'i' || (int64_t)value < INT64_MIN >> spare : value > most))
+    __mlirc_fatal("error: input %d: expected an integer that fits in %s, found '%s'", number, type->text, word);
+  __mlirc_store_integer(array->data, array->bytes, (int64_t)value);
+  return true;
+}
+
+/* Floats between 0 and 1, and ones for integers, which are valid as indices, masks and divisors. */
+static void make_up(struct mlirc_array *array) {
+  static uint32_t seed = 1;
+  for (int dim = 0; dim < array->rank; dim++)
+    array->shape[dim] = array->shape[dim] < 0 ? MADE_UP_SIZE : array->shape[dim];
+  size_t bytes = __mlirc_array_length(array) * array->bytes, step = array->bytes >> (array->kind == 'c');
+  array->data = __mlirc_alloc(bytes, 64);
+  for (size_t at = 0; at < bytes; at += step) {
+    seed = seed * 1664525 + 1013904223;
+    if (array->kind == 'f' || array->kind == 'c')
+      __mlirc_store_float(array->data + at, step, ((seed >> 8) + 1) * 0x1p-24);
+    else
+      __mlirc_store_integer(array->data + at, step, 1);
+  }
+}
+
+struct mlirc_memref *__mlirc_input(int64_t number, const char *type_text) {
+  struct slot *slot = &entry.inputs[number];
+  slot->type = __mlirc_parse_type(type_text, entry.index_bytes);
+  struct mlirc_array array = slot->type.array;
+  if (!slot->word)
+    make_up(&array);
+  else if (!read_number((int)number + 1, slot->word, &slot->type, &array))
+    array = read_file((int)number + 1, slot->word, &slot->type);
+  return slot->input = __mlirc_to_memref(&slot->type, &array);
+}
+
+void __mlirc_output(int64_t number, const char *type_text, const struct mlirc_memref *memref) {
+  if (entry.is_benchmark)
+    return;
+  struct slot *slot = &entry.outputs[number];
+  slot->type = __mlirc_parse_type(type_text, entry.index_bytes);
+  slot->result = __mlirc_from_memref(&slot->type, memref);
+}
+
+/* Where an output is written first, so that a failure leaves an existing file alone. Null for a device or a pipe. */
+static char *temporary_path(const char *path) {
+  struct stat status;
+  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    return NULL;
+  char *temporary = __mlirc_alloc(strlen(path) + sizeof ".partial", 0);
+  return strcat(strcpy(temporary, path), ".partial");
+}
+
+static void write_outputs(void) {
+  const char *failed = NULL;
+  int reason = 0;
+  for (int pass = 0; pass < 2; pass++)
+    for (struct slot *slot = entry.outputs; slot < entry.outputs + entry.output_count; slot++) {
+      char *temporary = temporary_path(slot->word);
+      bool is_done = true;
+      if (pass == 0 && !failed) {
+        FILE *file = fopen(temporary ? temporary : slot->word, "wb");
+        is_done = file && __mlirc_npy_write(file, &slot->result);
+        is_done = file && fclose(file) == 0 && is_done;
+      } else if (pass == 1 && temporary && !failed) {
+        is_done = rename(temporary, slot->word) == 0;
+      }
+      if (!is_done) {
+        failed = slot->word;
+        reason = errno;
+      }
+      if (pass == 1 && temporary && failed)
+        remove(temporary);
+      free(temporary);
+    }
+  if (failed)
+    __mlirc_fatal("error: cannot write '%s': %s", failed, strerror(reason));
+}
+
+void __mlirc_finish(void) {
+  if (entry.output_count && entry.outputs->word && !entry.is_benchmark)
+    write_outputs();
+  for (struct slot *slot = entry.inputs; slot < entry.outputs + entry.output_count; slot++) {
+    if (slot->result.data && !slot->word)
+      __mlirc_print_value(&slot->type, &slot->result);
+    free(slot->result.data);
+    free(slot->input ? slot->input->allocated : NULL);
+    free(slot->input);
+  }
+  free(entry.inputs);
+}
