@@ -9,6 +9,7 @@ mod forms;
 mod guard;
 mod plan;
 mod schedule;
+mod scratch;
 mod skew;
 mod tile;
 mod values;

@@ -10,6 +10,7 @@ use mlirc_analysis::dependence::{Access, Array, Dependence, Nest, Statement, Sum
 use mlirc_ir::{DYNAMIC, Ir, Target};
 
 use super::plan::{self, Form, GUESSED_EXTENT, Loop, Part, Plan};
+use super::{scratch, skew};
 
 /// A nest with fewer iterations gains nothing.
 pub(super) const FEWEST_POINTS: i64 = 2048;
@@ -76,27 +77,35 @@ impl Scope {
 
 /// `None` unless there is a better order than the source's.
 pub(super) fn plan(ir: &Ir, nest: Nest, target: &Target) -> Option<(Nest, Vec<Plan>)> {
+    if parts_of(&nest).iter().all(|part| part.points() < FEWEST_POINTS as f64) || !temporaries_are_small(&nest) {
+        return None;
+    }
+    let private = scratch::with_private_copies(&nest).and_then(|nest| Some((schedule(ir, &nest, target)?.0, nest)));
+    let (plans, before) = schedule(ir, &nest, target)?;
+    let (plans, nest) =
+        private.filter(|private| plan::cycles(&private.0) < 0.8 * plan::cycles(&plans)).unwrap_or((plans, nest));
+    let helps_memory = plan::any_loop(&plans, &|inner| inner.is_parallel || inner.purpose.is_some());
+    // The trips of slanted loops are far fewer than their bounds say.
+    let is_skewed = plan::any_loop(&plans, &|inner| inner.purpose == Some(skew::PURPOSE));
+    (is_skewed || plan::cycles(&plans) < before * if helps_memory { 1.2 } else { 0.8 }).then_some((nest, plans))
+}
+
+fn parts_of(nest: &Nest) -> Vec<Part> {
     let part = |(statement, own): (usize, &Statement)| Part {
         statement,
         dims: own.loops.clone(),
         fixed: Vec::new(),
         domain: own.domain.clone(),
     };
-    let parts: Vec<Part> =
-        nest.statements.iter().enumerate().map(part).filter(|part| !part.domain.is_empty()).collect();
-    if parts.iter().all(|part| part.points() < FEWEST_POINTS as f64) || !temporaries_are_small(&nest) {
-        return None;
-    }
-    let scope = Scope { dependences: dependences(&nest), known: System::default(), may_thread: target.has_threads };
-    let scheduler =
-        Scheduler { ir, nest: &nest, target, next_var: Cell::new(nest.next_var), fuel: Cell::new(SEARCH_FUEL) };
-    let plans = scheduler.sequence(&parts, &scope)?;
-    let (before, after) =
-        (parts.iter().map(|part| scheduler.source_cycles(part, &scope)).sum::<f64>(), plan::cycles(&plans));
-    let helps_memory = plan::any_loop(&plans, &|inner| inner.is_parallel || inner.purpose.is_some());
-    // The trips of slanted loops are far fewer than their bounds say.
-    let is_skewed = plan::any_loop(&plans, &|inner| inner.purpose == Some(super::skew::PURPOSE));
-    (is_skewed || after < before * if helps_memory { 1.2 } else { 0.8 }).then_some((nest, plans))
+    nest.statements.iter().enumerate().map(part).filter(|part| !part.domain.is_empty()).collect()
+}
+
+/// The best order that was found, and the cycles of the source's.
+fn schedule(ir: &Ir, nest: &Nest, target: &Target) -> Option<(Vec<Plan>, f64)> {
+    let scope = Scope { dependences: dependences(nest), known: System::default(), may_thread: target.has_threads };
+    let scheduler = Scheduler { ir, nest, target, next_var: Cell::new(nest.next_var), fuel: Cell::new(SEARCH_FUEL) };
+    let parts = parts_of(nest);
+    Some((scheduler.sequence(&parts, &scope)?, parts.iter().map(|part| scheduler.source_cycles(part, &scope)).sum()))
 }
 
 /// Whether each has at most an element for every one that some statement stores to a memref.

@@ -53,6 +53,16 @@ impl Lowering<'_> {
         let element = self.stored(rewriter, ty.element())?;
         let asked = rewriter.attr(op, "alignment").and_then(Attr::as_i64).map_or(1, |bytes| bytes as u64);
         let alignment = self.types.layout.align_of(element).unwrap_or(1).max(asked);
+        let known: Vec<i64> = Mixed::statics(&factors);
+        let bytes = known.iter().try_fold(self.size_of(rewriter, element)?, |bytes, &factor| bytes.checked_mul(factor));
+        if !known.contains(&DYNAMIC)
+            && !known.contains(&0)
+            && bytes.is_none_or(|bytes| bytes >> (self.types.layout.pointer_bits - 1) != 0)
+        {
+            return Err(rewriter
+                .error(op, format!("cannot allocate {ty}: it has more bytes than the target can address"))
+                .into());
+        }
         let address = if on_heap {
             let element_size = Mixed::Static(self.size_of(rewriter, element)?);
             let bytes = checked_product(rewriter, &[factors, vec![element_size]].concat());
