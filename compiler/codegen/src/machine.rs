@@ -165,7 +165,11 @@ impl Machine {
     fn describe(&mut self, backend: &str) -> Result<(), String> {
         let (machine, context) = (self.instantiate(0)?, Context::create());
         let has = |feature: &str| {
-            self.target.features.split(',').rfind(|own| own[1..] == *feature).is_some_and(|own| own.starts_with('+'))
+            self.target
+                .features
+                .split(',')
+                .rfind(|own| own.get(1..) == Some(feature))
+                .is_some_and(|own| own.starts_with('+'))
         };
         let (vector_bits, vector_registers, has_fma, has_masked_memory) = match backend {
             "x86-64" if self.is_baseline() => (128, 16, false, false),

@@ -180,10 +180,8 @@ calls! { self;
 
     fn add_block(function: Val) -> Label = LLVMAppendBasicBlockInContext(self.context, function, UNNAMED);
     fn go_to(block: Label) = LLVMPositionBuilderAtEnd(self.builder, block);
-    fn go_to_start(block: Label) = LLVMPositionBuilder(self.builder, block, LLVMGetFirstInstruction(block));
     fn current_block() -> Label = LLVMGetInsertBlock(self.builder);
     fn current_function() -> Val = LLVMGetBasicBlockParent(self.current_block());
-    fn entry_block() -> Label = LLVMGetEntryBasicBlock(self.current_function());
     fn phi(ty: Ty) -> Val = LLVMBuildPhi(self.builder, ty, UNNAMED);
     fn add_incoming(phi: Val, value: Val, from: Label) = LLVMAddIncoming(phi, list(&[value]), list(&[from]), 1);
     fn ret(value: Option<Val>) -> Val = value.map_or_else(|| LLVMBuildRetVoid(self.builder), |value| LLVMBuildRet(self.builder, value));

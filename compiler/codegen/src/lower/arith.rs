@@ -12,6 +12,9 @@ use crate::llvm::Val;
 impl Lowering<'_> {
     /// Calls an intrinsic whose result has the type of its first argument.
     pub(super) fn like_first(&self, name: &str, arguments: &[Val]) -> Refusable<Val> {
+        if matches!(name, "llvm.maximum" | "llvm.minimum") && self.lacks_maximum() {
+            return Ok(self.extremum(arguments[0], arguments[1], name == "llvm.maximum"));
+        }
         self.code.intrinsic(name, arguments, self.code.type_of(arguments[0]))
     }
 
@@ -115,7 +118,9 @@ impl Lowering<'_> {
                 }
             }
             SIToFP | UIToFP => self.int_to_float(a, result_type, kind == SIToFP)?,
-            FPToSI | FPToUI => self.float_to_int(self.widened_operands(op)?[0], result, kind == FPToSI),
+            FPToSI | FPToUI => {
+                self.float_to_int(self.widened_operands(op)?[0], ir.ty(ir.operand(op, 0)), result, kind == FPToSI)
+            }
             Bitcast => code.cast(LLVMBitCast, a, result),
         })
     }

@@ -154,60 +154,82 @@ impl Lowering<'_> {
         Ok(code.select(is_wrong, neighbour, nearest))
     }
 
+    /// Whether LLVM can convert an integer of this width on every system of the target.
+    fn converts_directly(&self, width: u32) -> bool {
+        width <= 2 * self.job.machine.target.layout.pointer_bits.max(32)
+    }
+
     pub(super) fn int_to_float(&self, value: Val, ty: Type, signed: bool) -> Refusable<Val> {
-        let (code, width) = (self.code, self.code.width_of(value));
-        let computed = match kind_of(ty).bits() {
-            32.. => self.ty(ty.element())?,
-            _ if width <= 24 => code.float(),
-            _ => code.double(),
+        let (code, width, bits) = (self.code, self.code.width_of(value), kind_of(ty).bits());
+        let direct =
+            |float| code.cast(if signed { LLVMSIToFP } else { LLVMUIToFP }, value, code.shaped_like(float, value));
+        let converted = match bits {
+            ..32 if width <= 24 => direct(code.float()),
+            ..32 if width <= 53 => direct(code.double()),
+            32.. if bits > 64 || self.converts_directly(width) => direct(self.ty(ty.element())?),
+            _ => self.wide_int_to_double(value, signed, if bits == 64 { 64 } else { 53 })?,
         };
-        let mut value = value;
-        if kind_of(ty).bits() < 32 && (54..=64).contains(&width) {
-            // Gathering the bits that an `f64` would drop into one keeps the second rounding right.
-            let with = |opcode, value, number| code.binary(opcode, value, code.const_int(code.type_of(value), number));
-            let sticky =
-                with(LLVMAnd, code.binary(LLVMOr, value, with(LLVMAdd, with(LLVMAnd, value, 0x7FF), 0x7FF)), !0x7FF);
-            let is_small = code.icmp(
-                LLVMIntULT,
-                with(LLVMAdd, value, if signed { 1 << 52 } else { 0 }),
-                code.const_int(code.type_of(value), 1 << 53),
-            );
-            value = code.select(is_small, value, sticky);
-        }
-        if let Some(wider) = self.width_without_helper(code.type_of(value), width) {
-            value = self.opaque(code.resize(value, wider, signed));
-        }
-        self.narrow(
-            code.cast(if signed { LLVMSIToFP } else { LLVMUIToFP }, value, code.shaped_like(computed, value)),
-            ty,
-        )
+        self.narrow(converted, ty)
     }
 
-    pub(super) fn float_to_int(&self, value: Val, result: Ty, signed: bool) -> Val {
-        let (code, opcode) = (self.code, if signed { LLVMFPToSI } else { LLVMFPToUI });
-        match self.width_without_helper(result, code.width_of(code.zero(result))) {
-            Some(wider) => code.resize(self.opaque(code.cast(opcode, value, wider)), result, signed),
-            None => code.cast(opcode, value, result),
-        }
+    /// Converts the top `kept` bits, with the lowest set if any below it is, so that rounding is right.
+    fn wide_int_to_double(&self, value: Val, signed: bool, kept: i64) -> Refusable<Val> {
+        let (code, ints, no) = (self.code, self.code.type_of(value), self.code.zero(self.code.int(1)));
+        let (words, doubles) = (code.shaped_like(code.int(64), value), code.shaped_like(code.double(), value));
+        let magnitude = if signed { self.like_first("llvm.abs", &[value, no])? } else { value };
+        let leading_zeros = self.like_first("llvm.ctlz", &[magnitude, no])?;
+        let dropped = self.like_first(
+            "llvm.usub.sat",
+            &[code.const_int(ints, i64::from(code.width_of(value)) - kept), leading_zeros],
+        )?;
+        let top = code.binary(LLVMLShr, magnitude, dropped);
+        let is_inexact = code.icmp(LLVMIntNE, code.binary(LLVMShl, top, dropped), magnitude);
+        let sticky = code.binary(LLVMOr, code.resize(top, words, false), code.resize(is_inexact, words, false));
+        let power = self.like_first("llvm.umin", &[code.resize(dropped, words, false), code.const_int(words, 1023)])?;
+        let scale =
+            code.binary(LLVMShl, code.binary(LLVMAdd, power, code.const_int(words, 1023)), code.const_int(words, 52));
+        let scaled =
+            code.binary(LLVMFMul, code.cast(LLVMUIToFP, sticky, doubles), code.cast(LLVMBitCast, scale, doubles));
+        Ok(if signed {
+            code.select(code.icmp(LLVMIntSLT, value, code.zero(ints)), code.fneg(scaled), scaled)
+        } else {
+            scaled
+        })
     }
 
-    /// The compiler library of a 32-bit target converts no 128-bit integer, but LLVM expands a wider one.
-    fn width_without_helper(&self, ints: Ty, width: u32) -> Option<Ty> {
-        let lacks_helper = self.job.machine.target.layout.pointer_bits < 64 && (65..=128).contains(&width);
-        lacks_helper.then(|| self.code.shaped_like(self.code.int(256), self.code.zero(ints)))
-    }
-
-    /// The same value, with nothing that LLVM can know about it.
-    fn opaque(&self, value: Val) -> Val {
+    /// `value` is widened from `from`.
+    pub(super) fn float_to_int(&self, value: Val, from: Type, result: Ty, signed: bool) -> Val {
         let code = self.code;
-        let here = code.current_block();
-        code.go_to_start(code.entry_block());
-        let slot = code.alloca(code.type_of(value), code.i32(1));
-        code.go_to(here);
-        code.set_volatile(code.store(value, slot));
-        let loaded = code.load(code.type_of(value), slot);
-        code.set_volatile(loaded);
-        loaded
+        if kind_of(from).bits() > 64 || self.converts_directly(code.width_of(code.zero(result))) {
+            return code.cast(if signed { LLVMFPToSI } else { LLVMFPToUI }, value, result);
+        }
+        let words = code.shaped_like(code.int(64), value);
+        let with = |opcode, value, number| code.binary(opcode, value, code.const_int(words, number));
+        let is_below = |value, bound| code.icmp(LLVMIntSLT, value, code.const_int(words, bound));
+        let bits = code.cast(LLVMBitCast, code.float_cast(value, code.shaped_like(code.double(), value)), words);
+        let mantissa = with(LLVMOr, with(LLVMAnd, bits, (1 << 52) - 1), 1 << 52);
+        let power = with(LLVMSub, with(LLVMAnd, with(LLVMLShr, bits, 52), 0x7FF), 1023 + 52);
+        let shifted_down = code.binary(LLVMLShr, mantissa, code.binary(LLVMSub, code.zero(words), power));
+        let small = code.resize(code.select(is_below(power, -52), code.zero(words), shifted_down), result, false);
+        let large = code.binary(LLVMShl, code.resize(mantissa, result, false), code.resize(power, result, false));
+        let magnitude = code.select(is_below(power, 0), small, large);
+        code.select(is_below(bits, 0), code.binary(LLVMSub, code.zero(result), magnitude), magnitude)
+    }
+
+    /// LLVM cannot select `llvm.maximum` or `llvm.minimum` of every type on 32-bit Arm.
+    pub(super) fn lacks_maximum(&self) -> bool {
+        self.job.machine.target.layout.pointer_bits < 64 && !self.job.machine.is_wasm()
+    }
+
+    /// The larger or the smaller of two floats, with NaN before all and -0 below +0.
+    pub(super) fn extremum(&self, a: Val, b: Val, is_maximum: bool) -> Val {
+        let (code, ty) = (self.code, self.code.type_of(a));
+        let ints = code.shaped_like(code.int(if code.scalar_of(ty) == code.float() { 32 } else { 64 }), a);
+        let [a_bits, b_bits] = [a, b].map(|value| code.cast(LLVMBitCast, value, ints));
+        let tie = code.cast(LLVMBitCast, code.binary(if is_maximum { LLVMAnd } else { LLVMOr }, a_bits, b_bits), ty);
+        let distinct = code.select(code.fcmp(if is_maximum { LLVMRealOGT } else { LLVMRealOLT }, a, b), a, b);
+        let ordered = code.select(code.fcmp(LLVMRealOEQ, a, b), tie, distinct);
+        code.select(code.fcmp(LLVMRealUNO, a, b), code.binary(LLVMFAdd, a, b), ordered)
     }
 
     /// The operands of `op`, with each float widened.

@@ -179,7 +179,7 @@ impl Lowering<'_> {
                 let declaration = name.as_symbol().and_then(|name| self.partition.symbols.get(name));
                 (self.named_symbol(name)?, declaration.and_then(|&function| ir.attr(function, "function_type")))
             }
-            _ => (self.operand(op, 0), ir.attr(op, "var_callee_type")),
+            _ => self.require_c_convention(op).map(|()| (self.operand(op, 0), ir.attr(op, "var_callee_type")))?,
         };
         let values: Vec<Val> = arguments.iter().map(|argument| self.values[argument]).collect();
         let result = self.returned_type(&ir.result_types(op))?;

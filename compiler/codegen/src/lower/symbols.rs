@@ -15,8 +15,8 @@ use crate::partition::{is_definition, is_local};
 const MAX_GLOBAL_BYTES: u64 = (1 << 31) - (1 << 26);
 /// In LLVM's encoding of `memory(...)`: reads and writes only memory that the module cannot reach.
 const INACCESSIBLE_MEMORY: u64 = 0b1100;
-/// In LLVM's encoding of `allockind(...)`.
-const ALLOCATES_ALIGNED_UNINITIALIZED: u64 = 0b10_1001;
+/// In LLVM's encoding of `allockind(...)`. Without `uninitialized`, a branch on unwritten memory takes some path.
+const ALLOCATES_ALIGNED: u64 = 0b10_0001;
 
 impl Lowering<'_> {
     pub(super) fn named_symbol(&mut self, name: Attr) -> Refusable<Val> {
@@ -97,12 +97,23 @@ impl Lowering<'_> {
         }
     }
 
+    /// Every function is compiled with C's convention, which shows only where other code is on one side.
+    pub(super) fn require_c_convention(&self, op: Op) -> Refusable<()> {
+        match self.ir.attr(op, "CConv").and_then(|convention| convention.dialect_body("llvm.cconv")) {
+            None | Some("ccc") => Ok(()),
+            Some(other) => Err(format!("uses the calling convention '{other}', but only C's can cross to other code")),
+        }
+    }
+
     fn declare_function(&self, op: Op, name: &str) -> Refusable<Val> {
         let (ir, code, machine) = (self.ir, self.code, self.job.machine);
         if name.starts_with("llvm.") {
             return Err(format!(
                 "uses the name @{name}, which is LLVM's own; call an intrinsic with llvm.call_intrinsic"
             ));
+        }
+        if !is_local(ir, op) {
+            self.require_c_convention(op)?;
         }
         let (inputs, results, variadic) = self.signature(op);
         let signature = code.signature(&self.type_list(inputs)?, self.returned_type(&results)?, variadic);
@@ -193,7 +204,7 @@ impl Lowering<'_> {
             self.code.add_attribute(function, ON_RESULT, "noalias", 0);
             self.code.add_attribute(function, ON_RESULT, "nonnull", 0);
             self.code.add_text_attribute(function, "alloc-family", "malloc");
-            add("allockind", ALLOCATES_ALIGNED_UNINITIALIZED);
+            add("allockind", ALLOCATES_ALIGNED);
             add("memory", INACCESSIBLE_MEMORY);
             add("nounwind", 0);
         } else if name == "__mlirc_fatal" {

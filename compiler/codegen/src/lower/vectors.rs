@@ -90,6 +90,10 @@ impl Lowering<'_> {
         let operands = self.widened_operands(op)?;
         let (source, start, scalar) =
             (operands[0], operands.get(1).copied(), code.scalar_of(code.type_of(operands[0])));
+        let elements = || {
+            (0..code.lanes(code.type_of(source)).unwrap_or(1))
+                .map(|lane| code.extract_lane(source, code.i32(lane.into())))
+        };
         if ty.is_float() && matches!(kind, Add | Mul) {
             let (name, opcode, identity) = if kind == Add { ("fadd", LLVMFAdd, -0.0) } else { ("fmul", LLVMFMul, 1.0) };
             let start = start.unwrap_or_else(|| code.const_real(scalar, identity));
@@ -97,19 +101,8 @@ impl Lowering<'_> {
                 ir.attr(op, "fastmath").is_some_and(|flags| flags.has_flag("reassoc") || flags.has_flag("fast"));
             if ty.bits() < Some(32) && !reorders {
                 // Each step rounds to the narrow type.
-                return (0..code.lanes(code.type_of(source)).unwrap_or(1)).try_fold(
-                    self.narrow(start, ty)?,
-                    |total, lane| {
-                        self.narrow(
-                            code.binary(
-                                opcode,
-                                self.widen(total, ty)?,
-                                code.extract_lane(source, code.i32(lane.into())),
-                            ),
-                            ty,
-                        )
-                    },
-                );
+                let step = |total, element| self.narrow(code.binary(opcode, self.widen(total, ty)?, element), ty);
+                return elements().try_fold(self.narrow(start, ty)?, step);
             }
             let total = code.intrinsic(&format!("llvm.vector.reduce.{name}"), &[start, source], scalar)?;
             return self.narrow(self.flagged(op, total), ty);
@@ -129,7 +122,13 @@ impl Lowering<'_> {
             MinimumF => ("fminimum", Err("llvm.minimum")),
             MaximumF => ("fmaximum", Err("llvm.maximum")),
         };
-        let reduced = self.flagged(op, code.intrinsic(&format!("llvm.vector.reduce.{name}"), &[source], scalar)?);
+        let reduced = if matches!(kind, MinimumF | MaximumF) && self.lacks_maximum() {
+            elements()
+                .reduce(|best, element| self.extremum(best, element, kind == MaximumF))
+                .expect("a vector has lanes")
+        } else {
+            self.flagged(op, code.intrinsic(&format!("llvm.vector.reduce.{name}"), &[source], scalar)?)
+        };
         let total = match (start, combine) {
             (None, _) => reduced,
             (Some(start), Ok(opcode)) => code.binary(opcode, start, reduced),

@@ -23,7 +23,7 @@ const OVERFLOW_FLAGS: [&str; 3] = ["none", "nsw", "nuw"];
 ops! {
     Instruction;
     Add = "llvm.add", Sub = "llvm.sub", Mul = "llvm.mul", Shl = "llvm.shl"
-        => (lhs: RESULT, rhs: RESULT) -> (result: INTS) [] { parse: parse_wrapping, print: print_wrapping, traits: PURE }
+        => (lhs: RESULT, rhs: RESULT) -> (result: INTS) [overflowFlags? ATTR] { parse: parse_wrapping, print: print_wrapping, traits: PURE }
     UDiv = "llvm.udiv", SDiv = "llvm.sdiv", LShr = "llvm.lshr", AShr = "llvm.ashr"
         => (lhs: RESULT, rhs: RESULT) -> (result: INTS) [isExact? UNIT]
         { syntax: "(? exact $isExact )? $lhs , $rhs attr-dict : type($result)", traits: NO_EFFECT }
@@ -41,7 +41,7 @@ ops! {
     Select = "llvm.select" => (condition: INTS, if_true: RESULT, if_false: RESULT) -> (result: VALUE) [] {
         syntax: "$condition , $if_true , $if_false attr-dict : type($condition) , type($result)", verify: verify_select, traits: PURE,
     }
-    Trunc = "llvm.trunc" => (input: INTS) -> (result: INTS) []
+    Trunc = "llvm.trunc" => (input: INTS) -> (result: INTS) [overflowFlags? ATTR]
         { parse: parse_wrapping, print: print_wrapping, verify: verify_cast, traits: PURE }
     SExt = "llvm.sext" => (input: INTS) -> (result: INTS) [] { syntax: CAST, verify: verify_cast, traits: PURE }
     ZExt = "llvm.zext" => (input: INTS) -> (result: INTS) [nonNeg? UNIT]

@@ -58,7 +58,17 @@ const ORDERING: AttrRule = AttrRule::Keyword(Ordering::KEYWORDS);
 const LINKAGE: AttrRule = AttrRule::BareEnum("llvm.linkage", Linkage::KEYWORDS);
 const VISIBILITY_KIND: AttrRule = AttrRule::Keyword(&["default", "hidden", "protected"]);
 const UNNAMED_ADDR: AttrRule = AttrRule::Keyword(&["named_addr", "local_unnamed_addr", "unnamed_addr"]);
-const CONVENTION: AttrRule = AttrRule::BareEnum("llvm.cconv", &["ccc", "fastcc", "coldcc", "tailcc"]);
+#[rustfmt::skip]
+const CONVENTION: AttrRule = AttrRule::BareEnum("llvm.cconv", &[
+    "ccc", "fastcc", "coldcc", "tailcc", "aarch64_sve_vectorcallcc", "aarch64_vectorcallcc", "amdgpu_cscc",
+    "amdgpu_escc", "amdgpu_gfxcc", "amdgpu_gscc", "amdgpu_hscc", "amdgpu_kernelcc", "amdgpu_lscc", "amdgpu_pscc",
+    "amdgpu_vscc", "anyregcc", "arm_aapcs_vfpcc", "arm_aapcscc", "arm_apcscc", "avr_builtincc", "avr_intrcc",
+    "avr_signalcc", "cc_10", "cc_11", "cfguard_checkcc", "cxx_fast_tlscc", "hhvm_ccc", "hhvmcc", "intel_ocl_bicc",
+    "m68k_intrcc", "msp430_builtincc", "msp430_intrcc", "preserve_allcc", "preserve_mostcc", "ptx_devicecc",
+    "ptx_kernelcc", "spir_funccc", "spir_kernelcc", "swiftcc", "swifttailcc", "wasm_emscripten_invokecc", "win64cc",
+    "x86_64_sysvcc", "x86_fastcallcc", "x86_intrcc", "x86_regcallcc", "x86_stdcallcc", "x86_thiscallcc",
+    "x86_vectorcallcc",
+]);
 const C_FUNCTION: AttrRule =
     AttrRule::Is(|attr| attr.as_type().is_some_and(|ty| c_signature(ty).is_some()), "an !llvm.func type");
 /// Stands in `rawConstantIndices` for an index that is an operand.

@@ -110,13 +110,16 @@ pub fn parse_call(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
 pub fn print_call(printer: &mut Printer<'_>, op: Op) {
     let ir = printer.ir;
     let (pointer, arguments) = callee_and_arguments(ir, op);
-    printer.syntax(op, "$CConv $callee");
+    printer.syntax(op, "$CConv");
+    let tail = ir.attr(op, "TailCallKind").and_then(|kind| kind.dialect_body("llvm.tailcallkind"));
+    printer.word(tail.filter(|&kind| kind != "none").unwrap_or_default());
+    printer.syntax(op, "$callee");
     printer.word(printer.names(pointer.as_slice()));
     printer.text(format!("({})", printer.names(arguments)));
     if Invoke::of(ir, op).is_some() {
         printer.syntax(op, INVOKE_EDGES);
     }
-    printer.elide(&["op_bundle_sizes"]);
+    printer.elide(&["op_bundle_sizes", "TailCallKind"]);
     printer.syntax(op, "(? vararg ( $var_callee_type ) )? attr-dict :");
     printer.word(pointer.map(|pointer| format!("{},", ir.ty(pointer))).unwrap_or_default());
     printer.word(Type::function(&ir.types(arguments), &ir.result_types(op)));

@@ -59,13 +59,9 @@ pub fn global(ir: &Ir, op: Op) -> Result {
     check!(ir, op, value.is_none_or(|value| holds(ty, value)), "has a value that is not of type {ty}");
     if let Some(block) = ir.entry(ir.region(op, 0)) {
         check!(ir, op, value.is_none(), "cannot have both a value and a region");
-        let returns = ir.last_op(block).is_some_and(|last| Return::of(ir, last).is_some());
-        check!(
-            ir,
-            op,
-            returns && ir.args(block).is_empty(),
-            "needs a region without arguments that ends in 'llvm.return'"
-        );
+        let returned = ir.last_op(block).and_then(|last| Return::of(ir, last)?.value(ir));
+        let fits = returned.is_some_and(|value| ir.ty(value) == ty) && ir.args(block).is_empty();
+        check!(ir, op, fits, "needs a region without arguments that ends in an 'llvm.return' of a {ty}");
         check!(
             ir,
             op,
@@ -114,7 +110,6 @@ pub fn function(ir: &Ir, op: Op) -> Result {
 pub fn returned(ir: &Ir, op: Op) -> Result {
     let wanted = match ir.parent_op(op).map(|parent| (parent, Llvm::of(ir, parent))) {
         Some((parent, Some(Llvm::Func))) => Vec::from_iter(Func(parent).signature(ir).result),
-        Some((parent, Some(Llvm::Global))) => Vec::from_iter(Global(parent).global_type(ir).as_type()),
         Some((parent, _)) if ir.has_trait(parent, FUNCTION) => func::signature(ir, parent).1.to_vec(),
         _ => return Ok(()),
     };

@@ -1,0 +1,66 @@
+//! Other targets: executables under qemu and Node, and objects with no toolchain.
+
+use crate::{Folder, assert_mentions, check_everything};
+
+fn runs(triple: &str, runner: &str) {
+    let folder = Folder::new();
+    for level in ["-O0", "-O2"] {
+        folder.run(&format!("mlirc everything.mlir --target {triple} {level} -o program"));
+        check_everything(&folder, &format!("{runner} ./program"));
+    }
+    // What the target writes, in its own byte order, reads back here.
+    folder.run(&format!("{runner} ./program --input 1 --input rows.npy --output sums.npy"));
+    assert_mentions(
+        &folder.run("mlirc run double.mlir -O0 --input sums.npy"),
+        &["[88.000000, 110.000000, 132.000000]"],
+    );
+}
+
+#[test]
+fn aarch64() {
+    runs("aarch64-linux-gnu", "qemu-aarch64");
+}
+
+#[test]
+fn riscv64() {
+    runs("riscv64-linux-gnu", "qemu-riscv64");
+}
+
+#[test]
+fn armv7() {
+    runs("armv7-unknown-linux-gnueabihf", "qemu-arm");
+}
+
+#[test]
+fn s390x() {
+    runs("s390x-linux-gnu", "qemu-s390x");
+}
+
+#[test]
+fn wasi() {
+    runs("wasm32-wasi", concat!("node --no-warnings '", env!("CARGO_MANIFEST_DIR"), "/examples/cross/run-wasi.mjs'"));
+}
+
+#[test]
+fn objects_need_no_toolchain() {
+    let folder = Folder::new();
+    let formats: [(&str, &[u8]); 3] = [
+        ("arm64-apple-macosx11.0", b"\xCF\xFA\xED\xFE"),
+        ("x86_64-pc-windows-msvc", b"\x64\x86"),
+        ("thumbv7em-none-eabihf", b"\x7FELF\x01"),
+    ];
+    for (triple, magic) in formats {
+        folder.run(&format!("PATH=/lost {} everything.mlir -c --target {triple}", crate::MLIRC));
+        assert!(folder.read("everything.o").starts_with(magic), "{triple}");
+    }
+    assert_mentions(&folder.run("mlirc double.mlir -S -o - --target thumbv7em-none-eabihf"), &["vadd.f32"]);
+}
+
+#[test]
+fn a_cpu_name_sets_the_vector_width() {
+    let folder = Folder::new();
+    let assembly = |cpu| folder.run(&format!("mlirc everything.mlir -S -o - --target x86_64-linux-gnu --cpu {cpu}"));
+    assert_mentions(&assembly("skylake-avx512"), &["%zmm", "vfmadd"]);
+    let narrower = assembly("haswell");
+    assert!(narrower.contains("%ymm") && !narrower.contains("%zmm"));
+}
