@@ -1,6 +1,6 @@
 //! How tensors cross calls. A callee borrows its arguments, and may overwrite those that it says it does.
 
-use mlirc_dialects::{eh, func};
+use mlirc_dialects::{asynchronous, eh, func};
 use mlirc_ir::{Attr, Ir, Op, Symbols, Value, traits};
 
 /// On a function: the [`Origin`] of each result, for the rewrite. Without it all are fresh.
@@ -67,7 +67,7 @@ impl Call {
         if let Some(invoke) = eh::Invoke::of(ir, op) {
             let results = ir.args(ir.successors(op)[0])[..invoke.results(ir).len()].to_vec();
             Some(Call { callee: callee(), arguments: ir.operand_range(op, 0), results })
-        } else if func::Call::of(ir, op).is_some() {
+        } else if func::Call::of(ir, op).is_some() || asynchronous::Call::of(ir, op).is_some() {
             Some(Call { callee: callee(), arguments: ir.operand_range(op, 0), results: ir.results(op).to_vec() })
         } else {
             func::CallIndirect::of(ir, op)?;

@@ -1,14 +1,11 @@
 //! Takes tensors out of the region ops that cannot carry them: parallel reductions and tasks.
 
-use mlirc_dialects::asynchronous::{Async, payload};
+use mlirc_dialects::asynchronous::{Async, FREES, payload};
 use mlirc_dialects::bufferization::{AllocTensor, ToBuffer, ToTensor};
 use mlirc_dialects::{Build, arith, scf};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Mapping, Mixed, Op, Type, TypeKind, Value};
 
 use super::build::{carry_through_nest, take_block};
-
-/// On a task: the positions of the values whose buffers are freed with it.
-const FREES: &str = "mlirc.frees";
 
 /// Returns whether `op` is gone.
 pub(super) fn adapt(ir: &mut Ir, op: Op) -> bool {

@@ -70,7 +70,11 @@ struct Program {
 
 impl Program {
     fn is_exposed(&self, ir: &Ir, function: Op) -> bool {
-        ir.is_public(function) || self.escaping.contains(&function) || ir.entry(ir.region(function, 0)).is_none()
+        let is_plain = Func::of(ir, function).is_some();
+        !is_plain
+            || ir.is_public(function)
+            || self.escaping.contains(&function)
+            || ir.entry(ir.region(function, 0)).is_none()
     }
 
     /// `None` if it is up to the analysis.

@@ -21,7 +21,11 @@ pub(super) fn wrap_public_functions(ir: &mut Ir, root: Op) {
     for public in ir.functions(root) {
         let (inputs, results) = func::signature(ir, public);
         let has_tensors = inputs.iter().chain(results).any(|ty| ty.is_tensor());
-        let Some(calls) = calls.get(&public).filter(|_| has_tensors && ir.is_public(public)) else { continue };
+        let Some(calls) =
+            calls.get(&public).filter(|_| has_tensors && ir.is_public(public) && Func::of(ir, public).is_some())
+        else {
+            continue;
+        };
         let (module, name) = (ir.parent_op(public).expect("a module"), ir.symbol_name(public).unwrap_or_default());
         let name = symbols.unique_name(module, &format!("{name}_body"));
         let mut builder = Builder::after(ir, public);
