@@ -52,10 +52,16 @@ pub fn run(m: &mut Machine<'_>, op: Op) -> Step {
         Add => a + b,
         Sub => a - b,
         Mul => a * b,
-        Div => a / b,
+        Div => divide(a, b),
         Pow | PowI => a.powc(b),
         Atan2 => -i * ((b + i * a) / (a * a + b * b).sqrt()).ln(),
     };
     let pair = |part| Val::Complex(round_to(result.re, part), round_to(result.im, part));
     m.give(op, ty.complex_part().map_or_else(|| Val::rounded(result.re, ty), pair))
+}
+
+/// Scales first, since the square of the divisor may overflow or vanish.
+fn divide(a: Complex64, b: Complex64) -> Complex64 {
+    let scale = b.re.abs().max(b.im.abs());
+    if scale.is_normal() { a.unscale(scale) / b.unscale(scale) } else { a / b }
 }

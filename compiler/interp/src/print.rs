@@ -25,13 +25,23 @@ impl Machine<'_> {
     }
 
     pub fn print_result(&mut self, op: Op, value: &Val, ty: Type) -> Step {
-        if ty.is_shaped() {
-            return Err(self.not_covered(op, format_args!(" as an entry that returns {ty}")));
-        }
-        let text = self.texts(op, value, if ty.is_index() { Type::i64() } else { ty }, |number| {
-            format!("{number:.6}").to_lowercase()
-        })?;
-        self.emit(op, format!("{}\n", text[0]).as_bytes())
+        const ABRIDGED_FROM: usize = 1000;
+        const EDGE: usize = 3;
+        let array = if ty.is_shaped() { self.snapshot(op, value)? } else { value.clone() };
+        let (shape, element) = (array.shape(), if ty.element().is_index() { Type::i64() } else { ty.element() });
+        let items = self.texts(op, &array, element, |number| format!("{number:.6}").to_lowercase())?;
+        let row = |rows: &[String], depth: usize| {
+            let separator = if depth + 1 < shape.len() { format!(",\n{}", " ".repeat(depth + 1)) } else { ", ".into() };
+            let is_abridged = items.len() > ABRIDGED_FROM && rows.len() > 2 * EDGE;
+            let shown = if is_abridged {
+                [&rows[..EDGE], &["...".into()], &rows[rows.len() - EDGE..]].concat()
+            } else {
+                rows.to_vec()
+            };
+            format!("[{}]", shown.join(&separator))
+        };
+        let heading = if ty.is_shaped() { format!("{}\n", ty.with_shape(shape)) } else { String::new() };
+        self.emit(op, format!("{heading}{}\n", nested(&items, shape, 0, &row)).as_bytes())
     }
 
     pub fn call_runtime(&mut self, site: Op, function: Op, arguments: &[Val]) -> Step<Vec<Val>> {
