@@ -5,7 +5,7 @@ use mlirc_ir::{Attr, Builder, Choice, Op, Point, RegionBranch, Selector, Value};
 
 use super::{For, IndexSwitch};
 use crate::Build;
-use crate::arith::{AddI, IntPredicate};
+use crate::arith::{AddI, IntPredicate, MinUI};
 
 fn by(selector: Selector) -> Choice {
     Choice { selector, produced: Vec::new() }
@@ -64,13 +64,18 @@ fn choose_iteration(builder: &mut Builder<'_>, op: Op, from: Point, _: Op) -> Ch
     let (lower, upper, step, counter) = (op.lower(builder), op.upper(builder), op.step(builder), op.counter(builder));
     let (next, goes_on) = if from == Parent {
         (lower, builder.cmpi(below, lower, upper))
-    } else if may_step_over_the_end(builder, upper, step) {
-        let left = builder.subi(upper, counter);
-        (builder.addi(counter, step), builder.cmpi(IntPredicate::Ugt, left, step))
     } else {
+        // A step that wraps around is never taken.
         let flags = Attr::dialect("arith.overflow", if unsigned { "nuw" } else { "nsw" });
         let next = AddI::build(builder, counter, step, builder.ty(step), Some(flags)).result(builder);
-        (next, builder.cmpi(below, next, upper))
+        if may_step_over_the_end(builder, upper, step) {
+            let span = builder.subi(upper, lower);
+            let last_step = builder.binary(MinUI::def(), step, span);
+            let limit = builder.subi(upper, last_step);
+            (next, builder.cmpi(below, counter, limit))
+        } else {
+            (next, builder.cmpi(below, next, upper))
+        }
     };
     Choice { selector: Selector::Condition(goes_on), produced: vec![vec![next]] }
 }
