@@ -9,7 +9,7 @@ use mlirc_dialects::linalg::{Index, Structured};
 use mlirc_dialects::tensor::Empty;
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, InsertPoint, Ir, Mapping, Op};
 
-use super::edit::{Slot, covers, position_value, set_slots, slots};
+use super::edit::{Slot, covers, keeps_sizes, position_value, set_slots, slots};
 use super::tidy::prune_inputs;
 use super::{is_on_tensors, view};
 use crate::Context;
@@ -53,7 +53,9 @@ pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {
                     argument: ir.new_value(ir.ty(input.argument)),
                 })
                 .collect();
-            if !stays_covered(&new) {
+            let extents = consumer.static_extents(ir);
+            let fits = |(old, new): (&AffineMap, &Slot)| keeps_sizes(old, &new.map, ir.ty(new.value).shape(), &extents);
+            if !stays_covered(&new) || !producer.maps.iter().zip(&new).all(fits) {
                 continue;
             }
             compute_inside(ir, &producer, &consumer, &slot, &new, &position);

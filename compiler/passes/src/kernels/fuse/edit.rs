@@ -43,6 +43,15 @@ pub(super) fn covers<'a>(loops: usize, slots: impl IntoIterator<Item = &'a Slot>
     (0..loops).all(|dim| given.contains(&dim))
 }
 
+/// An index that is a bare loop ties the operand's size to the loop's length. So a window that
+/// simplifies to one must already be exactly as long.
+pub(super) fn keeps_sizes(before: &AffineMap, after: &AffineMap, shape: &[i64], extents: &[i64]) -> bool {
+    let indices = before.results.iter().zip(&after.results).zip(shape);
+    indices
+        .filter(|((before, _), _)| before.as_dim().is_none())
+        .all(|((_, after), &size)| after.as_dim().is_none_or(|dim| size >= 0 && size == extents[dim]))
+}
+
 /// The `tensor.empty` that a chain of destinations starts from. It has the shape of `value`.
 pub(super) fn fresh_root(ir: &Ir, value: Value) -> Option<Value> {
     // Chains are shortened in source order, so a long one is one that has no such root.

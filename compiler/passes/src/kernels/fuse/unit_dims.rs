@@ -3,9 +3,9 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::tensor::{Empty, TensorBuild};
-use mlirc_ir::{Attr, Builder, Ir, Mixed, Op, Type, Value};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Mixed, Op, Type, Value};
 
-use super::edit::{Slot, covers, fresh_root, renumber_loops, set_slots, slots};
+use super::edit::{Slot, covers, fresh_root, keeps_sizes, renumber_loops, set_slots, slots};
 use super::reshapes::origins;
 use super::view;
 
@@ -72,12 +72,22 @@ pub(super) fn drop_unit_dims(ir: &mut Ir, op: Op) {
     let extents = generic.static_extents(ir);
     let kept: Vec<usize> = (0..generic.loops()).filter(|&dim| extents[dim] != 1).collect();
     let (mut inputs, mut outputs) = slots(ir, &generic);
+    let loops =
+        (0..extents.len()).map(|dim| if extents[dim] == 1 { AffineExpr::constant(0) } else { AffineExpr::dim(dim) });
+    let fixed = AffineMap::new(extents.len(), 0, loops.collect());
+    if !inputs
+        .iter()
+        .chain(&outputs)
+        .all(|slot| keeps_sizes(&slot.map, &slot.map.after(&fixed), ir.ty(slot.value).shape(), &extents))
+    {
+        return;
+    }
     for slot in inputs.iter_mut().chain(&mut outputs) {
         let mut sizes = ir.ty(slot.value).shape().iter();
         slot.map.results.retain(|_| sizes.next() != Some(&1));
     }
     let unit_loops = Slot {
-        map: mlirc_ir::AffineMap::projection(extents.len(), (0..extents.len()).filter(|dim| !kept.contains(dim))),
+        map: AffineMap::projection(extents.len(), (0..extents.len()).filter(|dim| !kept.contains(dim))),
         ..outputs[0].clone()
     };
     if !covers(extents.len(), inputs.iter().chain(&outputs).chain([&unit_loops])) {

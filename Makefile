@@ -1,0 +1,40 @@
+# Each target first installs what it lacks: see scripts/setup.
+CARGO ?= cargo
+TOOLS := target/tools/bin
+
+.PHONY: build demo test lint soak bench package
+
+build:
+	scripts/setup build
+	$(CARGO) build --release --locked
+
+demo: build
+	target/release/mlirc run examples/mandelbrot.mlir
+
+test:
+	scripts/setup build test
+	$(CARGO) test --workspace --locked
+	scripts/test-embedding
+
+lint:
+	scripts/setup build test
+	$(CARGO) fmt --all --check
+	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
+	$(CARGO) fmt --manifest-path examples/embed/rust/Cargo.toml --check
+	$(CARGO) clippy --workspace --all-targets --locked -- -D warnings
+	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	$(CARGO) clippy --manifest-path examples/embed/rust/Cargo.toml --target-dir target -- -D warnings
+	$(TOOLS)/ruff check
+	$(TOOLS)/mypy
+
+soak:
+	scripts/setup build test
+	MLIRC_SOAK=$${MLIRC_SOAK:-50000} $(CARGO) test --release --locked --test properties -- --nocapture
+
+bench: build
+	scripts/setup test
+	bench/all
+
+package:
+	scripts/setup build package
+	scripts/package

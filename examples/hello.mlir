@@ -1,0 +1,6 @@
+// test: run
+// output: Hello, world
+func.func @main() {
+  vector.print str "Hello, world\n"
+  return
+}
