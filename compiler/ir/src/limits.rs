@@ -14,6 +14,8 @@ pub const ALIAS_EXPANSION: u64 = 1 << 20;
 pub const SPARSE_BYTES: usize = 1 << 30;
 /// Elements of a vector that is compiled.
 pub const VECTOR_ELEMENTS: i64 = 1 << 20;
+/// Products in one `vector.contract`, which is unrolled.
+pub const CONTRACTION_STEPS: i64 = 1 << 22;
 /// Errors reported in one run.
 pub const ERRORS: usize = 20;
 /// Stack that suffices for any input within these limits.

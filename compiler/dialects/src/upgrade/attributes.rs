@@ -1,6 +1,6 @@
 //! Attributes that had another name or another kind, or could be left out.
 
-use mlirc_ir::{AffineMap, Attr, AttrKind, DYNAMIC, Ir, Op};
+use mlirc_ir::{AffineMap, Attr, AttrKind, DYNAMIC, Ir, Op, Symbols};
 
 use crate::affine::{self, Affine};
 use crate::vector::{Transfer, Vector};
@@ -71,6 +71,15 @@ pub(super) fn upgrade(ir: &mut Ir, op: Op) {
             ir.set_attr(op, "disjoint", None)
         }
         _ => {}
+    }
+}
+
+/// A call of a variadic function did not repeat the function's type.
+pub(super) fn name_variadic_type(ir: &mut Ir, op: Op, symbols: &Symbols) {
+    let callee = llvm::Call::of(ir, op).and_then(|call| symbols.resolve(ir, op, call.callee(ir)?));
+    let is_variadic = |ty: &Attr| ty.as_type().and_then(llvm::c_signature).is_some_and(|signature| signature.variadic);
+    if let Some(ty) = callee.and_then(|callee| ir.attr(callee, "function_type")).filter(is_variadic) {
+        supply(ir, op, "var_callee_type", ty);
     }
 }
 

@@ -10,7 +10,7 @@ mod forms;
 mod retired;
 mod structure;
 
-use mlirc_ir::{Ir, Op, Registry, Result};
+use mlirc_ir::{Ir, Op, Registry, Result, Symbols};
 
 use crate::linalg::relayout;
 use crate::{affine, arith, bufferization};
@@ -33,9 +33,11 @@ pub(crate) fn register(registry: &mut Registry) {
 }
 
 pub(crate) fn upgrade(ir: &mut Ir, root: Op) -> Result {
+    let symbols = Symbols::new(ir, root);
     for op in ir.walk(root) {
         if !ir.is_erased(op) {
             attributes::upgrade(ir, op);
+            attributes::name_variadic_type(ir, op, &symbols);
             structure::upgrade(ir, op)?;
             retired::rewrite(ir, op)?;
         }

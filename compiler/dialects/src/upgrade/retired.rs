@@ -137,8 +137,34 @@ fn named_op(b: &mut Builder<'_>, op: Op, kind: Retired) -> Result<Vec<Value>> {
     let mut new = kept
         .fold(NewOp::grouped(def, &[inputs, output], &b.result_types(op)), |new, &(name, attr)| new.attr(name, attr))
         .attr(attribute, value);
-    new.regions.push(linalg::add_named_body(b, def, &new.attrs, &types, loc)?);
+    let element = b.ty(output[0]).element();
+    let casts = attribute == "kind" && types.iter().any(|ty| ty.element() != element);
+    let body_types = if casts { vec![element; types.len()] } else { types };
+    new.regions.push(linalg::add_named_body(b, def, &new.attrs, &body_types, loc)?);
     let made = b.insert(def, new);
     super::attributes::upgrade(b, made);
+    let made = if casts { with_casts(b, made) } else { made };
     Ok(b.results(made).to_vec())
+}
+
+/// The old elementwise ops cast their inputs to the output's element, which now takes a `linalg.generic`.
+fn with_casts(b: &mut Builder<'_>, named: Op) -> Op {
+    let (operands, body) = (b.operands(named).to_vec(), b.body(named));
+    let (output, signed) =
+        (b.ty(operands[operands.len() - 1]), !b.attr(named, "cast").is_some_and(|cast| cast.has_flag("cast_unsigned")));
+    let iterators = Attr::array(vec![Attr::dialect("linalg.iterator_type", "parallel"); output.rank()]);
+    let parts = b.parts(named).attr("kind", None).attr("cast", None).attr("iterator_types", iterators);
+    let (generic, elements) = (
+        b.insert(linalg::Generic::def(), parts),
+        b.types(&operands).into_iter().map(Type::element).collect::<Vec<_>>(),
+    );
+    b.fill_region(generic, 0, &elements, |b, arguments| {
+        let (cast, point) = (
+            arguments.iter().map(|&argument| b.convert(argument, output.element(), signed)).collect::<Vec<_>>(),
+            b.point,
+        );
+        b.inline_block(body, &cast, point);
+    });
+    b.erase(named);
+    generic
 }

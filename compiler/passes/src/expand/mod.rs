@@ -15,7 +15,7 @@ use crate::pipeline::Pass;
 pub const EARLY: &[Pass] = &[
     Pass { name: "lower-index", from_level: 0, run: index::run },
     Pass { name: "fix-vscale", from_level: 0, run: vectors::fix_vscale },
-    Pass { name: "unmask-accesses", from_level: 0, run: vectors::unmask_accesses },
+    Pass { name: "unmask", from_level: 0, run: vectors::unmask },
 ];
 pub const AFFINE: &[Pass] = &[Pass { name: "lower-affine", from_level: 0, run: affine::run }];
 pub const VECTORS: &[Pass] = &[

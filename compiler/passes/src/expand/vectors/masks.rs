@@ -1,12 +1,11 @@
-//! Making masks, and handing the mask of `vector.mask` to the access that it guards.
+//! Making masks.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::vector::{self, Transfer, VectorBuild};
-use mlirc_ir::{Attr, Builder, Dense, InsertPoint, Ir, Mixed, Op, Result, Type, Value, traits};
+use mlirc_dialects::vector::{self, VectorBuild};
+use mlirc_ir::{Attr, Builder, Dense, Mixed, Op, Type, Value};
 
 use super::grid::Grid;
-use crate::Context;
 use crate::expand::parts::{lanes_and_outer, positions};
 
 /// A row in which the first `count` lanes are true. `count` may be negative or too large.
@@ -62,41 +61,4 @@ pub(super) fn create(b: &mut Builder<'_>, op: Op) -> Grid {
         None => b.operands(op).iter().map(|&bound| Some(bound.into())).collect(),
     };
     box_mask(b, b.ty(b.result(op)).shape(), &bounds)
-}
-
-/// Leaves `vector.mask` only around ops that touch no memory, so that bufferization never meets one.
-pub(in crate::expand) fn unmask_accesses(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
-    for op in ir.walk(root) {
-        let Some(masked) = vector::Mask::of(ir, op) else { continue };
-        let (mut mask, pass_thru, inner) = (masked.mask(ir), masked.pass_thru(ir), masked.masked_op(ir));
-        if inner.is_some_and(|inner| ir.has_trait(inner, traits::PURE)) {
-            continue;
-        }
-        let mut results = ir.operands(ir.terminator(ir.body(op))).to_vec();
-        let b = &mut Builder::before(ir, op);
-        if let Some(inner) = inner {
-            let group = b.def(inner).operands.iter().position(|group| group.name == "mask").expect("a maskable access");
-            let both = b.operand_group(inner, group).first().copied().map_or(mask, |own| b.andi(own, mask));
-            b.set_operand_group(inner, group, &[both]);
-            b.move_op(inner, InsertPoint::Before(op));
-            if let Some(transfer) = Transfer::of(b, inner).filter(|_| pass_thru.is_some()) {
-                mask = shaped_like_the_vector(b, &transfer, mask);
-            }
-        }
-        if let Some(pass_thru) = pass_thru {
-            results[0] = b.select(mask, results[0], pass_thru);
-        }
-        b.replace_op(op, &results);
-    }
-    Ok(())
-}
-
-fn shaped_like_the_vector(b: &mut Builder<'_>, transfer: &Transfer, mask: Value) -> Value {
-    let (ty, dims) = (b.ty(transfer.vector).with_element(Type::i1()), transfer.mask_dims());
-    let order: Vec<usize> = (0..ty.rank()).filter(|dim| !dims.contains(dim)).chain(dims.iter().copied()).collect();
-    let source = if dims.is_empty() { b.vector_extract(mask, 0) } else { mask };
-    let repeated = b.broadcast(source, ty.with_shape(&order.iter().map(|&dim| ty.shape()[dim]).collect::<Vec<_>>()));
-    let back: Vec<i64> =
-        (0..ty.rank()).filter_map(|dim| order.iter().position(|&own| own == dim)).map(|at| at as i64).collect();
-    vector::Transpose::build(b, repeated, ty, Attr::i64s(&back)).result(b)
 }

@@ -10,13 +10,14 @@ mod memory;
 mod moves;
 mod print;
 mod scalable;
+mod unmask;
 
 use grid::Grid;
-pub(super) use masks::unmask_accesses;
 use mlirc_dialects::vector::{self, POISON_POSITION, Vector};
 use mlirc_dialects::{Build, arith, ub};
-use mlirc_ir::{Attr, Dense, Ir, NewOp, Op, Result, Target, Type, Value, limits, traits};
+use mlirc_ir::{Attr, Dense, Ir, NewOp, Op, Result, Target, Type, Value, check, limits, traits};
 pub(super) use scalable::fix_vscale;
+pub(super) use unmask::unmask;
 
 use super::parts::{self, row_type};
 use crate::Context;
@@ -65,30 +66,37 @@ fn is_core(ir: &Ir, op: Op, target: &Target) -> bool {
     }
 }
 
-fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome {
-    let inner = vector::Mask::of(b, op).and_then(|masked| masked.masked_op(b));
-    let too_large =
-        |ty: &Type| ty.is_vector() && ty.element_count().is_none_or(|count| count > limits::VECTOR_ELEMENTS);
-    if let Some(ty) = value_types(b, inner.unwrap_or(op)).find(too_large) {
-        return Err(b
-            .error(op, format!("has {ty}, which is above the limit of {} elements", limits::VECTOR_ELEMENTS))
-            .into());
+fn check_size(ir: &Ir, op: Op) -> Result {
+    let limit = limits::VECTOR_ELEMENTS;
+    let too_large = |ty: &Type| ty.is_vector() && ty.element_count().is_none_or(|count| count > limit);
+    if let Some(ty) = value_types(ir, op).find(too_large) {
+        return Err(ir.error(op, format!("has {ty}, which is above the limit of {limit} elements")));
     }
-    let results = match (Vector::of(b, op), inner) {
-        (_, Some(inner)) => {
-            let mask = Grid::operand(b, op, 0);
-            vec![combine::lower(b, inner, Some(&mask), target)?]
-        }
-        (None | Some(Vector::Fma | Vector::Bitcast), _) if arith::Constant::of(b, op).is_none() => row_by_row(b, op),
-        (None, _) => vec![constant(b, op)?],
-        (Some(Vector::Contract | Vector::OuterProduct | Vector::Reduction | Vector::MultiReduction), _) => {
+    let steps = vector::Contract::of(ir, op)
+        .map_or(0, |contract| contract.loops(ir).iter().fold(1i64, |count, dim| count.saturating_mul(dim.0)));
+    check!(
+        ir,
+        op,
+        steps <= limits::CONTRACTION_STEPS,
+        "takes {steps} products, above the limit of {}",
+        limits::CONTRACTION_STEPS
+    );
+    Ok(())
+}
+
+fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome {
+    check_size(b, op)?;
+    let results = match Vector::of(b, op) {
+        None | Some(Vector::Fma | Vector::Bitcast) if arith::Constant::of(b, op).is_none() => row_by_row(b, op),
+        None => vec![constant(b, op)?],
+        Some(Vector::Contract | Vector::OuterProduct | Vector::Reduction | Vector::MultiReduction) => {
             vec![combine::lower(b, op, None, target)?]
         }
-        (Some(Vector::Scan), _) => combine::scan(b, vector::Scan(op)),
-        (Some(Vector::CreateMask | Vector::ConstantMask), _) => vec![masks::create(b, op)],
-        (Some(Vector::Print), _) => print::lower(b, vector::Print(op)),
+        Some(Vector::Scan) => combine::scan(b, vector::Scan(op)),
+        Some(Vector::CreateMask | Vector::ConstantMask) => vec![masks::create(b, op)],
+        Some(Vector::Print) => print::lower(b, vector::Print(op)),
         _ if b.has_trait(op, traits::READS | traits::WRITES) => memory::lower(b, op, target)?.into_iter().collect(),
-        (Some(kind), _) => moves::lower(b, op, kind)?,
+        Some(kind) => moves::lower(b, op, kind)?,
     };
     let is_vector: Vec<bool> = b.result_types(op).into_iter().map(Type::is_vector).collect();
     let values: Vec<Vec<Value>> = results
