@@ -119,6 +119,8 @@ fn plan_boundary(program: &Program<'_>, has_foreign_code: bool) -> Result<Bounda
 }
 
 fn lower(program: &mut Program<'_>, machine: &Machine, has_foreign_code: bool) -> Result<(), Error> {
+    // Other kinds of function become `func.func`, which is what the boundary knows.
+    mlirc_passes::tensors::EARLY.iter().try_for_each(|pass| program.run_pass(pass, &machine.target))?;
     let (plan, options) = (plan_boundary(program, has_foreign_code)?, program.options);
     let is_contraction = |op| ["matmul", "conv_", "contract"].iter().any(|word| program.ir.name(op).contains(word));
     if options.cpu.is_none()
