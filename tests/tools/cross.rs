@@ -64,3 +64,25 @@ fn a_cpu_name_sets_the_vector_width() {
     let narrower = assembly("haswell");
     assert!(narrower.contains("%ymm") && !narrower.contains("%zmm"));
 }
+
+#[test]
+fn large_weights_reach_the_program_in_the_targets_byte_order() {
+    let folder = Folder::new();
+    let hex: String = (0..100_000u32).flat_map(|at| (3 * at).to_le_bytes()).map(|byte| format!("{byte:02X}")).collect();
+    let ty = "tensor<100000xi32>";
+    let source = format!(
+        "func.func @at(%at: index) -> (i32, i32) {{
+           %weights = arith.constant dense<\"0x{hex}\"> : {ty}
+           %ones = arith.constant dense<1> : {ty}
+           %weight = tensor.extract %weights[%at] : {ty}
+           %one = tensor.extract %ones[%at] : {ty}
+           return %weight, %one : i32, i32
+         }}"
+    );
+    folder.write("weights.mlir", source);
+    for (flags, runner) in [("", ""), ("--target s390x-linux-gnu", "qemu-s390x")] {
+        let line =
+            format!("mlirc weights.mlir {flags} && {runner} ./weights --input 1 && {runner} ./weights --input 99999");
+        assert_eq!(folder.run(&line), "3\n1\n299997\n1\n");
+    }
+}

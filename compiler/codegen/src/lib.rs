@@ -7,6 +7,7 @@ mod lower;
 mod machine;
 mod optimize;
 mod partition;
+mod weights;
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -80,7 +81,7 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
     module.set_triple(&machine.get_triple());
     module.set_data_layout(&machine.get_target_data().get_data_layout());
     let code = llvm::Code::new(&module, job.format == Format::LlvmIr);
-    let efforts = lower::lower(job, partition, unit, &code)?;
+    let (efforts, weights) = lower::lower(job, partition, unit, &code)?;
     optimize::optimize(&code, &module, &machine, job.opt_level, &efforts).map_err(failure)?;
     let written = match job.format {
         Format::Object => code.emit(&machine, FileType::Object, path),
@@ -90,5 +91,5 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
             module.write_bitcode_to_path(path).then_some(()).ok_or("cannot write the bitcode".into())
         }
     };
-    written.map_err(failure)
+    written.and_then(|()| weights.fill_in(path).map_err(|error| error.to_string())).map_err(failure)
 }

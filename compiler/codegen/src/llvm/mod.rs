@@ -148,6 +148,7 @@ calls! { self;
     fn add_global(name: &str, ty: Ty, space: u32) -> Val = LLVMAddGlobalInAddressSpace(self.module, ty, c_string(name).as_ptr(), space);
     fn set_initializer(global: Val, value: Val) = LLVMSetInitializer(global, value);
     fn set_constant(global: Val, constant: bool) = LLVMSetGlobalConstant(global, constant.into());
+    fn set_initialized_from_outside(global: Val, outside: bool) = LLVMSetExternallyInitialized(global, outside.into());
     fn set_thread_local(global: Val, local: bool) = LLVMSetThreadLocal(global, local.into());
     fn set_section(global: Val, name: &str) = LLVMSetSection(global, c_string(name).as_ptr());
     fn set_linkage(global: Val, linkage: LLVMLinkage) = LLVMSetLinkage(global, linkage);

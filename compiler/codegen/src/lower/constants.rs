@@ -1,5 +1,7 @@
 //! LLVM constants from attributes. Large data goes to LLVM as bytes, never element by element.
 
+use std::sync::Arc;
+
 use llvm_sys::LLVMOpcode::LLVMBitCast;
 use mlirc_ir::{Attr, AttrKind, BigInt, Dense, Type, TypeKind};
 
@@ -74,24 +76,23 @@ impl Lowering<'_> {
         })
     }
 
-    /// What a global of type `ty` starts as. Its LLVM type may differ from `ty`, but not its size.
-    pub(super) fn contents(&self, value: Attr, ty: Type) -> Refusable<Val> {
-        let (code, layout) = (self.code, &self.job.machine.target.layout);
-        let (Some(dense), Some(size)) = (value.as_dense(), layout.size_of(ty)) else { return self.constant(value, ty) };
-        let bytes = dense_bytes(dense)?;
-        let scalars = Scalars::new(dense, &bytes);
-        if size < RAW_BYTES || !self.is_unpadded(ty, scalars.size as u64) || bytes.iter().all(|&byte| byte == 0) {
-            return self.constant(value, ty);
+    /// The bytes that a global of type `ty` starts with, if they are many and need not be spelled out.
+    pub(super) fn raw_contents(&self, value: Attr, ty: Type) -> Option<Arc<Vec<u8>>> {
+        let (layout, dense) = (&self.job.machine.target.layout, value.as_dense()?);
+        let (bytes, size) = (dense.blob().get()?, layout.size_of(ty)?);
+        let scalar = Scalars::new(dense, &bytes).size;
+        if size < RAW_BYTES || !self.is_unpadded(ty, scalar as u64) || bytes.iter().all(|&byte| byte == 0) {
+            return None;
         }
         if !layout.big_endian && bytes.len() as u64 == size {
-            return Ok(code.const_data(code.int(8), &bytes));
+            return Some(bytes);
         }
         let mut data = if dense.is_splat() { bytes.repeat(size as usize / bytes.len()) } else { bytes.to_vec() };
         data.resize(size as usize, 0);
         if layout.big_endian {
-            data.chunks_mut(scalars.size).for_each(<[u8]>::reverse);
+            data.chunks_mut(scalar).for_each(<[u8]>::reverse);
         }
-        Ok(code.const_data(code.int(8), &data))
+        Some(Arc::new(data))
     }
 
     /// Whether `ty` lies in memory as scalars of `size` bytes with nothing between them.
@@ -163,7 +164,7 @@ impl Lowering<'_> {
     }
 }
 
-fn dense_bytes(dense: &Dense) -> Refusable<std::sync::Arc<Vec<u8>>> {
+fn dense_bytes(dense: &Dense) -> Refusable<Arc<Vec<u8>>> {
     let missing =
         || format!("uses the resource '{}', whose data is not in the file", dense.resource().unwrap_or_default());
     dense.blob().get().ok_or_else(missing)

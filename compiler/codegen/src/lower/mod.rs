@@ -20,6 +20,7 @@ use crate::Job;
 use crate::llvm::{Code, DebugInfo, Label, Ty, Val};
 use crate::optimize::Effort;
 use crate::partition::{Partition, TUNED, is_definition};
+use crate::weights::Weights;
 
 /// What cannot be compiled, as a sentence that follows an op's name.
 type Refusable<T> = std::result::Result<T, String>;
@@ -37,19 +38,20 @@ struct Lowering<'a> {
     types: RefCell<FxHashMap<Type, Ty>>,
     /// The functions and globals declared so far.
     symbols: FxHashMap<Op, Val>,
+    weights: Weights,
     catches_exceptions: bool,
     /// Of the current function.
     values: FxHashMap<Value, Val>,
     blocks: FxHashMap<mlirc_ir::Block, Label>,
 }
 
-/// Returns the functions that must stay out of LLVM's full pipeline.
+/// Returns the functions that must stay out of LLVM's full pipeline, and the constants that it has not seen.
 pub fn lower<'a>(
     job: &'a Job<'a>,
     partition: &'a Partition,
     unit: usize,
     code: &'a Code<'a>,
-) -> Result<Vec<(Val, Effort)>> {
+) -> Result<(Vec<(Val, Effort)>, Weights)> {
     let ir = job.ir;
     let main_file = job.sources.position(ir.loc(job.root)).map_or("input.mlir", |at| at.file);
     let mut lowering = Lowering {
@@ -61,6 +63,7 @@ pub fn lower<'a>(
         debug: job.debug_info.then(|| DebugInfo::new(code, main_file, job.opt_level > 0)),
         types: RefCell::default(),
         symbols: FxHashMap::default(),
+        weights: Weights::default(),
         catches_exceptions: ir.ops(ir.body(job.root)).any(|op| ir.attr(op, "personality").is_some()),
         values: FxHashMap::default(),
         blocks: FxHashMap::default(),
@@ -84,6 +87,7 @@ pub fn lower<'a>(
         }
     }
     lowering.define_structors(&structors)?;
+    let weights = std::mem::take(&mut lowering.weights);
     drop(lowering);
     if (unchecked.is_some() || cfg!(debug_assertions))
         && let Err(message) = code.verify()
@@ -91,7 +95,7 @@ pub fn lower<'a>(
         let loc = unchecked.map_or(Loc::UNKNOWN, |op| ir.loc(op));
         return Err(Diagnostic::error(loc, format!("LLVM rejects this code, or code near it: {}", message.trim_end())));
     }
-    Ok(special)
+    Ok((special, weights))
 }
 
 /// Whether the op has rules that our verifier does not know, such as which operands must be constants.

@@ -8,8 +8,10 @@ use mlirc_ir::{Attr, Op, Result, Type};
 
 use super::math::is_library_name;
 use super::{Lowering, Refusable};
+use crate::Format;
 use crate::llvm::{ON_FUNCTION, ON_RESULT, Val, on_argument};
 use crate::partition::{is_definition, is_local};
+use crate::weights::LARGE_BYTES;
 
 /// The small code model reaches no further.
 const MAX_GLOBAL_BYTES: u64 = (1 << 31) - (1 << 26);
@@ -213,7 +215,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn declare_global(&self, global: Global, name: &str) -> Refusable<Val> {
+    fn declare_global(&mut self, global: Global, name: &str) -> Refusable<Val> {
         let (ir, code, layout) = (self.ir, self.code, &self.job.machine.target.layout);
         let ty = global.global_type(ir).as_type().unwrap_or(Type::void());
         let (is_here, converted) = (self.is_defined_here(global.0), self.ty(ty)?);
@@ -222,12 +224,21 @@ impl Lowering<'_> {
                 "@{name} is larger than the limit of {MAX_GLOBAL_BYTES} bytes for a global or a constant"
             ));
         }
-        let contents = global.value(ir).filter(|_| is_here).map(|value| self.contents(value, ty)).transpose()?;
+        let value = global.value(ir).filter(|_| is_here);
+        let raw = value.and_then(|value| self.raw_contents(value, ty));
+        let bypasses =
+            self.job.format == Format::Object && raw.as_ref().is_some_and(|bytes| bytes.len() >= LARGE_BYTES);
+        let contents = match raw {
+            Some(bytes) if bypasses => Some(self.weights.placeholder(code, bytes)),
+            Some(bytes) => Some(code.const_data(code.int(8), &bytes)),
+            None => value.map(|value| self.constant(value, ty)).transpose()?,
+        };
         let space = global.addr_space(ir).and_then(Attr::as_i64).unwrap_or(0) as u32;
         let symbol = code.add_global(name, contents.map_or(converted, |contents| code.type_of(contents)), space);
         if is_here {
             code.set_initializer(symbol, contents.unwrap_or_else(|| code.zero(converted)));
         }
+        code.set_initialized_from_outside(symbol, bypasses);
         let stated = global.alignment(ir).and_then(Attr::as_i64).unwrap_or(0) as u64;
         let for_vectors = if is_here && layout.size_of(ty) >= Some(64) { 64 } else { 1 };
         code.set_alignment(symbol, stated.max(layout.align_of(ty).unwrap_or(1)).max(for_vectors));

@@ -2,13 +2,14 @@
 
 use mlirc_ir::constraint::*;
 use mlirc_ir::ops;
-use mlirc_ir::traits::PURE;
+use mlirc_ir::traits::{NO_EFFECT, PURE};
 
 use super::{PTR, PTR_LIKE, VALUE};
 
 const RESULT: TypeRule = same("result");
 const UNARY: &str = "( $operand ) attr-dict : signature($operands,$results)";
 const BINARY: &str = "( $lhs , $rhs ) attr-dict : signature($operands,$results)";
+const TERNARY: &str = "( $a , $b , $c ) attr-dict : signature($operands,$results)";
 
 ops! {
     Intrinsic;
@@ -26,9 +27,10 @@ ops! {
         => (lhs: RESULT, rhs: FIXED_INT_LIKE) -> (result: FLOAT_LIKE) [] { syntax: BINARY, traits: PURE }
     Lround = "llvm.intr.lround", Llround = "llvm.intr.llround", Lrint = "llvm.intr.lrint", Llrint = "llvm.intr.llrint"
         => (operand: FLOAT_LIKE) -> (result: FIXED_INT_LIKE) [] { syntax: UNARY, traits: PURE }
-    Fma = "llvm.intr.fma", FMulAdd = "llvm.intr.fmuladd", Fshl = "llvm.intr.fshl", Fshr = "llvm.intr.fshr"
-        => (a: RESULT, b: RESULT, c: RESULT) -> (result: VALUE) []
-        { syntax: "( $a , $b , $c ) attr-dict : signature($operands,$results)", traits: PURE }
+    Fma = "llvm.intr.fma", FMulAdd = "llvm.intr.fmuladd"
+        => (a: RESULT, b: RESULT, c: RESULT) -> (result: FLOAT_LIKE) [] { syntax: TERNARY, traits: PURE }
+    Fshl = "llvm.intr.fshl", Fshr = "llvm.intr.fshr"
+        => (a: RESULT, b: RESULT, c: RESULT) -> (result: FIXED_INT_LIKE) [] { syntax: TERNARY, traits: PURE }
     Ctpop = "llvm.intr.ctpop", Bswap = "llvm.intr.bswap", BitReverse = "llvm.intr.bitreverse"
         => (operand: RESULT) -> (result: FIXED_INT_LIKE) [] { syntax: UNARY, traits: PURE }
     Abs = "llvm.intr.abs" => (operand: RESULT) -> (result: FIXED_INT_LIKE) [is_int_min_poison: BOOL_ATTR] { traits: PURE }
@@ -40,7 +42,8 @@ ops! {
         => (lhs: RESULT, rhs: RESULT) -> (result: FIXED_INT_LIKE) [] { syntax: BINARY, traits: PURE }
     SAddOverflow = "llvm.intr.sadd.with.overflow", UAddOverflow = "llvm.intr.uadd.with.overflow",
     SSubOverflow = "llvm.intr.ssub.with.overflow", USubOverflow = "llvm.intr.usub.with.overflow",
-    SMulOverflow = "llvm.intr.smul.with.overflow", UMulOverflow = "llvm.intr.umul.with.overflow",
+    SMulOverflow = "llvm.intr.smul.with.overflow", UMulOverflow = "llvm.intr.umul.with.overflow"
+        => (lhs: FIXED_INT_LIKE, rhs: same("lhs")) -> (result: VALUE) [] { traits: PURE }
     SCmp = "llvm.intr.scmp", UCmp = "llvm.intr.ucmp"
         => (lhs: FIXED_INT_LIKE, rhs: same("lhs")) -> (result: VALUE) [] { syntax: BINARY, traits: PURE }
     IsFpClass = "llvm.intr.is.fpclass" => (operand: FLOAT_LIKE) -> (result: bool_like("operand")) [bit: I32] { traits: PURE }
@@ -55,12 +58,29 @@ ops! {
     ReduceFAdd = "llvm.intr.vector.reduce.fadd", ReduceFMul = "llvm.intr.vector.reduce.fmul"
         => (start: element_of("operand"), operand: VECTOR) -> (result: element_of("operand")) [] { traits: PURE }
     /// Vector operations under a mask and an explicit length.
-    VpAdd = "llvm.intr.vp.add", VpSub = "llvm.intr.vp.sub", VpMul = "llvm.intr.vp.mul", VpFAdd = "llvm.intr.vp.fadd",
-    VpFSub = "llvm.intr.vp.fsub", VpFMul = "llvm.intr.vp.fmul", VpFDiv = "llvm.intr.vp.fdiv",
-    VpMerge = "llvm.intr.vp.merge", VpSelect = "llvm.intr.vp.select", VpReduceAdd = "llvm.intr.vp.reduce.add",
-    VpReduceFAdd = "llvm.intr.vp.reduce.fadd", VpSIToFP = "llvm.intr.vp.sitofp", VpUIToFP = "llvm.intr.vp.uitofp",
-    VpFPToSI = "llvm.intr.vp.fptosi", VpFPToUI = "llvm.intr.vp.fptoui", VpPtrToInt = "llvm.intr.vp.ptrtoint",
-    VpIntToPtr = "llvm.intr.vp.inttoptr" => (arguments* VALUE) -> (result: VALUE) [] { traits: PURE }
+    VpAdd = "llvm.intr.vp.add", VpSub = "llvm.intr.vp.sub", VpMul = "llvm.intr.vp.mul", VpSDiv = "llvm.intr.vp.sdiv",
+    VpUDiv = "llvm.intr.vp.udiv", VpSRem = "llvm.intr.vp.srem", VpURem = "llvm.intr.vp.urem",
+    VpAnd = "llvm.intr.vp.and", VpOr = "llvm.intr.vp.or", VpXor = "llvm.intr.vp.xor", VpAShr = "llvm.intr.vp.ashr",
+    VpLShr = "llvm.intr.vp.lshr", VpShl = "llvm.intr.vp.shl", VpSMax = "llvm.intr.vp.smax",
+    VpSMin = "llvm.intr.vp.smin", VpUMax = "llvm.intr.vp.umax", VpUMin = "llvm.intr.vp.umin",
+    VpFAdd = "llvm.intr.vp.fadd", VpFSub = "llvm.intr.vp.fsub", VpFMul = "llvm.intr.vp.fmul",
+    VpFDiv = "llvm.intr.vp.fdiv", VpFRem = "llvm.intr.vp.frem", VpFNeg = "llvm.intr.vp.fneg",
+    VpFma = "llvm.intr.vp.fma", VpFMulAdd = "llvm.intr.vp.fmuladd", VpMerge = "llvm.intr.vp.merge",
+    VpSelect = "llvm.intr.vp.select", VpTrunc = "llvm.intr.vp.trunc", VpSExt = "llvm.intr.vp.sext",
+    VpZExt = "llvm.intr.vp.zext", VpFPExt = "llvm.intr.vp.fpext", VpFPTrunc = "llvm.intr.vp.fptrunc",
+    VpSIToFP = "llvm.intr.vp.sitofp", VpUIToFP = "llvm.intr.vp.uitofp", VpFPToSI = "llvm.intr.vp.fptosi",
+    VpFPToUI = "llvm.intr.vp.fptoui", VpPtrToInt = "llvm.intr.vp.ptrtoint", VpIntToPtr = "llvm.intr.vp.inttoptr",
+    VpReduceAdd = "llvm.intr.vp.reduce.add", VpReduceMul = "llvm.intr.vp.reduce.mul",
+    VpReduceAnd = "llvm.intr.vp.reduce.and", VpReduceOr = "llvm.intr.vp.reduce.or",
+    VpReduceXor = "llvm.intr.vp.reduce.xor", VpReduceSMax = "llvm.intr.vp.reduce.smax",
+    VpReduceSMin = "llvm.intr.vp.reduce.smin", VpReduceUMax = "llvm.intr.vp.reduce.umax",
+    VpReduceUMin = "llvm.intr.vp.reduce.umin", VpReduceFAdd = "llvm.intr.vp.reduce.fadd",
+    VpReduceFMul = "llvm.intr.vp.reduce.fmul", VpReduceFMax = "llvm.intr.vp.reduce.fmax",
+    VpReduceFMin = "llvm.intr.vp.reduce.fmin"
+        => (arguments* VALUE) -> (result: VALUE) [] { traits: NO_EFFECT }
+    VpLoad = "llvm.intr.vp.load", VpStridedLoad = "llvm.intr.experimental.vp.strided.load",
+    VpStore = "llvm.intr.vp.store", VpStridedStore = "llvm.intr.experimental.vp.strided.store"
+        => (arguments* VALUE) -> (result? VECTOR) [] {}
     Memcpy = "llvm.intr.memcpy", Memmove = "llvm.intr.memmove" => (to: PTR, from: PTR, length: INT) -> () [isVolatile: BOOL_ATTR] {}
     Memset = "llvm.intr.memset" => (to: PTR, byte: TypeRule::Exactly(mlirc_ir::Type::i8), length: INT) -> () [isVolatile: BOOL_ATTR] {}
     MaskedLoad = "llvm.intr.masked.load", Gather = "llvm.intr.masked.gather"
