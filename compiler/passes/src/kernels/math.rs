@@ -33,9 +33,9 @@ const TANH: &[f64] = &[-0.333_332_84, 0.133_315_15, -0.053_745_147, 0.020_655_22
 /// `erf x / x - 1` in `x²`, for `|x| <= 1`.
 const ERF_NEAR: &[f64] =
     &[0.128_379_166, -0.376_126_26, 0.112_835_854, -0.026_853_811, 0.005_188_327_3, -0.000_801_019_2, 7.853_857e-5];
-/// `log2 erfc x` in `x - 1`, for `x` from 1 to 4.
+/// The eighth root of `erfc x` in `x - 1`, for `x` from 1 to 3.95, where `erf` rounds to 1.
 const ERF_FAR: &[f64] =
-    &[-2.668_416_7, -3.807_223_3, -1.216_376, -0.059_812_177, 0.014_153_822, -0.002_539_887, 0.000_240_470_05];
+    &[0.793_580_2, -0.261_780_08, -0.040_441_405, 0.018_629_517, 0.002_825_038, -0.001_570_707_3, 0.000_149_869_5];
 /// `ln 2` as a part whose products with small integers are exact, and the rest.
 const LN_2_PARTS: [f64; 2] = [0.693_359_375, LN_2 - 0.693_359_375];
 /// The same for π, in `f64`.
@@ -222,13 +222,10 @@ impl<'ir> Floats<'_, 'ir> {
     fn exp_parts(&mut self, x: Value) -> (Value, Value) {
         let (n, bits) = self.nearest(x, LOG2_E);
         let r = LN_2_PARTS.iter().fold(x, |r, part| self.mul_add(n, -part, r));
-        (self.exp_near_zero(r), bits)
-    }
 
-    fn exp_near_zero(&mut self, r: Value) -> Value {
         let tail = self.polynomial(r, EXP);
         let rest = self.mul_add(tail, r, 1.0);
-        self.mul_add(rest, r, 1.0)
+        (self.mul_add(rest, r, 1.0), bits)
     }
 
     fn exp(&mut self, x: Value) -> Value {
@@ -297,15 +294,12 @@ impl<'ir> Floats<'_, 'ir> {
         let (size, square) = (self.abs(x), self.mul(x, x));
         let tail = self.polynomial(square, ERF_NEAR);
         let near = self.mul_add(tail, size, size);
-        let capped = self.pick((size, Is::Ogt, 4.0), 4.0, size);
+        let capped = self.pick((size, Is::Ogt, 3.95), 3.95, size);
         let beyond = self.sub(capped, 1.0);
-        let exponent = self.polynomial(beyond, ERF_FAR);
-        let (whole, n) = self.nearest(exponent, 1.0);
-        let fraction = self.sub(exponent, whole);
-        let r = self.mul(fraction, LN_2);
-        let mantissa = self.exp_near_zero(r);
-        let gap = self.scaled(mantissa, n);
-        let far = self.sub(1.0, gap);
+        let eighth_root = self.polynomial(beyond, ERF_FAR);
+        let root = (0..2).fold(eighth_root, |root, _| self.mul(root, root));
+        let negated = self.builder.unary(Arith::NegF.def(), root);
+        let far = self.mul_add(negated, root, 1.0);
         let result = self.pick((size, Is::Ogt, 1.0), far, near);
         self.copysign(result, x)
     }

@@ -2,9 +2,9 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{AddF, AddI, MulF, MulI};
-use mlirc_dialects::memref::{MemRefBuild, Prefetch};
+use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Attr, Builder, Mapping, Type, Value};
+use mlirc_ir::{Builder, Mapping, Type, Value};
 
 use super::Contraction;
 use crate::kernels::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
@@ -88,14 +88,7 @@ pub(super) fn accumulate(
     sum_loops(builder, &nest, &dims, window.unwrap_or(UNROLLED_STEPS), sums, &mut |builder, point, sums| {
         let (rows, streams) = point.inputs.split_at(tile.rows as usize);
         if let Some(upcoming) = streams.get(1) {
-            Prefetch::build(
-                builder,
-                upcoming.access.memory(),
-                &[upcoming.access.offset],
-                Attr::bool(false),
-                Attr::i32(2),
-                Attr::bool(true),
-            );
+            upcoming.access.prefetch(builder);
         }
         let panel: Vec<Value> = vector_offsets(builder, streams[0].access.offset, tile)
             .into_iter()

@@ -12,7 +12,9 @@ mod transpose;
 pub(super) use body::{Combiner, evaluate, is_lane_type, slice_of};
 pub(super) use loops::{ceil_div_value, delinearize, in_chunks, in_pieces, piece_length, product, sum_loops};
 use mlirc_dialects::Build;
-use mlirc_ir::{Builder, Ir, Op, Value};
+use mlirc_dialects::arith::AddI;
+use mlirc_dialects::memref::Prefetch;
+use mlirc_ir::{Attr, Builder, Ir, Op, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
@@ -83,8 +85,23 @@ impl Access {
     pub fn advance(&mut self, builder: &mut Builder<'_>, dim: usize, steps: Value) {
         if self.varies(builder, dim) {
             let distance = builder.muli(steps, self.strides[dim]);
-            self.offset = builder.addi(self.offset, distance);
+            // Constant steps are summed, so that neighbouring iterations can be seen to share an address.
+            let earlier = AddI::defining(builder, self.offset)
+                .filter(|sum| [sum.rhs(builder), distance].iter().all(|&term| builder.constant_int(term).is_some()));
+            let (base, distance) = match earlier {
+                Some(sum) => {
+                    let (base, step) = (sum.lhs(builder), sum.rhs(builder));
+                    (base, builder.addi(step, distance))
+                }
+                None => (self.offset, distance),
+            };
+            self.offset = builder.addi(base, distance);
         }
+    }
+
+    /// Starts fetching the element into the second-level cache. It need not exist.
+    pub fn prefetch(&self, builder: &mut Builder<'_>) {
+        Prefetch::build(builder, self.memory(), &[self.offset], Attr::bool(false), Attr::i32(2), Attr::bool(true));
     }
 
     /// Whether stepping `outer` once goes as far as running through all `extent` steps of `inner`.

@@ -16,30 +16,45 @@ use crate::kernels::Tuning;
 
 /// A small window, such as 3 by 3, is written out.
 const UNROLLED_WINDOW: i64 = 9;
+/// Bodies of up to this many ops may be repeated.
+const SMALL_BODY: usize = 4;
+const MOST_JAMMED: i64 = 7;
 /// A long sum of rows takes this many at a time, so that each is read from start to end.
 const ROWS_AT_ONCE: i64 = 8;
 
 pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>) {
     each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
-        compute_outputs(builder, point, Lanes::SCALAR, tuning)
+        compute_outputs(builder, point, Lanes::SCALAR, None, tuning)
     });
 }
 
 /// Each lane is an element of the output, so sums keep their order.
 pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
-    let reductions = nest.dims(builder, true);
-    let width = vector_width(builder, nest, plan, if reductions.is_empty() { 2 } else { 4 });
+    let (reductions, mut outer) = (nest.dims(builder, true), output_order(builder, nest, Some(plan.dim)));
+    let jam = outer.last().filter(|_| !reductions.is_empty()).and_then(|&dim| jam_along(builder, nest, dim, plan));
+    let width = vector_width(
+        builder,
+        nest,
+        plan,
+        if jam.is_some() {
+            1
+        } else if reductions.is_empty() {
+            2
+        } else {
+            4
+        },
+    );
     let whole_row = |builder: &mut Builder<'_>, row: &Nest| {
         let row = with_constants_loaded(builder, row);
         in_vectors(builder, &row, plan.dim, width, Vec::new(), &mut |builder, point, lanes, nothing| {
-            compute_outputs(builder, point, lanes, tuning);
+            compute_outputs(builder, point, lanes, jam, tuning);
             nothing
         });
     };
     let is_long = |dim, limit| nest.extent(builder, dim).is_none_or(|extent| extent > limit);
     let blocked =
         reductions.first().copied().filter(|&dim| is_long(dim, 8 * ROWS_AT_ONCE) && is_long(plan.dim, 2 * width));
-    each(builder, nest, &output_order(builder, nest, Some(plan.dim)), &mut |builder, row| {
+    let all_sums = |builder: &mut Builder<'_>, row: &Nest| {
         let Some(dim) = blocked else { return whole_row(builder, row) };
         let (mut resumed, zero) = (row.clone(), builder.index(0));
         let start = row.window(builder, dim, zero, zero);
@@ -49,7 +64,30 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
             let block = resumed.window(builder, dim, first, count);
             whole_row(builder, &block);
         });
+    };
+    outer.truncate(outer.len() - usize::from(jam.is_some()));
+    each(builder, nest, &outer, &mut |builder, rows| match jam {
+        None => all_sums(builder, rows),
+        Some(Jam { dim, count }) => in_pieces(builder, rows.extents[dim], count, &mut |builder, first, count| {
+            let rows = rows.window(builder, dim, first, count);
+            all_sums(builder, &rows);
+        }),
     });
+}
+
+/// Iterations of an outer loop that run side by side, so that they share what they load.
+#[derive(Clone, Copy)]
+struct Jam {
+    dim: usize,
+    count: i64,
+}
+
+fn jam_along(builder: &Builder<'_>, nest: &Nest, dim: usize, plan: Plan) -> Option<Jam> {
+    let is_shared = |access: &Access| access.varies(builder, plan.dim) && !access.varies(builder, dim);
+    let extent = nest
+        .extent(builder, dim)
+        .filter(|_| nest.ops.len() <= SMALL_BODY && nest.inputs.iter().any(|input| is_shared(&input.access)))?;
+    (2..=MOST_JAMMED).rev().find(|count| extent % count == 0).map(|count| Jam { dim, count })
 }
 
 /// Each lane sums its own share, and the lanes are combined at the end.
@@ -153,17 +191,32 @@ fn in_vectors(
 }
 
 /// Runs all reductions for one element or vector of each output, and stores them.
-fn compute_outputs(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, tuning: Tuning<'_>) {
-    let reductions = point.dims(builder, true);
-    let starts = point.outputs.iter().map(|output| {
+fn compute_outputs(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, jam: Option<Jam>, tuning: Tuning<'_>) {
+    let side_by_side = |builder: &mut Builder<'_>, point: &Nest| match jam {
+        None => vec![point.clone()],
+        Some(Jam { dim, count }) => (0..count)
+            .map(|at| {
+                let at = builder.index(at);
+                point.at(builder, dim, at)
+            })
+            .collect(),
+    };
+    let (reductions, points) = (point.dims(builder, true), side_by_side(builder, point));
+    let outputs = || points.iter().flat_map(|point| &point.outputs);
+    let starts = outputs().map(|output| {
         let start = lanes.read(builder, &output.start.access, builder.ty(output.yielded));
         if reductions.is_empty() { start } else { spread(builder, start, lanes.count) }
     });
-    let (starts, unroll) = (starts.collect(), if point.ops.len() <= 4 { UNROLLED_WINDOW } else { 1 });
+    let (starts, unroll) = (starts.collect(), if point.ops.len() <= SMALL_BODY { UNROLLED_WINDOW } else { 1 });
     let results = sum_loops(builder, point, &reductions, unroll, starts, &mut |builder, point, last| {
-        step(builder, point, lanes, &last, tuning)
+        let points = side_by_side(builder, point);
+        points
+            .iter()
+            .zip(last.chunks(point.outputs.len()))
+            .flat_map(|(point, last)| step(builder, point, lanes, last, tuning))
+            .collect()
     });
-    for (output, result) in point.outputs.iter().zip(results) {
+    for (output, result) in outputs().zip(results) {
         lanes.write(builder, &output.access, result);
     }
 }

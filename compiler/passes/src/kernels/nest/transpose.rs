@@ -15,6 +15,8 @@ use crate::kernels::buffer::Buffer;
 
 /// The tile's length along the output.
 const TILE_LENGTH: i64 = 64;
+/// Elements between rows from which they are fetched ahead.
+const DISTANT_STRIDE: i64 = 256;
 /// A square's side; it bounds the registers that a square takes.
 const LARGEST_SIDE: i64 = 16;
 
@@ -61,6 +63,8 @@ fn stage(
         dim: across.0,
         active: Some(across.1).filter(|&count| builder.constant_int(count) != Some(side)),
     };
+    // The processor does not prefetch such rows by itself.
+    let strides_over_pages = from.stride(builder, along.0).is_none_or(|stride| stride >= DISTANT_STRIDE);
     in_pieces(builder, along.1, side, &mut |builder, first, count| {
         let (mut corner, mut target, last) = (from.clone(), tile.clone(), builder.subi(count, one));
         corner.advance(builder, along.0, first);
@@ -70,7 +74,13 @@ fn stage(
             let (mut access, row) = (corner.clone(), builder.index(row));
             let row = builder.minsi(row, last);
             access.advance(builder, along.0, row);
-            lanes.read(builder, &access, element)
+            let row = lanes.read(builder, &access, element);
+            if strides_over_pages {
+                let next_tile = builder.index(TILE_LENGTH);
+                access.advance(builder, along.0, next_tile);
+                access.prefetch(builder);
+            }
+            row
         });
         let rows = rows.collect();
         for column in transposed(builder, rows) {
