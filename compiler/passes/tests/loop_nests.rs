@@ -122,7 +122,8 @@ impl Writer<'_> {
             writeln!(self.text, "affine.yield {next} : i32\n}}\naffine.store {sum}, {target}").unwrap();
         } else {
             self.open(innermost, outer);
-            self.update(&target, &operands);
+            let other = outer[self.below(outer.len())];
+            self.guarded([other, innermost], &target, &operands);
             self.text += "}\n";
         }
         beside(self);
@@ -142,6 +143,49 @@ impl Writer<'_> {
         writeln!(self.text, "}}\n}}\naffine.for %j = {columns} {{").unwrap();
         self.update(&target, &[scratch]);
         self.text += "}\n}\n";
+    }
+
+    /// Each element is updated from its neighbours in the same array.
+    fn recurrence(&mut self) {
+        let step = [1, 1, 2][self.below(3)];
+        writeln!(self.text, "affine.for %i = {MARGIN} to {} step {step} {{", MARGIN + self.side).unwrap();
+        self.open("j", &["i"]);
+        let (target, mut operands) =
+            (self.place(0, ["i", "j"], false), vec![format!("%a0[%i, %j - 1] : {}", self.ty())]);
+        (0..self.below(3)).for_each(|_| operands.push(self.place(0, ["i", "j"], true)));
+        self.update(&target, &operands);
+        self.text += "}\n}\n";
+    }
+
+    /// A sum over a small window around each element.
+    fn window(&mut self) {
+        self.open("i", &[]);
+        self.open("j", &["i"]);
+        let (rows, columns, source, ty) =
+            (1 + self.below(3), 2 + self.below(2), [1, 1, 1, 0][self.below(4)], self.ty());
+        writeln!(self.text, "affine.for %r = 0 to {rows} {{\naffine.for %s = 0 to {columns} {{").unwrap();
+        let target = self.place(0, ["i", "j"], false);
+        self.guarded(
+            ["i", "s"],
+            &target,
+            &[format!("%a{source}[%i + %r - 1, %j + %s - 1] : {ty}"), format!("%a2[%r, %s] : {ty}")],
+        );
+        self.text += &"}\n".repeat(4);
+    }
+
+    /// An update, now and then under a condition on two counters.
+    fn guarded(&mut self, [a, b]: [&str; 2], target: &str, places: &[String]) {
+        if !self.one_in(5) {
+            return self.update(target, places);
+        }
+        let test = ["x - y - 3 >= 0", "x + y - 12 >= 0", "2 * y - x >= 0", "x - y == 0"][self.below(4)];
+        writeln!(self.text, "affine.if affine_set<(x, y) : ({test})>(%{a}, %{b}) {{").unwrap();
+        self.update(target, places);
+        if self.one_in(2) {
+            self.text += "} else {\n";
+            self.update(target, &places[..1]);
+        }
+        self.text += "}\n";
     }
 
     /// Sweeps that read the neighbours of each element, repeated in time.
@@ -164,8 +208,14 @@ impl Writer<'_> {
     }
 
     fn program(mut self) -> String {
-        let kind = self.below(8);
-        self.side = if matches!(kind, 4 | 5) { 48 } else { 15 } + self.below(6);
+        let kind = self.below(10);
+        self.side = if matches!(kind, 4 | 5 | 8) {
+            48
+        } else if kind == 9 {
+            24
+        } else {
+            15
+        } + self.below(6);
         let (ty, size) = (self.ty(), self.side + 2 * MARGIN);
         writeln!(
             self.text,
@@ -176,6 +226,8 @@ impl Writer<'_> {
             0..=2 => self.contraction(true),
             3 => self.through_scratch(),
             4 | 5 => (0..=self.below(2)).for_each(|_| self.contraction(false)),
+            8 => self.recurrence(),
+            9 => self.window(),
             _ => self.stencil(),
         }
         let (end, last) = (MARGIN + self.side - [0, 1, 3, 11][self.below(4)], if self.one_in(10) { 0 } else { 2 });
@@ -269,7 +321,7 @@ fn every_order_computes_the_same() {
             Ok(())
         });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    for wanted in ["register-tiled", "unrolled and jammed", "fused", "skewed"] {
+    for wanted in ["register-tiled", "unrolled and jammed", "fused", "skewed", "interleaved"] {
         assert!(done.borrow().iter().any(|remark| remark.contains(wanted)), "no nest was {wanted}");
     }
 }

@@ -3,7 +3,7 @@
 //! A statement repeats the loads that it needs just before its store, so no store may come between a
 //! load in the source and a statement that uses it.
 
-use mlirc_dialects::arith::Arith;
+use mlirc_dialects::arith::{Arith, CmpI, IntPredicate};
 use mlirc_dialects::memref::{self, layouts};
 use mlirc_dialects::scf::{self, Scf};
 use mlirc_ir::{Block, DYNAMIC, FxHashMap, Ir, Op, Type, Value, traits};
@@ -52,7 +52,7 @@ struct Reader<'a> {
     ir: &'a Ir,
     roots: &'a [Op],
     nest: Nest,
-    counters: FxHashMap<Value, Var>,
+    counters: FxHashMap<Value, Sum>,
     reads: FxHashMap<Value, Read>,
     loops: Vec<Var>,
     domain: System,
@@ -80,6 +80,8 @@ impl Reader<'_> {
                 .map(|dim| [0, 1, 2].map(|group| ir.operand_group(op, group)[dim]))
                 .collect();
             self.inside(ir.body(op), &bounds, |reader| reader.block(ir.body(op)))?;
+        } else if Scf::of(ir, op) == Some(Scf::If) && ir.results(op).is_empty() {
+            self.if_else(op)?;
         } else if !ir.has_trait(op, traits::PURE | traits::NO_EFFECT) || !ir.regions(op).is_empty() {
             return Err("it holds an op that is not a loop, a load, a store or arithmetic");
         }
@@ -91,6 +93,41 @@ impl Reader<'_> {
         ir.ops(block).filter(|&op| !ir.has_trait(op, traits::TERMINATOR)).try_for_each(|op| self.op(op))
     }
 
+    fn if_else(&mut self, op: Op) -> Result {
+        let (ir, domain) = (self.ir, self.domain.clone());
+        let tests = self.condition(ir.operand(op, 0), 0)?;
+        self.domain = tests.iter().cloned().fold(domain.clone(), System::with);
+        self.block(ir.body(op))?;
+        if let Some(otherwise) = ir.entry(ir.region(op, 1)).filter(|&block| ir.ops(block).nth(1).is_some()) {
+            let [test] = &tests[..] else { return Err(NOT_AFFINE) };
+            self.domain = domain.clone().with(test.clone() * -1 - 1);
+            self.block(otherwise)?;
+        }
+        self.domain = domain;
+        Ok(())
+    }
+
+    /// The sums that are all at least zero exactly if `value` is true.
+    fn condition(&mut self, value: Value, depth: usize) -> Result<Vec<Sum>> {
+        let ir = self.ir;
+        let op = ir.defining_op(value).filter(|_| depth < DEEPEST).ok_or(NOT_AFFINE)?;
+        if Arith::of(ir, op) == Some(Arith::AndI) {
+            return Ok(
+                [self.condition(ir.operand(op, 0), depth + 1)?, self.condition(ir.operand(op, 1), depth + 1)?].concat()
+            );
+        }
+        let test = CmpI::of(ir, op).filter(|_| ir.ty(ir.operand(op, 0)).is_index()).ok_or(NOT_AFFINE)?;
+        let excess = self.sum(ir.operand(op, 0), 0)? - self.sum(ir.operand(op, 1), 0)?;
+        Ok(match IntPredicate::from_attr(test.predicate(ir)) {
+            IntPredicate::Eq => vec![excess.clone(), excess * -1],
+            IntPredicate::Sge => vec![excess],
+            IntPredicate::Sgt => vec![excess - 1],
+            IntPredicate::Sle => vec![excess * -1],
+            IntPredicate::Slt => vec![excess * -1 - 1],
+            _ => return Err(NOT_AFFINE),
+        })
+    }
+
     fn note_read(&mut self, value: Value, access: Access) {
         self.reads.insert(value, Read { access, after: self.nest.statements.len(), depth: self.loops.len() });
     }
@@ -99,14 +136,26 @@ impl Reader<'_> {
     fn inside(&mut self, body: Block, bounds: &[[Value; 3]], read: impl FnOnce(&mut Self) -> Result) -> Result {
         let (depth, domain, first) = (self.loops.len(), self.domain.clone(), self.nest.statements.len());
         for (&counter, &[lower, upper, step]) in self.ir.args(body).iter().zip(bounds) {
-            if self.ir.constant_int(step) != Some(1) || !self.ir.ty(step).is_index() || self.loops.len() == DEEPEST {
-                return Err("a loop has a step other than 1, or a counter that is not an index");
-            }
+            // A longer step on an innermost loop means that it is unrolled or vectorised already.
+            let holds_loop = self.ir.ops(body).any(|op| Scf::of(self.ir, op) == Some(Scf::For));
+            let stride = self
+                .ir
+                .constant_int(step)
+                .filter(|&stride| stride == 1 || (holds_loop && (1..1 << 16).contains(&stride)));
+            let stride = stride
+                .filter(|_| self.ir.ty(step).is_index() && self.loops.len() < DEEPEST)
+                .ok_or("a loop has a counter that is not an index, or a step that it cannot follow")?;
             let var = self.nest.new_var();
-            let lowers = self.bound(lower, Arith::MaxSI, 0)?.into_iter().map(|lower| Sum::from(var) - lower);
-            let uppers = self.bound(upper, Arith::MinSI, 0)?.into_iter().map(|upper| upper - var - 1);
-            self.domain = lowers.chain(uppers).fold(self.domain.clone(), System::with);
-            self.counters.insert(counter, var);
+            let (value, lowers) = match stride {
+                1 => (
+                    var.into(),
+                    self.bound(lower, Arith::MaxSI, 0)?.into_iter().map(|lower| Sum::from(var) - lower).collect(),
+                ),
+                _ => (self.sum(lower, 0)? + Sum::from(var) * stride, vec![var.into()]),
+            };
+            let uppers = self.bound(upper, Arith::MinSI, 0)?.into_iter().map(|upper| upper - value.clone() - 1);
+            self.domain = lowers.into_iter().chain(uppers).fold(self.domain.clone(), System::with);
+            self.counters.insert(counter, value);
             self.loops.push(var);
         }
         read(self)?;
@@ -225,8 +274,8 @@ impl Reader<'_> {
                 return Ok(node);
             }
             Expr::Load(read.access.clone())
-        } else if let Some(&var) = self.counters.get(&value) {
-            Expr::Index(var.into())
+        } else if let Some(counter) = self.counters.get(&value) {
+            Expr::Index(counter.clone())
         } else {
             let op = ir.defining_op(value).filter(|&op| ir.results(op).len() == 1).ok_or(NOT_NUMBERS)?;
             let operands = ir.operands(op).iter().map(|&operand| self.node(operand, nodes, known, depth + 1));
@@ -265,8 +314,8 @@ impl Reader<'_> {
     }
 
     fn sum(&mut self, value: Value, depth: usize) -> Result<Sum> {
-        if let Some(&var) = self.counters.get(&value) {
-            return Ok(var.into());
+        if let Some(counter) = self.counters.get(&value) {
+            return Ok(counter.clone());
         }
         let formula = self.formula(value, depth).filter(Sum::is_small);
         if formula.is_some() || !self.is_outside(value) || self.ir.constant(value).is_some() {
@@ -299,7 +348,7 @@ impl Reader<'_> {
     }
 }
 
-const NOT_AFFINE: Refusal = "a bound or a subscript is not an affine function of the counters";
+const NOT_AFFINE: Refusal = "a bound, a condition or a subscript is not an affine function of the counters";
 const NOT_NUMBERS: Refusal = "it works on values that are not plain numbers";
 const STALE: Refusal = "it uses a loaded value after the element may have been overwritten";
 const TOO_LARGE: Refusal = "it is too large to analyse";

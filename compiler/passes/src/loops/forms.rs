@@ -10,6 +10,8 @@ use super::schedule::{Scheduler, Scope, Shape};
 
 /// How many steps of a sum, or how many sums, run side by side without a panel.
 const JAM: i64 = 8;
+/// The most columns that a row of a recurrence stays behind the row above.
+const MOST_LAG: i64 = 3;
 /// The most bytes of packed operands, which are on the stack.
 const PANEL_BYTES: i64 = 64 << 10;
 /// A sum with fewer steps does not pay for loading and storing a tile.
@@ -36,6 +38,9 @@ impl Scheduler<'_> {
         let parallel: Vec<Var> = dims.iter().copied().filter(|&dim| scope.is_parallel(&along(dim))).collect();
         let ordered: Vec<Var> =
             dims.iter().copied().filter(|&dim| parallel.contains(&dim) || scope.allows(&along(dim))).collect();
+        if let Some(plan) = self.interleaved(part, scope, &parallel) {
+            return Some(plan);
+        }
         if ordered.len() < dims.len() {
             // Settle the loops that must stay outside the others. Two parallel ones are kept for the tile.
             let carrier = ordered.iter().copied().find(|dim| !parallel.contains(dim));
@@ -199,6 +204,33 @@ impl Scheduler<'_> {
         })
     }
 
+    /// A recurrence along each row. Several rows advance together, each far enough behind the one above
+    /// that they do not wait for one another.
+    fn interleaved(&self, part: &Part, scope: &Scope, parallel: &[Var]) -> Option<Plan> {
+        let (&[row, column], store) = (&part.dims[..], &self.statement(part).store) else { return None };
+        let is_recurrence = || scope.at_one(&along(row)).dependences.iter().any(|dependence| dependence.feeds_operand);
+        if !store.uses(column)
+            || store.is_contiguous_in(row)
+            || parallel.contains(&column)
+            || !is_recurrence()
+            || !scope.allows(&along(row))
+        {
+            return None;
+        }
+        let front = |lag: i64| move |_| Sum::from(row) * lag + column;
+        let lag = (0..=MOST_LAG)
+            .find(|&lag| scope.allows(&front(lag)) && scope.at_one(&front(lag)).dependences.is_empty())?;
+        self.in_runs(part, scope, row, JAM, &|_, part, scope| {
+            let shape = Shape { purpose: Some("interleaved"), ..Shape::SERIAL };
+            self.new_loop(from_ref(part), scope, &|_| front(lag)(0), shape, |place, scope| {
+                let (part, mut scope) =
+                    (part.fix(column, Sum::from(place) - Sum::from(row) * lag), scope.at_one(&front(lag)));
+                scope.may_thread = false;
+                Some(vec![self.outermost(&part, &scope, row)?])
+            })
+        })
+    }
+
     /// Independent elements: vectors along the result's rows, or blocks if an operand runs across them.
     fn map(&self, part: &Part, scope: &Scope, column: Var) -> Option<Plan> {
         let statement = self.statement(part);
@@ -237,15 +269,15 @@ impl Scheduler<'_> {
         statement.nodes.len() as f64 / 4.0 + far.count() as f64 * STRIDE_CYCLES
     }
 
-    pub(super) fn form_cycles(&self, part: &Part, form: &Form) -> f64 {
+    pub(super) fn form_cycles(&self, part: &Part, form: &Form, is_chain: bool) -> f64 {
         let statement = self.statement(part);
         let plain = self.scalar_cycles(statement, None);
         let each = match form {
-            Form::Point => {
-                let innermost = part.fixed.last().map(|fixed| fixed.0);
-                let is_chain = innermost.is_some_and(|dim| !statement.store.uses(dim));
-                return self.scalar_cycles(statement, innermost) + if is_chain { CHAIN_CYCLES } else { 0.0 };
+            Form::Point if is_chain => {
+                return self.scalar_cycles(statement, part.fixed.last().map(|fixed| fixed.0)) + chain_cycles(statement);
             }
+            // Rows that are far apart stay in the cache from one pass of a short loop to the next.
+            Form::Point => return plain + STRIDE_CYCLES / 2.0,
             Form::Vector { lanes, jam, .. } => plain * if jam.is_some() { 1.2 } else { 2.0 } / *lanes as f64,
             Form::Tile(Tile { panel: Some(panel), .. }) => plain * 0.4 / panel.lanes as f64,
             Form::Tile(Tile { rows: Some(_), .. }) => plain * 0.6,
@@ -266,10 +298,7 @@ impl Scheduler<'_> {
                 self.scalar_cycles(statement, None) * 2.0 / self.lanes(statement).max(2) as f64
             }
             true => self.scalar_cycles(statement, Some(innermost)),
-            false => {
-                self.scalar_cycles(statement, Some(innermost))
-                    + if statement.store.uses(innermost) { 0.0 } else { CHAIN_CYCLES }
-            }
+            false => self.scalar_cycles(statement, Some(innermost)) + chain_cycles(statement),
         };
         part.points() * (each + LOOP_CYCLES / part.extent(innermost).max(1) as f64)
     }
@@ -293,4 +322,10 @@ fn shared_nodes(statement: &Statement, row: Var, column: Var) -> Vec<usize> {
 pub(super) fn even_step(extent: Option<i64>, most: i64) -> i64 {
     let divide_up = |a: i64, b: i64| (a + b - 1) / b;
     extent.filter(|&extent| extent > 0).map_or(most, |extent| divide_up(extent, divide_up(extent, most)))
+}
+
+/// How long an iteration waits for the one before it: a sum for one operation, a recurrence for about all.
+fn chain_cycles(statement: &Statement) -> f64 {
+    let is_recurrence = statement.loads().any(|load| load.array == statement.store.array && *load != statement.store);
+    CHAIN_CYCLES * if is_recurrence { statement.nodes.len() as f64 / 2.0 } else { 1.0 }
 }

@@ -12,6 +12,7 @@ mod schedule;
 mod scratch;
 mod skew;
 mod tile;
+mod unroll;
 mod values;
 
 use mlirc_analysis::dependence::{Expr, Nest};

@@ -10,7 +10,7 @@ use mlirc_analysis::dependence::{Access, Array, Dependence, Nest, Statement, Sum
 use mlirc_ir::{DYNAMIC, Ir, Target};
 
 use super::plan::{self, Form, GUESSED_EXTENT, Loop, Part, Plan};
-use super::{scratch, skew};
+use super::{scratch, skew, unroll};
 
 /// A nest with fewer iterations gains nothing.
 pub(super) const FEWEST_POINTS: i64 = 2048;
@@ -37,6 +37,8 @@ pub(super) struct Scope {
     pub dependences: Vec<Dependence>,
     known: System,
     pub may_thread: bool,
+    /// Whether an iteration of the innermost loop so far waits for an earlier one.
+    pub is_chain: bool,
 }
 
 impl Scope {
@@ -48,7 +50,7 @@ impl Scope {
             .filter(|dependence| has(dependence.source) && has(dependence.sink))
             .cloned()
             .collect();
-        Scope { dependences, known: self.known.clone(), may_thread: self.may_thread }
+        Scope { dependences, known: self.known.clone(), ..*self }
     }
 
     fn distances<'a>(&'a self, position: &'a impl Fn(usize) -> Sum) -> impl Iterator<Item = (&'a Dependence, Sum)> {
@@ -71,17 +73,19 @@ impl Scope {
     pub fn at_one(&self, position: &impl Fn(usize) -> Sum) -> Scope {
         let dependences =
             self.distances(position).filter_map(|(dependence, distance)| dependence.where_zero(distance)).collect();
-        Scope { dependences, known: self.known.clone(), may_thread: self.may_thread }
+        Scope { dependences, known: self.known.clone(), ..*self }
     }
 }
 
 /// `None` unless there is a better order than the source's.
-pub(super) fn plan(ir: &Ir, nest: Nest, target: &Target) -> Option<(Nest, Vec<Plan>)> {
+pub(super) fn plan(ir: &Ir, mut nest: Nest, target: &Target) -> Option<(Nest, Vec<Plan>)> {
     if parts_of(&nest).iter().all(|part| part.points() < FEWEST_POINTS as f64) || !temporaries_are_small(&nest) {
         return None;
     }
-    let private = scratch::with_private_copies(&nest).and_then(|nest| Some((schedule(ir, &nest, target)?.0, nest)));
-    let (plans, before) = schedule(ir, &nest, target)?;
+    let before = source_cycles(ir, &nest, target);
+    unroll::unroll_short_sums(&mut nest);
+    let private = scratch::with_private_copies(&nest).and_then(|nest| Some((schedule(ir, &nest, target)?, nest)));
+    let plans = schedule(ir, &nest, target)?;
     let (plans, nest) =
         private.filter(|private| plan::cycles(&private.0) < 0.8 * plan::cycles(&plans)).unwrap_or((plans, nest));
     let helps_memory = plan::any_loop(&plans, &|inner| inner.is_parallel || inner.purpose.is_some());
@@ -100,12 +104,24 @@ fn parts_of(nest: &Nest) -> Vec<Part> {
     nest.statements.iter().enumerate().map(part).filter(|part| !part.domain.is_empty()).collect()
 }
 
-/// The best order that was found, and the cycles of the source's.
-fn schedule(ir: &Ir, nest: &Nest, target: &Target) -> Option<(Vec<Plan>, f64)> {
-    let scope = Scope { dependences: dependences(nest), known: System::default(), may_thread: target.has_threads };
-    let scheduler = Scheduler { ir, nest, target, next_var: Cell::new(nest.next_var), fuel: Cell::new(SEARCH_FUEL) };
-    let parts = parts_of(nest);
-    Some((scheduler.sequence(&parts, &scope)?, parts.iter().map(|part| scheduler.source_cycles(part, &scope)).sum()))
+fn start<'a>(ir: &'a Ir, nest: &'a Nest, target: &'a Target) -> (Scheduler<'a>, Scope) {
+    let scope = Scope {
+        dependences: dependences(nest),
+        known: System::default(),
+        may_thread: target.has_threads,
+        is_chain: false,
+    };
+    (Scheduler { ir, nest, target, next_var: Cell::new(nest.next_var), fuel: Cell::new(SEARCH_FUEL) }, scope)
+}
+
+fn schedule(ir: &Ir, nest: &Nest, target: &Target) -> Option<Vec<Plan>> {
+    let (scheduler, scope) = start(ir, nest, target);
+    scheduler.sequence(&parts_of(nest), &scope)
+}
+
+fn source_cycles(ir: &Ir, nest: &Nest, target: &Target) -> f64 {
+    let (scheduler, scope) = start(ir, nest, target);
+    parts_of(nest).iter().map(|part| scheduler.source_cycles(part, &scope)).sum()
 }
 
 /// Whether each has at most an element for every one that some statement stores to a memref.
@@ -182,7 +198,12 @@ impl Scheduler<'_> {
         let may_thread = shape.is_parallel && scope.may_thread && trips > 1;
         let body = body(
             var,
-            &Scope { dependences: scope.dependences.clone(), known, may_thread: scope.may_thread && !may_thread },
+            &Scope {
+                dependences: scope.dependences.clone(),
+                known,
+                may_thread: scope.may_thread && !may_thread,
+                is_chain: !shape.is_parallel,
+            },
         )?;
         let is_parallel = may_thread && trips as f64 * plan::cycles(&body) >= THREAD_CYCLES;
         Some(Plan::Loop(Loop { var, ranges, step: shape.step, trips, is_parallel, purpose: shape.purpose, body }))
@@ -197,7 +218,7 @@ impl Scheduler<'_> {
         body: impl FnOnce(&[Part], &Scope) -> Option<Vec<Plan>>,
     ) -> Option<Plan> {
         let position = |statement| dim_of(parts, dims, statement);
-        let shape = Shape { is_parallel: scope.may_thread && scope.is_parallel(&position), ..Shape::SERIAL };
+        let shape = Shape { is_parallel: scope.is_parallel(&position), ..Shape::SERIAL };
         self.new_loop(parts, scope, &|part| position(part.statement), shape, |var, scope| {
             let fixed: Vec<Part> = parts.iter().zip(dims).map(|(part, &dim)| part.fix(dim, var.into())).collect();
             body(&fixed, &scope.at_one(&position))
@@ -222,7 +243,7 @@ impl Scheduler<'_> {
     pub fn leaf(&self, part: &Part, scope: &Scope, form: Form) -> Plan {
         let runs = part.domain.without(&part.dims);
         let guard = runs.inequalities().iter().filter(|sum| !scope.known.implies(sum)).cloned().collect();
-        Plan::Leaf { cycles: self.form_cycles(part, &form), part: part.clone(), form, guard }
+        Plan::Leaf { cycles: self.form_cycles(part, &form, scope.is_chain), part: part.clone(), form, guard }
     }
 
     pub fn sequence(&self, parts: &[Part], scope: &Scope) -> Option<Vec<Plan>> {

@@ -1,0 +1,63 @@
+//! Writes out short innermost sums, such as the window of a convolution, as one expression.
+//!
+//! The loops around them can then be reordered like those of any statement with one sum or none.
+
+use mlirc_analysis::dependence::{Access, Expr, Nest, Node, Statement, Sum};
+
+const MOST_STEPS: i64 = 7;
+const MOST_NODES: usize = 160;
+
+pub(super) fn unroll_short_sums(nest: &mut Nest) {
+    for at in 0..nest.statements.len() {
+        let is_alone = |nest: &Nest| {
+            nest.statements[at]
+                .loops
+                .last()
+                .is_some_and(|var| nest.statements.iter().filter(|other| other.loops.contains(var)).count() == 1)
+        };
+        while is_alone(nest)
+            && let Some(unrolled) = unrolled(&nest.statements[at])
+        {
+            nest.statements[at] = unrolled;
+        }
+    }
+}
+
+fn unrolled(statement: &Statement) -> Option<Statement> {
+    let (&var, outer) = statement.loops.split_last().filter(|loops| !loops.1.is_empty())?;
+    let bounds: Vec<&Sum> = statement.domain.inequalities().iter().filter(|sum| sum.uses(var)).collect();
+    let bound = |sign| bounds.iter().find(|sum| sum.terms() == [(var, sign)]).map(|sum| -sign * sum.constant);
+    let (first, last) = (bound(1)?, bound(-1)?);
+    let reads_only_itself = statement.loads().filter(|load| load.array == statement.store.array).eq([&statement.store]);
+    let is_short =
+        (0..MOST_STEPS).contains(&(last - first)) && (last - first + 1) as usize * statement.nodes.len() <= MOST_NODES;
+    if bounds.len() != 2 || !is_short || !reads_only_itself || statement.store.uses(var) {
+        return None;
+    }
+    let (varies, mut nodes, mut copies) = (statement.varies_with(), Vec::new(), vec![0; statement.nodes.len()]);
+    for step in first..=last {
+        let (so_far, at_step) = (copies[copies.len() - 1], |sum: &Sum| sum.substitute(var, &step.into()));
+        for (number, node) in
+            statement.nodes.iter().enumerate().filter(|&(number, _)| step == first || varies[number].contains(&var))
+        {
+            let expr = match &node.expr {
+                Expr::Load(_) if step > first && statement.is_accumulator(number) => {
+                    copies[number] = so_far;
+                    continue;
+                }
+                Expr::Load(access) => Expr::Load(Access {
+                    array: access.array,
+                    subscripts: access.subscripts.iter().map(at_step).collect(),
+                }),
+                Expr::Index(sum) => Expr::Index(at_step(sum)),
+                Expr::Apply(op, operands) => {
+                    Expr::Apply(*op, operands.iter().map(|&operand| copies[operand]).collect())
+                }
+                Expr::Outer(value) => Expr::Outer(*value),
+            };
+            copies[number] = nodes.len();
+            nodes.push(Node { expr, ty: node.ty });
+        }
+    }
+    Some(Statement { loops: outer.to_vec(), domain: statement.domain.without(&[var]), nodes, ..statement.clone() })
+}
