@@ -1,3 +1,6 @@
+// test: run --input input.npy
+// Written by export.py, but for these comments. The digits are PyTorch's.
+// CHECK: 0.5509{{[0-9]*}}, 0.1109{{[0-9]*}}, 0.2256{{[0-9]*}}, 0.1124
 #map = affine_map<(d0, d1, d2, d3) -> (d0, d1, d2, d3)>
 #map1 = affine_map<(d0, d1) -> (d1)>
 #map2 = affine_map<(d0, d1) -> (d0, d1)>

@@ -84,4 +84,12 @@ func.func private @loop_of_blocks(%t: tensor<4xi32>, %again: i1) -> tensor<4xi32
   return %new : tensor<4xi32>
 }
 
+func.func @into_memref(%in: memref<4xi32>, %out: memref<4xi32>) {
+  %t = bufferization.to_tensor %in restrict : memref<4xi32> to tensor<4xi32>
+  %empty = tensor.empty() : tensor<4xi32>
+  %sum = linalg.add ins(%t, %t : tensor<4xi32>, tensor<4xi32>) outs(%empty : tensor<4xi32>) -> tensor<4xi32>
+  bufferization.materialize_in_destination %sum in restrict writable %out : (tensor<4xi32>, memref<4xi32>) -> ()
+  return
+}
+
 func.func private @end()

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::bufferization::{AllocationOf, BufferAt, HandOver, Ownership};
 use mlirc_dialects::llvm::LlvmBuild;
-use mlirc_dialects::{Build, memref};
+use mlirc_dialects::{Build, eh, memref};
 use mlirc_ir::{Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Type, Value};
 
 use super::owners::{Owners, is_owned_alloc, lenders, makes_owner};
@@ -50,6 +50,38 @@ struct Releases<'a> {
     pointers: FxHashMap<Value, Value>,
 }
 
+/// Chains of blocks that each free one buffer on the way to an error exit. Exits share the part of a
+/// chain that frees the oldest buffers, so that many checks among many buffers stay small.
+struct Cleanups {
+    /// The position of each owner in the order of definition.
+    ranks: FxHashMap<Value, usize>,
+    /// By the owner that it frees and the block that follows, if there is one before the exit.
+    blocks: FxHashMap<(Value, Option<Block>), Block>,
+}
+
+impl Cleanups {
+    fn free_before(&mut self, ir: &mut Ir, exit: eh::Unwind, mut owners: Vec<Value>) {
+        let (region, loc, error) = (ir.parent_region(exit.0).expect("a region"), ir.loc(exit.0), ir.operand(exit.0, 0));
+        owners.sort_by_key(|owner| self.ranks[owner]);
+        let first = owners.into_iter().fold(None, |next, owner| {
+            Some(*self.blocks.entry((owner, next)).or_insert_with(|| {
+                let block = ir.add_block(region, &[eh::error_type()]);
+                let (error, mut builder) = (ir.args(block)[0], Builder::new(ir, InsertPoint::End(block), loc));
+                memref::Dealloc::build(&mut builder, owner);
+                match next {
+                    Some(next) => builder.br(next, &[error]),
+                    None => _ = eh::Unwind::build(&mut builder, error),
+                }
+                block
+            }))
+        });
+        if let Some(first) = first {
+            Builder::before(ir, exit.0).br(first, &[error]);
+            ir.erase(exit.0);
+        }
+    }
+}
+
 /// The owners that are alive at some point, by group.
 type Alive = BTreeSet<(Option<Value>, Value)>;
 
@@ -61,8 +93,11 @@ impl Releases<'_> {
         for (&block, ops) in self.owners.cfg.order.iter().zip(&ops) {
             at_ends.push((ir.terminator(block), self.release_in_block(ir, block, ops)));
         }
+        let mut cleanups =
+            Cleanups { ranks: self.owners.all.iter().copied().zip(0..).collect(), blocks: FxHashMap::default() };
         for (terminator, alive) in at_ends {
-            (0..ir.successors(terminator).len()).for_each(|edge| self.release_on_edge(ir, terminator, edge, &alive));
+            (0..ir.successors(terminator).len())
+                .for_each(|edge| self.release_on_edge(ir, terminator, edge, &alive, &mut cleanups));
         }
     }
 
@@ -149,13 +184,19 @@ impl Releases<'_> {
         alive
     }
 
-    fn release_on_edge(&self, ir: &mut Ir, branch: Op, edge: usize, at_end: &Alive) {
+    fn release_on_edge(&self, ir: &mut Ir, branch: Op, edge: usize, at_end: &Alive, cleanups: &mut Cleanups) {
         let target = ir.successors(branch)[edge];
         let passed = ir.successor_operands(branch, edge);
         let arguments = ir.args(target).iter().enumerate().filter(|entry| self.owners.is_owner(*entry.1));
         let moved = arguments.filter_map(|(number, _)| self.owners.of(passed.as_ref()?.get(ir, number)?));
         let kept: FxHashSet<Value> = moved.chain(self.owners.live_in(target).iter().copied()).collect();
-        let dying: Vec<Value> = at_end.iter().map(|entry| entry.1).filter(|owner| !kept.contains(owner)).collect();
+        let mut dying: Vec<Value> = at_end.iter().map(|entry| entry.1).filter(|owner| !kept.contains(owner)).collect();
+        if let Some(exit) =
+            eh::Unwind::of(ir, ir.terminator(target)).filter(|_| self.owners.cfg.predecessors(target).len() == 1)
+        {
+            let sole = dying.extract_if(.., |owner| self.owners.group(*owner).is_none()).collect();
+            cleanups.free_before(ir, exit, sole);
+        }
         if dying.is_empty() {
             return;
         }

@@ -6,6 +6,7 @@ use mlirc_analysis::flows::Flows;
 use mlirc_dialects::linalg::Kernel;
 use mlirc_ir::{Block, Cfg, FxHashMap, Ir, Op, Region, Use, Value};
 
+#[derive(Default)]
 pub(super) struct Outline {
     /// Parents first, and the blocks of a region in reverse postorder.
     pub ops: Vec<Op>,
@@ -43,16 +44,16 @@ pub(super) fn repeats(ir: &Ir, op: Op, region: Region) -> bool {
     ir.regions(op).iter().position(|&own| own == region).is_some_and(|index| ir.region_repeats(op, index))
 }
 
+/// The ops of an [`Outline`], without its flows.
+pub(super) fn ops_in_order(ir: &Ir, function: Op) -> Vec<Op> {
+    let mut outline = Outline::default();
+    outline.add(ir, function);
+    outline.ops
+}
+
 impl Outline {
     pub fn new(ir: &Ir, function: Op) -> Outline {
-        let mut outline = Outline {
-            ops: Vec::new(),
-            flows: Flows::default(),
-            targets: FxHashMap::default(),
-            cfgs: FxHashMap::default(),
-            op_spans: FxHashMap::default(),
-            block_spans: FxHashMap::default(),
-        };
+        let mut outline = Outline::default();
         outline.add(ir, function);
         outline.flows = Flows::new(ir, &outline.ops);
         outline.targets = outline.flows.targets();

@@ -1,10 +1,13 @@
 //! Chooses where results are computed, among the places that mean the same for a tensor without contents.
 
+use mlirc_analysis::buffers::viewed_root;
+use mlirc_analysis::effects::is_effect_free;
 use mlirc_dialects::bufferizable::{self, Access};
+use mlirc_dialects::bufferization::{Materialize, ToTensor};
 use mlirc_dialects::linalg::{Destination, Kernel, Structured};
 use mlirc_dialects::tensor::{self, Empty, InsertSlice, ParallelInsertSlice, Tensor, TensorBuild};
 use mlirc_dialects::views::{self, Slice};
-use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Mapping, Mixed, Op, Use, Value, traits};
+use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Mixed, Op, Use, Value, traits};
 
 use crate::bufferize::outline::{repeats, tensor_operands, tensors};
 
@@ -121,6 +124,36 @@ pub(super) fn compute_in_slices(ir: &mut Ir, ops: &[Op]) {
         let is_sole_use = ir.uses(dest).len() == 2 && InsertSlice::of(ir, insertion).is_some();
         if let Some(producer) = ir.defining_op(source).filter(|_| is_sole_use) {
             ir.move_op(insertion, InsertPoint::after(ir, producer));
+        }
+    }
+}
+
+/// Where a tensor is computed in an empty one only to be stored into a `restrict` memref, computes it
+/// there, unless something else could see the memref change early.
+pub(super) fn compute_in_memrefs(ir: &mut Ir, ops: &[Op]) {
+    let converted: FxHashSet<Value> =
+        ops.iter().filter_map(|&op| Some(viewed_root(ir, ToTensor::of(ir, op)?.buffer(ir)))).collect();
+    let all_restricted =
+        ops.iter().all(|&op| ToTensor::of(ir, op).is_none_or(|conversion| conversion.restrict(ir).is_some()));
+    for &op in ops.iter().filter(|_| all_restricted) {
+        let Some(store) = Materialize::of(ir, op).filter(|store| store.restrict(ir).is_some()) else { continue };
+        let (buffer, ty, block) = (store.dest(ir), ir.ty(store.source(ir)), ir.block_of(op));
+        let Some(start) = first_destination(ir, store.source(ir)).filter(|&empty| ir.block_of(empty) == block) else {
+            continue;
+        };
+        let between = std::iter::successors(Some(start), |&op| ir.next(op))
+            .take(LONGEST_CHAIN)
+            .find(|&other| other == op || !is_effect_free(ir, other));
+        let is_ready =
+            ir.defining_op(buffer).is_none_or(|source| ir.block_of(source) != block || ir.is_before(source, start));
+        if between == Some(op)
+            && is_ready
+            && ir.ty(buffer).shape() == ty.shape()
+            && !converted.contains(&viewed_root(ir, buffer))
+        {
+            let dest =
+                ToTensor::build(&mut Builder::before(ir, start), buffer, ty, Some(Attr::unit()), Some(Attr::unit()));
+            ir.replace_op(start, &[dest.result(ir)]);
         }
     }
 }

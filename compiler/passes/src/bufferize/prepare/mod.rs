@@ -6,7 +6,7 @@ mod edges;
 
 use mlirc_ir::{Ir, Op, Result};
 
-use super::outline::{Outline, touches_tensors};
+use super::outline::{ops_in_order, touches_tensors};
 use crate::Context;
 
 pub(super) fn prepare(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
@@ -16,13 +16,18 @@ pub(super) fn prepare(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
             continue;
         }
         edges::erase_unreachable_blocks(ir, function);
-        for op in Outline::new(ir, function).ops {
+        for op in ops_in_order(ir, function) {
             assemble::expand(ir, op);
             edges::isolate(ir, op);
         }
-        destinations::separate(ir, &Outline::new(ir, function).ops);
-        destinations::compute_in_slices(ir, &Outline::new(ir, function).ops);
-        destinations::reuse_carried(ir, &Outline::new(ir, function).ops);
+        for step in [
+            destinations::separate,
+            destinations::compute_in_slices,
+            destinations::compute_in_memrefs,
+            destinations::reuse_carried,
+        ] {
+            step(ir, &ops_in_order(ir, function));
+        }
     }
     Ok(())
 }
