@@ -1,7 +1,7 @@
 /* The command line of an executable whose entry function has arguments or results.
  *
  * The compiler's `main` calls __mlirc_start, __mlirc_input for each argument, the entry,
- * __mlirc_output for each result, and __mlirc_finish. */
+ * __mlirc_output for each result, and __mlirc_finish if there were any of either. */
 #define _POSIX_C_SOURCE 200809L
 #include <errno.h>
 #include <stdlib.h>
@@ -48,7 +48,8 @@ static void require_count(const char *flag, const char *of, int found, int expec
 
 void __mlirc_start(char **argv, const char *signature, int64_t inputs, int64_t outputs, int64_t index_bytes, int64_t is_benchmark) {
   size_t bytes = (size_t)(inputs + outputs) * sizeof(struct slot);
-  entry.inputs = memset(__mlirc_alloc(bytes, 0), 0, bytes);
+  static struct slot none;
+  entry.inputs = bytes ? memset(__mlirc_alloc(bytes, 0), 0, bytes) : &none;
   entry.outputs = entry.inputs + inputs;
   entry.input_count = (int)inputs;
   entry.output_count = (int)outputs;

@@ -66,6 +66,8 @@ fn a_wrong_input_is_explained_and_the_old_output_survives() {
     }
     folder.refuses("./double --output y.npy", &["expected 1 --input", "found 0"]);
     folder.refuses("./double --input lost.npy --output y.npy", &["lost.npy", "No such file"]);
+    folder.write("silent.mlir", "func.func @main() { return }");
+    folder.refuses("mlirc run silent.mlir --output y.npy", &["expected 0 --output", "found 1"]);
     assert_eq!(folder.read("y.npy"), b"earlier");
     assert_mentions(&folder.ends_with(2, "./double --lost")[1], &["--lost", "usage"]);
 }

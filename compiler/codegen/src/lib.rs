@@ -73,11 +73,17 @@ pub fn compile(job: &Job<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
     first.map_or(Ok(paths), |(_, error)| Err(error))
 }
 
+/// Whether the globals come near the 2 GB that code and data usually share.
+fn has_far_data(job: &Job<'_>) -> bool {
+    let types = job.ir.ops(job.ir.body(job.root)).filter_map(|op| job.ir.attr(op, "global_type")?.as_type());
+    types.filter_map(|ty| job.machine.target.layout.size_of(ty)).fold(0, u64::saturating_add) > 3 << 29
+}
+
 fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) -> Result {
     let failure = |message: String| Diagnostic::error(Loc::UNKNOWN, message);
     let context = Context::create();
     let module = context.create_module("mlirc");
-    let machine = job.machine.instantiate(job.opt_level).map_err(failure)?;
+    let machine = job.machine.instantiate(job.opt_level, has_far_data(job)).map_err(failure)?;
     module.set_triple(&machine.get_triple());
     module.set_data_layout(&machine.get_target_data().get_data_layout());
     let code = llvm::Code::new(&module, job.format == Format::LlvmIr);

@@ -6,7 +6,8 @@ use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::targets::{
-    self, ByteOrdering, FileType, InitializationConfig, RelocMode, TargetMachine, TargetMachineOptions, TargetTriple,
+    self, ByteOrdering, CodeModel, FileType, InitializationConfig, RelocMode, TargetMachine, TargetMachineOptions,
+    TargetTriple,
 };
 use inkwell::types::AnyType;
 use mlirc_ir::{DataLayout, Target, nearest_name};
@@ -144,17 +145,22 @@ impl Machine {
             .any(|name| self.architecture().starts_with(name))
     }
 
-    pub(crate) fn instantiate(&self, opt_level: u8) -> Result<TargetMachine, String> {
+    /// `has_far_data` says that the globals may lie beyond the reach of a 32-bit offset.
+    pub(crate) fn instantiate(&self, opt_level: u8, has_far_data: bool) -> Result<TargetMachine, String> {
         let triple = TargetTriple::create(&self.target.triple);
-        let level = [OptimizationLevel::None, OptimizationLevel::Less]
-            .get(opt_level as usize)
-            .copied()
-            .unwrap_or(OptimizationLevel::Default);
+        let level = [
+            OptimizationLevel::None,
+            OptimizationLevel::Less,
+            OptimizationLevel::Default,
+            OptimizationLevel::Aggressive,
+        ];
+        let is_medium = has_far_data && self.architecture() == "x86_64";
         let options = TargetMachineOptions::new()
             .set_cpu(&self.target.cpu)
             .set_features(&self.target.features)
             .set_abi(if self.architecture() == "riscv64" { "lp64d" } else { "" })
-            .set_level(level)
+            .set_level(level[usize::from(opt_level.min(3))])
+            .set_code_model(if is_medium { CodeModel::Medium } else { CodeModel::Default })
             .set_reloc_mode(if self.is_wasm() || self.is_bare_metal() { RelocMode::Static } else { RelocMode::PIC });
         let backend = backend(&self.target.triple)?;
         backend
@@ -163,7 +169,7 @@ impl Machine {
     }
 
     fn describe(&mut self, backend: &str) -> Result<(), String> {
-        let (machine, context) = (self.instantiate(0)?, Context::create());
+        let (machine, context) = (self.instantiate(0, false)?, Context::create());
         let has = |feature: &str| {
             self.target
                 .features

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod progress;
+mod signals;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -14,7 +15,7 @@ use std::process::{self, ExitCode};
 use arguments::Command;
 use mlirc::{Emit, Error, Options, Scratch, Timing};
 use progress::Progress;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signals::clean_up_on_sudden_end;
 
 fn main() -> ExitCode {
     match execute(arguments::parse()) {
@@ -127,27 +128,6 @@ fn run(mut options: Options, inputs: Vec<OsString>, outputs: Vec<OsString>) -> R
     }
     let status = command.status().map_err(failed)?;
     Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1))
-}
-
-/// Removes the temporary files if a signal or LLVM ends the process.
-fn clean_up_on_sudden_end() {
-    mlirc_codegen::on_fatal_error(|message| {
-        _ = write!(
-            io::stderr(),
-            "{}",
-            Error::new(format!("LLVM cannot compile this for the chosen target: {message}"))
-        );
-        mlirc::remove_temporaries();
-        signal_hook::low_level::exit(1)
-    });
-    if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM]) {
-        std::thread::spawn(move || {
-            for signal in signals.forever() {
-                mlirc::remove_temporaries();
-                _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        });
-    }
 }
 
 /// One page: the overview, then the options of `build`, which the other commands share.

@@ -13,7 +13,7 @@ use crate::llvm::{ON_FUNCTION, ON_RESULT, Val, on_argument};
 use crate::partition::{is_definition, is_local};
 use crate::weights::LARGE_BYTES;
 
-/// The small code model reaches no further.
+/// The contents of a global are held in memory, and some object formats reach no further.
 const MAX_GLOBAL_BYTES: u64 = (1 << 31) - (1 << 26);
 /// In LLVM's encoding of `memory(...)`: reads and writes only memory that the module cannot reach.
 const INACCESSIBLE_MEMORY: u64 = 0b1100;
@@ -159,6 +159,10 @@ impl Lowering<'_> {
         }
         if machine.target.vector_bits == 512 {
             code.add_text_attribute(function, "prefer-vector-width", "512");
+        }
+        if machine.target.cpu == "x86-64" {
+            // Otherwise LLVM would schedule for the first processors of that kind.
+            code.add_text_attribute(function, "tune-cpu", "generic");
         }
         if self.job.debug_info {
             code.add_text_attribute(function, "frame-pointer", "all");

@@ -115,7 +115,7 @@ impl Boundary {
         }
         match self.entry {
             Some(entry) if self.main_is_weak && start::check(ir, entry).is_err() => Ok(()),
-            Some(entry) if !entry::is_c_main(ir, entry) => start::add(ir, entry, self.timing, target),
+            Some(entry) if !entry::is_c_main(ir, entry) => start::add(ir, entry, self, target),
             _ => Ok(()),
         }
     }

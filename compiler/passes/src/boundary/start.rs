@@ -16,7 +16,7 @@ use mlirc_ir::builtin::Cast;
 use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Ir, Mixed, Op, Result, Target, Type, Value};
 
 use super::entry::signature;
-use super::{START, Timing};
+use super::{Boundary, START, Timing};
 use crate::to_core::NO_WRAPPER;
 
 /// The identity-layout memref that holds a value of this type.
@@ -87,8 +87,9 @@ struct Harness {
     strings: usize,
 }
 
-pub(super) fn add(ir: &mut Ir, entry: Op, timing: Timing, target: &Target) -> Result {
+pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) -> Result {
     check(ir, entry)?;
+    let timing = boundary.timing;
     let (inputs, results) = signature(ir, entry);
     let name = ir.symbol_name(entry).unwrap_or_default();
     let returns_status = name == "main" && results == [Type::i32()] && timing == Timing::None;
@@ -103,8 +104,9 @@ pub(super) fn add(ir: &mut Ir, entry: Op, timing: Timing, target: &Target) -> Re
     }
     b.fill_region(main, 0, &[Type::i32(), Type::ptr()], |b, command| {
         let output_count = if returns_status { 0 } else { results.len() };
-        let has_command_line = !inputs.is_empty() || output_count > 0 || timing != Timing::None;
-        if has_command_line {
+        let has_values = !inputs.is_empty() || output_count > 0;
+        // An object whose `main` has no values can then be linked without the runtime.
+        if has_values || boundary.is_standalone || timing != Timing::None {
             let text = harness.string(b, &format!("@{name} : {}", Type::function(inputs, &results)));
             let counts = [
                 inputs.len(),
@@ -114,7 +116,7 @@ pub(super) fn add(ir: &mut Ir, entry: Op, timing: Timing, target: &Target) -> Re
             ];
             let arguments: Vec<Value> =
                 [command[1], text].into_iter().chain(counts.map(|count| b.int(count as i64, Type::i64()))).collect();
-            harness.call_runtime(b, "__mlirc_start", &arguments, None);
+            call_runtime(b, entry, "__mlirc_start", &arguments, None);
         }
         let buffers: Vec<Value> = inputs.iter().zip(0..).map(|(&ty, number)| harness.read(b, number, ty)).collect();
         let mut status = b.int(0, Type::i32());
@@ -130,7 +132,7 @@ pub(super) fn add(ir: &mut Ir, entry: Op, timing: Timing, target: &Target) -> Re
         } else {
             let goes_on = |b: &mut Builder<'_>, _: &[Value]| {
                 let (more, zero) =
-                    (Harness::declared(b, entry, "__mlirc_bench_next", &[], Some(Type::i64())), b.int(0, Type::i64()));
+                    (call_runtime(b, entry, "__mlirc_bench_next", &[], Some(Type::i64())), b.int(0, Type::i64()));
                 b.cmpi(IntPredicate::Ne, more.expect("it has a result"), zero)
             };
             b.while_loop(&[], goes_on, |b, _| {
@@ -138,12 +140,29 @@ pub(super) fn add(ir: &mut Ir, entry: Op, timing: Timing, target: &Target) -> Re
                 Vec::new()
             });
         }
-        if has_command_line {
-            harness.call_runtime(b, "__mlirc_finish", &[], None);
+        if has_values {
+            call_runtime(b, entry, "__mlirc_finish", &[], None);
         }
         func::Return::build(b, &[status]);
     });
     Ok(())
+}
+
+/// Calls a function of the runtime, which is declared just before `entry` at its first use.
+fn call_runtime(
+    b: &mut Builder<'_>,
+    entry: Op,
+    name: &str,
+    arguments: &[Value],
+    result: Option<Type>,
+) -> Option<Value> {
+    let ours = std::iter::successors(b.prev(entry), |&op| b.prev(op))
+        .map_while(|op| b.symbol_name(op).filter(|own| own.starts_with("__mlirc_")));
+    if !ours.collect::<Vec<_>>().contains(&name) {
+        let inputs = b.types(arguments);
+        b.at(InsertPoint::Before(entry), |b| b.llvm_declare(name, &inputs, result, false));
+    }
+    b.llvm_call(name, arguments, result)
 }
 
 impl Harness {
@@ -154,37 +173,11 @@ impl Harness {
         b.address_of(&name)
     }
 
-    /// Calls a function of the runtime, which is declared just before `entry` at its first use.
-    fn declared(
-        b: &mut Builder<'_>,
-        entry: Op,
-        name: &str,
-        arguments: &[Value],
-        result: Option<Type>,
-    ) -> Option<Value> {
-        let ours = std::iter::successors(b.prev(entry), |&op| b.prev(op))
-            .map_while(|op| b.symbol_name(op).filter(|own| own.starts_with("__mlirc_")));
-        if !ours.collect::<Vec<_>>().contains(&name) {
-            let inputs = b.types(arguments);
-            b.at(InsertPoint::Before(entry), |b| b.llvm_declare(name, &inputs, result, false));
-        }
-        b.llvm_call(name, arguments, result)
-    }
-
-    fn call_runtime(
-        &self,
-        b: &mut Builder<'_>,
-        name: &str,
-        arguments: &[Value],
-        result: Option<Type>,
-    ) -> Option<Value> {
-        Harness::declared(b, self.entry, name, arguments, result)
-    }
-
     /// The buffer that holds argument `number`.
     fn read(&mut self, b: &mut Builder<'_>, number: i64, ty: Type) -> Value {
         let arguments = [b.int(number, Type::i64()), self.string(b, &plain_text(ty))];
-        let address = self.call_runtime(b, "__mlirc_input", &arguments, Some(Type::ptr())).expect("it has a result");
+        let address =
+            call_runtime(b, self.entry, "__mlirc_input", &arguments, Some(Type::ptr())).expect("it has a result");
         let descriptor = b.llvm_load(address, descriptor_type(ty.rank(), self.index), None);
         reinterpret(b, descriptor, buffer_type(ty))
     }
@@ -231,7 +224,7 @@ impl Harness {
             let (descriptor, address) = (reinterpret(b, buffer, fields), b.llvm_alloca(fields, one, None));
             b.llvm_store(descriptor, address, None);
             let arguments = [b.int(number, Type::i64()), self.string(b, &plain_text(ty)), address];
-            self.call_runtime(b, "__mlirc_output", &arguments, None);
+            call_runtime(b, self.entry, "__mlirc_output", &arguments, None);
             func::Return::build(b, &[]);
         });
         b.call(&name, &[value], &[]);
