@@ -92,11 +92,11 @@ impl Owners {
                 neighbours.entry(source).or_default().push(*join);
             }
         }
-        for &name in self.all.iter().filter(|owner| neighbours.contains_key(owner)) {
-            let mut pending = vec![name];
+        for &name in &self.all {
+            let is_first = neighbours.contains_key(&name) && !self.groups.contains_key(&name);
+            let mut pending = Vec::from_iter(is_first.then_some(name));
             while let Some(owner) = pending.pop() {
-                if !self.groups.contains_key(&owner) {
-                    self.groups.insert(owner, name);
+                if self.groups.insert(owner, name).is_none() {
                     pending.extend(&neighbours[&owner]);
                 }
             }
