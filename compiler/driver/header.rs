@@ -45,15 +45,13 @@ fn commented(text: &str) -> String {
 struct Writer {
     /// The C type of `index`, and its part in the name of a descriptor.
     index: (String, String),
-    bare_ptr: bool,
     /// The shared `typedef`s, by name.
     descriptors: BTreeMap<String, String>,
 }
 
 pub fn header(program: &Program<'_>, target: &Target) -> String {
     let (ir, prefix) = (&program.ir, &program.options.prefix);
-    let mut writer =
-        Writer { index: Default::default(), bare_ptr: program.options.bare_ptr, descriptors: BTreeMap::new() };
+    let mut writer = Writer { index: Default::default(), descriptors: BTreeMap::new() };
     let exported = boundary::exported_functions(ir, program.root);
     let taken: Vec<&str> =
         ir.functions(program.root).into_iter().filter_map(|function| ir.symbol_name(function)).collect();
@@ -72,6 +70,9 @@ pub fn header(program: &Program<'_>, target: &Target) -> String {
             continue;
         };
         declarations += &wrapper;
+        if program.options.bare_ptr && name != "main" {
+            declarations += &writer.bare(&format!("{prefix}{name}"), inputs, results).unwrap_or_default();
+        }
         let checked = boundary::checked_name(name);
         if let Some(passings) = boundary::checked_signature(ir, function.0).filter(|_| !taken.contains(&checked)) {
             declarations += &format!(
@@ -115,9 +116,6 @@ impl Writer {
             return Some((self.scalar(ty)?, false));
         }
         let (element, (index, suffix), rank) = (self.element(ty.element()), &self.index, ty.rank());
-        if self.bare_ptr {
-            return Some((format!("{element} *"), false));
-        }
         let (name, fields) = if ty.is_unranked() {
             (format!("mlirc_unranked_memref{suffix}"), format!("{index} rank; void *descriptor;"))
         } else {
@@ -151,6 +149,21 @@ impl Writer {
         }
         let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
         Some(format!("{text}{returned} {prefix}_mlir_ciface_{name}({parameters});\n"))
+    }
+
+    /// The function itself, when each buffer is one pointer.
+    fn bare(&self, name: &str, inputs: &[Type], results: &[Type]) -> Option<String> {
+        let spell = |&ty: &Type| {
+            if ty.is_memref() || ty.is_tensor() { Some(self.element(ty.element()) + " *") } else { self.scalar(ty) }
+        };
+        let list = |types: &[Type]| {
+            if types.is_empty() {
+                Some("void".into())
+            } else {
+                Some(types.iter().map(spell).collect::<Option<Vec<_>>>()?.join(", "))
+            }
+        };
+        (results.len() < 2).then_some(format!("{} {name}({});\n", list(results)?, list(inputs)?))
     }
 
     fn checked_parameters(&self, passings: &[Passing], inputs: usize) -> String {

@@ -47,3 +47,13 @@ fn the_library_returns_an_artifact_or_diagnostics() {
     folder.write("double.mlir", "\nfunc.fnuc");
     assert!(mlirc::build(&options).unwrap_err().to_string().contains("double.mlir:2:1: error:"));
 }
+
+#[test]
+fn the_header_declares_bare_pointers() {
+    let folder = Folder::new();
+    let source = "func.func @last(%m: memref<2xi32>) -> i32 { %at = arith.constant 1 : index %x = memref.load %m[%at] : memref<2xi32> return %x : i32 }";
+    folder.write("last.mlir", source);
+    folder.write("caller.c", "#include \"last.h\"\nint main(void) { int32_t pair[] = {4, 9}; return last(pair); }");
+    folder.run("mlirc last.mlir --bare-ptr --emit header && cc -Wall -Werror -c caller.c && mlirc last.mlir caller.o --bare-ptr");
+    folder.ends_with(9, "./last");
+}

@@ -1,9 +1,8 @@
 //! For `bench --profile`: tells the runtime which source op the time from now on belongs to.
 //!
 //! Runs on core IR, so that measuring changes no fusion. The marks go where they cost nothing: around
-//! each kernel, and where control enters or leaves an outermost loop.
+//! each kernel and parallel loop, and where control enters or leaves an outermost loop.
 
-use mlirc_dialects::func;
 use mlirc_dialects::llvm::{Linkage, LlvmBuild};
 use mlirc_ir::{Block, Builder, Cfg, FxHashMap, InsertPoint, Ir, Loc, Op, Sources, Symbols, Type};
 
@@ -14,23 +13,30 @@ const LABEL_WIDTH: usize = 70;
 
 pub(super) fn instrument(ir: &mut Ir, root: Op, sources: &Sources) {
     let symbols = Symbols::new(ir, root);
-    let callee = |op| func::Call::of(ir, op).and_then(|call| symbols.resolve(ir, op, call.callee(ir)));
-    let is_kernel = |function| ir.attr(function, "mlirc.kernel").is_some();
+    let callee = |op| symbols.resolve(ir, op, ir.attr(op, "callee")?);
+    let is_kernel = |function| {
+        ir.attr(function, "mlirc.kernel").is_some() || ir.symbol_name(function) == Some("__mlirc_parallel_for")
+    };
     // Each mark is a place, and the op to charge from there; `None` ends the charging.
     let mut marks: Vec<(InsertPoint, Option<Loc>)> = Vec::new();
     let mut pending = Vec::from_iter(symbols.in_table(root, START));
     let mut seen = mlirc_ir::FxHashSet::default();
     while let Some(function) = pending.pop() {
         let cfg = Cfg::new(ir, ir.region(function, 0));
-        let loops =
-            if ir.symbol_name(function) == Some(START) { FxHashMap::default() } else { outermost_loops(ir, &cfg) };
+        let loops = if ir.symbol_name(function).is_some_and(|name| name.starts_with(START)) {
+            FxHashMap::default()
+        } else {
+            outermost_loops(ir, &cfg)
+        };
         for &block in &cfg.order {
             let around = loops.get(&block).map(|&header| ir.loc(ir.terminator(header)));
             for op in ir.ops(block) {
-                match callee(op).filter(|&callee| super::has_body(ir, callee)) {
+                match callee(op) {
                     Some(callee) if is_kernel(callee) => marks
                         .extend([(InsertPoint::Before(op), Some(ir.loc(op))), (InsertPoint::after(ir, op), around)]),
-                    Some(callee) if around.is_none() && seen.insert(callee) => pending.push(callee),
+                    Some(callee) if around.is_none() && super::has_body(ir, callee) && seen.insert(callee) => {
+                        pending.push(callee)
+                    }
                     _ => {}
                 }
             }
