@@ -12,6 +12,7 @@ pub mod expand;
 pub mod kernels;
 pub mod loops;
 pub mod pipeline;
+mod shuffles;
 pub mod simplify;
 pub mod tensors;
 pub mod to_core;

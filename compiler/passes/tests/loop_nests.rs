@@ -321,7 +321,7 @@ fn every_order_computes_the_same() {
             Ok(())
         });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    for wanted in ["register-tiled", "unrolled and jammed", "fused", "skewed", "interleaved"] {
+    for wanted in ["register-tiled", "unrolled and jammed", "fused", "skewed", "interleaved", "transposed"] {
         assert!(done.borrow().iter().any(|remark| remark.contains(wanted)), "no nest was {wanted}");
     }
 }

@@ -10,7 +10,7 @@ use mlirc_ir::{Attr, Builder, Mixed, Value};
 
 use super::plan::{self, Form, Loop, Part, Plan};
 use super::tile;
-use super::values::{Evaluator, Vars, offset};
+use super::values::{Evaluator, Vars, end_of_whole_steps, offset};
 use crate::control;
 
 /// About how many operations run in a cycle.
@@ -145,12 +145,4 @@ impl Emitter<'_> {
             update(builder, whole_end, Some(lanes), Some(mask));
         });
     }
-}
-
-/// Where a loop from `start` stops if it makes only whole steps. The range is not empty.
-fn end_of_whole_steps(builder: &mut Builder<'_>, start: Value, end: Value, step: i64) -> Value {
-    let (length, step) = (builder.subi(end, start), builder.index(step));
-    let count = builder.divsi(length, step);
-    let whole = builder.muli(count, step);
-    builder.addi(start, whole)
 }

@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use mlirc_analysis::dependence::{Expr, Statement, Sum, Var, is_plain_number};
 use mlirc_ir::{Type, traits};
 
-use super::plan::{Form, Panel, Part, Plan, Tile};
+use super::plan::{Form, Panel, Part, Plan, Tile, Turn};
 use super::schedule::{Scheduler, Scope, Shape};
 
 /// How many steps of a sum, or how many sums, run side by side without a panel.
@@ -161,7 +161,11 @@ impl Scheduler<'_> {
             self.in_runs(part, scope, column, vectors * lanes, &|start, part, scope| {
                 self.in_runs(part, scope, sum, depth, &|sum_start, part, scope| {
                     let panel = Panel { dim: column, lanes, vectors, start, sum_start, depth, packed: packed.clone() };
-                    Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: Some((row, rows)), panel: Some(panel) })))
+                    Some(self.leaf(
+                        part,
+                        scope,
+                        Form::Tile(Tile { sum, rows: Some((row, rows)), panel: Some(panel), turn: None }),
+                    ))
                 })
             })
         })
@@ -193,13 +197,28 @@ impl Scheduler<'_> {
         let Some(&row) = parallel.iter().rfind(|&&dim| self.statement(part).store.uses(dim) && part.extent(dim) > 1)
         else {
             return self.around(part, scope, &[sum], &|part, scope| {
-                Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: None, panel: None })))
+                Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: None, panel: None, turn: None })))
             });
         };
-        let rows = part.extent(row).min(JAM);
+        let (statement, rows) = (self.statement(part), part.extent(row).min(JAM));
+        // What all rows share may be gathered.
+        let gathered: Vec<usize> = (0..statement.nodes.len())
+            .filter(|&node| {
+                statement.is_accumulator(node)
+                    || matches!(&statement.nodes[node].expr, Expr::Load(load) if !load.uses(row))
+            })
+            .collect();
+        let can_turn =
+            rows == JAM && part.extent(sum) >= SHORTEST_TILED_SUM && self.is_vectorisable(statement, sum, &gathered);
+        let turn =
+            can_turn.then(|| Turn { lanes: self.lanes(statement).min(JAM), terms: terms(statement, &[row, sum]) });
         self.around(part, scope, &[row, sum], &|part, scope| {
             self.in_runs(part, scope, row, rows, &|_, part, scope| {
-                Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: Some((row, rows)), panel: None })))
+                Some(self.leaf(
+                    part,
+                    scope,
+                    Form::Tile(Tile { sum, rows: Some((row, rows)), panel: None, turn: turn.clone() }),
+                ))
             })
         })
     }
@@ -280,7 +299,8 @@ impl Scheduler<'_> {
             Form::Point => return plain + STRIDE_CYCLES / 2.0,
             Form::Vector { lanes, jam, .. } => plain * if jam.is_some() { 1.2 } else { 2.0 } / *lanes as f64,
             Form::Tile(Tile { panel: Some(panel), .. }) => plain * 0.4 / panel.lanes as f64,
-            Form::Tile(Tile { rows: Some(_), .. }) => plain * 0.6,
+            Form::Tile(Tile { turn: Some(turn), .. }) => plain * 2.4 / turn.lanes as f64,
+            Form::Tile(Tile { rows: Some(_), .. }) => plain * 0.8,
             Form::Tile(tile) => self.scalar_cycles(statement, Some(tile.sum)) + CHAIN_CYCLES,
         };
         LOOP_CYCLES + part.points() * each
@@ -316,6 +336,23 @@ fn shared_nodes(statement: &Statement, row: Var, column: Var) -> Vec<usize> {
     (0..varies.len())
         .filter(|&node| varies[node].contains(&column) && !varies[node].contains(&row) && used_by_rows(node))
         .collect()
+}
+
+/// The largest expressions that change with `dims` but do not involve the accumulator.
+fn terms(statement: &Statement, dims: &[Var]) -> Vec<usize> {
+    let (varies, mut running, mut terms) = (statement.varies_with(), Vec::new(), Vec::new());
+    for (number, node) in statement.nodes.iter().enumerate() {
+        match &node.expr {
+            Expr::Apply(_, operands) if operands.iter().any(|operand| running.contains(operand)) => {
+                terms.extend(operands.iter().filter(|&operand| {
+                    !running.contains(operand) && dims.iter().any(|dim| varies[*operand].contains(dim))
+                }));
+                running.push(number);
+            }
+            _ => running.extend(statement.is_accumulator(number).then_some(number)),
+        }
+    }
+    terms
 }
 
 /// A step of at most `most` that cuts `extent` into runs of about one length.

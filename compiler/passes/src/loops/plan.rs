@@ -49,6 +49,15 @@ pub(super) struct Tile {
     /// The dimension, and how many of its iterations run side by side.
     pub rows: Option<(Var, i64)>,
     pub panel: Option<Panel>,
+    pub turn: Option<Turn>,
+}
+
+/// For sums along rows: the `terms` are computed in vectors along each row, and squares of those are
+/// transposed, so that each lane adds up one row.
+#[derive(Clone, Debug)]
+pub(super) struct Turn {
+    pub lanes: i64,
+    pub terms: Vec<usize>,
 }
 
 /// The columns of a tile, and the copy of what all rows read along them.
@@ -133,6 +142,7 @@ pub(super) fn describe(plans: &[Plan]) -> Vec<(usize, String)> {
                         Form::Vector { jam: None, .. } => "vectorised",
                         Form::Vector { .. } => "unrolled and jammed, and vectorised",
                         Form::Tile(Tile { panel: Some(_), .. }) => "packed, register-tiled and vectorised",
+                        Form::Tile(Tile { turn: Some(_), .. }) => "unrolled and jammed, and transposed into vectors",
                         Form::Tile(Tile { rows: Some(_), .. }) => "unrolled and jammed",
                         Form::Tile(_) => "summed in a register",
                     });

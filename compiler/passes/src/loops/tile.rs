@@ -12,8 +12,9 @@ use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Dense, Type, Value};
 
-use super::plan::{Panel, Part, Tile};
-use super::values::{Evaluator, offset};
+use super::plan::{Panel, Part, Tile, Turn};
+use super::values::{Evaluator, end_of_whole_steps, offset};
+use crate::shuffles::transposed;
 
 const CACHE_LINE: i64 = 64;
 
@@ -173,6 +174,48 @@ impl Writer<'_> {
         }
     }
 
+    /// Takes and gives a scalar for each row. The steps are a whole number of vectors.
+    fn accumulate_turned(
+        &self,
+        builder: &mut Builder<'_>,
+        turn: &Turn,
+        rows: &[Value],
+        steps: (Value, Value),
+        before: &[Value],
+    ) -> Vec<Value> {
+        let (sum, (row, _), side) =
+            (self.tile.sum, self.tile.rows.expect("a turned tile has rows"), turn.lanes as usize);
+        let (inits, stride) = (
+            before.chunks(side).map(|group| builder.vector_from_elements(group)).collect::<Vec<_>>(),
+            builder.index(turn.lanes),
+        );
+        let after = builder.for_loop(steps.0, steps.1, stride, &inits, |builder, first, so_far| {
+            let mut along = self.at.at(sum, first);
+            along.lanes = Some((sum, turn.lanes));
+            rows.iter().for_each(|&own| along.at(row, own).prefetch(builder, sum, row));
+            let add_square = |(rows, &so_far): (&[Value], &Value)| {
+                let square = |&term: &usize| {
+                    let line = |&own: &Value| {
+                        along.vars.set(row, own);
+                        let value = along.node(builder, term);
+                        along.widen(builder, value, Some(turn.lanes))
+                    };
+                    let lines = rows.iter().map(line).collect();
+                    transposed(builder, lines)
+                };
+                let squares: Vec<Vec<Value>> = turn.terms.iter().map(square).collect();
+                (0..side).fold(so_far, |so_far, step| {
+                    let mut across = self.at.at(row, rows[0]).at(sum, first);
+                    across.lanes = Some((row, turn.lanes));
+                    turn.terms.iter().zip(&squares).for_each(|(&term, square)| across.provide(term, square[step]));
+                    across.result(builder, Some(so_far))
+                })
+            };
+            rows.chunks(side).zip(so_far).map(add_square).collect()
+        });
+        (0..rows.len()).map(|at| builder.vector_extract(after[at / side], (at % side) as i64)).collect()
+    }
+
     fn accumulate_if_any(&self, builder: &mut Builder<'_>, rows: &[Option<Value>], steps: (Value, Value)) {
         let has_steps = builder.cmpi(IntPredicate::Slt, steps.0, steps.1);
         builder.if_then(has_steps, |builder| self.accumulate(builder, rows, steps));
@@ -187,6 +230,13 @@ impl Writer<'_> {
                 at.load_result(builder)
             })
             .collect();
+        let (steps, before) = match (&self.tile.turn, rows.iter().copied().collect::<Option<Vec<Value>>>()) {
+            (Some(turn), Some(rows)) if rows.len() > 1 => {
+                let whole_end = end_of_whole_steps(builder, steps.0, steps.1, turn.lanes);
+                ((whole_end, steps.1), self.accumulate_turned(builder, turn, &rows, (steps.0, whole_end), &before))
+            }
+            _ => (steps, before),
+        };
         let after = builder.for_loop(steps.0, steps.1, one, &before, |builder, step, so_far| {
             let mut at = at.at(self.tile.sum, step);
             let mut next = Vec::new();

@@ -4,9 +4,11 @@ use mlirc_analysis::dependence::{Access, Expr, Statement, Sum, System, Var};
 use mlirc_dialects::Build;
 use mlirc_dialects::affine::AffineBuild;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::memref::MemRefBuild;
+use mlirc_dialects::memref::{MemRefBuild, Prefetch};
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Builder, FxHashMap, NewOp, Type, Value};
+use mlirc_ir::{Attr, Builder, FxHashMap, NewOp, Type, Value};
+
+const PREFETCH_BYTES: i64 = 512;
 
 /// The value of each variable that is in scope.
 #[derive(Clone, Default)]
@@ -83,6 +85,14 @@ pub(super) fn offset(builder: &mut Builder<'_>, value: Value, distance: i64) -> 
     }
     let distance = builder.index(distance);
     builder.addi(value, distance)
+}
+
+/// Where a loop from `start` stops if it makes only whole steps.
+pub(super) fn end_of_whole_steps(builder: &mut Builder<'_>, start: Value, end: Value, step: i64) -> Value {
+    let (length, step) = (builder.subi(end, start), builder.index(step));
+    let count = builder.divsi(length, step);
+    let whole = builder.muli(count, step);
+    builder.addi(start, whole)
 }
 
 /// Computes a statement at given values of its counters. What does not differ between two such points is
@@ -163,7 +173,7 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    fn widen(&mut self, builder: &mut Builder<'_>, value: Value, lanes: Option<i64>) -> Value {
+    pub fn widen(&mut self, builder: &mut Builder<'_>, value: Value, lanes: Option<i64>) -> Value {
         let Some(lanes) = lanes.filter(|_| !builder.ty(value).is_vector()) else { return value };
         *self
             .broadcasts
@@ -179,6 +189,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn load(&self, builder: &mut Builder<'_>, access: &Access, lanes: Option<i64>) -> Value {
+        if let Some((dim, count)) = self.lanes.filter(|&(dim, _)| lanes.is_some() && !access.is_contiguous_in(dim)) {
+            let lane = |lane| self.at(dim, offset(builder, self.vars.get(dim), lane)).load(builder, access, None);
+            let elements: Vec<Value> = (0..count).map(lane).collect();
+            return builder.vector_from_elements(&elements);
+        }
         let (array, indices) = self.place(builder, access);
         match (lanes.map(|lanes| Type::vector(&[lanes], builder.ty(array).element())), self.mask) {
             (None, _) => builder.load(array, &indices),
@@ -187,6 +202,16 @@ impl<'a> Evaluator<'a> {
                 let zeros = builder.zero(ty);
                 builder.masked_load(array, &indices, mask, zeros)
             }
+        }
+    }
+
+    /// Asks for what a sweep of a matrix along `dim` will read a few cache lines from here.
+    pub fn prefetch(&self, builder: &mut Builder<'_>, dim: Var, row: Var) {
+        for load in self.statement.loads().filter(|load| load.uses(row) && load.is_contiguous_in(dim)) {
+            let element_bytes = builder.ty(self.arrays[load.array]).element().bits().unwrap_or(8) / 8;
+            let ahead = offset(builder, self.vars.get(dim), PREFETCH_BYTES / i64::from(element_bytes));
+            let (array, indices) = self.at(dim, ahead).place(builder, load);
+            Prefetch::build(builder, array, &indices, Attr::bool(false), Attr::i32(3), Attr::bool(true));
         }
     }
 

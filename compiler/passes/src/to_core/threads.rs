@@ -41,7 +41,9 @@ impl Lowering<'_> {
             Async::Join => vec![self.call_for_error(rewriter, "__mlirc_async_join", &operands)],
             Async::Load => {
                 let (address, ty) = (value_address(rewriter, operands[0]), rewriter.ty(rewriter.result(op)));
-                let fields = self.load_fields(rewriter, address, ty, UNALIGNED)?;
+                let stored = self.stored(rewriter, ty)?;
+                let packed = self.load_unaligned(rewriter, address, stored)?;
+                let fields = self.unpack(rewriter, ty, packed);
                 rewriter.replace_each(op, [fields]);
                 return Ok(());
             }
@@ -59,6 +61,14 @@ impl Lowering<'_> {
         };
         rewriter.replace(op, &results);
         Ok(())
+    }
+
+    /// By way of the stack: LLVM forgets the alignment of a load when it narrows it to one member.
+    fn load_unaligned(&self, builder: &mut Builder<'_>, address: Value, ty: Type) -> Outcome<Value> {
+        let (slot, size) = (entry_slot(builder, ty), self.size_of(builder, ty)?);
+        let bytes = builder.int(size, Type::i64());
+        builder.memcpy(slot, address, bytes);
+        Ok(builder.llvm_load(slot, ty, None))
     }
 
     fn call_for_error(&self, builder: &mut Builder<'_>, name: &str, arguments: &[Value]) -> Value {
@@ -157,7 +167,7 @@ impl Lowering<'_> {
 
         let entry = self.entry_point(rewriter, op, &[Type::ptr(); 2], |builder, given| {
             let address = member(builder, given[0], handles.len());
-            let closure = builder.llvm_load(address, builder.ty(closure), UNALIGNED);
+            let closure = self.load_unaligned(builder, address, builder.ty(closure))?;
             let arguments: Vec<_> = types.iter().copied().zip(self.open_closure(builder, closure, types)).collect();
             let (results, status) = self.call_outlined(builder, op, &arguments, given[1], &values)?;
             for (_, fields) in arguments.iter().filter(|argument| is_handle(argument.0)) {
