@@ -5,6 +5,7 @@ mod command;
 mod cross;
 mod debugging;
 mod embedding;
+mod leaks;
 mod sanitizers;
 
 use std::fs;

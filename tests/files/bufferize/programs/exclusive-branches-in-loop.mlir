@@ -1,0 +1,50 @@
+// test: run
+// The branches exclude each other in one trip only: a later trip reads what an earlier one must not have overwritten.
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %i1 = arith.constant 1 : i32
+  %i9 = arith.constant 9 : i32
+  %t = func.call @ramp(%i1) : (i32) -> tensor<4xi32>
+  scf.for %k = %c0 to %c2 step %c1 {
+    %first = arith.cmpi eq, %k, %c0 : index
+    scf.if %first {
+      %u = tensor.insert %i9 into %t[%k] : tensor<4xi32>
+      func.call @show(%u) : (tensor<4xi32>) -> ()
+    } else {
+      func.call @show(%t) : (tensor<4xi32>) -> ()
+    }
+  }
+  return
+}
+
+func.func private @ramp(%first: i32) -> tensor<4xi32> {
+  %t = tensor.generate {
+  ^bb0(%k: index):
+    %w = arith.index_cast %k : index to i32
+    %v = arith.addi %first, %w : i32
+    tensor.yield %v : i32
+  } : tensor<4xi32>
+  return %t : tensor<4xi32>
+}
+
+func.func private @show(%t: tensor<4xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  scf.for %k = %c0 to %c4 step %c1 {
+    %v = tensor.extract %t[%k] : tensor<4xi32>
+    vector.print %v : i32
+  }
+  return
+}
+
+// output: 9
+// output: 2
+// output: 3
+// output: 4
+// output: 1
+// output: 2
+// output: 3
+// output: 4
