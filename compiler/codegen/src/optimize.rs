@@ -3,8 +3,10 @@
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
+use mlirc_ir::{Ir, Op, traits};
 
 use crate::llvm::{Code, ON_FUNCTION, Val};
+use crate::partition;
 
 /// Why a function stays out of the full pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +15,22 @@ pub enum Effort {
     Tuned,
     /// So long that only passes of linear cost can be afforded, in the code generator too.
     Huge,
+}
+
+/// From these sizes, LLVM's passes of more than linear cost would take too long on a function.
+const HUGE_OPS: usize = 15_000;
+const HUGE_BLOCK_ARGUMENTS: usize = 1_000;
+
+impl Effort {
+    /// `ops` are those of `function`. `None` means the full pipeline.
+    pub fn of(ir: &Ir, function: Op, ops: &[Op]) -> Option<Effort> {
+        if ir.attr(function, partition::TUNED).is_some() {
+            return Some(Effort::Tuned);
+        }
+        let is_long = ops.iter().filter(|&&op| !ir.has_trait(op, traits::CONSTANT)).count() >= HUGE_OPS;
+        let is_wide = ir.blocks(ir.region(function, 0)).any(|block| ir.args(block).len() >= HUGE_BLOCK_ARGUMENTS);
+        (is_long || is_wide).then_some(Effort::Huge)
+    }
 }
 
 const TUNED: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),early-cse<memssa>,simplifycfg,adce";
@@ -35,7 +53,11 @@ pub fn optimize(
         // The module's pipeline skips an `optnone` function.
         code.add_attribute(function, ON_FUNCTION, "noinline", 0);
         code.add_attribute(function, ON_FUNCTION, "optnone", 0);
-        tuned.extend((effort == Effort::Tuned).then(|| code.name_of(function)));
+        match effort {
+            Effort::Tuned => tuned.push(code.name_of(function)),
+            // Or LLVM would make a copy for constant arguments.
+            Effort::Huge => code.add_attribute(function, ON_FUNCTION, "noduplicate", 0),
+        }
     }
     let options = PassBuilderOptions::create();
     options.set_loop_vectorization(level >= 2);

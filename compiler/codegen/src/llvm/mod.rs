@@ -180,6 +180,11 @@ calls! { self;
     );
 
     fn add_block(function: Val) -> Label = LLVMAppendBasicBlockInContext(self.context, function, UNNAMED);
+    fn add_block_after_current() -> Label = {
+        let block = self.add_block(self.current_function());
+        LLVMMoveBasicBlockAfter(block, self.current_block());
+        block
+    };
     fn go_to(block: Label) = LLVMPositionBuilderAtEnd(self.builder, block);
     fn current_block() -> Label = LLVMGetInsertBlock(self.builder);
     fn current_function() -> Val = LLVMGetBasicBlockParent(self.current_block());

@@ -12,6 +12,9 @@ use mlirc_ir::{Attr, Block, Cfg, FxHashMap, Op, Position, Result};
 use super::{Lowering, Refusable};
 use crate::llvm::{Label, Val, on_argument};
 
+/// The blocks of a huge function are cut to this length: parts of LLVM take time in the square of it.
+const OPS_IN_A_PIECE: usize = 256;
+
 pub(super) fn not_core<T>() -> Refusable<T> {
     Err("cannot be compiled here: no pass lowers it".into())
 }
@@ -25,7 +28,7 @@ impl Lowering<'_> {
         self.ir.operands(op).iter().map(|operand| self.values[operand]).collect()
     }
 
-    pub(super) fn define_function(&mut self, op: Op) -> Result<Val> {
+    pub(super) fn define_function(&mut self, op: Op, is_huge: bool) -> Result<Val> {
         let (ir, code) = (self.ir, self.code);
         let refuse = |refusal| ir.error(op, refusal);
         let function = self.symbol(op).map_err(refuse)?;
@@ -60,7 +63,17 @@ impl Lowering<'_> {
         }
         for block in order {
             code.go_to(self.blocks[&block]);
-            ir.ops(block).try_for_each(|inner| self.lower_located(inner))?;
+            // Only in the first block of a function is an `alloca` part of the frame.
+            let allocas = ir.ops(block).enumerate().filter(|&(_, inner)| llvm::Alloca::of(ir, inner).is_some());
+            let last_alloca = allocas.last().map_or(0, |(position, _)| position);
+            for (position, inner) in ir.ops(block).enumerate() {
+                if is_huge && position > last_alloca && position % OPS_IN_A_PIECE == 0 {
+                    let rest = code.add_block_after_current();
+                    code.br(rest);
+                    code.go_to(rest);
+                }
+                self.lower_located(inner)?;
+            }
         }
         if let Some(debug) = &self.debug {
             debug.leave_function();

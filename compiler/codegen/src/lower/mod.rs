@@ -19,14 +19,11 @@ use mlirc_ir::{Diagnostic, FxHashMap, Ir, Loc, Op, Result, Type, Value, traits};
 use crate::Job;
 use crate::llvm::{Code, DebugInfo, Label, Ty, Val};
 use crate::optimize::Effort;
-use crate::partition::{Partition, TUNED, is_definition};
+use crate::partition::{Partition, is_definition};
 use crate::weights::Weights;
 
 /// What cannot be compiled, as a sentence that follows an op's name.
 type Refusable<T> = std::result::Result<T, String>;
-
-/// From this many ops, LLVM's passes of more than linear cost would take too long on a function.
-const HUGE_OPS: usize = 20_000;
 
 struct Lowering<'a> {
     job: &'a Job<'a>,
@@ -75,13 +72,11 @@ pub fn lower<'a>(
             _ if !is_definition(ir, op) => {}
             Some(Llvm::Global) => lowering.define_global(op)?,
             _ if ir.has_trait(op, traits::FUNCTION) => {
-                let (function, ops) = (lowering.define_function(op)?, ir.walk(op));
-                unchecked = unchecked.or(ops.iter().copied().find(|&inner| only_llvm_can_check(ir, inner)));
-                if ir.attr(op, TUNED).is_some() {
-                    special.push((function, Effort::Tuned));
-                } else if ops.iter().filter(|&&inner| !ir.has_trait(inner, traits::CONSTANT)).count() >= HUGE_OPS {
-                    special.push((function, Effort::Huge));
-                }
+                let ops = ir.walk(op);
+                let effort = Effort::of(ir, op, &ops);
+                let function = lowering.define_function(op, effort == Some(Effort::Huge))?;
+                special.extend(effort.map(|effort| (function, effort)));
+                unchecked = unchecked.or(ops.into_iter().find(|&inner| only_llvm_can_check(ir, inner)));
             }
             _ => {}
         }
