@@ -20,9 +20,7 @@ pub(super) struct Buffer {
 impl Buffer {
     pub fn of(builder: &mut Builder<'_>, memref: Value) -> Option<Buffer> {
         let ty = builder.ty(memref);
-        let (strides, offset) = ty
-            .strides_and_offset()
-            .filter(|(strides, _)| strides.iter().all(|&stride| stride >= 0 || stride == DYNAMIC))?;
+        let (strides, offset) = ty.strides_and_offset()?;
         let indices = vec![Type::index(); ty.rank()];
         let base = Type::memref_with(&[], ty.element(), None, ty.memory_space());
         let metadata = ExtractStridedMetadata::build(builder, memref, base, Type::index(), &indices, &indices);
@@ -107,7 +105,10 @@ impl Buffer {
         let (own, other) = (self.byte_range(builder)?, other.byte_range(builder)?);
         let (below, above) =
             (builder.cmpi(IntPredicate::Ule, own.1, other.0), builder.cmpi(IntPredicate::Ule, other.1, own.0));
-        Some(builder.ori(below, above))
+        // With a narrow `index`, addresses are cut short and a range may wrap round.
+let [own_is_whole, other_is_whole] = [own, other].map(|(start, end)| builder.cmpi(IntPredicate::Ule, start, end));
+let (apart, whole) = (builder.ori(below, above), builder.andi(own_is_whole, other_is_whole));
+Some(builder.andi(apart, whole))
     }
 
     fn byte_range(&self, builder: &mut Builder<'_>) -> Option<(Value, Value)> {

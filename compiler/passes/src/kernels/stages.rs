@@ -89,6 +89,8 @@ impl Stages {
             }
         }
         if let Some(single) = Structured::of(builder, op) {
+let runs_backwards = |stride: &Value| builder.constant_int(*stride).is_some_and(|stride| stride < 0);
+if stages.buffers.values().any(|buffer| buffer.strides.iter().any(runs_backwards)) { return None; }
             stages.add(builder, &single, &places, &single.outputs)?;
             return Some(stages);
         }
@@ -169,7 +171,7 @@ impl Stages {
             ops: Vec::new(),
         };
         for (at, (&input, map)) in stage.inputs.iter().zip(&stage.maps).enumerate() {
-            let packing = Packing::of(map).filter(|_| self.nests.is_empty() && self.packing.is_none());
+            let packing = Packing::of(builder, stage, at).filter(|_| self.nests.is_empty() && self.packing.is_none());
             let access = access(builder, input, packing.as_ref().map_or(map, |packing| &packing.within_panel))?;
             if let Some(packing) = packing {
                 self.packing = Some(packing.with_strides(&places.get(&input)?.strides));

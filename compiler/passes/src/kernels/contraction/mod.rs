@@ -13,7 +13,7 @@ use mlirc_dialects::arith::{MulF, MulI};
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::vector::CombiningKind;
 use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value};
-pub(super) use packing::Packing;
+pub(super) use packing::{PACKED, Packing};
 pub(super) use tile::Tile;
 
 use super::nest::{Combiner, is_lane_type, slice_of};
@@ -65,7 +65,7 @@ impl Contraction {
         };
         let (left, right) = (factor(ir.operand(product, 0))?, factor(ir.operand(product, 1))?);
         let is_linear = |at: usize| op.maps[at].results.iter().all(|index| index.linear(op.loops(), 0).is_some());
-        if !(0..op.maps.len()).all(|at| is_linear(at) || Packing::of(&op.maps[at]).is_some()) {
+        if !(0..op.maps.len()).all(|at| is_linear(at) || Packing::of(ir, op, at).is_some()) {
             return None;
         }
         Some([
@@ -77,7 +77,7 @@ impl Contraction {
     /// The reading that runs fastest as the operands are now, unless a plain vector loop would beat it.
     pub fn of(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<Contraction> {
         let readings = Contraction::readings(ir, op)?;
-        if let Some(packed) = readings.iter().find(|reading| Packing::of(&op.maps[reading.panel.input]).is_some()) {
+        if let Some(packed) = readings.iter().find(|reading| Packing::of(ir, op, reading.panel.input).is_some()) {
             return Some(packed.clone());
         }
         let innermost = op.output_maps()[0].results.last().and_then(|index| index.as_dim());

@@ -1,13 +1,18 @@
 //! Panels: the operand laid out as `[batch..., panel, summed loops..., lane]`, padded with zeros.
 
 use mlirc_dialects::Build;
+use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::scf::ScfBuild;
-use mlirc_ir::{AffineExpr, AffineKind, AffineMap, AffineOp, Builder, Value};
+use mlirc_ir::{AffineExpr, AffineKind, AffineMap, AffineOp, Builder, Ir, Value};
 
 use super::Contraction;
 use crate::kernels::Tuning;
 use crate::kernels::buffer::Buffer;
 use crate::kernels::nest::{Access, Nest, Source, ceil_div_value, delinearize, in_chunks, piece_length, product};
+
+/// On a contraction: the number of the input that was laid out in panels, padding included.
+pub(in crate::kernels) const PACKED: &str = "mlirc.packed";
 
 /// An operand that is in panels already, which its map says with `n floordiv width` and a last `n mod width`.
 pub(in crate::kernels) struct Packing {
@@ -20,7 +25,8 @@ pub(in crate::kernels) struct Packing {
 }
 
 impl Packing {
-    pub fn of(map: &AffineMap) -> Option<Packing> {
+    pub fn of(ir: &Ir, op: &Structured, input: usize) -> Option<Packing> {
+let map = ir.attr(op.op, PACKED).filter(|packed| packed.as_i64() == Some(input as i64)).map(|_| &op.maps[input])?;
         let AffineKind::Binary(AffineOp::Mod, column, width) = *map.results.last()?.kind() else { return None };
         let (dim, width) = (column.as_dim()?, width.as_const()?);
         let position = map.results.iter().position(|&index| index == column.floor_div(width))?;
@@ -110,7 +116,7 @@ fn pad(builder: &mut Builder<'_>, panel: &Nest, column: usize, width: Value, tun
     }
     let (zero, rest) = (builder.zero(element), panel.window(builder, column, used, idle));
     let zeros = Access::fixed(builder, Source::Scalar(zero), panel.extents.len());
-    let is_short = builder.cmpi(mlirc_dialects::arith::IntPredicate::Slt, used, width);
+    let is_short = builder.cmpi(IntPredicate::Slt, used, width);
     builder.if_then(is_short, |builder| {
         Nest::copy(builder, rest.extents, zeros, rest.outputs[0].access.clone(), element).emit_serial(builder, tuning)
     });

@@ -10,7 +10,7 @@ use mlirc_ir::{AffineExpr, Attr, Blob, Builder, Dense, FxHashMap, Ir, Op, Type, 
 
 use super::edit::{set_slots, slots};
 use super::{is_on_tensors, view};
-use crate::kernels::contraction::{Contraction, Tile};
+use crate::kernels::contraction::{Contraction, PACKED, Tile};
 use crate::kernels::{Tuning, ceil_div};
 
 /// After packing a constant this large, the old bytes are freed at once.
@@ -84,6 +84,7 @@ fn pack(ir: &mut Ir, constants: &[Op], tuning: Tuning<'_>) -> Option<usize> {
                 layout.arrange::<AffineExpr>(&input.map.results, column.floor_div(*width), column.modulo(*width)),
             );
             set_slots(ir, slot.op, &inputs, &outputs);
+ir.set_attr(slot.op, PACKED, Attr::i64(slot.index.into()));
         }
         ir.erase(constant);
     }

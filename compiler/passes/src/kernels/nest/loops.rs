@@ -9,7 +9,7 @@ use super::Nest;
 use crate::kernels::{Tuning, ceil_div};
 
 /// The least cost, in scalar operations, that pays for handing a task to another thread.
-const TASK_COST: i64 = 1 << 17;
+pub(super) const TASK_COST: i64 = 1 << 17;
 const MOST_TASKS: i64 = 64;
 
 pub(in crate::kernels) fn product(builder: &mut Builder<'_>, factors: &[Value]) -> Value {

@@ -7,6 +7,7 @@ mod lanes;
 mod loops;
 mod plan;
 mod sweep;
+mod total;
 mod transpose;
 
 pub(super) use body::{Combiner, evaluate, is_lane_type, slice_of};

@@ -6,7 +6,7 @@ use mlirc_ir::{Builder, Ir, Value};
 
 use super::body::{has_vector_form, is_lane_type};
 use super::lanes::SHUFFLED_STRIDE;
-use super::{Access, Combiner, Input, Nest, Source, in_chunks, product, sweep, transpose};
+use super::{Access, Combiner, Input, Nest, Source, in_chunks, product, sweep, total, transpose};
 use crate::kernels::{Tuning, ceil_div};
 
 /// What a length that is unknown until run time is taken to be.
@@ -53,8 +53,8 @@ impl Nest {
                     nest.window(builder, dim, first, count).follow(builder, plan.ok(), tuning)
                 })
             }
-            None => {
-                nest.follow(builder, plan.ok(), tuning);
+            None if let Ok(plan) = plan && tuning.target.has_threads => total::emit(builder, &nest, plan, tuning),
+None => { nest.follow(builder, plan.ok(), tuning);
                 false
             }
         };

@@ -131,7 +131,7 @@ pub(super) fn output_order(builder: &Builder<'_>, nest: &Nest, except: Option<us
 
 /// Up to `registers` wide; narrower if that wastes fewer lanes.
 fn vector_width(builder: &Builder<'_>, nest: &Nest, plan: Plan, registers: i64) -> i64 {
-    let Some(extent) = nest.extent(builder, plan.dim) else { return plan.lanes * registers / 2 };
+    let Some(extent) = nest.extent(builder, plan.dim) else { return plan.lanes * (registers / 2).max(1) };
     (plan.lanes * registers).min((extent.max(2) as u64).next_power_of_two() as i64)
 }
 
