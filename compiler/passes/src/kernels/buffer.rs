@@ -106,9 +106,10 @@ impl Buffer {
         let (below, above) =
             (builder.cmpi(IntPredicate::Ule, own.1, other.0), builder.cmpi(IntPredicate::Ule, other.1, own.0));
         // With a narrow `index`, addresses are cut short and a range may wrap round.
-let [own_is_whole, other_is_whole] = [own, other].map(|(start, end)| builder.cmpi(IntPredicate::Ule, start, end));
-let (apart, whole) = (builder.ori(below, above), builder.andi(own_is_whole, other_is_whole));
-Some(builder.andi(apart, whole))
+        let [own_is_whole, other_is_whole] =
+            [own, other].map(|(start, end)| builder.cmpi(IntPredicate::Ule, start, end));
+        let (apart, whole) = (builder.ori(below, above), builder.andi(own_is_whole, other_is_whole));
+        Some(builder.andi(apart, whole))
     }
 
     fn byte_range(&self, builder: &mut Builder<'_>) -> Option<(Value, Value)> {

@@ -89,8 +89,10 @@ impl Stages {
             }
         }
         if let Some(single) = Structured::of(builder, op) {
-let runs_backwards = |stride: &Value| builder.constant_int(*stride).is_some_and(|stride| stride < 0);
-if stages.buffers.values().any(|buffer| buffer.strides.iter().any(runs_backwards)) { return None; }
+            let runs_backwards = |stride: &Value| builder.constant_int(*stride).is_some_and(|stride| stride < 0);
+            if stages.buffers.values().any(|buffer| buffer.strides.iter().any(runs_backwards)) {
+                return None;
+            }
             stages.add(builder, &single, &places, &single.outputs)?;
             return Some(stages);
         }

@@ -58,7 +58,12 @@ pub(in crate::kernels) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning
     let length = |dim: usize| nest.extent(builder, dim).unwrap_or(UNKNOWN_LENGTH);
     let longest = contraction.panel_loops(&stages.ops[0]).into_iter().max_by_key(|&dim| length(dim));
     let column = stages.packing.as_ref().map(|packing| packing.dim).or(longest)?;
-    let row_loops = flat_suffix(builder, &nest, &epilogue, own_loops(contraction.rows.input, contraction.panel.input).into_iter().filter(|&dim| dim != column).collect());
+    let row_loops = flat_suffix(
+        builder,
+        &nest,
+        &epilogue,
+        own_loops(contraction.rows.input, contraction.panel.input).into_iter().filter(|&dim| dim != column).collect(),
+    );
     let (rows, columns) = (row_loops.iter().map(|&dim| length(dim)).fold(1, i64::saturating_mul), length(column));
     let lanes = contraction.lanes(tuning);
     let packing = stages.packing.as_ref();

@@ -26,7 +26,8 @@ pub(in crate::kernels) struct Packing {
 
 impl Packing {
     pub fn of(ir: &Ir, op: &Structured, input: usize) -> Option<Packing> {
-let map = ir.attr(op.op, PACKED).filter(|packed| packed.as_i64() == Some(input as i64)).map(|_| &op.maps[input])?;
+        let map =
+            ir.attr(op.op, PACKED).filter(|packed| packed.as_i64() == Some(input as i64)).map(|_| &op.maps[input])?;
         let AffineKind::Binary(AffineOp::Mod, column, width) = *map.results.last()?.kind() else { return None };
         let (dim, width) = (column.as_dim()?, width.as_const()?);
         let position = map.results.iter().position(|&index| index == column.floor_div(width))?;

@@ -84,7 +84,7 @@ fn pack(ir: &mut Ir, constants: &[Op], tuning: Tuning<'_>) -> Option<usize> {
                 layout.arrange::<AffineExpr>(&input.map.results, column.floor_div(*width), column.modulo(*width)),
             );
             set_slots(ir, slot.op, &inputs, &outputs);
-ir.set_attr(slot.op, PACKED, Attr::i64(slot.index.into()));
+            ir.set_attr(slot.op, PACKED, Attr::i64(slot.index.into()));
         }
         ir.erase(constant);
     }

@@ -53,8 +53,13 @@ impl Nest {
                     nest.window(builder, dim, first, count).follow(builder, plan.ok(), tuning)
                 })
             }
-            None if let Ok(plan) = plan && tuning.target.has_threads => total::emit(builder, &nest, plan, tuning),
-None => { nest.follow(builder, plan.ok(), tuning);
+            None if let Ok(plan) = plan
+                && tuning.target.has_threads =>
+            {
+                total::emit(builder, &nest, plan, tuning)
+            }
+            None => {
+                nest.follow(builder, plan.ok(), tuning);
                 false
             }
         };

@@ -19,8 +19,14 @@ const PARTS: i64 = 16;
 
 /// `nest` has no parallel loop, and `plan` runs along a reduction. Returns whether it may use threads.
 pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) -> bool {
-    let whole = |builder: &mut Builder<'_>| { sweep::along_reduction(builder, nest, plan, tuning); Vec::new() };
-    let split = |builder: &mut Builder<'_>| { in_parts(builder, nest, plan, tuning); Vec::new() };
+    let whole = |builder: &mut Builder<'_>| {
+        sweep::along_reduction(builder, nest, plan, tuning);
+        Vec::new()
+    };
+    let split = |builder: &mut Builder<'_>| {
+        in_parts(builder, nest, plan, tuning);
+        Vec::new()
+    };
     let (cost, least) = (nest.cost(builder), PARTS * TASK_COST / 2);
     let pays = builder.constant_int(cost).map(|cost| cost >= least);
     match pays {
@@ -37,11 +43,15 @@ pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: T
 
 fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
     let (dim, loops) = (nest.dims(builder, true)[0], nest.extents.len());
-    let combiners: Vec<Combiner> = nest.outputs.iter().filter_map(|output| Combiner::of(builder, output.start.value, output.yielded)).collect();
+    let combiners: Vec<Combiner> =
+        nest.outputs.iter().filter_map(|output| Combiner::of(builder, output.start.value, output.yielded)).collect();
     let mut part = nest.clone();
     for (output, combiner) in part.outputs.iter_mut().zip(&combiners) {
         let element = builder.ty(output.yielded);
-        let (identity, results) = (builder.literal(combiner.identity(element).expect("the plan checked this")), Buffer::scratch(builder, PARTS, element));
+        let (identity, results) = (
+            builder.literal(combiner.identity(element).expect("the plan checked this")),
+            Buffer::scratch(builder, PARTS, element),
+        );
         output.start.access = Access::fixed(builder, Source::Scalar(identity), loops);
         output.access = Access::fixed(builder, Source::Memory(results), loops);
     }

@@ -3,7 +3,6 @@
 //! Squares of such an input are transposed in registers into a small tile, which the body then reads.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Type, Value};
 
 use super::lanes::Lanes;
@@ -12,6 +11,7 @@ use super::plan::Plan;
 use super::{Access, Nest, Source, is_lane_type, sweep};
 use crate::kernels::Tuning;
 use crate::kernels::buffer::Buffer;
+use crate::shuffles::transposed;
 
 /// The tile's length along the output.
 const TILE_LENGTH: i64 = 64;
@@ -89,21 +89,4 @@ fn stage(
         }
     });
     tile
-}
-
-/// Swaps the off-diagonal blocks of ever smaller sizes, which suits shuffles within 128-bit lanes.
-fn transposed(builder: &mut Builder<'_>, mut rows: Vec<Value>) -> Vec<Value> {
-    let side = rows.len();
-    for block in (0..side.ilog2()).rev().map(|power| 1 << power) {
-        let pick = |shift: usize| {
-            (0..side)
-                .map(|lane| if lane & block == 0 { lane + shift } else { side + lane - block + shift } as i64)
-                .collect::<Vec<_>>()
-        };
-        for upper in (0..side).filter(|row| row & block == 0) {
-            let (a, b) = (rows[upper], rows[upper + block]);
-            (rows[upper], rows[upper + block]) = (builder.shuffle(a, b, &pick(0)), builder.shuffle(a, b, &pick(block)));
-        }
-    }
-    rows
 }
