@@ -28,6 +28,7 @@ pub mod ub;
 pub mod upgrade;
 pub mod vector;
 pub mod views;
+pub mod winograd;
 
 use std::sync::LazyLock;
 
@@ -41,6 +42,7 @@ pub fn registry() -> Registry {
     registry.add(Dialect::new("cf", cf::Cf::defs()));
     registry.add(Dialect::new("func", func::FuncOp::defs()));
     registry.add(Dialect::new("math", math::Math::defs()));
+    registry.add(Dialect::new("linalg", winograd::Winograd::defs()));
     affine::register(&mut registry);
     asynchronous::register(&mut registry);
     bufferization::register(&mut registry);

@@ -37,7 +37,7 @@ ops! {
         syntax: "$lhs , $rhs (? fastmath $fastmath )? attr-dict : type($lhs) , type($rhs)", traits: MAPS_ELEMENTS,
         verify: |ir, op| {
             let (base, power) = (ir.ty(ir.operand(op, 0)), ir.ty(ir.operand(op, 1)));
-            check!(ir, op, base.with_element(power.element()) == power, "needs a base and a power of one shape");
+            check!(ir, op, base.with_element(power.element()) == power || (base.is_tensor() && power.is_tensor() && base.shape_is_compatible(power)), "needs a base and a power of one shape");
             Ok(())
         },
     }

@@ -48,10 +48,12 @@ impl<'ir> Builder<'ir> {
     }
 
     pub fn before(ir: &'ir mut Ir, op: Op) -> Self {
+        ir.turn_to(op);
         Builder { point: InsertPoint::Before(op), loc: ir.loc(op), ir }
     }
 
     pub fn after(ir: &'ir mut Ir, op: Op) -> Self {
+        ir.turn_to(op);
         Builder { point: InsertPoint::after(ir, op), loc: ir.loc(op), ir }
     }
 

@@ -3,7 +3,7 @@
 //! Ids are never reused, so an erased op can still be asked whether it is erased.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
@@ -91,6 +91,8 @@ pub struct Ir {
     pub(crate) regions: Vec<RegionData>,
     pub(crate) journal: Vec<Undo>,
     pub(crate) open_checkpoints: usize,
+    /// One more than the number of the op in focus.
+    focus: AtomicU32,
     /// What the parser had to say about files that it accepted, for the driver to show.
     pub notes: Vec<Diagnostic>,
     /// Large constants that some op has carried.
@@ -106,6 +108,15 @@ impl Drop for Ir {
 impl Ir {
     pub fn new() -> Ir {
         Ir::default()
+    }
+
+    /// The op that a pass last turned to, for the report of a panic.
+    pub fn focus(&self) -> Option<Op> {
+        self.focus.load(Relaxed).checked_sub(1).map(Op)
+    }
+
+    pub(crate) fn turn_to(&self, op: Op) {
+        self.focus.store(op.0 + 1, Relaxed);
     }
 
     pub fn def(&self, op: Op) -> &'static OpDef {
@@ -381,6 +392,7 @@ impl Ir {
 
     /// `root` and every op in it, parents first. Reversed, it lists users before definitions.
     pub fn walk(&self, root: Op) -> Vec<Op> {
+        self.turn_to(root);
         let mut ops = Vec::new();
         self.visit(root, &mut |op| {
             ops.push(op);

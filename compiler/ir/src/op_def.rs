@@ -53,6 +53,8 @@ pub mod traits {
     pub const EQUAL_GROUPS: u32 = 1 << 20;
     /// Of a dialect that no table describes.
     pub const UNREGISTERED: u32 = 1 << 21;
+    /// Its `terminator` is printed even where the parser could supply it, since upstream's cannot.
+    pub const PRINTS_TERMINATOR: u32 = 1 << 22;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

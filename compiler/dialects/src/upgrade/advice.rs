@@ -30,10 +30,6 @@ const ADVICE: &[(&[&str], &str)] = &[
         &["async.runtime.", "async.coro."],
         "it exists only inside upstream's own lowering of async: give mlirc the program from before --async-to-async-runtime",
     ),
-    (
-        &["shape.function_library", "shape.func", "shape.return"],
-        "shape function libraries only guide upstream's own passes and compute nothing: remove the library",
-    ),
     (&["llvm."], "mlirc reads only the ops and intrinsics of the llvm dialect that docs/dialects.md lists"),
 ];
 

@@ -285,7 +285,7 @@ impl Parser<'_> {
             let Some(types) = types else { return Err(self.undefined(operands[0])) };
             ensure!(
                 operands.len() == types.len(),
-                loc,
+                operands.first().map_or(loc, |operand| operand.loc),
                 "'{}' has {} {} operands, but {} types for them",
                 def.name,
                 operands.len(),

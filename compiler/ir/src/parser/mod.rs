@@ -38,6 +38,8 @@ pub struct Parser<'a> {
     names: names::Names,
     /// How many ops of skipped dialects were passed over.
     skipped: usize,
+    /// The dialect of the function around the cursor, whose ops may leave out their prefix.
+    home_dialect: &'static str,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -70,6 +72,7 @@ pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_u
         resources: FxHashMap::default(),
         names: names::Names::default(),
         skipped: 0,
+        home_dialect: "func",
     };
     parser.advance(0);
     let parsed = parser.whole_file();

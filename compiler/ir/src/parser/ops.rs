@@ -26,11 +26,12 @@ impl Parser<'_> {
             ensure!(names.iter().all(|name| name.1 > 0), start, "a name must stand for at least one result");
             self.expect("=")?;
         }
-        let (loc, skipped) = (self.loc(), self.skipped);
+        let (loc, skipped, home_dialect) = (self.loc(), self.skipped, self.home_dialect);
         if self.skip_op(loc)? {
             return Ok(());
         }
         let (def, mut new) = if self.at("\"") { self.generic_op()? } else { self.custom_op()? };
+        self.home_dialect = home_dialect;
         self.trailing_location()?;
         if def.traits & traits::ISOLATED != 0 {
             self.require_values_defined(loc)?;
@@ -67,6 +68,12 @@ impl Parser<'_> {
         Ok(())
     }
 
+    fn enter(&mut self, def: &OpDef) {
+        if def.traits & (traits::FUNCTION | traits::SYMBOL_TABLE) != 0 {
+            self.home_dialect = def.dialect();
+        }
+    }
+
     fn generic_op(&mut self) -> Result<(&'static OpDef, NewOp)> {
         let (loc, name) = (self.loc(), self.name()?);
         let foreign = self.registry.dialect(name.split('.').next().unwrap_or(name)).is_none();
@@ -75,6 +82,7 @@ impl Parser<'_> {
             None if foreign && self.allow_unregistered && !name.is_empty() => unregistered(name),
             None => return Err(self.unknown_op(name, loc)),
         };
+        self.enter(def);
         let (operands, mut new) = (self.list("(", ")", Self::operand)?, NewOp::default());
         if self.at("[") {
             new.successors = self.list("[", "]", Self::successor)?;
@@ -106,8 +114,11 @@ impl Parser<'_> {
     fn custom_op(&mut self) -> Result<(&'static OpDef, NewOp)> {
         let (loc, registry) = (self.loc(), self.registry);
         let name = self.keyword().map_err(|_| Diagnostic { loc, ..self.expected("an op") })?;
-        let implied = || ["func", "builtin"].iter().find_map(|dialect| registry.op(&format!("{dialect}.{name}")));
+        let implied = || {
+            [self.home_dialect, "func", "builtin"].iter().find_map(|dialect| registry.op(&format!("{dialect}.{name}")))
+        };
         let def = registry.op(name).or_else(implied).ok_or_else(|| self.unknown_op(name, loc))?;
+        self.enter(def);
         let (start, ops_before) = (self.loc(), self.ir.op_count());
         let own = def.parse.unwrap_or(|parser, parsed| match parsed.def.syntax {
             Some(syntax) => parser.syntax(parsed, syntax),

@@ -202,8 +202,11 @@ impl Printer<'_> {
     /// Without `entry_arguments`, the op has named them itself.
     pub fn region(&mut self, region: Region, entry_arguments: bool) {
         let ir = self.ir;
-        let implied =
-            ir.region_owner(region).and_then(|owner| ir.def(owner).terminator).filter(|_| !self.options.generic);
+        let implied = ir
+            .region_owner(region)
+            .filter(|&owner| !ir.has_trait(owner, traits::PRINTS_TERMINATOR))
+            .and_then(|owner| ir.def(owner).terminator)
+            .filter(|_| !self.options.generic);
         let is_implied = |op| {
             implied.is_some_and(|def| def() == ir.def(op))
                 && ir.operands(op).is_empty()

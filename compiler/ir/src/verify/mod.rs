@@ -6,24 +6,55 @@ mod table;
 
 pub use table::verify_entry;
 
-use crate::{Diagnostic, Dominance, Ir, Op, Result, Symbols, check, limits, traits};
+use crate::{Diagnostic, Dominance, FxHashSet, Ir, Op, Result, Symbols, check, limits, traits};
 
-/// Returns the errors of the first stage that has any, in source order.
+/// Returns the errors of the first stage that has any, in source order. Table entries and the ops' own
+/// checks count as one stage.
 pub fn verify(ir: &Ir, root: Op) -> Result<(), Vec<Diagnostic>> {
-    // Ops inside a faulty op are passed over, so that a check may rely on the ops around it.
-    let stage = |check: &dyn Fn(Op) -> Result| {
-        let mut errors = Vec::new();
-        ir.visit(root, &mut |op| {
-            errors.len() < limits::ERRORS && check(op).map_err(|error| errors.push(error)).is_ok()
-        });
+    let reported = |faults: Vec<(Op, Diagnostic)>| {
+        let mut errors: Vec<Diagnostic> = faults.into_iter().map(|fault| fault.1).take(limits::ERRORS).collect();
+        errors.sort_by_key(|error| error.loc);
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     };
-    let own_check = |op| ir.def(op).verify.map_or(Ok(()), |verify| verify(ir, op));
-    stage(&|op| verify_entry(ir, op))?;
-    stage(&own_check)?;
+    let mut found = faults(ir, root, &|op| verify_entry(ir, op).map(|()| true));
+    let malformed: Vec<Op> = found.iter().map(|fault| fault.0).collect();
+    let doubtful = depending_on(ir, &malformed);
+    let own_check = |op| match doubtful.contains(&op) {
+        true => Ok(!malformed.contains(&op) && ir.has_trait(op, traits::FUNCTION | traits::SYMBOL_TABLE)),
+        false => ir.def(op).verify.map_or(Ok(()), |verify| verify(ir, op)).map(|()| true),
+    };
+    // At the limit, the rest of the ops have not been held against their entries.
+    if found.len() < limits::ERRORS {
+        found.extend(faults(ir, root, &own_check));
+    }
+    reported(found)?;
     let (symbols, dominance) = (Symbols::new(ir, root), Dominance::default());
-    stage(&|op| verify_symbols(ir, op, &symbols).and_then(|()| verify_operands_reach(ir, op, &dominance)))?;
-    stage(&|op| edges::verify(ir, op))
+    reported(faults(ir, root, &|op| {
+        verify_symbols(ir, op, &symbols).and_then(|()| verify_operands_reach(ir, op, &dominance)).map(|()| true)
+    }))?;
+    reported(faults(ir, root, &|op| edges::verify(ir, op).map(|()| true)))
+}
+
+/// `check` says whether to go into the op. A faulty op is not entered, so a check may rely on the ops around it.
+fn faults(ir: &Ir, root: Op, check: &dyn Fn(Op) -> Result<bool>) -> Vec<(Op, Diagnostic)> {
+    let mut found = Vec::new();
+    ir.visit(root, &mut |op| {
+        found.len() < limits::ERRORS && check(op).map_err(|error| found.push((op, error))) == Ok(true)
+    });
+    found
+}
+
+/// The ops whose own checks could look at one of these: those around them, their users, and so on.
+fn depending_on(ir: &Ir, ops: &[Op]) -> FxHashSet<Op> {
+    let (mut found, mut pending) = (FxHashSet::default(), ops.to_vec());
+    while let Some(op) = pending.pop() {
+        if found.insert(op) {
+            pending.extend(
+                ir.results(op).iter().flat_map(|&result| ir.uses(result)).map(|slot| slot.op).chain(ir.parent_op(op)),
+            );
+        }
+    }
+    found
 }
 
 fn verify_symbols(ir: &Ir, op: Op, symbols: &Symbols) -> Result {

@@ -11,8 +11,7 @@ pub fn verify_entry(ir: &Ir, op: Op) -> Result {
         check!(ir, op, ir.region_of(successor) == ir.parent_region(op), "branches to a block of another region");
         check!(ir, op, !ir.is_entry(successor), "branches to the entry block, which cannot have predecessors");
     }
-    let ends_block = ir.has_trait(op, traits::TERMINATOR) || !ir.successors(op).is_empty();
-    check!(ir, op, !ends_block || ir.next(op).is_none(), "must be the last op of its block");
+    check!(ir, op, !ends_block(ir, op) || ir.next(op).is_none(), "must be the last op of its block");
     if ir.has_trait(op, traits::UNREGISTERED) {
         return Ok(());
     }
@@ -44,6 +43,10 @@ pub fn verify_entry(ir: &Ir, op: Op) -> Result {
         "defines a symbol, so it must be directly inside a module"
     );
     verify_blocks(ir, op)
+}
+
+fn ends_block(ir: &Ir, op: Op) -> bool {
+    ir.has_trait(op, traits::TERMINATOR) || !ir.successors(op).is_empty()
 }
 
 fn verify_counts(ir: &Ir, op: Op) -> Result {
@@ -154,6 +157,15 @@ fn verify_blocks(ir: &Ir, op: Op) -> Result {
             let Some(last) = ir.last_op(block) else {
                 return Err(ir.error(op, "has an empty block, which needs a terminator"));
             };
+            if let Some(early) = ir.ops(block).find(|&inner| inner != last && ends_block(ir, inner)) {
+                return Err(ir.error(early, "must be the last op of its block"));
+            }
+            check!(
+                ir,
+                last,
+                ir.has_trait(last, traits::TERMINATOR | traits::UNREGISTERED),
+                "ends a block, but is not a terminator"
+            );
             if let Some(wanted) = ir.def(op).terminator {
                 check!(
                     ir,
@@ -164,12 +176,6 @@ fn verify_blocks(ir: &Ir, op: Op) -> Result {
                     ir.name(last)
                 );
             }
-            check!(
-                ir,
-                last,
-                ir.has_trait(last, traits::TERMINATOR | traits::UNREGISTERED),
-                "ends a block, but is not a terminator"
-            );
         }
     }
     Ok(())

@@ -8,6 +8,7 @@ mod parts;
 mod retype;
 mod small_floats;
 mod vectors;
+mod winograd;
 
 use crate::pipeline::Pass;
 
@@ -16,6 +17,7 @@ pub const EARLY: &[Pass] = &[
     Pass { name: "lower-index", from_level: 0, run: index::run },
     Pass { name: "fix-vscale", from_level: 0, run: vectors::fix_vscale },
     Pass { name: "unmask", from_level: 0, run: vectors::unmask },
+    Pass { name: "lower-winograd", from_level: 0, run: winograd::run },
 ];
 pub const AFFINE: &[Pass] = &[Pass { name: "lower-affine", from_level: 0, run: affine::run }];
 pub const VECTORS: &[Pass] = &[
