@@ -38,7 +38,7 @@ pub(super) fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
             ir.erase(dropped);
         }
     }
-    let mut renames: FxHashMap<(Op, Attr), Attr> = FxHashMap::default();
+    let mut renames: FxHashMap<(Op, &str), Attr> = FxHashMap::default();
     let originals = Symbols::new(ir, root);
     for &op in &members {
         let Some((name, module)) = ir.symbol_name(op).zip(ir.parent_op(op)).filter(|_| is_local(ir, op)) else {
@@ -46,7 +46,7 @@ pub(super) fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
         };
         if LIBC_SYMBOLS.contains(&name) || *owners.entry(name).or_insert(op) != op {
             let fresh = originals.unique_name(root, &format!("{name}.{}", op.index()));
-            renames.insert((module, Attr::symbol(name)), Attr::symbol(fresh));
+            renames.insert((module, name), Attr::symbol(fresh));
             ir.set_attr(op, "sym_name", Attr::string(fresh));
         }
     }
@@ -55,7 +55,7 @@ pub(super) fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
         if !renames.is_empty() {
             for user in ir.walk(op) {
                 for (key, value) in ir.attrs(user).to_vec() {
-                    ir.set_attr(user, key, renamed(value, &|name| renames.get(&(module, name)).copied()));
+                    ir.set_attr(user, key, renamed(value, &|name| renames.get(&(module, name.as_symbol()?)).copied()));
                 }
             }
         }

@@ -106,7 +106,7 @@ pub(crate) fn distinct_object(ir: &Ir, memref: Value) -> Option<Value> {
     let base = viewed_buffer(ir, memref);
     let is_distinct = match ir.value_def(base) {
         ValueDef::Result(op, _) => {
-            matches!(MemRef::of(ir, op), Some(MemRef::Alloc | MemRef::Alloca | MemRef::DistinctObjects))
+            matches!(MemRef::of(ir, op), Some(MemRef::Alloc | MemRef::Alloca))
         }
         ValueDef::Argument(block, index) => {
             ir.is_entry(block) && Func::of(ir, ir.owner(block)?)?.argument_attr(ir, index, NOALIAS).is_some()

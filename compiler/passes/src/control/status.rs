@@ -21,17 +21,20 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Re
     // What is invoked may have lost its last way to fail, when a handler turned out to be unreachable.
     let values_fail =
         fallible.can_fail(Source::FunctionValue) || ops.iter().any(|&op| eh::InvokeIndirect::of(ir, op).is_some());
-    let invoked: FxHashSet<Attr> = ops.iter().filter_map(|&op| Some(eh::Invoke::of(ir, op)?.callee(ir))).collect();
+    let invoked: FxHashSet<&str> =
+        ops.iter().filter_map(|&op| eh::Invoke::of(ir, op)?.callee(ir).as_symbol()).collect();
     if values_fail {
         keep_function_values_inside(ir, root, &ops)?;
     }
-    let as_values: FxHashSet<Attr> =
-        ops.iter().filter_map(|&op| Some(func::Constant::of(ir, op).filter(|_| values_fail)?.value(ir))).collect();
-    let from_llvm: FxHashSet<Attr> = ops
+    let as_values: FxHashSet<&str> = ops
+        .iter()
+        .filter_map(|&op| func::Constant::of(ir, op).filter(|_| values_fail)?.value(ir).as_symbol())
+        .collect();
+    let from_llvm: FxHashSet<&str> = ops
         .iter()
         .filter(|&&op| llvm::Llvm::of(ir, op).is_some())
         .flat_map(|&op| ir.attrs(op))
-        .map(|entry| entry.1)
+        .filter_map(|entry| entry.1.as_symbol())
         .collect();
     let mut lowering = Lowering {
         runtime: Runtime::new(ir, root),
@@ -40,12 +43,13 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Re
         values_fail,
     };
     for function in ir.functions(root).into_iter().filter_map(|op| Func::of(ir, op)).collect::<Vec<_>>() {
-        let name = Attr::symbol(ir.symbol_name(function.0).unwrap_or_default());
+        let text = ir.symbol_name(function.0).unwrap_or_default();
+        let name = Attr::symbol(text);
         if fallible.callee_can_fail(name) {
             let is_named =
-                ir.is_public(function.0) || from_llvm.contains(&name) || ir.attr(function.0, C_INTERFACE).is_some();
+                ir.is_public(function.0) || from_llvm.contains(text) || ir.attr(function.0, C_INTERFACE).is_some();
             lowering.split(ir, function, name, is_named);
-        } else if as_values.contains(&name) || invoked.contains(&name) {
+        } else if as_values.contains(text) || invoked.contains(text) {
             lowering.adapt(ir, function, name);
         }
     }

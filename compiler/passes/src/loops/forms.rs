@@ -136,10 +136,10 @@ impl Scheduler<'_> {
             .filter(|&dim| dim != sum && dim != column && statement.store.uses(dim) && shares_operand(dim))
             .max_by_key(|&dim| part.extent(dim))?;
         let (packed, lanes) = (shared_nodes(statement, row, column), self.lanes(statement));
-        let is_simple =
-            !part.domain.couples(column, sum) && !(part.domain.couples(row, column) && part.domain.couples(row, sum));
+        let is_tangled =
+            part.domain.couples(column, sum) || (part.domain.couples(row, column) && part.domain.couples(row, sum));
         let can_pack = packed.iter().all(|&node| is_plain_number(statement.nodes[node].ty));
-        if !is_simple
+        if is_tangled
             || !can_pack
             || !self.is_vectorisable(statement, column, &packed)
             || part.extent(sum) < SHORTEST_TILED_SUM
