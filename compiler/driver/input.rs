@@ -3,13 +3,15 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use memmap2::{Mmap, UncheckedAdvice};
 
 use crate::Error;
 
 const MAPPED_FROM: u64 = 1 << 20;
+const RELEASE_EVERY: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -68,12 +70,22 @@ impl Text {
         Ok(from_utf16(text.as_ref()).map_or(text, |converted| Text::Read(Arc::new(converted.into_bytes()))))
     }
 
-    /// Gives mapped pages back to the system. A diagnostic that needs one reads it again.
-    pub fn release(&self) {
-        if let Text::Mapped(map) = self {
-            // SAFETY: the mapping is of a file and is never written, so no contents are lost.
-            _ = unsafe { map.unchecked_advise(UncheckedAdvice::DontNeed) };
-        }
+    /// Runs `work`, giving mapped pages back to the system meanwhile and afterwards. One that is
+    /// needed again is read again.
+    pub fn scan<T>(&self, work: impl FnOnce(&[u8]) -> T) -> T {
+        let Text::Mapped(map) = self else { return work(self.as_ref()) };
+        // SAFETY: the mapping is of a file and is never written, so no contents are lost.
+        let release = || _ = unsafe { map.unchecked_advise(UncheckedAdvice::DontNeed) };
+        std::thread::scope(|scope| {
+            let (_working, finished) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while finished.recv_timeout(RELEASE_EVERY) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    release();
+                }
+                release();
+            });
+            work(map)
+        })
     }
 }
 

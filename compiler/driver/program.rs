@@ -80,15 +80,14 @@ impl<'a> Program<'a> {
             let file = sources
                 .add(if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() }, text.clone());
             let fail = |diagnostics: &[Diagnostic]| Error::rendered(render(&sources, diagnostics));
-            let module = stages.run("parse", || {
-                let module = mlirc_dialects::parse(&mut ir, file, text.as_ref(), options.allow_unregistered_dialect);
+            let parse = |bytes: &[u8]| {
                 if let Text::Mapped(_) = text {
-                    // Finding the lines reads the whole text, so it is done before the pages go.
+                    // Finding the lines reads the whole text, which later would keep all of it in memory.
                     sources.position(Loc::new(file, 0));
-                    text.release();
                 }
-                module.map_err(|error| fail(&[error]))
-            })?;
+                mlirc_dialects::parse(&mut ir, file, bytes, options.allow_unregistered_dialect)
+            };
+            let module = stages.run("parse", || text.scan(parse)).map_err(|error| fail(&[error]))?;
             ir.notes.drain(..).for_each(|note| (stages.observer)(Event::Message(&sources.render(&note))));
             stages.run("verify", || mlirc_ir::verify(&ir, module)).map_err(|errors| fail(&errors))?;
             match root {
@@ -175,4 +174,26 @@ impl<'a> Program<'a> {
 fn whereabouts(ir: &Ir, known_ops: usize) -> String {
     let function = ir.ops_since(known_ops).rev().find_map(|op| ir.symbol_name(ir.enclosing(op, traits::FUNCTION)?));
     function.map(|name| format!(" in or after the function @{name}")).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_names_the_pass_and_the_function() {
+        let options = Options::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools/inputs/lookup.mlir"));
+        let mut observer = |_: Event<'_>| {};
+        let mut program = Program::load(&options, &mut observer).unwrap();
+        let outcome = program.step("faulty", |ir, root, _| {
+            let first = ir.first_op(ir.body(ir.functions(root)[0])).unwrap();
+            mlirc_dialects::Build::index(&mut mlirc_ir::Builder::before(ir, first), 0);
+            panic!("on purpose")
+        });
+        let report = outcome.unwrap_err().to_string();
+        assert!(
+            ["the pass 'faulty'", "@table", "please report it"].iter().all(|phrase| report.contains(phrase)),
+            "{report}"
+        );
+    }
 }
