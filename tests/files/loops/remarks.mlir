@@ -17,11 +17,24 @@ func.func @product(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>
 }
 // Each element needs the one to its left and the one above to its right.
 func.func @recurrence(%a: memref<500x500xf32>) {
-  // expected-remark @+1 {{no other order would be faster}}
   affine.for %i = 1 to 499 {
     affine.for %j = 1 to 499 {
       %x = affine.load %a[%i, %j - 1] : memref<500x500xf32>
       %y = affine.load %a[%i - 1, %j + 1] : memref<500x500xf32>
+      %sum = arith.addf %x, %y : f32
+      // expected-remark @+1 {{interleaved}}
+      affine.store %sum, %a[%i, %j] : memref<500x500xf32>
+    }
+  }
+  return
+}
+// Each element needs the one to its left and the last of the row above.
+func.func @chain(%a: memref<500x500xf32>) {
+  // expected-remark @+1 {{no other order would be faster}}
+  affine.for %i = 1 to 499 {
+    affine.for %j = 1 to 499 {
+      %x = affine.load %a[%i, %j - 1] : memref<500x500xf32>
+      %y = affine.load %a[%i - 1, 498] : memref<500x500xf32>
       %sum = arith.addf %x, %y : f32
       affine.store %sum, %a[%i, %j] : memref<500x500xf32>
     }
