@@ -15,6 +15,7 @@ mod vectors;
 mod writer;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
 use writer::Writer;
@@ -27,15 +28,15 @@ pub struct Node {
 }
 
 pub fn programs(family: &Family) -> BoxedStrategy<Vec<Node>> {
-    fn nodes(most: usize, depth: u32) -> BoxedStrategy<Vec<Node>> {
-        let children = if depth == 0 { Just(Vec::new()).boxed() } else { nodes(depth as usize + 1, depth - 1) };
+    fn nodes(count: RangeInclusive<usize>, depth: usize) -> BoxedStrategy<Vec<Node>> {
+        let children = if depth == 0 { Just(Vec::new()).boxed() } else { nodes(0..=depth + 1, depth - 1) };
         prop::collection::vec(
             (any::<u64>().no_shrink(), children).prop_map(|(seed, children)| Node { seed, children }),
-            0..=most,
+            count,
         )
         .boxed()
     }
-    nodes(family.length, 3)
+    nodes(1..=family.length, 3)
 }
 
 type Statement = fn(&mut Writer<'_>, &[Node]);
@@ -89,7 +90,7 @@ pub const NARROW: Family = Family {
 };
 pub const VECTORS: Family =
     Family { name: "vectors", groups: &[(1, memory::ALL), (1, control::REGIONS), (6, vectors::ALL)], ..BASE };
-pub const NESTS: Family = Family { name: "nests", groups: &[(1, nests::ALL)], length: 2, ..BASE };
+pub const NESTS: Family = Family { name: "nests", groups: &[(1, nests::ALL)], length: 1, ..BASE };
 pub const TENSORS: Family = Family {
     name: "tensors",
     groups: &[(3, control::REGIONS), (1, control::ERRORS), (7, tensors::ALL), (1, kernels::ALL)],
@@ -99,7 +100,7 @@ pub const TENSORS: Family = Family {
 pub const KERNELS: Family =
     Family { name: "kernels", groups: &[(6, kernels::ALL), (2, products::ALL)], length: 9, ..BASE };
 pub const EVERYTHING: Family = Family { name: "everything", groups: MIXED, raises: true, ..BASE };
-pub const LARGE_NESTS: Family = Family { name: "large-nests", length: 1, large: true, ..NESTS };
+pub const LARGE_NESTS: Family = Family { name: "large-nests", large: true, ..NESTS };
 pub const LARGE_KERNELS: Family =
     Family { name: "large-kernels", groups: &[(3, kernels::ALL), (2, products::ALL)], length: 4, large: true, ..BASE };
 

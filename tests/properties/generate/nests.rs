@@ -20,7 +20,8 @@ struct Nest {
 }
 
 fn nests(w: &mut Writer<'_>, nodes: &[Node]) {
-    let extent = 2 * MARGIN + if w.family.large { w.between(20, 75) } else { w.choose(&[1, 2, 3, 5, 7, 8, 9, 13, 17]) };
+    let extent =
+        2 * MARGIN + if w.family.large { w.between(20, 75) } else { w.choose(&[1, 5, 13, 14, 17, 19, 47, 50]) };
     let (element, is_dynamic) = (w.choose(&["f32", "f64", "i32"]), w.one_in(3));
     let like = |rank: usize| Var {
         dynamic: vec![is_dynamic; rank],
@@ -33,7 +34,7 @@ fn nests(w: &mut Writer<'_>, nodes: &[Node]) {
         extent,
         is_affine: !w.one_in(4),
         counters: Vec::new(),
-        budget: if w.family.large { 450_000 } else { 5_000 },
+        budget: if w.family.large { 450_000 } else { 10_000 },
     };
     let name = w.function(&arrays, &[], |w| {
         w.indented(|w| {
@@ -45,7 +46,7 @@ fn nests(w: &mut Writer<'_>, nodes: &[Node]) {
             w.line(format!("%end = arith.{end} : index"));
             let scale = if element == "i32" { "3" } else { "0.3" };
             w.line(format!("%scale = arith.constant {scale} : {element}"));
-            nodes.iter().for_each(|node| w.with_dice_of(node, |w| nest.loops(w, &node.children)));
+            nest.sequence(w, nodes);
             w.line("return");
         });
     });
@@ -75,16 +76,24 @@ fn arguments(w: &mut Writer<'_>, likes: &[Var]) -> Vec<Var> {
 }
 
 impl Nest {
+    /// A nest for each node, and at least one.
+    fn sequence(&mut self, w: &mut Writer<'_>, nodes: &[Node]) {
+        if nodes.is_empty() {
+            self.loops(w, &[]);
+        }
+        nodes.iter().for_each(|node| w.with_dice_of(node, |w| self.loops(w, &node.children)));
+    }
+
     /// One to three loops around the statements and loops of `nodes`.
     fn loops(&mut self, w: &mut Writer<'_>, nodes: &[Node]) {
         let (outer, budget, trips) = (self.counters.len(), self.budget, self.extent - 2 * MARGIN);
-        if outer == 0 && w.one_in(5) {
+        if outer == 0 && self.budget > 2 * trips && w.one_in(5) {
             // A time loop, whose counter no subscript uses.
-            let (steps, counter) = (w.between(2, 5), w.number());
+            let (steps, counter) = (w.choose(&[2, 4, 5, 11]), w.number());
             self.budget /= steps;
             w.line(format!("affine.for %t{counter} = 0 to {steps} {{"));
             let is_affine = std::mem::replace(&mut self.is_affine, true);
-            w.indented(|w| nodes.iter().for_each(|node| w.with_dice_of(node, |w| self.loops(w, &node.children))));
+            w.indented(|w| self.sequence(w, nodes));
             (self.budget, self.is_affine) = (budget, is_affine);
             return w.line("}");
         }

@@ -61,7 +61,7 @@ impl Dims {
             letters.chars().filter(|&letter| letter.is_lowercase() && self.get(letter).is_none()).collect();
         missing.sort_unstable();
         missing.dedup();
-        let room = if w.family.large { 1_200_000 } else { 5_000 } / self.0.iter().map(|entry| entry.1).product::<i64>();
+        let room = if w.family.large { 2_500_000 } else { 5_000 } / self.0.iter().map(|entry| entry.1).product::<i64>();
         let sizes = w.sizes(missing.len(), room.max(1));
         let like = w.blur(Var::shaped(Kind::Tensor, &sizes, ""));
         self.0.extend((0..sizes.len()).map(|at| (missing[at], sizes[at], like.dynamic[at])));
