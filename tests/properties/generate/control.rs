@@ -23,7 +23,11 @@ fn carried(w: &mut Writer<'_>) -> Vec<Var> {
 
 /// Values that can stand for `likes`, which are in scope themselves.
 fn replacements(w: &mut Writer<'_>, likes: &[Var]) -> Vec<Var> {
-    likes.iter().map(|like| w.pick(|var| var.can_replace(like)).unwrap_or(like.clone())).collect()
+    let one = |like: &Var| match like.kind {
+        Kind::Scalar if w.one_in(4) => w.new_scalar(like.element),
+        _ => w.pick(|var| var.can_replace(like)).unwrap_or(like.clone()),
+    };
+    likes.iter().map(one).collect()
 }
 
 fn yielding(w: &mut Writer<'_>, terminator: &str, arguments: &[Var], likes: &[Var], nodes: &[Node]) {

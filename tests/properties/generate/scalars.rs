@@ -77,7 +77,7 @@ impl Writer<'_> {
     }
 
     /// A constant, often one at the edge of its type, and as often hidden from the compiler.
-    fn new_scalar(&mut self, element: &'static str) -> Var {
+    pub fn new_scalar(&mut self, element: &'static str) -> Var {
         let like = Var::scalar(element);
         let value = if like.is_float() {
             let ordinary = self.between(-999, 999) as f64 / 7.0;
@@ -219,6 +219,10 @@ fn compare(w: &mut Writer<'_>, _: &[Node]) {
     let (b, predicate) = (w.scalar(a.element), w.choose(if a.is_float() { FLOAT_PREDICATES } else { INT_PREDICATES }));
     let holds =
         w.offer_op(&Var::scalar("i1"), format!("{} {predicate}, {a}, {b} : {}", a.arith("cmpi", "cmpf"), a.element));
+    if w.one_in(3) {
+        let predicate = w.choose(if a.is_float() { FLOAT_PREDICATES } else { INT_PREDICATES });
+        w.offer_op(&holds, format!("{} {predicate}, {a}, {b} : {}", a.arith("cmpi", "cmpf"), a.element));
+    }
     let other = w.scalar(a.element);
     w.offer_op(&a, format!("arith.select {holds}, {other}, {}", a.typed()));
 }
