@@ -50,24 +50,29 @@ fn nests(w: &mut Writer<'_>, nodes: &[Node]) {
             w.line("return");
         });
     });
-    let buffers = arguments(w, &likes);
-    w.line(format!("func.call {name}(%zero, {}) : (index, {}) -> ()", list(&buffers), types(&buffers)));
-    buffers.iter().for_each(|buffer| w.show(buffer));
+    for overlap in [false, true] {
+        if overlap && w.family.large && !w.one_in(4) {
+            break;
+        }
+        let buffers = arguments(w, &likes, overlap);
+        w.line(format!("func.call {name}(%zero, {}) : (index, {}) -> ()", list(&buffers), types(&buffers)));
+        buffers.iter().for_each(|buffer| w.show(buffer));
+    }
 }
 
-/// Separate buffers, the same one twice, or views that overlap in part.
-fn arguments(w: &mut Writer<'_>, likes: &[Var]) -> Vec<Var> {
+/// Separate buffers; or with `overlap`, the same one twice, or views that share some elements.
+fn arguments(w: &mut Writer<'_>, likes: &[Var], overlap: bool) -> Vec<Var> {
     let (size, count) = (if likes[0].element == "f64" { 8 } else { 4 }, likes[0].count());
-    let bytes = w.one_in(4).then(|| w.allocate(&Var::shaped(Kind::MemRef, &[3 * count * size], "i8")));
+    let bytes = (overlap && w.one_in(2)).then(|| w.allocate(&Var::shaped(Kind::MemRef, &[2 * count * size], "i8")));
     let mut buffers: Vec<Var> = Vec::new();
     for like in likes {
         let buffer = match (&bytes, buffers.last()) {
-            (Some(bytes), _) if !w.one_in(3) => {
-                let start = w.choose(&[0, 1, like.shape[0], count - 1, count, 2 * count]);
+            (Some(bytes), _) => {
+                let start = w.choose(&[0, 1, like.shape[0], count / 2, count - 1, count]);
                 let (shift, sizes) = (w.index(start * size), w.dynamic_sizes(like));
                 w.define(like, format!("memref.view {bytes}[{shift}][{sizes}] : {} to {}", bytes.ty(), like.ty()))
             }
-            (_, Some(last)) if last.rank() == like.rank() && w.one_in(10) => last.clone(),
+            (_, Some(last)) if overlap && last.rank() == like.rank() && !w.one_in(4) => last.clone(),
             _ => w.allocate(like),
         };
         buffers.push(w.scatter_numbers(&buffer));
