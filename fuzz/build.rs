@@ -6,7 +6,7 @@ fn main() {
     if std::env::var("CARGO_CFG_SANITIZE").is_ok_and(|names| names.contains("address")) {
         build.flag("-fsanitize=address");
     }
-    let files = ["fuzz_targets/npy_round_trip.c", "../runtime-c/npy.c"];
+    let files = ["fuzz_targets/npy_round_trip.c", "../runtime-c/npy.c", "../runtime-c/alloc.c"];
     files.iter().for_each(|file| println!("cargo::rerun-if-changed={file}"));
     build.files(files).compile("npy");
 }
