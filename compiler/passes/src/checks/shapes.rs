@@ -9,7 +9,7 @@ use mlirc_dialects::linalg::relayout::Softmax;
 use mlirc_dialects::memref::{self, MemRef, MemRefBuild};
 use mlirc_dialects::tensor::{self, Tensor, TensorBuild};
 use mlirc_dialects::views::{self, Slice};
-use mlirc_ir::{DYNAMIC, Mixed, Type, Value, traits};
+use mlirc_ir::{DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
 
 use super::Guard;
 
@@ -29,17 +29,16 @@ pub(super) fn check(guard: &mut Guard<'_>) {
         (_, Some(Tensor::Concat)) => same_sizes(guard, &operands, tensor::Concat(op).dim(ir).as_i64()),
         (_, Some(Tensor::InsertSlice | Tensor::ParallelInsertSlice)) => inserted_part(guard, operands[0]),
         _ if let Some(structured) = Structured::of(ir, op) => loop_nest(guard, &structured),
-        _ if ir.has_trait(op, traits::ELEMENTWISE)
-            || Materialize::of(ir, op).is_some()
-            || Softmax::of(ir, op).is_some() =>
-        {
-            // A choice between two whole tensors takes any sizes.
-            if operands.first().is_some_and(|&first| ir.ty(first).is_tensor() || ir.ty(first).is_memref()) {
-                same_sizes(guard, &operands, None);
-            }
-        }
+        _ if needs_one_shape(ir, op) => same_sizes(guard, &operands, None),
         _ => {}
     }
+}
+
+/// A choice between two whole tensors, by one `i1`, takes any sizes.
+fn needs_one_shape(ir: &Ir, op: Op) -> bool {
+    let is_array = |&value: &Value| ir.ty(value).is_tensor() || ir.ty(value).is_memref();
+    (ir.has_trait(op, traits::ELEMENTWISE) || Materialize::of(ir, op).is_some() || Softmax::of(ir, op).is_some())
+        && ir.operands(op).first().is_some_and(is_array)
 }
 
 fn same_sizes(guard: &mut Guard<'_>, arrays: &[Value], except: Option<i64>) {
