@@ -1,5 +1,6 @@
 //! One build, from the inputs to the finished output.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use mlirc_codegen::{Format, Job, Machine};
@@ -7,7 +8,7 @@ use mlirc_passes::boundary::{self, Boundary};
 
 use crate::input::{self, Kind};
 use crate::output::Output;
-use crate::program::{Program, Stages, find_pass};
+use crate::program::{Program, Stages, find_pass, whereabouts};
 use crate::toolchain::Toolchain;
 use crate::{Emit, Error, Event, FloatMode, Observer, Options, header, targets};
 
@@ -160,5 +161,9 @@ fn generate(program: &mut Program<'_>, machine: &Machine, folder: &Path) -> Resu
         relaxed_floats: options.float_mode == FloatMode::Fast,
         may_split: options.emit.is_linked(),
     };
-    program.stages.run("llvm", || mlirc_codegen::compile(&job, folder)).map_err(|error| program.error(error))
+    let outcome =
+        program.stages.run("llvm", || catch_unwind(AssertUnwindSafe(|| mlirc_codegen::compile(&job, folder))));
+    outcome
+        .map_err(|_| Error::bug(format!("the back end panicked{}", whereabouts(&program.ir))))?
+        .map_err(|error| program.error(error))
 }

@@ -140,10 +140,9 @@ impl<'a> Program<'a> {
         work: impl FnOnce(&mut Ir, Op, &Sources) -> mlirc_ir::Result,
     ) -> Result<(), Error> {
         let Program { ir, root, sources, .. } = self;
-        let known_ops = ir.op_count();
         let outcome = self.stages.run(name, || catch_unwind(AssertUnwindSafe(|| work(ir, *root, sources))));
         outcome
-            .map_err(|_| Error::bug(format!("the pass '{name}' panicked{}", whereabouts(ir, known_ops))))?
+            .map_err(|_| Error::bug(format!("the pass '{name}' panicked{}", whereabouts(ir))))?
             .map_err(|error| self.error(error))?;
         if cfg!(debug_assertions)
             && let Err(errors) = mlirc_ir::verify(&self.ir, self.root)
@@ -170,10 +169,11 @@ impl<'a> Program<'a> {
     }
 }
 
-/// The function in which a pass last made an op.
-fn whereabouts(ir: &Ir, known_ops: usize) -> String {
-    let function = ir.ops_since(known_ops).rev().find_map(|op| ir.symbol_name(ir.enclosing(op, traits::FUNCTION)?));
-    function.map(|name| format!(" in or after the function @{name}")).unwrap_or_default()
+/// The function that a pass last turned to.
+pub fn whereabouts(ir: &Ir) -> String {
+    let around = ir.focus().into_iter().flat_map(|op| std::iter::once(op).chain(ir.ancestors(op)));
+    let function = around.filter(|&op| ir.has_trait(op, traits::FUNCTION)).find_map(|op| ir.symbol_name(op));
+    function.map(|name| format!(" in the function @{name}")).unwrap_or_default()
 }
 
 #[cfg(test)]
