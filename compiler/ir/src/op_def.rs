@@ -53,8 +53,6 @@ pub mod traits {
     pub const EQUAL_GROUPS: u32 = 1 << 20;
     /// Of a dialect that no table describes.
     pub const UNREGISTERED: u32 = 1 << 21;
-    /// Its `terminator` is printed even where the parser could supply it, since upstream's cannot.
-    pub const PRINTS_TERMINATOR: u32 = 1 << 22;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +131,7 @@ op_def! {
     syntax: &'static str,
     parse: ParseFn,
     print: PrintFn,
-    /// The op that must end its blocks. The custom form may leave it out if it has no operands.
+    /// The op that must end its blocks. The custom form may leave it out if the op has no results.
     terminator: fn() -> &'static OpDef,
     /// Runs once every op meets its table entry and the ops around this one have passed theirs.
     verify: fn(&Ir, Op) -> Result,

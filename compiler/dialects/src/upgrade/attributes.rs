@@ -44,6 +44,9 @@ pub(super) fn upgrade(ir: &mut Ir, op: Op) {
         of_vector(ir, op, kind);
     }
     let def = ir.def(op);
+    if def.attrs.iter().any(|attr| attr.name == "op_bundle_sizes") {
+        supply(ir, op, "op_bundle_sizes", Attr::i32s(&[]));
+    }
     if def == llvm::GlobalCtors::def() || def == llvm::GlobalDtors::def() {
         let count = ir.attr(op, "priorities").and_then(Attr::as_array).map_or(0, <[Attr]>::len);
         supply(

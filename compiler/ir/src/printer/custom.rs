@@ -27,6 +27,12 @@ fn is_set(ir: &Ir, op: Op, element: &Element) -> Option<bool> {
     }
 }
 
+/// An optional list that is empty.
+fn says_nothing(ir: &Ir, op: Op, (name, attr): (&str, Attr)) -> bool {
+    attr.ints().is_empty()
+        && ir.def(op).attr_def(name).is_some_and(|def| def.optional && matches!(def.rule, AttrRule::Ints(_)))
+}
+
 fn spell(rule: AttrRule, attr: Attr) -> String {
     match rule {
         AttrRule::Unit => String::new(),
@@ -87,8 +93,12 @@ impl Printer<'_> {
                     self.mixed(&Mixed::merge(ir.attr(op, name).map_or(&[], Attr::ints), ir.operand_group(op, group))),
                 ),
                 Element::AttrDict { keyword } => {
-                    let rest: Vec<_> =
-                        ir.attrs(op).iter().copied().filter(|entry| !self.elided.contains(&entry.0)).collect();
+                    let rest: Vec<_> = ir
+                        .attrs(op)
+                        .iter()
+                        .copied()
+                        .filter(|entry| !self.elided.contains(&entry.0) && !says_nothing(ir, op, *entry))
+                        .collect();
                     if !rest.is_empty() {
                         self.word(format_args!("{}{}", if keyword { "attributes " } else { "" }, Dictionary(&rest)));
                     }

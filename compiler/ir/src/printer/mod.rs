@@ -204,7 +204,7 @@ impl Printer<'_> {
         let ir = self.ir;
         let implied = ir
             .region_owner(region)
-            .filter(|&owner| !ir.has_trait(owner, traits::PRINTS_TERMINATOR))
+            .filter(|&owner| ir.results(owner).is_empty())
             .and_then(|owner| ir.def(owner).terminator)
             .filter(|_| !self.options.generic);
         let is_implied = |op| {

@@ -1,0 +1,20 @@
+//! Every op has a test that runs it and checks what the program prints.
+
+use std::collections::BTreeSet;
+
+#[test]
+fn every_op_is_in_a_test_that_runs() {
+    let files = super::valid_files();
+    let running = files.iter().filter(|(_, text, _)| {
+        text.contains("// test: run") && ["// output:", "// CHECK"].iter().any(|mark| text.contains(mark))
+    });
+    let covered: BTreeSet<&str> = running.flat_map(|(_, _, program)| program.op_names()).collect();
+    // The ops of the llvm dialect map one to one onto LLVM's, so samples serve for them.
+    let ops = super::supported_ops().into_values().flatten().filter(|def| def.dialect() != "llvm");
+    let missing: Vec<&str> = ops.map(|def| def.name).filter(|name| !covered.contains(name)).collect();
+    assert!(
+        missing.is_empty(),
+        "no file under tests/files runs these ops and checks the output: {}",
+        missing.join(" ")
+    );
+}
