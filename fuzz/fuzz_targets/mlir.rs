@@ -18,7 +18,7 @@ fn compile(text: &[u8], sources: &Sources) -> Result {
     if let Err(error) = read(&mut Ir::new(), printed.as_bytes()) {
         panic!("the printed form is refused: {}", error.message);
     }
-    let options = Options { opt_level: 2, checks: text.len() % 4 == 0, ..Options::default() };
+    let options = Options { opt_level: 2, checks: text.len().is_multiple_of(4), ..Options::default() };
     let mut context = Context { options: &options, target: &Target::default(), sources, messages: Vec::new() };
     for pass in pipeline::passes() {
         (pass.run)(&mut ir, root, &mut context)?;
