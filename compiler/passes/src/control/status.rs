@@ -10,13 +10,16 @@ use mlirc_dialects::func::{self, Func, FuncOp};
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::{Build, ub};
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Attr, Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Symbols, Type, Value, check};
+use mlirc_ir::{
+    Attr, Block, Builder, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Severity, Symbols, Type,
+    Value, check,
+};
 
 use super::fallible::{Fallible, Source};
 use crate::Context;
 use crate::to_core::{C_INTERFACE, Runtime, entry_slot, error_struct};
 
-pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub(super) fn errors_to_status(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let (fallible, ops) = (Fallible::new(ir, root), ir.walk(root));
     // What is invoked may have lost its last way to fail, when a handler turned out to be unreachable.
     let values_fail =
@@ -25,6 +28,7 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Re
         ops.iter().filter_map(|&op| eh::Invoke::of(ir, op)?.callee(ir).as_symbol()).collect();
     if values_fail {
         keep_function_values_inside(ir, root, &ops)?;
+        context.messages.extend(ops.iter().filter_map(|&op| warn_of_exported_function_values(ir, op)));
     }
     let as_values: FxHashSet<&str> = ops
         .iter()
@@ -75,6 +79,14 @@ fn keep_function_values_inside(ir: &Ir, root: Op, ops: &[Op]) -> Result {
         );
     }
     Ok(())
+}
+
+/// Not an error, since most public functions are only ever called from their own module.
+fn warn_of_exported_function_values(ir: &Ir, op: Op) -> Option<Diagnostic> {
+    let function = Func::of(ir, op).filter(|_| ir.is_public(op))?;
+    let message = "external code must not call this function: it takes or returns a function value, and some function that is used as a value can fail";
+    let warning = Diagnostic::new(Severity::Warning, ir.loc(op), message).help("mark it 'private'");
+    function.inputs(ir).iter().chain(function.results(ir)).any(|ty| ty.as_function().is_some()).then_some(warning)
 }
 
 struct Lowering {
