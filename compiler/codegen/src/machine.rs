@@ -206,6 +206,7 @@ impl Machine {
             vector_registers,
             has_fma,
             has_masked_memory,
+            has_streaming_stores: backend == "x86-64",
             has_threads,
             l1_bytes,
             l2_bytes,

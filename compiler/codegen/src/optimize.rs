@@ -3,10 +3,10 @@
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
+use mlirc_dialects::func;
 use mlirc_ir::{Ir, Op, traits};
 
 use crate::llvm::{Code, ON_FUNCTION, Val};
-use crate::partition;
 
 /// Why a function stays out of the full pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ const HUGE_BLOCK_ARGUMENTS: usize = 1_000;
 impl Effort {
     /// `ops` are those of `function`. `None` means the full pipeline.
     pub fn of(ir: &Ir, function: Op, ops: &[Op]) -> Option<Effort> {
-        if ir.attr(function, partition::TUNED).is_some() {
+        if ir.attr(function, func::TUNED).is_some() {
             return Some(Effort::Tuned);
         }
         let is_long = ops.iter().filter(|&&op| !ir.has_trait(op, traits::CONSTANT)).count() >= HUGE_OPS;

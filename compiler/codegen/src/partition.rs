@@ -5,6 +5,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use mlirc_dialects::func::TUNED;
 use mlirc_dialects::llvm::{Global, Linkage};
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, traits};
 
@@ -13,9 +14,6 @@ const UNIT_OPS: usize = 1500;
 const MAX_UNITS: usize = 16;
 /// No larger function is worth inlining for the sake of its call.
 const INLINE_OPS: usize = 400;
-
-/// Marks a function that is already tiled, unrolled and vectorised.
-pub const TUNED: &str = "mlirc.tuned";
 
 pub struct Partition {
     /// The top-level ops of each unit, the largest unit first.

@@ -11,6 +11,9 @@ pub const FUNCTION_TYPE: AttrRule =
 /// The custom form of a terminator whose one group is called `values`.
 pub const YIELD_SYNTAX: &str = "attr-dict (? $values : type($values) )?";
 
+/// On a function whose loops are already tiled, unrolled and vectorised.
+pub const TUNED: &str = "mlirc.tuned";
+
 ops! {
     FuncOp;
     /// A function; without a body, the declaration of one.

@@ -96,6 +96,8 @@ pub struct Target {
     pub has_fma: bool,
     /// Whether masked vector loads and stores are single instructions.
     pub has_masked_memory: bool,
+    /// Whether aligned vectors can be stored past the caches.
+    pub has_streaming_stores: bool,
     pub has_threads: bool,
     /// Data cache sizes that blocking may count on. They follow from the CPU's name, never from the
     /// machine that compiles, so that builds are reproducible.
@@ -123,6 +125,7 @@ impl Default for Target {
             vector_registers: 16,
             has_fma: false,
             has_masked_memory: false,
+            has_streaming_stores: true,
             has_threads: true,
             l1_bytes: 32 << 10,
             l2_bytes: 256 << 10,

@@ -259,7 +259,10 @@ impl Lowering<'_> {
         let listed = stated.into_iter().flat_map(|attr| FLAGS.iter().filter(move |(name, _)| attr.has_flag(name)));
         // A tuned function's polynomials depend on their order of operations.
         let relaxed = self.job.relaxed_floats
-            && self.ir.parent_op(op).is_some_and(|function| self.ir.attr(function, crate::partition::TUNED).is_none());
+            && self
+                .ir
+                .parent_op(op)
+                .is_some_and(|function| self.ir.attr(function, mlirc_dialects::func::TUNED).is_none());
         self.code.set_fast_math(value, listed.fold(if relaxed { RELAXED } else { 0 }, |all, (_, flag)| all | flag));
         value
     }

@@ -67,7 +67,7 @@ impl Outliner {
 
 /// Carries over what a function says about how its code is compiled.
 pub(super) fn inherit_attrs(ir: &mut Ir, function: Op, from: Op) {
-    for key in [LAYOUT_SPEC, crate::kernels::TUNED] {
+    for key in [LAYOUT_SPEC, mlirc_dialects::func::TUNED] {
         ir.set_attr(function, key, ir.attr(from, key));
     }
 }

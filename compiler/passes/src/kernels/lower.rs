@@ -6,13 +6,14 @@
 
 use std::cell::RefCell;
 
+use mlirc_dialects::func::TUNED;
 use mlirc_dialects::linalg::{Destination, Structured};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, Ir, Op, Result, traits};
 
 use super::outline::KERNEL;
 use super::stages::Stages;
-use super::{DISJOINT, TUNED, Tuning, contraction, plain, rows};
+use super::{DISJOINT, Tuning, contraction, plain, rows};
 use crate::Context;
 use crate::conversion::{Conversion, Failure, Outcome, Rewriter};
 use crate::simplify::{merge_equal_ops, remove_dead_ops};

@@ -13,6 +13,7 @@ mod rows;
 mod stages;
 
 use mlirc_ir::{Ir, Op, Target};
+pub(crate) use outline::KERNEL;
 
 use crate::pipeline::Pass;
 use crate::{Context, FloatMode};
@@ -27,8 +28,10 @@ pub const MATH: &[Pass] = &[Pass { name: "approximate", from_level: 2, run: math
 
 /// On a structured op that began on tensors: an output overlaps no operand but an identical input.
 const DISJOINT: &str = "mlirc.disjoint";
-/// On a function whose loops are already tiled, unrolled and vectorised.
-pub const TUNED: &str = "mlirc.tuned";
+/// On a structured op or kernel whose results are only returned.
+const LEAVES: &str = "mlirc.leaves";
+
+const CACHE_LINE_BYTES: i64 = 64;
 
 /// What the generators of kernels may count on.
 #[derive(Clone, Copy)]
@@ -51,7 +54,7 @@ impl<'a> Tuning<'a> {
 
 /// Whether a scalar op was written as `arith` or `math` on tensors, which keeps its IEEE meaning when fused.
 fn is_exact(ir: &Ir, op: Op) -> bool {
-    ir.attr(op, "mlirc.exact").is_some()
+    ir.attr(op, crate::tensors::EXACT).is_some()
 }
 
 fn ceil_div(a: i64, b: i64) -> i64 {

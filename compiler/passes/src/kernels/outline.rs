@@ -13,7 +13,7 @@ use mlirc_ir::{
 use crate::Context;
 
 /// On a function that holds one structured op or kernel and nothing else.
-pub(super) const KERNEL: &str = "mlirc.kernel";
+pub(crate) const KERNEL: &str = "mlirc.kernel";
 
 /// So few iterations cost less than the call.
 const TRIVIAL_ITERATIONS: i64 = 16;

@@ -7,15 +7,44 @@ use mlirc_ir::{Builder, Value};
 
 use super::Tuning;
 use super::buffer::Buffer;
-use super::nest::{Source, delinearize, in_chunks, product};
+use super::nest::{Nest, Source, Streaming, delinearize, in_chunks, product};
 use super::stages::Stages;
 
-pub(super) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
+pub(super) fn emit(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) -> Option<String> {
     if stages.packing.is_some() || (stages.rows == 0 && !stages.temporaries.is_empty()) {
         return None;
     }
-    if let ([nest], []) = (stages.nests.as_slice(), stages.temporaries.as_slice()) {
-        return Some(nest.emit(builder, tuning));
+    let streaming = Streaming::of(builder, &stages.nests, stages.leaves, tuning);
+    stages.nests.last_mut()?.streaming = streaming;
+    let report = match (stages.nests.as_slice(), stages.temporaries.as_slice()) {
+        ([nest], []) => nest.emit(builder, tuning),
+        _ => by_rows(builder, stages, tuning)?,
+    };
+    let Some(streaming) = streaming else { return Some(report) };
+    streaming.finish(builder);
+    Some(report + "; a large result bypasses the caches")
+}
+
+/// The stage that computes longest fetches the next row of each large input, so that memory is never idle.
+fn fetch_next_rows(builder: &mut Builder<'_>, nests: &mut [Nest], row: usize) {
+    let one = builder.index(1);
+    for reader in nests.to_vec() {
+        for mut access in reader.large_inputs(builder) {
+            let is_fetched = nests.iter().flat_map(|nest| &nest.ahead).any(|other| other.source == access.source);
+            let lengths =
+                |nest: &Nest| (row + 1..nest.extents.len()).map(|dim| nest.extent(builder, dim)).collect::<Vec<_>>();
+            let alike = nests.iter_mut().filter(|nest| !is_fetched && lengths(nest) == lengths(&reader));
+            if let Some(busiest) = alike.max_by_key(|nest| nest.body_cost(builder)) {
+                access.advance(builder, row, one);
+                busiest.ahead.push(access);
+            }
+        }
+    }
+}
+
+fn by_rows(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) -> Option<String> {
+    if let Some(row) = stages.rows.checked_sub(1) {
+        fetch_next_rows(builder, &mut stages.nests, row);
     }
     let row_extents = stages.nests.first()?.extents[..stages.rows].to_vec();
     let rows = product(builder, &row_extents);

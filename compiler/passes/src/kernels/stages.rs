@@ -22,6 +22,8 @@ pub(super) struct Stages {
     /// the element type and the size of one row.
     pub temporaries: Vec<(Type, i64)>,
     pub rows: usize,
+    /// Whether only the function's caller reads the results.
+    pub leaves: bool,
     buffers: FxHashMap<Value, Buffer>,
 }
 
@@ -71,6 +73,7 @@ impl Stages {
             packing: None,
             temporaries: Vec::new(),
             rows,
+            leaves: builder.attr(op, super::LEAVES).is_some(),
             buffers: FxHashMap::default(),
         };
         let mut places: FxHashMap<Value, Place> = FxHashMap::default();
@@ -171,6 +174,8 @@ impl Stages {
             inputs: Vec::new(),
             outputs: Vec::new(),
             ops: Vec::new(),
+            ahead: Vec::new(),
+            streaming: None,
         };
         for (at, (&input, map)) in stage.inputs.iter().zip(&stage.maps).enumerate() {
             let packing = Packing::of(builder, stage, at).filter(|_| self.nests.is_empty() && self.packing.is_none());

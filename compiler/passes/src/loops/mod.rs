@@ -17,12 +17,12 @@ mod values;
 
 use mlirc_analysis::dependence::{Expr, Nest};
 use mlirc_analysis::layout;
-use mlirc_dialects::memref;
 use mlirc_dialects::scf::{self, Scf, ScfBuild};
+use mlirc_dialects::{func, memref};
 use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Op, Result, traits};
 
+use crate::Context;
 use crate::pipeline::Pass;
-use crate::{Context, kernels};
 
 pub const PASSES: &[Pass] = &[Pass { name: "optimise-loops", from_level: 2, run: optimise_loops }];
 
@@ -32,7 +32,7 @@ const MOST_NEIGHBOURS: usize = 4;
 fn optimise_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for function in ir.functions(root) {
         // The overlap test holds addresses in `index` values.
-        if ir.attr(function, kernels::TUNED).is_none()
+        if ir.attr(function, func::TUNED).is_none()
             && layout::index_bits(ir, function, context.target) == context.target.layout.pointer_bits
         {
             optimise_inside(ir, function, context);

@@ -16,7 +16,7 @@ use crate::kernels::nest::{
     Access, Input, Nest, Source, ceil_div_value, delinearize, in_pieces, piece_length, product,
 };
 use crate::kernels::stages::Stages;
-use crate::kernels::{Tuning, ceil_div};
+use crate::kernels::{CACHE_LINE_BYTES, Tuning, ceil_div};
 
 const MOST_BLOCK_ROWS: i64 = 200;
 const LEAST_BLOCK_ROWS: i64 = 48;
@@ -26,7 +26,6 @@ const BLOCK_WIDTH_BYTES: i64 = 256;
 const WANTED_TASKS: i64 = 4;
 /// Multiply-adds that pay for waking the pool.
 const THREADED_WORK: i64 = 1 << 20;
-const CACHE_LINE_BYTES: i64 = 64;
 
 struct Blocks<'a> {
     contraction: Contraction,

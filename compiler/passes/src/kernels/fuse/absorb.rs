@@ -21,7 +21,13 @@ use crate::simplify::remove_dead_ops;
 const MOST_OPS: usize = 96;
 const MOST_INPUTS: usize = 12;
 
+/// Goes on to the producers' own producers, since one that fed two of them may now have one user.
 pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {
+    while absorb_nearest(ir, op, context) && !ir.is_erased(op) {}
+}
+
+/// Returns whether there was one to absorb.
+fn absorb_nearest(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
     let consumer = view(ir, op);
     let ((mut inputs, outputs), loops) = (slots(ir, &consumer), consumer.loops());
     let is_contraction = Contraction::readings(ir, &consumer).is_some();
@@ -67,7 +73,7 @@ pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {
     remove_dead_ops(ir, op);
     prune_inputs(ir, loops, &mut inputs, &outputs);
     set_slots(ir, op, &inputs, &outputs);
-    for producer in absorbed {
+    for &producer in &absorbed {
         context.remark(ir.loc(producer), || "fused into the op that reads its result".into());
         if !ir.is_erased(producer) && !ir.is_used(ir.result(producer)) {
             ir.erase(producer);
@@ -83,6 +89,7 @@ pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {
     {
         ir.replace_op(op, &[input.value]);
     }
+    !absorbed.is_empty()
 }
 
 fn absorbable(ir: &Ir, consumer: &Structured, slot: &Slot, is_contraction: bool) -> Option<Structured> {

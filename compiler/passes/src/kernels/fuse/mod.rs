@@ -13,11 +13,12 @@ mod tidy;
 mod unit_dims;
 mod weights;
 
-use mlirc_dialects::linalg::{Generic, Structured};
+use mlirc_dialects::func::Return;
+use mlirc_dialects::linalg::{Destination, Generic, Structured};
 use mlirc_dialects::tensor::Dim;
-use mlirc_ir::{Ir, Op, Result};
+use mlirc_ir::{Attr, Ir, Op, Result};
 
-use super::Tuning;
+use super::{LEAVES, Tuning};
 use crate::Context;
 use crate::simplify::{fold_ops, merge_equal_ops, remove_dead_ops};
 
@@ -57,8 +58,25 @@ pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for function in functions {
         group::form_kernels(ir, function, context);
         remove_dead_ops(ir, function);
+
+        if ir.attr(function, "sym_visibility").and_then(Attr::as_str).is_none_or(|word| word == "public") {
+            mark_leaving(ir, function);
+        }
     }
     Ok(())
+}
+
+fn mark_leaving(ir: &mut Ir, function: Op) {
+    for exit in ir.walk(function).into_iter().filter(|&op| Return::of(ir, op).is_some()).collect::<Vec<_>>() {
+        for value in ir.operands(exit).to_vec() {
+            let origin = reshapes::origins(ir, value).take_while(|&value| ir.uses(value).len() == 1).last();
+            if let Some(op) =
+                origin.and_then(|origin| ir.defining_op(origin)).filter(|&op| Destination::of(ir, op).is_some())
+            {
+                ir.set_attr(op, LEAVES, Attr::unit());
+            }
+        }
+    }
 }
 
 fn is_on_tensors(ir: &Ir, op: Op) -> bool {

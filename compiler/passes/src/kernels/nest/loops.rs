@@ -1,7 +1,7 @@
 //! Loops over the dimensions of a nest, and the division of work among threads.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::{DivUI, RemUI};
+use mlirc_dialects::arith::{DivUI, IntPredicate, RemUI};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Builder, Value};
 
@@ -52,33 +52,74 @@ pub(in crate::kernels) fn in_chunks(
     cost: Value,
     body: &mut dyn FnMut(&mut Builder<'_>, Value, Value),
 ) -> bool {
-    let (zero, one) = (builder.index(0), builder.index(1));
-    let known = builder.constant_int(extent).zip(builder.constant_int(cost));
-    // A power of two shares out evenly among the usual numbers of threads.
-    let known_tasks =
-        known.map(|(extent, cost)| 1 << (cost / TASK_COST).min(extent / granule).clamp(1, MOST_TASKS).ilog2());
-    if !tuning.target.has_threads || known_tasks == Some(1) {
-        body(builder, zero, extent);
-        return false;
+    let cut = Cut { repeats: builder.index(1), extent, granule };
+    cut.share(builder, tuning, cost, &mut |builder, _, first, count| body(builder, first, count))
+}
+
+/// A loop of `extent` that runs a constant number of times, `repeats`, and may be cut at multiples of `granule`.
+#[derive(Clone, Copy)]
+pub(super) struct Cut {
+    pub repeats: Value,
+    pub extent: Value,
+    pub granule: i64,
+}
+
+impl Cut {
+    /// As [`in_chunks`], with the number of the repeat first.
+    pub fn share(
+        &self,
+        builder: &mut Builder<'_>,
+        tuning: Tuning<'_>,
+        cost: Value,
+        body: &mut dyn FnMut(&mut Builder<'_>, Value, Value, Value),
+    ) -> bool {
+        let (zero, one, Cut { repeats, extent, granule }) = (builder.index(0), builder.index(1), *self);
+        let times = builder.constant_int(repeats).unwrap_or(1).max(1);
+        let known = builder.constant_int(extent).zip(builder.constant_int(cost));
+        // A power of two shares out evenly among the usual numbers of threads.
+        let known_tasks = known.map(|(extent, cost)| {
+            1 << (cost / TASK_COST).min((extent / granule).saturating_mul(times)).clamp(1, MOST_TASKS).ilog2()
+        });
+        if !tuning.target.has_threads || known_tasks == Some(1) {
+            in_pieces(builder, repeats, 1, &mut |builder, repeat, _| body(builder, repeat, zero, extent));
+            return false;
+        }
+        let chunk = if let Some(((extent, _), tasks)) = known.zip(known_tasks) {
+            let unit = granule.min(64);
+            builder.index(ceil_div(ceil_div(extent, ceil_div(tasks, times)), unit) * unit)
+        } else {
+            let [task_cost, most, granule] = [TASK_COST.saturating_mul(times), ceil_div(MOST_TASKS, times), granule]
+                .map(|value| builder.index(value));
+            let tasks = builder.divsi(cost, task_cost);
+            let tasks = builder.minsi(tasks, most);
+            let tasks = builder.maxsi(tasks, one);
+            let share = builder.muli(tasks, granule);
+            let granules = ceil_div_value(builder, extent, share);
+            let granules = builder.maxsi(granules, one);
+            builder.muli(granules, granule)
+        };
+        let chunks = ceil_div_value(builder, extent, chunk);
+        let tasks = builder.muli(repeats, chunks);
+        // Little work, of a size known only now, is one task.
+        let step = if known.is_some() || times == 1 {
+            one
+        } else {
+            let least = builder.index(2 * TASK_COST);
+            let is_small = builder.cmpi(IntPredicate::Slt, cost, least);
+            builder.select(is_small, repeats, one)
+        };
+        builder.threaded(zero, tasks, step, |builder, task| {
+            let end = builder.addi(task, step);
+            let mut run = |builder: &mut Builder<'_>, task| {
+                let position = delinearize(builder, task, &[repeats, chunks]);
+                let first = builder.muli(position[1], chunk);
+                let count = piece_length(builder, extent, first, chunk);
+                body(builder, position[0], first, count);
+            };
+            if step == one { run(builder, task) } else { builder.for_range(task, end, one, run) }
+        });
+        true
     }
-    let chunk = if let Some(((extent, _), tasks)) = known.zip(known_tasks) {
-        let unit = granule.min(64);
-        builder.index(ceil_div(ceil_div(extent, tasks), unit) * unit)
-    } else {
-        let [task_cost, most, granule] = [TASK_COST, MOST_TASKS, granule].map(|value| builder.index(value));
-        let tasks = builder.divsi(cost, task_cost);
-        let tasks = builder.minsi(tasks, most);
-        let tasks = builder.maxsi(tasks, one);
-        let share = builder.muli(tasks, granule);
-        let granules = ceil_div_value(builder, extent, share);
-        let granules = builder.maxsi(granules, one);
-        builder.muli(granules, granule)
-    };
-    builder.threaded(zero, extent, chunk, |builder, first| {
-        let count = piece_length(builder, extent, first, chunk);
-        body(builder, first, count);
-    });
-    true
 }
 
 /// The length of the piece at `first`, when `extent` is cut into pieces of `step`.

@@ -6,6 +6,7 @@ mod body;
 mod lanes;
 mod loops;
 mod plan;
+mod stream;
 mod sweep;
 mod total;
 mod transpose;
@@ -16,6 +17,7 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::AddI;
 use mlirc_dialects::memref::Prefetch;
 use mlirc_ir::{Attr, Builder, Ir, Op, Value};
+pub(super) use stream::Streaming;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
@@ -61,6 +63,9 @@ pub(super) struct Nest {
     pub outputs: Vec<Output>,
     /// The scalar body, in order.
     pub ops: Vec<Op>,
+    /// What later iterations will need, to be fetched meanwhile.
+    pub ahead: Vec<Access>,
+    pub streaming: Option<Streaming>,
 }
 
 impl Access {
@@ -102,7 +107,23 @@ impl Access {
 
     /// Starts fetching the element into the second-level cache. It need not exist.
     pub fn prefetch(&self, builder: &mut Builder<'_>) {
-        Prefetch::build(builder, self.memory(), &[self.offset], Attr::bool(false), Attr::i32(2), Attr::bool(true));
+        self.hint(builder, 2);
+    }
+
+    /// The same, into the first-level cache.
+    pub fn prefetch_near(&self, builder: &mut Builder<'_>) {
+        self.hint(builder, 3);
+    }
+
+    fn hint(&self, builder: &mut Builder<'_>, locality: i32) {
+        Prefetch::build(
+            builder,
+            self.memory(),
+            &[self.offset],
+            Attr::bool(false),
+            Attr::i32(locality),
+            Attr::bool(true),
+        );
     }
 
     /// Whether stepping `outer` once goes as far as running through all `extent` steps of `inner`.
@@ -150,6 +171,8 @@ impl Nest {
             inputs,
             outputs: vec![Output { start, yielded, access: to }],
             ops,
+            ahead: Vec::new(),
+            streaming: None,
         }
     }
 
@@ -164,11 +187,19 @@ impl Nest {
             .collect()
     }
 
+    /// Whether the reductions, together, are more than a small window.
+    pub fn has_long_sum(&self, ir: &Ir) -> bool {
+        const LARGEST_WINDOW: i64 = 64;
+        let mut extents = self.dims(ir, true).into_iter().map(|dim| self.extent(ir, dim));
+        extents.try_fold(1i64, |all, extent| all.checked_mul(extent?)).is_none_or(|all| all > LARGEST_WINDOW)
+    }
+
     pub fn accesses(&self) -> impl Iterator<Item = &Access> {
         self.inputs
             .iter()
             .map(|input| &input.access)
             .chain(self.outputs.iter().flat_map(|output| [&output.start.access, &output.access]))
+            .chain(&self.ahead)
     }
 
     pub fn accesses_mut(&mut self) -> impl Iterator<Item = &mut Access> {
@@ -176,6 +207,7 @@ impl Nest {
             .iter_mut()
             .map(|input| &mut input.access)
             .chain(self.outputs.iter_mut().flat_map(|output| [&mut output.start.access, &mut output.access]))
+            .chain(&mut self.ahead)
     }
 
     /// Only the `count` iterations of a loop from `first`.

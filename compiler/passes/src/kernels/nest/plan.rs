@@ -6,7 +6,8 @@ use mlirc_ir::{Builder, Ir, Value};
 
 use super::body::{has_vector_form, is_lane_type};
 use super::lanes::SHUFFLED_STRIDE;
-use super::{Access, Combiner, Input, Nest, Source, in_chunks, product, sweep, total, transpose};
+use super::loops::Cut;
+use super::{Access, Combiner, Input, Nest, Source, delinearize, product, sweep, total, transpose};
 use crate::kernels::{Tuning, ceil_div};
 
 /// What a length that is unknown until run time is taken to be.
@@ -21,6 +22,8 @@ pub(super) struct Plan {
     pub lanes: i64,
     /// A loop along which some inputs are contiguous instead; they are transposed in tiles.
     pub across: Option<usize>,
+    /// Whether the nest is one such tile.
+    pub is_tile: bool,
 }
 
 impl Nest {
@@ -30,15 +33,23 @@ impl Nest {
         product(builder, &[&self.extents[..], &[each]].concat())
     }
 
-    fn body_cost(&self, ir: &Ir) -> i64 {
+    pub fn body_cost(&self, ir: &Ir) -> i64 {
         self.ops.iter().map(|&op| if Math::of(ir, op).is_some() { 12 } else { 1 }).sum()
     }
 
     /// Emits the nest, on several threads if it is large. Returns what was done, in words.
     pub fn emit(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) -> String {
-        let nest = self.simplified(builder);
+        let mut nest = self.simplified(builder);
         let (plan, parallel) = (nest.plan(builder, tuning), nest.dims(builder, false));
+        if let Ok(plan @ Plan { across: None, .. }) = plan
+            && !nest.has_long_sum(builder)
+        {
+            sweep::fetch_ahead(builder, &mut nest, plan);
+        }
+        let by_input_rows = plan.is_ok_and(|plan| transpose::follows_input(builder, &nest, plan));
         let granule = |dim| match plan {
+            Ok(plan) if by_input_rows && plan.dim == dim => 64,
+            Ok(plan) if by_input_rows && plan.across == Some(dim) => STREAMED_RUN,
             Ok(plan) if plan.dim == dim => STREAMED_RUN,
             Ok(plan) if plan.across == Some(dim) => 64,
             _ => 1,
@@ -48,9 +59,21 @@ impl Nest {
         };
         let threaded = match parallel.iter().max_by_key(pieces) {
             Some(&dim) => {
-                let cost = nest.cost(builder);
-                in_chunks(builder, tuning, nest.extents[dim], granule(dim), cost, &mut |builder, first, count| {
-                    nest.window(builder, dim, first, count).follow(builder, plan.ok(), tuning)
+                // Short loops around it join the tasks, so that these follow one another in memory.
+                let order = sweep::output_order(builder, &nest, None).into_iter();
+                let is_short =
+                    |&outer: &usize| outer != dim && granule(outer) == 1 && nest.extent(builder, outer).is_some();
+                let outer: Vec<usize> = order.take_while(is_short).collect();
+                let (extents, cost): (Vec<Value>, _) =
+                    (outer.iter().map(|&dim| nest.extents[dim]).collect(), nest.cost(builder));
+                let cut = Cut { repeats: product(builder, &extents), extent: nest.extents[dim], granule: granule(dim) };
+                cut.share(builder, tuning, cost, &mut |builder, repeat, first, count| {
+                    let position = delinearize(builder, repeat, &extents);
+                    let part = outer
+                        .iter()
+                        .zip(position)
+                        .fold(nest.clone(), |nest, (&dim, index)| nest.at(builder, dim, index));
+                    part.window(builder, dim, first, count).follow(builder, plan.ok(), tuning)
                 })
             }
             None if let Ok(plan) = plan
@@ -143,7 +166,7 @@ impl Nest {
         let horizontal = if self.reductions[dim] { 12.0 / summed } else { 0.0 };
         Some((
             per_vector * ceil_div(length(dim), lanes) as f64 / length(dim) as f64 + horizontal,
-            Plan { dim, lanes, across },
+            Plan { dim, lanes, across, is_tile: false },
         ))
     }
 }

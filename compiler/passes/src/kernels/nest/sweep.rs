@@ -31,25 +31,39 @@ pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>)
 /// Each lane is an element of the output, so sums keep their order.
 pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
     let (reductions, mut outer) = (nest.dims(builder, true), output_order(builder, nest, Some(plan.dim)));
-    let jam = outer.last().filter(|_| !reductions.is_empty()).and_then(|&dim| jam_along(builder, nest, dim, plan));
-    let width = vector_width(
-        builder,
-        nest,
-        plan,
-        if jam.is_some() {
-            1
-        } else if reductions.is_empty() {
-            2
-        } else {
-            4
-        },
-    );
-    let whole_row = |builder: &mut Builder<'_>, row: &Nest| {
-        let row = with_constants_loaded(builder, row);
-        in_vectors(builder, &row, plan.dim, width, Vec::new(), &mut |builder, point, lanes, nothing| {
+    // A vector that is streamed covers a cache line.
+    let streaming = nest.streaming.filter(|streaming| {
+        streaming.line <= 4 * plan.lanes && nest.extent(builder, plan.dim).is_none_or(|extent| extent >= streaming.line)
+    });
+    let least_width = streaming.map_or(0, |streaming| streaming.line);
+    let most_jammed =
+        MOST_JAMMED.min(i64::from(tuning.target.vector_registers) / 2 / (least_width / plan.lanes).max(1));
+    let jam = outer
+        .last()
+        .filter(|_| !reductions.is_empty())
+        .and_then(|&dim| jam_along(builder, nest, dim, plan, most_jammed));
+    let registers = if jam.is_some() {
+        1
+    } else if reductions.is_empty() {
+        2
+    } else {
+        4
+    };
+    let width = vector_width(builder, nest, plan, registers).max(least_width);
+    let vectors = |builder: &mut Builder<'_>, row: &Nest| {
+        in_vectors(builder, row, plan.dim, width, Vec::new(), &mut |builder, point, lanes, nothing| {
             compute_outputs(builder, point, lanes, jam, tuning);
             nothing
         });
+    };
+    let uneven = streaming
+        .filter(|streaming| jam.is_none() && !plan.is_tile && !streaming.has_even_rows(builder, nest, plan.dim));
+    let whole_row = |builder: &mut Builder<'_>, row: &Nest| {
+        let row = with_constants_loaded(builder, row);
+        match uneven {
+            Some(streaming) => streaming.cut_at_line(builder, &row, plan.dim, &vectors),
+            None => vectors(builder, &row),
+        }
     };
     let is_long = |dim, limit| nest.extent(builder, dim).is_none_or(|extent| extent > limit);
     let blocked =
@@ -75,6 +89,12 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
     });
 }
 
+/// Windows are computed side by side, so they fetch for the group after the next.
+pub(super) fn fetch_ahead(builder: &mut Builder<'_>, nest: &mut Nest, plan: Plan) {
+    let outer = output_order(builder, nest, Some(plan.dim)).pop().filter(|_| !nest.dims(builder, true).is_empty());
+    nest.fetch_ahead(builder, plan.dim, outer.map(|dim| (dim, 2 * MOST_JAMMED)));
+}
+
 /// Iterations of an outer loop that run side by side, so that they share what they load.
 #[derive(Clone, Copy)]
 struct Jam {
@@ -82,12 +102,12 @@ struct Jam {
     count: i64,
 }
 
-fn jam_along(builder: &Builder<'_>, nest: &Nest, dim: usize, plan: Plan) -> Option<Jam> {
+fn jam_along(builder: &Builder<'_>, nest: &Nest, dim: usize, plan: Plan, most: i64) -> Option<Jam> {
     let is_shared = |access: &Access| access.varies(builder, plan.dim) && !access.varies(builder, dim);
     let extent = nest
         .extent(builder, dim)
         .filter(|_| nest.ops.len() <= SMALL_BODY && nest.inputs.iter().any(|input| is_shared(&input.access)))?;
-    (2..=MOST_JAMMED).rev().find(|count| extent % count == 0).map(|count| Jam { dim, count })
+    (2..=most).rev().find(|count| extent % count == 0).map(|count| Jam { dim, count })
 }
 
 /// Each lane sums its own share, and the lanes are combined at the end.
@@ -106,6 +126,7 @@ pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan
         let identities = identities.collect();
         let sums = sum_loops(builder, &point, &others, 1, identities, &mut |builder, row, sums| {
             in_vectors(builder, row, plan.dim, width, sums, &mut |builder, point, lanes, sums| {
+                point.prefetch(builder, lanes);
                 let (next, mask) = (step(builder, point, lanes, &sums, tuning), lanes.mask(builder));
                 next.into_iter()
                     .zip(sums)
@@ -202,6 +223,7 @@ fn compute_outputs(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, jam: O
             .collect(),
     };
     let (reductions, points) = (point.dims(builder, true), side_by_side(builder, point));
+    points.iter().for_each(|point| point.prefetch(builder, lanes));
     let outputs = || points.iter().flat_map(|point| &point.outputs);
     let starts = outputs().map(|output| {
         let start = lanes.read(builder, &output.start.access, builder.ty(output.yielded));
@@ -216,8 +238,10 @@ fn compute_outputs(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, jam: O
             .flat_map(|(point, last)| step(builder, point, lanes, last, tuning))
             .collect()
     });
-    for (output, result) in outputs().zip(results) {
-        lanes.write(builder, &output.access, result);
+    let writes: Vec<(&Access, Value)> = outputs().map(|output| &output.access).zip(results).collect();
+    match point.streaming {
+        Some(streaming) => streaming.write(builder, lanes, &writes),
+        None => writes.into_iter().for_each(|(access, result)| lanes.write(builder, access, result)),
     }
 }
 
