@@ -182,8 +182,8 @@ static char *temporary_path(const char *path) {
   struct stat status;
   if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
     return NULL;
-  char *temporary = __mlirc_alloc(strlen(path) + sizeof ".partial", 0);
-  return strcat(strcpy(temporary, path), ".partial");
+  char *temporary = __mlirc_alloc(strlen(path) + sizeof ".mlirc-partial", 0);
+  return strcat(strcpy(temporary, path), ".mlirc-partial");
 }
 
 static void write_outputs(void) {
@@ -219,8 +219,10 @@ void __mlirc_finish(void) {
     if (slot->result.data && !slot->word)
       __mlirc_print_value(&slot->type, &slot->result);
     free(slot->result.data);
-    free(slot->input ? slot->input->allocated : NULL);
-    free(slot->input);
+    /* The entry may have freed or reallocated a memref. So that is left alone, and stays reachable through `entry`. */
+    if (slot->input && strncmp(slot->type.text, "memref<", strlen("memref<")) != 0) {
+      free(slot->input->allocated);
+      free(slot->input);
+    }
   }
-  free(entry.inputs);
 }

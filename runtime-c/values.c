@@ -1,5 +1,6 @@
 #include "values.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -156,5 +157,6 @@ void __mlirc_print_value(const struct mlirc_type *type, const struct mlirc_array
     puts(at);
   }
   print_rows(array, 0, 0);
-  putchar('\n');
+  if (putchar('\n') == EOF || fflush(stdout) != 0)
+    __mlirc_fatal("error: cannot write to standard output: %s", strerror(errno));
 }

@@ -25,6 +25,8 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         (Stages::new(observer), Vec::new())
     } else {
         let mut program = Program::load(options, observer)?;
+        // Other kinds of function become `func.func`, which is what the boundary knows.
+        mlirc_passes::tensors::EARLY.iter().try_for_each(|pass| program.run_pass(pass, &machine.target))?;
         if options.emit == Emit::Header {
             return output.deliver_text(&header::header(&program, &machine.target)).map(|()| path);
         }
@@ -120,8 +122,6 @@ fn plan_boundary(program: &Program<'_>, has_foreign_code: bool) -> Result<Bounda
 }
 
 fn lower(program: &mut Program<'_>, machine: &Machine, has_foreign_code: bool) -> Result<(), Error> {
-    // Other kinds of function become `func.func`, which is what the boundary knows.
-    mlirc_passes::tensors::EARLY.iter().try_for_each(|pass| program.run_pass(pass, &machine.target))?;
     let (plan, options) = (plan_boundary(program, has_foreign_code)?, program.options);
     let is_contraction = |op| ["matmul", "conv_", "contract"].iter().any(|word| program.ir.name(op).contains(word));
     if options.cpu.is_none()

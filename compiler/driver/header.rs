@@ -9,6 +9,13 @@ use mlirc_passes::boundary::{self, Passing};
 
 use crate::program::Program;
 
+/// Those of C and C++, which no declaration can have as its name.
+const KEYWORDS: &str = "alignas alignof and asm auto bool break case catch char class const constexpr continue default \
+    delete do double else enum explicit export extern false float for friend goto if inline int long mutable namespace \
+    new not nullptr operator or private protected public register restrict return short signed sizeof static struct \
+    switch template this throw true try typedef typeid typename typeof union unsigned using virtual void volatile \
+    while xor";
+
 const PREAMBLE: &str = "/* Made by mlirc. Link with the library or the object, and with -lm -pthread. */
 #pragma once
 
@@ -163,7 +170,11 @@ impl Writer {
                 Some(types.iter().map(spell).collect::<Option<Vec<_>>>()?.join(", "))
             }
         };
-        (results.len() < 2).then_some(format!("{} {name}({});\n", list(results)?, list(inputs)?))
+        (results.len() < 2 && !KEYWORDS.split(' ').any(|word| word == name)).then_some(format!(
+            "{} {name}({});\n",
+            list(results)?,
+            list(inputs)?
+        ))
     }
 
     fn checked_parameters(&self, passings: &[Passing], inputs: usize) -> String {

@@ -21,7 +21,8 @@ macro_rules! families {
 
 use Property::*;
 const PLAIN: &[Property] = &[Optimized, Unoptimized, EachPass, BarePointers, Checked, Arm32, BigEndian, Upstream];
-const MANAGED: &[Property] = &[Optimized, Unoptimized, EachPass, StrictFloats, Checked, FreedOnce, Arm32, BigEndian];
+const MANAGED: &[Property] =
+    &[Optimized, Unoptimized, EachPass, TinyCaches, StrictFloats, Checked, FreedOnce, Arm32, BigEndian];
 const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce];
 
 families! {
@@ -31,7 +32,7 @@ families! {
     memory: MEMORY, 10, 100, PLAIN;
     narrow_index: NARROW, 10, 50, &[Optimized, Unoptimized, EachPass, Checked];
     vectors: VECTORS, 10, 70, PLAIN;
-    nests: NESTS, 10, 80, PLAIN;
+    nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches]].concat();
     tensors: TENSORS, 10, 120, MANAGED;
     kernels: KERNELS, 10, 80, MANAGED;
     everything: EVERYTHING, 10, 40, MANAGED;

@@ -21,6 +21,8 @@ pub enum Property {
     Checked,
     /// After each pass the IR verifies and, as far down as the interpreter goes, prints the same.
     EachPass,
+    /// The same for wide vectors and caches so small that small arrays are blocked, fetched ahead and streamed.
+    TinyCaches,
     /// Valgrind finds no leak, no double free and no stray access.
     FreedOnce,
     Arm32,
@@ -35,7 +37,7 @@ impl Property {
         match self {
             Self::Optimized => 1,
             Self::Unoptimized => 2,
-            Self::StrictFloats | Self::EachPass | Self::FreedOnce => 8,
+            Self::StrictFloats | Self::EachPass | Self::TinyCaches | Self::FreedOnce => 8,
             Self::BarePointers | Self::Checked => 16,
             Self::Arm32 | Self::BigEndian | Self::Upstream => 32,
         }
@@ -95,7 +97,20 @@ impl Subject {
                 let strict = self.built_output(&["--strict-fp", "--cpu", "native"], &[], 2)?;
                 agree(&self.built_output(&["-O0"], &[], 2)?, &strict, 0.0).map(|()| strict)?
             }
-            Property::EachPass => return each_pass(&self.text, &expected),
+            Property::EachPass => return each_pass(&self.text, &expected, &Target::default()),
+            Property::TinyCaches => {
+                let (vector_bits, vector_registers, l1_bytes, l2_bytes, l3_bytes) = (512, 32, 256, 2048, 16);
+                let target = Target {
+                    vector_bits,
+                    vector_registers,
+                    l1_bytes,
+                    l2_bytes,
+                    l3_bytes,
+                    has_masked_memory: true,
+                    ..Target::default()
+                };
+                return each_pass(&self.text, &expected, &target);
+            }
             Property::FreedOnce => {
                 self.built_output(&[], &["valgrind", "-q", "--leak-check=full", "--error-exitcode=9"], 2)?
             }
@@ -203,11 +218,11 @@ fn parse(text: &str) -> Outcome<(Ir, Op, Sources)> {
     Ok((ir, root, sources))
 }
 
-fn each_pass(text: &str, expected: &str) -> Outcome {
-    let ((mut ir, root, sources), target) = (parse(text)?, Target::default());
+fn each_pass(text: &str, expected: &str, target: &Target) -> Outcome {
+    let (mut ir, root, sources) = parse(text)?;
     let (options, render) =
         (Options { opt_level: 3, ..Options::default() }, |error: &Diagnostic| sources.render(error));
-    let mut context = Context { options: &options, target: &target, sources: &sources, messages: Vec::new() };
+    let mut context = Context { options: &options, target, sources: &sources, messages: Vec::new() };
     let (mut last_seen, mut is_covered) = (String::new(), true);
     for pass in pipeline::passes() {
         let blame = |fault: String| format!("after the pass {}: {fault}", pass.name);
@@ -218,7 +233,7 @@ fn each_pass(text: &str, expected: &str) -> Outcome {
         mlirc_ir::verify(&ir, root).map_err(|errors| blame(render(&errors[0])))?;
         let now = if is_covered { mlirc_ir::print(&ir, root, Default::default()) } else { continue };
         if std::mem::replace(&mut last_seen, now) != last_seen {
-            match interpret(&ir, root, &target) {
+            match interpret(&ir, root, target) {
                 Ok(found) => agree(expected, &found, TOLERANCE).map_err(blame)?,
                 Err(Failure::Program(error)) => return Err(blame(render(&error))),
                 Err(Failure::NotCovered(_)) => is_covered = false,

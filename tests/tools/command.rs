@@ -136,3 +136,31 @@ fn text_from_the_input_stays_text() {
     folder.run("mlirc './-odd @name.mlir' -S -o odd.s && clang-22 -c odd.s");
     folder.run("mlirc './-odd @name.mlir' --emit header -o odd.h && echo '#include \"odd.h\"' | cc -Wall -Werror -fsyntax-only -x c -");
 }
+
+#[test]
+fn a_weak_definition_gives_way() {
+    let folder = Folder::new();
+    let main = |linkage, value| {
+        format!(
+            "llvm.func {linkage} @main() -> i32 {{ %c = llvm.mlir.constant({value} : i32) : i32 llvm.return %c : i32 }}"
+        )
+    };
+    folder.write("weak.mlir", main("linkonce_odr", 3));
+    folder.write("strong.mlir", main("", 4));
+    folder.ends_with(4, "mlirc run weak.mlir weak.mlir strong.mlir weak.mlir");
+}
+
+#[test]
+fn assembly_with_line_tables_assembles() {
+    let folder = Folder::new();
+    folder.write("hello.mlir", HELLO);
+    assert_eq!(folder.run("mlirc -g -S hello.mlir && mlirc hello.s -o hello && ./hello"), "hello\n");
+}
+
+#[test]
+fn a_full_disk_is_an_error_and_leaves_nothing() {
+    let folder = Folder::new();
+    folder.write("half.mlir", "func.func @main() -> f32 { %c = arith.constant 0.5 : f32 return %c : f32 }");
+    folder.refuses("mlirc run half.mlir > /dev/full", &["cannot write to standard output"]);
+    assert_eq!(folder.run("mkdir out && ! (ulimit -f 1; mlirc half.mlir -o out/half) && ls -A out"), "");
+}

@@ -57,3 +57,60 @@ fn the_header_declares_bare_pointers() {
     folder.run("mlirc last.mlir --bare-ptr --emit header && cc -Wall -Werror -c caller.c && mlirc last.mlir caller.o --bare-ptr");
     folder.ends_with(9, "./last");
 }
+
+#[test]
+fn c_passes_its_own_function_where_others_can_fail() {
+    let folder = Folder::new();
+    folder.write(
+        "apply.mlir",
+        r#"func.func private @half(%x: f32) -> f32 {
+          %seven = arith.constant 7 : i32 eh.raise %seven, "no" return %x : f32
+        }
+        func.func @apply(%f: (f32) -> f32, %x: f32) -> f32 attributes {no_inline} {
+          %y = func.call_indirect %f(%x) : (f32) -> f32 return %y : f32
+        }
+        func.func @caught(%x: f32) -> f32 {
+          %f = func.constant @half : (f32) -> f32
+          eh.invoke @apply(%f, %x) label ^ok ^failed : ((f32) -> f32, f32) -> f32
+        ^ok(%y: f32): return %y : f32
+        ^failed(%error: !eh.error): eh.print %error return %x : f32
+        }"#,
+    );
+    folder.write(
+        "main.c",
+        r#"#include <stdio.h>
+        float apply(float (*)(float), float), caught(float);
+        static float twice(float x) { return 2 * x; }
+        int main(void) { printf("%g\n", apply(twice, 4)); printf("%g\n", caught(3)); }"#,
+    );
+    for level in ["-O0", "-O2"] {
+        assert_eq!(folder.run(&format!("mlirc run {level} apply.mlir main.c")), "8\nno\n3\n");
+    }
+}
+
+#[test]
+fn a_prefix_does_not_capture_a_private_name() {
+    let folder = Folder::new();
+    folder.write(
+        "names.mlir",
+        "func.func private @m_f() -> i32 attributes {no_inline} { %c = arith.constant 10 : i32 return %c : i32 }
+        func.func @f() -> i32 attributes {no_inline} { %c = arith.constant 2 : i32 return %c : i32 }
+        func.func @g() -> i32 {
+          %a = call @m_f() : () -> i32 %b = call @f() : () -> i32 %sum = arith.addi %a, %b : i32 return %sum : i32
+        }",
+    );
+    folder.write("main.c", "int m_g(void); int main(void) { return m_g(); }");
+    folder.ends_with(12, "mlirc run names.mlir main.c --prefix m_");
+}
+
+#[test]
+fn a_header_declares_every_kind_of_function_but_no_keyword() {
+    let folder = Folder::new();
+    folder.write(
+        "kinds.mlir",
+        "ml_program.func @model(%a: tensor<4xf32>) -> tensor<4xf32> { ml_program.return %a : tensor<4xf32> }
+        func.func @int(%m: memref<4xf32>) { return }",
+    );
+    folder.write("use.c", "#include \"kinds.h\"\nvoid *used[] = {model_try, int_try};");
+    folder.run("mlirc kinds.mlir --bare-ptr --emit header && cc -c use.c");
+}

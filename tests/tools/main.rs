@@ -7,6 +7,7 @@ mod debugging;
 mod embedding;
 mod leaks;
 mod sanitizers;
+mod streaming;
 
 use std::fs;
 use std::path::{Path, PathBuf};

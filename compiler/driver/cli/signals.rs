@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use libc::{SIGHUP, SIGINT, SIGTERM};
+use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
 use mlirc::Error;
 
 /// Removes the temporary files if a signal or LLVM ends the process.
@@ -16,9 +16,8 @@ pub fn clean_up_on_sudden_end() {
         mlirc::remove_temporaries();
         signal_hook::low_level::exit(1)
     });
-    if let Ok(mut signals) =
-        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)))
-    {
+    let ending = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ];
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new(ending.into_iter().filter(|&one| !is_ignored(one))) {
         std::thread::spawn(move || {
             for signal in signals.forever() {
                 mlirc::remove_temporaries();

@@ -318,6 +318,8 @@ fn handler(ir: &Ir, op: Op) -> Handler {
             let value = machine.constant(op, machine.ir.attr(op, "value").expect("a constant has a value"))?;
             machine.give(op, value)
         },
+        // One thread sees its own stores in order.
+        "llvm" if mlirc_dialects::llvm::Fence::of(ir, op).is_some() => |machine, op| machine.give_all(op, Vec::new()),
         "arith" | "math" | "index" => scalar::run,
         "affine" => affine::run,
         "async" => control::run_async,

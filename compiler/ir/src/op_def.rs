@@ -82,6 +82,15 @@ pub enum Folded {
     Constant(Attr),
 }
 
+impl From<crate::Mixed> for Folded {
+    fn from(size: crate::Mixed) -> Folded {
+        match size {
+            crate::Mixed::Static(size) => Folded::Constant(Attr::index(size)),
+            crate::Mixed::Dynamic(size) => Folded::Value(size),
+        }
+    }
+}
+
 pub type ParseFn = fn(&mut Parser<'_>, &mut Parsed) -> Result;
 pub type PrintFn = fn(&mut Printer<'_>, Op);
 

@@ -103,6 +103,8 @@ pub struct Target {
     /// machine that compiles, so that builds are reproducible.
     pub l1_bytes: u64,
     pub l2_bytes: u64,
+    /// One core's share of the last cache.
+    pub l3_bytes: u64,
 }
 
 impl Default for Target {
@@ -129,6 +131,7 @@ impl Default for Target {
             has_threads: true,
             l1_bytes: 32 << 10,
             l2_bytes: 256 << 10,
+            l3_bytes: 3 << 20,
         }
     }
 }

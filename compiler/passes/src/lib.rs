@@ -10,6 +10,7 @@ pub mod control;
 pub mod conversion;
 pub mod expand;
 pub mod kernels;
+mod linking;
 pub mod loops;
 pub mod pipeline;
 mod shuffles;

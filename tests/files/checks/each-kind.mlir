@@ -117,6 +117,64 @@ func.func private @divide_tensors(%three: index, %m: memref<?xi32>, %t: tensor<?
   return
 }
 
+// output: 'tensor.concat' makes the size 6 in dimension 0, but its type says 4
+func.func private @concat(%three: index, %m: memref<?xi32>, %t: tensor<?xi32>) {
+  %x = tensor.concat dim(0) %t, %t : (tensor<?xi32>, tensor<?xi32>) -> tensor<4xi32>
+  return
+}
+
+// output: 'tensor.pad' makes the size 5 in dimension 0, but its type says 4
+func.func private @pad(%three: index, %m: memref<?xi32>, %t: tensor<?xi32>) {
+  %zero = arith.constant 0 : i32
+  %x = tensor.pad %t low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %zero : i32
+  } : tensor<?xi32> to tensor<4xi32>
+  return
+}
+
+// output: 'tensor.reshape' makes the size 3 in dimension 0, but its type says 9
+func.func private @reshape(%three: index, %m: memref<?xi32>, %t: tensor<?xi32>) {
+  %sizes = tensor.from_elements %three : tensor<1xindex>
+  %x = tensor.reshape %t(%sizes) : (tensor<?xi32>, tensor<1xindex>) -> tensor<9xi32>
+  return
+}
+
+// output: 'memref.copy' has operands of the sizes 3 and 2
+func.func private @unranked(%three: index, %m: memref<?xi32>, %t: tensor<?xi32>) {
+  %two = memref.alloca() : memref<2xi32>
+  %from = memref.cast %m : memref<?xi32> to memref<*xi32>
+  %to = memref.cast %two : memref<2xi32> to memref<*xi32>
+  memref.copy %from, %to : memref<*xi32> to memref<*xi32>
+  return
+}
+
+// output: 'linalg.generic' is out of bounds: index -2 in dimension 0, whose size is 3
+func.func private @corner(%three: index, %m: memref<?xi32>, %t: tensor<?xi32>) {
+  %empty = tensor.empty(%three, %three) : tensor<?x?xi32>
+  %x = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i - j)>, affine_map<(i, j) -> (i, j)>],
+                       iterator_types = ["parallel", "parallel"]} ins(%t : tensor<?xi32>) outs(%empty : tensor<?x?xi32>) {
+  ^bb0(%element: i32, %old: i32):
+    linalg.yield %element : i32
+  } -> tensor<?x?xi32>
+  return
+}
+
+// output: 'vector.extract' is out of bounds: index 3 in dimension 0, whose size is 2
+func.func private @lane(%three: index, %m: memref<?xi32>, %t: tensor<?xi32>) {
+  %v = arith.constant dense<[1, 2]> : vector<2xi32>
+  %x = vector.extract %v[%three] : i32 from vector<2xi32>
+  return
+}
+
+// output: 'arith.divui' divides 200 by zero
+func.func private @unsigned(%three: index, %m: memref<?xi32>, %t: tensor<?xi32>) {
+  %large = arith.constant 200 : i8
+  %zero = arith.constant 0 : i8
+  %x = arith.divui %large, %zero : i8
+  return
+}
+
 func.func private @apply(%case: (index, memref<?xi32>, tensor<?xi32>) -> (), %m: memref<?xi32>) {
   %three = arith.constant 3 : index
   %numbers = arith.constant dense<[0, 7, 2]> : tensor<3xi32>
@@ -169,5 +227,19 @@ func.func @main() {
   func.call @attempt(%divide_lanes) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
   %divide_tensors = func.constant @divide_tensors : (index, memref<?xi32>, tensor<?xi32>) -> ()
   func.call @attempt(%divide_tensors) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
+  %concat = func.constant @concat : (index, memref<?xi32>, tensor<?xi32>) -> ()
+  func.call @attempt(%concat) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
+  %pad = func.constant @pad : (index, memref<?xi32>, tensor<?xi32>) -> ()
+  func.call @attempt(%pad) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
+  %reshape = func.constant @reshape : (index, memref<?xi32>, tensor<?xi32>) -> ()
+  func.call @attempt(%reshape) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
+  %unranked = func.constant @unranked : (index, memref<?xi32>, tensor<?xi32>) -> ()
+  func.call @attempt(%unranked) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
+  %corner = func.constant @corner : (index, memref<?xi32>, tensor<?xi32>) -> ()
+  func.call @attempt(%corner) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
+  %lane = func.constant @lane : (index, memref<?xi32>, tensor<?xi32>) -> ()
+  func.call @attempt(%lane) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
+  %unsigned = func.constant @unsigned : (index, memref<?xi32>, tensor<?xi32>) -> ()
+  func.call @attempt(%unsigned) : ((index, memref<?xi32>, tensor<?xi32>) -> ()) -> ()
   return
 }

@@ -303,7 +303,9 @@ fn expand(w: &mut Writer<'_>, _: &[Node]) {
 
 fn pad(w: &mut Writer<'_>, _: &[Node]) {
     let source = w.tensor();
-    let [low, high] = [(); 2].map(|()| source.shape.iter().map(|_| w.choose(&[0, 0, 1, 2])).collect::<Vec<i64>>());
+    // A negative width crops.
+    let mut width = |&size: &i64| w.choose(&[0, 0, 0, 1, 1, 2, if size > 2 { -1 } else { 0 }]);
+    let [low, high] = [(); 2].map(|()| source.shape.iter().map(&mut width).collect::<Vec<i64>>());
     let result = w.padded(&source, &low, &high);
     w.offer(result);
 }
@@ -321,9 +323,15 @@ impl Writer<'_> {
             list((0..source.rank()).map(|dim| format!("%p{id}_{dim}: index"))),
             source.element
         );
+        let [low, high] = [low, high].map(|widths| {
+            let spell = |dim: usize| {
+                if source.dynamic[dim] && self.one_in(2) { self.hidden(widths[dim]) } else { widths[dim].to_string() }
+            };
+            list((0..widths.len()).map(spell).collect::<Vec<_>>())
+        });
         self.define(
             &like,
-            format!("tensor.pad {source} low{low:?} high{high:?} {region} : {} to {}", source.ty(), like.ty()),
+            format!("tensor.pad {source} low[{low}] high[{high}] {region} : {} to {}", source.ty(), like.ty()),
         )
     }
 }

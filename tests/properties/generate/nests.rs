@@ -1,7 +1,7 @@
 //! Loop nests with real dependences, over buffers that may overlap. Their floats are not whole
 //! numbers, so any change in the order of operations shows.
 
-use super::writer::{Kind, Var, Writer, list, types};
+use super::writer::{Kind, Var, Writer, list, typed_list, types};
 use super::{Node, Statements};
 
 pub const ALL: Statements = &[(1, nests)];
@@ -21,7 +21,7 @@ struct Nest {
 
 fn nests(w: &mut Writer<'_>, nodes: &[Node]) {
     let extent =
-        2 * MARGIN + if w.family.large { w.between(20, 75) } else { w.choose(&[1, 5, 13, 14, 17, 19, 47, 50]) };
+        2 * MARGIN + if w.family.large { w.between(20, 75) } else { w.choose(&[1, 5, 13, 14, 17, 19, 46, 47, 48, 50]) };
     let (element, is_dynamic) = (w.choose(&["f32", "f64", "i32"]), w.one_in(3));
     let like = |rank: usize| Var {
         dynamic: vec![is_dynamic; rank],
@@ -46,12 +46,15 @@ fn nests(w: &mut Writer<'_>, nodes: &[Node]) {
             w.line(format!("%end = arith.{end} : index"));
             let scale = if element == "i32" { "3" } else { "0.3" };
             w.line(format!("%scale = arith.constant {scale} : {element}"));
+            if w.one_in(4) {
+                nest.structured(w);
+            }
             nest.sequence(w, nodes);
             w.line("return");
         });
     });
     for overlap in [false, true] {
-        if overlap && w.family.large && !w.one_in(4) {
+        if overlap && w.family.large && w.one_in(3) {
             break;
         }
         let buffers = arguments(w, &likes, overlap);
@@ -87,6 +90,22 @@ impl Nest {
             self.loops(w, &[]);
         }
         nodes.iter().for_each(|node| w.with_dice_of(node, |w| self.loops(w, &node.children)));
+    }
+
+    /// A `linalg` op on the arrays. Floats are not summed, since the order of such a sum is free.
+    fn structured(&self, w: &mut Writer<'_>) {
+        let order = w.permutation(3);
+        let [a, b, c] = [0, 1, 2].map(|at| self.arrays[order[at]].typed());
+        let [x, y] = [3, 4].map(|at| self.arrays[at].typed());
+        let both = |other: usize| typed_list(&[self.arrays[order[0]].clone(), self.arrays[other].clone()]);
+        let text = match w.below(if self.arrays[0].is_float() { 3 } else { 5 }) {
+            0 => format!("linalg.sub ins({}) outs({c})", both(order[1])),
+            1 => format!("linalg.transpose ins({a}) outs({b}) permutation = [1, 0]"),
+            2 => format!("linalg.broadcast ins({x}) outs({a}) dimensions = [{}]", w.below(2)),
+            3 if self.extent.pow(3) <= self.budget => format!("linalg.matmul ins({}) outs({c})", both(order[1])),
+            _ => format!("linalg.matvec ins({}) outs({y})", both(3)),
+        };
+        w.line(text);
     }
 
     /// One to three loops around the statements and loops of `nodes`.

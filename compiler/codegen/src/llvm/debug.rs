@@ -52,8 +52,9 @@ impl<'c> DebugInfo<'c> {
     }
 
     /// The name stays as it was given, with no folder, so that the output is the same anywhere.
+    /// GNU as also refuses a `.file` with a folder before DWARF 5.
     fn file(&self, name: &str) -> LLVMMetadataRef {
-        unsafe { LLVMDIBuilderCreateFile(self.builder, name.as_ptr().cast(), name.len(), c".".as_ptr(), 1) }
+        unsafe { LLVMDIBuilderCreateFile(self.builder, name.as_ptr().cast(), name.len(), c"".as_ptr(), 0) }
     }
 
     pub fn enter_function(&mut self, function: Val, name: &str, at: Position<'_>) {

@@ -23,6 +23,27 @@ fn atomic_ordering(ordering: Ordering) -> LLVMAtomicOrdering {
     }
 }
 
+/// LLVM's verifier does not count the constraints of inline assembly, and its code generator trusts them.
+fn require_constraints_fit(constraints: &[u8], operands: usize, result: Option<Type>) -> Refusable<()> {
+    let (mut outputs, mut inputs) = (0, 0);
+    for constraint in constraints.split(|&byte| byte == b',') {
+        match constraint {
+            [] | [b'~', ..] => {}
+            [b'=', rest @ ..] if !rest.starts_with(b"*") => outputs += 1,
+            _ => inputs += 1,
+        }
+    }
+    let results = match result.map(Type::kind) {
+        None => 0,
+        Some(TypeKind::Struct { fields: Some(fields), .. }) => fields.len(),
+        Some(_) => 1,
+    };
+    if (inputs, outputs) == (operands, results) {
+        return Ok(());
+    }
+    Err(format!("has constraints for {inputs} operands and {outputs} results, but is given {operands} and {results}"))
+}
+
 impl Lowering<'_> {
     pub(super) fn llvm_op(&mut self, op: Op, kind: Llvm) -> Refusable<Val> {
         let (ir, code) = (self.ir, self.code);
@@ -63,6 +84,7 @@ impl Lowering<'_> {
                 let signature = code.signature_for(&arguments, self.returned_type(&ir.result_types(op))?);
                 let (text, has) =
                     (|name| attr(name).as_bytes().unwrap_or_default(), |name| ir.attr(op, name).is_some());
+                require_constraints_fit(text("constraints"), arguments.len(), ir.result_types(op).first().copied())?;
                 let is_intel = ir.attr(op, "asm_dialect").and_then(Attr::as_i64) == Some(1);
                 let dialect = if is_intel { LLVMInlineAsmDialectIntel } else { LLVMInlineAsmDialectATT };
                 let callee = code.inline_asm(

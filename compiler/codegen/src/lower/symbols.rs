@@ -141,6 +141,10 @@ impl Lowering<'_> {
             self.describe_value(op, function, ON_RESULT, ty, listed("res_attrs", 0))?;
         }
         let add = |name, value| code.add_attribute(function, ON_FUNCTION, name, value);
+        if is_definition(ir, op) {
+            // Or LLVM would take a function named like one of the C library's for that one, and fold its calls.
+            add("nobuiltin", 0);
+        }
         if !self.is_defined_here(op) {
             self.describe_runtime_function(function, name, inputs);
             return Ok(function);
@@ -150,9 +154,6 @@ impl Lowering<'_> {
         }
         if !machine.is_bare_metal() && !machine.is_wasm() {
             add("uwtable", 2);
-        }
-        if !is_local(ir, op) && is_library_name(name) {
-            add("nobuiltin", 0);
         }
         if ir.attr(op, "no_inline").is_some() {
             add("noinline", 0);

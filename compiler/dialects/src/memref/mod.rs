@@ -10,7 +10,7 @@ use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{
     ALLOCATES, FREES, NO_EFFECT, PURE, READS, RECURSIVE, RETURN_LIKE, SINGLE_BLOCK, SYMBOL, TERMINATOR, VIEW, WRITES,
 };
-use mlirc_ir::{Attr, DYNAMIC, Dialect, Folded, Ir, Mixed, Op, Registry, Type, Value, ops};
+use mlirc_ir::{DYNAMIC, Dialect, Folded, Ir, Mixed, Op, Registry, Type, Value, ops};
 
 use crate::func::YIELD_SYNTAX;
 use crate::views::{self, REASSOCIATION};
@@ -219,10 +219,7 @@ pub fn known_dim(ir: &Ir, mut memref: Value, dim: usize) -> Option<Mixed> {
 
 fn fold_dim(ir: &Ir, op: Op) -> Option<Folded> {
     let dim = usize::try_from(ir.constant_int(Dim(op).index(ir))?).ok()?;
-    Some(match known_dim(ir, Dim(op).source(ir), dim)? {
-        Mixed::Static(size) => Folded::Constant(Attr::index(size)),
-        Mixed::Dynamic(size) => Folded::Value(size),
-    })
+    known_dim(ir, Dim(op).source(ir), dim).map(Folded::from)
 }
 
 fn fold_cast(ir: &Ir, op: Op) -> Option<Folded> {

@@ -161,10 +161,7 @@ fn fold_cast(ir: &Ir, op: Op) -> Option<Folded> {
 
 fn fold_dim(ir: &Ir, op: Op) -> Option<Folded> {
     let dim = usize::try_from(ir.constant_int(Dim(op).index(ir))?).ok()?;
-    Some(match known_size(ir, Dim(op).source(ir), dim)? {
-        Mixed::Static(size) => Folded::Constant(Attr::index(size)),
-        Mixed::Dynamic(size) => Folded::Value(size),
-    })
+    known_size(ir, Dim(op).source(ir), dim).map(Folded::from)
 }
 
 fn fold_rank(ir: &Ir, op: Op) -> Option<Folded> {

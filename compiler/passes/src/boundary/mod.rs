@@ -15,6 +15,7 @@ pub use merge::merge;
 use mlirc_dialects::llvm::{self, Linkage};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, Result, Target, intern_str};
 
+use crate::linking;
 use crate::to_core::NO_WRAPPER;
 
 /// The name of C's `main` until the user's has made room.
@@ -68,13 +69,6 @@ fn hide(ir: &mut Ir, symbol: Op) {
 
 /// Renames symbols of one module, and the references to them in it.
 fn rename(ir: &mut Ir, module: Op, names: &FxHashMap<&'static str, &'static str>) {
-    fn renamed(attr: Attr, names: &FxHashMap<&'static str, &'static str>) -> Attr {
-        match (attr.as_symbol().and_then(|name| names.get(name)), attr.as_array()) {
-            (Some(new), _) => Attr::symbol(new),
-            (_, Some(items)) => Attr::array(items.iter().map(|&item| renamed(item, names))),
-            _ => attr,
-        }
-    }
     if names.is_empty() {
         return;
     }
@@ -90,7 +84,9 @@ fn rename(ir: &mut Ir, module: Op, names: &FxHashMap<&'static str, &'static str>
         let changes: Vec<_> = ir
             .attrs(op)
             .iter()
-            .filter_map(|&(key, old)| Some((key, renamed(old, names))).filter(|new| new.1 != old))
+            .filter_map(|&(key, old)| {
+                Some((key, linking::renamed(old, &|name| names.get(name).copied()))).filter(|new| new.1 != old)
+            })
             .collect();
         changes.into_iter().for_each(|(key, attr)| ir.set_attr(op, key, attr));
     }
@@ -116,6 +112,9 @@ impl Boundary {
         match self.entry {
             Some(entry) if self.main_is_weak && start::check(ir, entry).is_err() => Ok(()),
             Some(entry) if !entry::is_c_main(ir, entry) => start::add(ir, entry, self, target),
+            Some(entry) if self.timing != Timing::None => {
+                Err(ir.error(entry, "cannot be timed: it is C's main").help("name another function with --entry"))
+            }
             _ => Ok(()),
         }
     }
@@ -127,7 +126,7 @@ impl Boundary {
         let symbols: Vec<Op> = ir.ops(ir.body(root)).filter(|&op| ir.symbol_name(op).is_some()).collect();
         let has_start = symbols.iter().any(|&symbol| ir.symbol_name(symbol) == Some(START));
         let mut names = FxHashMap::default();
-        for symbol in symbols {
+        for &symbol in &symbols {
             let name = ir.symbol_name(symbol).unwrap_or_default();
             if name == START {
                 names.insert(name, "main");
@@ -147,6 +146,14 @@ impl Boundary {
                 hide(ir, symbol);
             } else if !self.prefix.is_empty() {
                 names.insert(name, intern_str(&format!("{}{name}", self.prefix)));
+            }
+        }
+        // A private symbol makes room for an exported one that the prefix gives its name.
+        let taken: FxHashSet<&str> = names.values().copied().collect();
+        for symbol in symbols {
+            let name = ir.symbol_name(symbol).unwrap_or_default();
+            if taken.contains(name) && linking::is_local(ir, symbol) {
+                names.entry(name).or_insert_with(|| intern_str(&format!("{name}.local")));
             }
         }
         rename(ir, root, &names);

@@ -5,7 +5,7 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::memref::MemRef;
 use mlirc_dialects::tensor::Tensor;
 use mlirc_dialects::vector::{CombiningKind, Transfer, Vector, VectorBuild, is_scalable};
-use mlirc_dialects::views::Slice;
+use mlirc_dialects::views::{Slice, mixed_list};
 use mlirc_dialects::{Build, scf};
 use mlirc_ir::{Mixed, Type, Value, ValueDef};
 
@@ -33,6 +33,9 @@ pub(super) fn check(guard: &mut Guard<'_>) {
                 "asks for dimension {} of something of rank {}",
             );
         }
+        (.., Some(kind @ (Vector::Extract | Vector::Insert))) => {
+            position(guard, operands[usize::from(kind == Vector::Insert)])
+        }
         (.., Some(Vector::Load)) => lanes(guard, operands[0], &operands[1..], ir.ty(ir.result(op))),
         (.., Some(Vector::Store)) => lanes(guard, operands[1], &operands[2..], ir.ty(operands[0])),
         (.., Some(Vector::TransferRead | Vector::TransferWrite)) => transfer(guard),
@@ -52,6 +55,22 @@ pub(super) fn check(guard: &mut Guard<'_>) {
 
 fn element(guard: &mut Guard<'_>, array: Value, indices: &[Value]) {
     indices.iter().enumerate().for_each(|(dim, &index)| guard.require_inside(index, array, dim, None));
+}
+
+/// A position of -1 asks for poison.
+fn position(guard: &mut Guard<'_>, vector: Value) {
+    if is_scalable(guard.builder.ty(vector)) {
+        return;
+    }
+    for (dim, index) in
+        mixed_list(&guard.builder, guard.op, "dynamic_position", "static_position").into_iter().enumerate()
+    {
+        if let Mixed::Dynamic(index) = index {
+            let poison = guard.builder.index(-1);
+            let is_meant = guard.builder.cmpi(IntPredicate::Ne, index, poison);
+            guard.require_inside(index, vector, dim, Some(is_meant));
+        }
+    }
 }
 
 fn slice(guard: &mut Guard<'_>, mut whole: Value) {

@@ -31,8 +31,9 @@ pub(super) fn check(guard: &mut Guard<'_>) {
         let fails = is_zero(builder, divisor);
         guard.fail_if(fails, "divides by zero", &[]);
     } else {
-        let fails = is_zero(builder, divisor);
-        guard.fail_if(fails, "divides {} by zero", &[dividend]);
+        let (fails, is_signed) = (is_zero(builder, divisor), !matches!(kind, Some(DivUI | RemUI | CeilDivUI)));
+        let shown = builder.convert(dividend, Type::i64(), is_signed);
+        guard.fail_if(fails, "divides {} by zero", &[shown]);
     }
 }
 

@@ -1,15 +1,16 @@
 //! Tests that the sizes of operands agree, and that casts tell the truth.
 
-use mlirc_dialects::Build;
 use mlirc_dialects::affine::AffineBuild;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::bufferization::Materialize;
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::linalg::relayout::Softmax;
 use mlirc_dialects::memref::{self, MemRef, MemRefBuild};
+use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::tensor::{self, Tensor, TensorBuild};
 use mlirc_dialects::views::{self, Slice};
-use mlirc_ir::{DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
+use mlirc_dialects::{Build, eh};
+use mlirc_ir::{Attr, DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
 
 use super::Guard;
 
@@ -26,7 +27,8 @@ pub(super) fn check(guard: &mut Guard<'_>) {
         (Some(MemRef::CopyOp), _) => same_sizes(guard, &operands, None),
         (Some(MemRef::ExpandShape), _) | (_, Some(Tensor::ExpandShape)) => expansion(guard, operands[0]),
         (Some(MemRef::Reshape), _) | (_, Some(Tensor::Reshape)) => reshape(guard, operands[0], operands[1]),
-        (_, Some(Tensor::Concat)) => same_sizes(guard, &operands, tensor::Concat(op).dim(ir).as_i64()),
+        (_, Some(Tensor::Concat)) => concatenation(guard, &operands),
+        (_, Some(Tensor::Pad)) => padding(guard, operands[0]),
         (_, Some(Tensor::InsertSlice | Tensor::ParallelInsertSlice)) => inserted_part(guard, operands[0]),
         _ if let Some(structured) = Structured::of(ir, op) => loop_nest(guard, &structured),
         _ if needs_one_shape(ir, op) => same_sizes(guard, &operands, None),
@@ -42,7 +44,9 @@ fn needs_one_shape(ir: &Ir, op: Op) -> bool {
 }
 
 fn same_sizes(guard: &mut Guard<'_>, arrays: &[Value], except: Option<i64>) {
-    let Some(&first) = arrays.iter().find(|&&array| !guard.builder.ty(array).is_unranked()) else { return };
+    let Some(&first) = arrays.iter().find(|&&array| !guard.builder.ty(array).is_unranked()) else {
+        return arrays.windows(2).for_each(|pair| same_unranked_sizes(guard, [pair[0], pair[1]]));
+    };
     for &other in arrays.iter().filter(|&&other| other != first) {
         let (rank, other_rank) = (guard.rank(first), guard.rank(other));
         guard.require_equal(rank, other_rank, "has operands of the ranks {} and {}");
@@ -55,6 +59,22 @@ fn same_sizes(guard: &mut Guard<'_>, arrays: &[Value], except: Option<i64>) {
             );
         }
     }
+}
+
+fn same_unranked_sizes(guard: &mut Guard<'_>, arrays: [Value; 2]) {
+    let [rank, other_rank] = arrays.map(|array| guard.rank(array));
+    guard.require_equal(rank, other_rank, "has operands of the ranks {} and {}");
+    let builder = &mut guard.builder;
+    let message = Attr::string(format!("'{}' has operands of the sizes {{}} and {{}}", builder.name(guard.op)));
+    let (zero, rank, one) = (builder.index(0), builder.materialize(rank), builder.index(1));
+    builder.for_range(zero, rank, one, |builder, dim| {
+        let sizes = arrays.map(|array| {
+            let def = if builder.ty(array).is_memref() { memref::Dim::def() } else { tensor::Dim::def() };
+            builder.simple(def, &[array, dim], Type::index())
+        });
+        let differ = builder.cmpi(IntPredicate::Ne, sizes[0], sizes[1]);
+        builder.if_then(differ, |builder| _ = eh::Fail::build(builder, &sizes, message));
+    });
 }
 
 fn cast(guard: &mut Guard<'_>, source: Value, to: Type) {
@@ -113,6 +133,40 @@ fn layout(guard: &mut Guard<'_>, source: Value, to: Type, sizes: &[Mixed], strid
     }
 }
 
+/// The sum of `parts` is the size of the result in `dim`, which its type may state.
+fn result_size(guard: &mut Guard<'_>, dim: usize, parts: &[Mixed]) {
+    let stated = guard.builder.ty(guard.builder.result(guard.op)).shape()[dim];
+    if stated == DYNAMIC {
+        return;
+    }
+    let mut size = guard.builder.index(0);
+    for &part in parts {
+        let part = guard.builder.materialize(part);
+        size = guard.builder.addi(size, part);
+    }
+    let message = format!("makes the size {{}} in dimension {dim}, but its type says {{}}");
+    guard.require_equal(size.into(), stated.into(), &message);
+}
+
+fn concatenation(guard: &mut Guard<'_>, inputs: &[Value]) {
+    let joined = tensor::Concat(guard.op).dim(&guard.builder).as_i64();
+    same_sizes(guard, inputs, joined);
+    for dim in 0..guard.builder.ty(inputs[0]).rank() {
+        let counted = if joined == Some(dim as i64) { inputs } else { &inputs[..1] };
+        let parts: Vec<Mixed> = counted.iter().map(|&input| guard.size(input, dim)).collect();
+        result_size(guard, dim, &parts);
+    }
+}
+
+fn padding(guard: &mut Guard<'_>, source: Value) {
+    let pad = tensor::Pad(guard.op);
+    let (low, high) = (pad.low_padding(&guard.builder), pad.high_padding(&guard.builder));
+    for dim in 0..low.len() {
+        let inner = guard.size(source, dim);
+        result_size(guard, dim, &[low[dim], inner, high[dim]]);
+    }
+}
+
 fn expansion(guard: &mut Guard<'_>, source: Value) {
     let sizes = views::mixed_list(&guard.builder, guard.op, "output_shape", "static_output_shape");
     for (dim, group) in
@@ -135,6 +189,9 @@ fn reshape(guard: &mut Guard<'_>, source: Value, list: Value) {
         Mixed::from(guard.builder.convert(size, Type::index(), true))
     };
     let new: Vec<Mixed> = (0..to.rank()).map(listed).collect();
+    for (dim, &size) in new.iter().enumerate() {
+        result_size(guard, dim, &[size]);
+    }
     let old: Vec<Mixed> = (0..from.rank()).map(|dim| guard.size(source, dim)).collect();
     let (old, new) = (guard.product(old), guard.product(new));
     guard.require_equal(old, new, "reshapes {} elements into {}");
@@ -149,7 +206,8 @@ fn inserted_part(guard: &mut Guard<'_>, part: Value) {
     }
 }
 
-/// An index that is no plain loop is tested in the first and the last iteration.
+/// An index that is no plain loop is tested where it is least and greatest; if it is not linear, in the
+/// first and the last iteration.
 fn loop_nest(guard: &mut Guard<'_>, nest: &Structured) {
     let sources: Vec<_> = (0..nest.loops()).map(|dim| nest.extent_source(&guard.builder, dim)).collect();
     let extents: Vec<Mixed> = sources.iter().map(|&(operand, dim)| guard.size(operand, dim)).collect();
@@ -157,8 +215,15 @@ fn loop_nest(guard: &mut Guard<'_>, nest: &Structured) {
         for (dim, &index) in map.results.iter().enumerate() {
             let Some(own) = index.as_dim() else {
                 let (runs, first) = (guard.none_is_zero(&extents), vec![guard.builder.index(0); extents.len()]);
-                for corner in [first, extents.iter().map(|&extent| guard.last_of(0.into(), extent, 1.into())).collect()]
-                {
+                let last: Vec<Value> =
+                    extents.iter().map(|&extent| guard.last_of(0.into(), extent, 1.into())).collect();
+                let mut corners = [first, last];
+                let [least, greatest] = &mut corners;
+                let factors = index.linear(extents.len(), 0).map(|sum| sum.coefficients).unwrap_or_default();
+                for at in (0..factors.len()).filter(|&at| factors[at] < 0) {
+                    std::mem::swap(&mut least[at], &mut greatest[at]);
+                }
+                for corner in corners {
                     let index = guard.builder.affine_expr(index, &corner, &[]);
                     guard.require_inside(index, operand, dim, runs);
                 }

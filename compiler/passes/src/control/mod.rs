@@ -1,6 +1,7 @@
 //! From structured control flow to blocks: threads, tasks, flattening, and errors as edges and statuses.
 
 mod buffer_ops;
+mod dispatch;
 mod error_edges;
 mod fallible;
 mod flatten;

@@ -4,11 +4,12 @@
 //! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
 
 use mlirc_analysis::{effects, layout};
-use mlirc_dialects::llvm::{Linkage, Llvm};
+use mlirc_dialects::llvm::Llvm;
 use mlirc_ir::builtin::Module;
 use mlirc_ir::{Attr, Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, Severity, Symbols, Type, check, traits};
 
 use crate::Context;
+use crate::linking::{is_local, kept_and_dropped, renamed, symbol_type};
 use crate::to_core::LIBC_SYMBOLS;
 
 pub(super) const LAYOUT_SPEC: &str = "dlti.dl_spec";
@@ -32,13 +33,14 @@ pub(super) fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
     for &op in members.iter().filter(|&&op| !is_local(ir, op)).collect::<Vec<_>>() {
         let Some(name) = ir.symbol_name(op) else { continue };
         if let Some(earlier) = owners.insert(name, op) {
-            let (kept, dropped) = if is_declaration(ir, op) { (earlier, op) } else { (op, earlier) };
+            let (kept, dropped) = kept_and_dropped(ir, earlier, op)
+                .ok_or_else(|| ir.error(op, format!("exports @{name}, and so does another module")))?;
             check_link(ir, kept, dropped, context)?;
             owners.insert(name, kept);
             ir.erase(dropped);
         }
     }
-    let mut renames: FxHashMap<(Op, &str), Attr> = FxHashMap::default();
+    let mut renames: FxHashMap<(Op, &str), &str> = FxHashMap::default();
     let originals = Symbols::new(ir, root);
     for &op in &members {
         let Some((name, module)) = ir.symbol_name(op).zip(ir.parent_op(op)).filter(|_| is_local(ir, op)) else {
@@ -46,7 +48,7 @@ pub(super) fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
         };
         if LIBC_SYMBOLS.contains(&name) || *owners.entry(name).or_insert(op) != op {
             let fresh = originals.unique_name(root, &format!("{name}.{}", op.index()));
-            renames.insert((module, name), Attr::symbol(fresh));
+            renames.insert((module, name), fresh);
             ir.set_attr(op, "sym_name", Attr::string(fresh));
         }
     }
@@ -55,7 +57,7 @@ pub(super) fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
         if !renames.is_empty() {
             for user in ir.walk(op) {
                 for (key, value) in ir.attrs(user).to_vec() {
-                    ir.set_attr(user, key, renamed(value, &|name| renames.get(&(module, name.as_symbol()?)).copied()));
+                    ir.set_attr(user, key, renamed(value, &|name| renames.get(&(module, name)).copied()));
                 }
             }
         }
@@ -73,24 +75,15 @@ fn belongs_in_module(ir: &Ir, op: Op) -> bool {
     ir.has_trait(op, traits::SYMBOL) || matches!(Llvm::of(ir, op), Some(Llvm::GlobalCtors | Llvm::GlobalDtors))
 }
 
-fn is_declaration(ir: &Ir, op: Op) -> bool {
-    let has_body = ir.regions(op).iter().any(|&region| ir.entry(region).is_some());
-    !has_body && ir.attr(op, "initial_value").or(ir.attr(op, "value")).is_none() && !Linkage::of(ir, op).is_local()
-}
-
-fn is_local(ir: &Ir, op: Op) -> bool {
-    !is_declaration(ir, op) && (!ir.is_public(op) || Linkage::of(ir, op).is_local())
-}
-
 fn check_link(ir: &Ir, kept: Op, dropped: Op, context: &Context<'_>) -> Result {
     let name = ir.symbol_name(kept).unwrap_or_default();
-    let ty = |op| ["function_type", "type", "global_type"].into_iter().find_map(|key| ir.attr(op, key)?.as_type());
+    let ty = |op| symbol_type(ir, op);
     let has_index = |ty: &Type| ty.element().is_index() || ty.is_memref();
     let width_matters = ty(kept).is_some_and(|ty| {
         ty.as_function().map_or(ty.element().is_index(), |(from, to)| from.iter().chain(to).any(has_index))
     });
     let same_width = layout::index_bits(ir, kept, context.target) == layout::index_bits(ir, dropped, context.target);
-    check!(ir, kept, is_declaration(ir, dropped), "exports @{name}, and so does another module");
+
     check!(
         ir,
         dropped,
@@ -98,13 +91,6 @@ fn check_link(ir: &Ir, kept: Op, dropped: Op, context: &Context<'_>) -> Result {
         "declares @{name} with another type or width of index than it has in another module"
     );
     Ok(())
-}
-
-fn renamed(attr: Attr, new_name: &impl Fn(Attr) -> Option<Attr>) -> Attr {
-    match attr.as_array() {
-        Some(items) => Attr::array(items.iter().map(|&item| new_name(item).unwrap_or(item))),
-        None => new_name(attr).unwrap_or(attr),
-    }
 }
 
 fn keep_index_width(ir: &mut Ir, op: Op, root: Op, context: &Context<'_>) {

@@ -2,7 +2,8 @@
 //!
 //! The body of a function that can fail moves to `NAME.status`, which takes a pointer for the error after
 //! its arguments and returns a flag after its results. `NAME` keeps its signature, and ends the program
-//! on an error. If one function value can fail, all of them point to status functions.
+//! on an error. If one function value can fail, all of them point to status functions, unless a public
+//! function takes or returns one: see [`dispatch`].
 
 use mlirc_dialects::asynchronous::Async;
 use mlirc_dialects::eh::{self, Eh};
@@ -10,16 +11,14 @@ use mlirc_dialects::func::{self, Func, FuncOp};
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::{Build, ub};
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{
-    Attr, Block, Builder, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Severity, Symbols, Type,
-    Value, check,
-};
+use mlirc_ir::{Attr, Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Symbols, Type, Value, check};
 
+use super::dispatch;
 use super::fallible::{Fallible, Source};
 use crate::Context;
 use crate::to_core::{C_INTERFACE, Runtime, entry_slot, error_struct};
 
-pub(super) fn errors_to_status(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     let (fallible, ops) = (Fallible::new(ir, root), ir.walk(root));
     // What is invoked may have lost its last way to fail, when a handler turned out to be unreachable.
     let values_fail =
@@ -28,7 +27,6 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, context: &mut Context<'_>)
         ops.iter().filter_map(|&op| eh::Invoke::of(ir, op)?.callee(ir).as_symbol()).collect();
     if values_fail {
         keep_function_values_inside(ir, root, &ops)?;
-        context.messages.extend(ops.iter().filter_map(|&op| warn_of_exported_function_values(ir, op)));
     }
     let as_values: FxHashSet<&str> = ops
         .iter()
@@ -40,20 +38,28 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, context: &mut Context<'_>)
         .flat_map(|&op| ir.attrs(op))
         .filter_map(|entry| entry.1.as_symbol())
         .collect();
+    let are_plain = values_fail && ops.iter().any(|&op| exports_function_values(ir, op));
     let mut lowering = Lowering {
         runtime: Runtime::new(ir, root),
         status: FxHashMap::default(),
         slots: FxHashMap::default(),
         values_fail,
+        plain_values: are_plain.then(FxHashMap::default),
+        dispatchers: FxHashMap::default(),
     };
     for function in ir.functions(root).into_iter().filter_map(|op| Func::of(ir, op)).collect::<Vec<_>>() {
         let text = ir.symbol_name(function.0).unwrap_or_default();
         let name = Attr::symbol(text);
         if fallible.callee_can_fail(name) {
-            let is_named =
-                ir.is_public(function.0) || from_llvm.contains(text) || ir.attr(function.0, C_INTERFACE).is_some();
+            let failing_values = lowering.plain_values.as_mut().filter(|_| as_values.contains(text));
+            let ty = Type::function(function.inputs(ir), function.results(ir));
+            let is_plain_value = failing_values.map(|values| values.entry(ty).or_default().push(name)).is_some();
+            let is_named = is_plain_value
+                || ir.is_public(function.0)
+                || from_llvm.contains(text)
+                || ir.attr(function.0, C_INTERFACE).is_some();
             lowering.split(ir, function, name, is_named);
-        } else if as_values.contains(text) || invoked.contains(text) {
+        } else if (as_values.contains(text) && !are_plain) || invoked.contains(text) {
             lowering.adapt(ir, function, name);
         }
     }
@@ -67,7 +73,7 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, context: &mut Context<'_>)
 
 fn keep_function_values_inside(ir: &Ir, root: Op, ops: &[Op]) -> Result {
     let symbols = Symbols::new(ir, root);
-    let is_function = |value: &Value| ir.ty(*value).element().as_function().is_some();
+    let is_function = |value: &Value| holds_function(ir.ty(*value));
     for &op in ops {
         let callee = ir.attr(op, "callee").and_then(|callee| Func::of(ir, symbols.resolve(ir, op, callee)?));
         let leaves = callee.is_some_and(|callee| callee.entry(ir).is_none()) || Cast::of(ir, op).is_some();
@@ -81,12 +87,14 @@ fn keep_function_values_inside(ir: &Ir, root: Op, ops: &[Op]) -> Result {
     Ok(())
 }
 
-/// Not an error, since most public functions are only ever called from their own module.
-fn warn_of_exported_function_values(ir: &Ir, op: Op) -> Option<Diagnostic> {
-    let function = Func::of(ir, op).filter(|_| ir.is_public(op))?;
-    let message = "external code must not call this function: it takes or returns a function value, and some function that is used as a value can fail";
-    let warning = Diagnostic::new(Severity::Warning, ir.loc(op), message).help("mark it 'private'");
-    function.inputs(ir).iter().chain(function.results(ir)).any(|ty| ty.as_function().is_some()).then_some(warning)
+fn holds_function(ty: Type) -> bool {
+    ty.element().as_function().is_some()
+}
+
+fn exports_function_values(ir: &Ir, op: Op) -> bool {
+    Func::of(ir, op)
+        .filter(|_| ir.is_public(op))
+        .is_some_and(|function| function.inputs(ir).iter().chain(function.results(ir)).copied().any(holds_function))
 }
 
 struct Lowering {
@@ -96,6 +104,9 @@ struct Lowering {
     /// Where each function receives the errors of its callees.
     slots: FxHashMap<Op, Value>,
     values_fail: bool,
+    /// If function values keep the plain convention: those that can fail, by type.
+    plain_values: Option<FxHashMap<Type, Vec<Attr>>>,
+    dispatchers: FxHashMap<Type, Attr>,
 }
 
 fn status_type(ty: Type) -> Type {
@@ -103,11 +114,11 @@ fn status_type(ty: Type) -> Type {
     Type::function(&[inputs, &[Type::ptr()]].concat(), &[results, &[Type::i1()]].concat())
 }
 
-fn cast(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
+pub(super) fn cast(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
     builder.simple(Cast::def(), &[value], ty)
 }
 
-fn return_with(builder: &mut Builder<'_>, results: &[Value], failed: bool) {
+pub(super) fn return_with(builder: &mut Builder<'_>, results: &[Value], failed: bool) {
     let flag = builder.bool(failed);
     func::Return::build(builder, &[results, &[flag]].concat());
 }
@@ -170,6 +181,20 @@ impl Lowering {
         });
     }
 
+    /// The function that `call` goes through, to reach a plain function value of type `ty`.
+    fn dispatcher(&mut self, ir: &mut Ir, call: Op, ty: Type) -> Attr {
+        *self.dispatchers.entry(ty).or_insert_with(|| {
+            let (inputs, results) = status_type(ty).as_function().unwrap_or_default();
+            let caller = ir.parent_op(call).expect("the call is in a function");
+            let builder = &mut Builder::before(ir, caller);
+            let function = self.runtime.add_function(builder, "mlirc.dispatch", &[&[ty], inputs].concat(), results);
+            super::outline::inherit_attrs(builder.ir, function.0, caller);
+            let names = self.plain_values.iter().filter_map(|values| values.get(&ty)).flatten();
+            dispatch::define(builder, function, &names.map(|name| (*name, self.status[name])).collect::<Vec<_>>());
+            Attr::symbol(builder.symbol_name(function.0).unwrap_or_default())
+        })
+    }
+
     fn slot(&mut self, builder: &mut Builder<'_>) -> Value {
         let function = builder.owner(builder.point.block(builder)).expect("the block is in a function");
         *self.slots.entry(function).or_insert_with(|| entry_slot(builder, error_struct()))
@@ -199,6 +224,15 @@ impl Lowering {
                     func::Call::build(builder, &[invoke.arguments(builder), vec![slot]].concat(), &types, callee);
                 branch_on_status(builder, op, call.0, slot);
             }
+            Some(Eh::InvokeIndirect) if self.plain_values.is_some() => {
+                let (invoke, slot) = (eh::InvokeIndirect(op), self.slot(builder));
+                let (value, ty) = (invoke.callee(builder), builder.ty(invoke.callee(builder)));
+                let (callee, arguments) =
+                    (self.dispatcher(builder, op, ty), [vec![value], invoke.arguments(builder), vec![slot]].concat());
+                let call =
+                    func::Call::build(builder, &arguments, status_type(ty).as_function().unwrap_or_default().1, callee);
+                branch_on_status(builder, op, call.0, slot);
+            }
             Some(Eh::InvokeIndirect) => {
                 let (invoke, slot) = (eh::InvokeIndirect(op), self.slot(builder));
                 let ty = status_type(builder.ty(invoke.callee(builder)));
@@ -212,6 +246,7 @@ impl Lowering {
                 branch_on_status(builder, op, call.0, slot);
             }
             _ if self.values_fail
+                && self.plain_values.is_none()
                 && FuncOp::of(builder, op) == Some(FuncOp::Constant)
                 && let Some(status) = status_of("value") =>
             {

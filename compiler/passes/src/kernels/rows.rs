@@ -26,10 +26,10 @@ pub(super) fn emit(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning
 }
 
 /// The stage that computes longest fetches the next row of each large input, so that memory is never idle.
-fn fetch_next_rows(builder: &mut Builder<'_>, nests: &mut [Nest], row: usize) {
+fn fetch_next_rows(builder: &mut Builder<'_>, nests: &mut [Nest], row: usize, tuning: Tuning<'_>) {
     let one = builder.index(1);
     for reader in nests.to_vec() {
-        for mut access in reader.large_inputs(builder) {
+        for mut access in reader.large_inputs(builder, tuning) {
             let is_fetched = nests.iter().flat_map(|nest| &nest.ahead).any(|other| other.source == access.source);
             let lengths =
                 |nest: &Nest| (row + 1..nest.extents.len()).map(|dim| nest.extent(builder, dim)).collect::<Vec<_>>();
@@ -44,7 +44,7 @@ fn fetch_next_rows(builder: &mut Builder<'_>, nests: &mut [Nest], row: usize) {
 
 fn by_rows(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) -> Option<String> {
     if let Some(row) = stages.rows.checked_sub(1) {
-        fetch_next_rows(builder, &mut stages.nests, row);
+        fetch_next_rows(builder, &mut stages.nests, row, tuning);
     }
     let row_extents = stages.nests.first()?.extents[..stages.rows].to_vec();
     let rows = product(builder, &row_extents);

@@ -92,8 +92,7 @@ pub(super) fn generate(builder: &mut Builder<'_>, generate: Generate) -> Value {
 /// `None` for a border of one value, which fusion or the bufferizer does better.
 pub(super) fn pad(builder: &mut Builder<'_>, pad: Pad) -> Option<Value> {
     let (source, low, high) = (pad.source(builder), pad.low_padding(builder), pad.high_padding(builder));
-    let crops = low.iter().chain(&high).any(|width| width.known(builder).is_some_and(|width| width < 0));
-    if pad.uniform_value(builder).is_some() && !crops {
+    if pad.uniform_value(builder).is_some() {
         return None;
     }
     let inner = builder.tensor_sizes(source);

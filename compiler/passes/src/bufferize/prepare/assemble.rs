@@ -44,13 +44,39 @@ fn concatenate(builder: &mut Builder<'_>, concat: Concat) -> Value {
     inputs.iter().zip(&slices).fold(empty, |whole, (&input, slice)| builder.insert_slice(input, whole, slice))
 }
 
+/// A negative width crops. Returns what is left of the source, and widths that are not negative.
+fn cropped(builder: &mut Builder<'_>, pad: Pad) -> (Value, Vec<Mixed>, Vec<Mixed>) {
+    let (source, mut low, mut high) = (pad.source(builder), pad.low_padding(builder), pad.high_padding(builder));
+    let may_crop =
+        |dim: &usize| [low[*dim], high[*dim]].iter().any(|width| width.known(builder).is_none_or(|width| width < 0));
+    let dims: Vec<usize> = (0..low.len()).filter(may_crop).collect();
+    if dims.is_empty() {
+        return (source, low, high);
+    }
+    let mut kept = Slice::dense(&vec![Mixed::Static(0); low.len()], &builder.tensor_sizes(source));
+    for dim in dims {
+        let [zero, before, size, after] =
+            [Mixed::Static(0), low[dim], kept.sizes[dim], high[dim]].map(|number| builder.materialize(number));
+        let (end, skipped) = (builder.addi(before, size), builder.subi(zero, before));
+        let total = builder.addi(end, after);
+        let [start, end, skipped] = [(before, total), (end, total), (skipped, size)].map(|(number, most)| {
+            let number = builder.minsi(number, most);
+            builder.maxsi(number, zero)
+        });
+        let parts = [start, builder.subi(total, end), skipped, builder.subi(end, start)];
+        [low[dim], high[dim], kept.offsets[dim], kept.sizes[dim]] =
+            parts.map(|part| builder.constant_int(part).map_or(part.into(), Mixed::Static));
+    }
+    (builder.extract_slice(source, &kept), low, high)
+}
+
 /// Fills only the border: in each dimension, the two slabs beside what the earlier ones left.
 fn surround(builder: &mut Builder<'_>, pad: Pad, mut value: Value) -> Value {
     if let Some(constant) = builder.defining_op(value).filter(|&op| builder.has_trait(op, traits::CONSTANT)) {
         let copy = builder.clone_op(constant, &mut Mapping::default());
         value = builder.result(copy);
     }
-    let (source, low, high) = (pad.source(builder), pad.low_padding(builder), pad.high_padding(builder));
+    let (source, low, high) = cropped(builder, pad);
     let inner = builder.tensor_sizes(source);
     let ends: Vec<Mixed> = low.iter().zip(&inner).map(|(&low, &size)| add(builder, low, size)).collect();
     let sizes: Vec<Mixed> = ends.iter().zip(&high).map(|(&end, &high)| add(builder, end, high)).collect();

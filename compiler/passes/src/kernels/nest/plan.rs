@@ -44,7 +44,7 @@ impl Nest {
         if let Ok(plan @ Plan { across: None, .. }) = plan
             && !nest.has_long_sum(builder)
         {
-            sweep::fetch_ahead(builder, &mut nest, plan);
+            sweep::fetch_ahead(builder, &mut nest, plan, tuning);
         }
         let by_input_rows = plan.is_ok_and(|plan| transpose::follows_input(builder, &nest, plan));
         let granule = |dim| match plan {

@@ -14,10 +14,8 @@ use super::lanes::Lanes;
 use super::{Access, Nest, Source, product};
 use crate::kernels::{CACHE_LINE_BYTES, Tuning};
 
-/// From this size an operand outgrows one core's share of the caches.
-const LARGE_BYTES: i64 = 3 << 20;
-/// An output that the program reads again is streamed only if it outgrows all of the last cache.
-const HUGE_BYTES: i64 = 24 << 20;
+/// An output that the program reads again is streamed only if it outgrows this many shares of the last cache.
+const SHARES_OF_CACHE: i64 = 8;
 const FETCH_DISTANCE_BYTES: i64 = 2048;
 /// Shorter rows are not worth cutting at a cache line.
 const LEAST_CUT_LINES: i64 = 8;
@@ -52,11 +50,11 @@ impl Nest {
     }
 
     /// The inputs that may be large, and are not broadcast.
-    pub fn large_inputs(&self, builder: &mut Builder<'_>) -> Vec<Access> {
+    pub fn large_inputs(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) -> Vec<Access> {
         let (parallel, mut large) = (self.dims(builder, false), Vec::new());
         for access in self.inputs.iter().map(|input| &input.access) {
             if parallel.iter().all(|&dim| access.varies(builder, dim))
-                && self.spans(builder, access, LARGE_BYTES).is_some()
+                && self.spans(builder, access, tuning.target.l3_bytes as i64).is_some()
             {
                 large.push(access.clone());
             }
@@ -66,8 +64,14 @@ impl Nest {
 
     /// Has the vectors along `dim` fetch what a later iteration is the first to read: the far corner of a window,
     /// some steps of the loop `next` on.
-    pub(super) fn fetch_ahead(&mut self, builder: &mut Builder<'_>, dim: usize, next: Option<(usize, i64)>) {
-        for mut access in self.large_inputs(builder) {
+    pub(super) fn fetch_ahead(
+        &mut self,
+        builder: &mut Builder<'_>,
+        dim: usize,
+        next: Option<(usize, i64)>,
+        tuning: Tuning<'_>,
+    ) {
+        for mut access in self.large_inputs(builder, tuning) {
             let Some(bytes) = element_bytes(builder, &access).filter(|_| access.stride(builder, dim) == Some(1)) else {
                 continue;
             };
@@ -109,7 +113,11 @@ impl Streaming {
         if !last.outputs.iter().all(|output| suits(&output.access)) || last.has_long_sum(builder) {
             return None;
         }
-        let pays = last.spans(builder, &last.outputs[0].access, if leaves { LARGE_BYTES } else { HUGE_BYTES })?;
+        let pays = last.spans(
+            builder,
+            &last.outputs[0].access,
+            tuning.target.l3_bytes as i64 * if leaves { 1 } else { SHARES_OF_CACHE },
+        )?;
         Some(Streaming { pays, line: CACHE_LINE_BYTES / bytes })
     }
 

@@ -90,9 +90,9 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
 }
 
 /// Windows are computed side by side, so they fetch for the group after the next.
-pub(super) fn fetch_ahead(builder: &mut Builder<'_>, nest: &mut Nest, plan: Plan) {
+pub(super) fn fetch_ahead(builder: &mut Builder<'_>, nest: &mut Nest, plan: Plan, tuning: Tuning<'_>) {
     let outer = output_order(builder, nest, Some(plan.dim)).pop().filter(|_| !nest.dims(builder, true).is_empty());
-    nest.fetch_ahead(builder, plan.dim, outer.map(|dim| (dim, 2 * MOST_JAMMED)));
+    nest.fetch_ahead(builder, plan.dim, outer.map(|dim| (dim, 2 * MOST_JAMMED)), tuning);
 }
 
 /// Iterations of an outer loop that run side by side, so that they share what they load.
