@@ -54,6 +54,7 @@ pub struct Subject {
 }
 
 const UPSTREAM_PASSES: &[&str] = &[
+    "--convert-linalg-to-loops",
     "--lower-vector-mask",
     "--lower-vector-multi-reduction",
     "--convert-vector-to-scf",

@@ -18,6 +18,8 @@ const AWAIT: &str = "$operand : type($operand) attr-dict";
 
 /// On a task or an `async.func`: the positions of the values that are buffers to free with the task.
 pub const FREES: &str = "mlirc.frees";
+/// On a task: it must have ended before the next op begins.
+pub const AT_ONCE: &str = "mlirc.at_once";
 
 pub fn token_type() -> Type {
     Type::named("async.token", &[])

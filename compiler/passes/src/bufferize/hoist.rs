@@ -12,12 +12,13 @@
 use mlirc_analysis::effects::is_speculatable;
 use mlirc_analysis::flows::Flows;
 use mlirc_dialects::bufferization::HandOver;
-use mlirc_dialects::{Build, cf, eh, memref};
+use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Point, Result, Selector, Value, traits};
 
 use super::outline::operand;
 use super::owners::{is_owned_alloc, lenders};
 use crate::Context;
+use crate::control::{Fallible, Source};
 
 /// A static buffer of more elements stays. The workspace serves it without an allocation, and inside
 /// the loop it can share its space with others.
@@ -26,6 +27,7 @@ const LARGEST_STATIC: i64 = 1 << 14;
 const LONGEST_SIZE: usize = 16;
 
 pub(super) fn hoist_buffers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+    let fallible = Fallible::new(ir, root);
     for function in ir.functions(root) {
         let ops = ir.walk(function);
         let allocs: Vec<Op> =
@@ -33,7 +35,7 @@ pub(super) fn hoist_buffers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Resul
         if allocs.is_empty() {
             continue;
         }
-        let (escapes, guards) = (escape_depths(ir, &ops), first_guards(ir, &ops));
+        let (escapes, guards) = (escape_depths(ir, &ops), first_guards(ir, &ops, &fallible));
         for alloc in allocs {
             let escapes_to = escapes.get(&ir.result(alloc)).copied().unwrap_or(usize::MAX);
             if !ir.operands(alloc).is_empty() {
@@ -73,10 +75,9 @@ fn escape_depths(ir: &Ir, ops: &[Op]) -> FxHashMap<Value, usize> {
 }
 
 /// For each op, the first op directly inside it that checks something or holds a check.
-fn first_guards(ir: &Ir, ops: &[Op]) -> FxHashMap<Op, Op> {
-    let checks = [cf::Assert::def(), eh::Raise::def(), eh::Fail::def()];
+fn first_guards(ir: &Ir, ops: &[Op], fallible: &Fallible) -> FxHashMap<Op, Op> {
     let mut guards = FxHashMap::default();
-    for &check in ops.iter().filter(|&&op| checks.contains(&ir.def(op))) {
+    for &check in ops.iter().filter(|&&op| Source::of(ir, op).is_some_and(|source| fallible.can_fail(source))) {
         for (inner, outer) in std::iter::once(check).chain(ir.ancestors(check)).zip(ir.ancestors(check)) {
             guards.entry(outer).or_insert(inner);
         }

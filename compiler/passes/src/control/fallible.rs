@@ -7,7 +7,7 @@ use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op};
 
 /// Where an error can come from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Here,
     Function(&'static str),
     /// Any function that is used as a value.
@@ -38,7 +38,7 @@ impl Source {
     }
 }
 
-pub(super) struct Fallible(FxHashSet<Source>);
+pub(crate) struct Fallible(FxHashSet<Source>);
 
 impl Fallible {
     /// An `llvm.func` keeps its C signature, so an error ends the program there, and it never fails.

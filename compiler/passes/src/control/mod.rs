@@ -13,6 +13,7 @@ mod status;
 mod tasks;
 mod work;
 
+pub(crate) use fallible::{Fallible, Source};
 pub use flatten::flatten_regions;
 use outline::Outliner;
 pub(crate) use outline::distinct_object;

@@ -3,7 +3,7 @@
 //! A task waits for its own dependencies, so the runtime keeps no graph. An `async.func` becomes a
 //! function that runs its body as a task at once, which defers its errors to the await.
 
-use mlirc_dialects::asynchronous::{self, Async, FREES, payload, token_type};
+use mlirc_dialects::asynchronous::{self, AT_ONCE, Async, FREES, payload, token_type};
 use mlirc_dialects::memref::{self, MemRef};
 use mlirc_dialects::scf::{self, ScfBuild};
 use mlirc_dialects::{Build, eh, func};
@@ -30,7 +30,7 @@ pub(super) fn outline_tasks(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Resul
                 let may_be_freed = |&value: &Value| {
                     frees_buffers && holds_buffer(builder.ty(value)) && !is_users_buffer(builder, value)
                 };
-                let at_once = builder.captures(op).iter().any(may_be_freed);
+                let at_once = builder.attr(op, AT_ONCE).is_some() || builder.captures(op).iter().any(may_be_freed);
                 spawn(builder, &mut outliner, op, at_once)
             }
             Async::Func => {

@@ -1,6 +1,6 @@
 //! The test at run time that picks between the new order and the source's.
 
-use mlirc_analysis::dependence::{Array, Nest, position_in_box};
+use mlirc_analysis::dependence::{Array, Nest, Sum, position_in_box};
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Builder, DataLayout, Type, Value};
@@ -17,7 +17,13 @@ pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, layout: &DataLayou
         }
         Array::Temporary { .. } => None,
     });
-    let (memrefs, mut tests): (Vec<_>, _) = (memrefs.collect(), Vec::from_iter(is_large(builder, nest)));
+    let (memrefs, mut tests): (Vec<_>, Vec<Value>) = (memrefs.collect(), Vec::from_iter(is_large(builder, nest)));
+    // The new bounds are sums of the parameters, which must not overflow where the source's did not.
+    let reach = 1i64 << (layout.pointer_bits - 4).min(40);
+    for &(_, parameter) in &nest.parameters {
+        let (shifted, width) = (offset(builder, parameter, reach), builder.index(2 * reach));
+        tests.push(builder.cmpi(IntPredicate::Ult, shifted, width));
+    }
     let mut spans = vec![None; memrefs.len()];
     for (second, &(b, writes_b)) in memrefs.iter().enumerate() {
         for (first, &(a, writes_a)) in memrefs[..second].iter().enumerate() {
@@ -32,7 +38,30 @@ pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, layout: &DataLayou
             }
         }
     }
+    for array in &nest.arrays {
+        if let Array::Temporary { sizes, .. } = array
+            && sizes.iter().any(|size| size.as_constant().is_none())
+        {
+            tests.push(is_affordable(builder, nest, sizes));
+        }
+    }
     tests.into_iter().reduce(|all, test| builder.andi(all, test))
+}
+
+/// A temporary's size comes from one bound of each loop, and another may be far tighter.
+fn is_affordable(builder: &mut Builder<'_>, nest: &Nest, sizes: &[Sum]) -> Value {
+    const TOO_MANY: i64 = (1 << 26) + 1;
+    let vars = Vars::new(&nest.parameters);
+    let [zero, mut count, too_many] = [0, 1, TOO_MANY].map(|number| builder.int(number, Type::i64()));
+    for size in sizes {
+        let size = vars.sum(builder, size);
+        let size = builder.convert(size, Type::i64(), true);
+        let size = builder.maxsi(size, zero);
+        let size = builder.minsi(size, too_many);
+        let product = builder.muli(count, size);
+        count = builder.minsi(product, too_many);
+    }
+    builder.cmpi(IntPredicate::Slt, count, too_many)
 }
 
 /// The address of the first element, and the one past the last.

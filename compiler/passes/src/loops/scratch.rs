@@ -28,7 +28,8 @@ fn privatise(nest: &Nest, array: usize) -> Option<Nest> {
         fill.domain.inequalities().iter().filter(|sum| own.iter().any(|&var| sum.uses(var))).cloned().collect();
     let is_covered = |statement: &Statement| {
         let inside = |access: &Access| {
-            filled
+            // The whole domain, since a condition around the fill may skip it.
+            fill.domain
                 .inequalities()
                 .iter()
                 .all(|sum| statement.domain.implies(&at_subscripts(sum, own, &access.subscripts)))

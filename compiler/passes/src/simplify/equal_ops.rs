@@ -5,6 +5,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use mlirc_dialects::linalg;
 use mlirc_ir::{Block, Cfg, FxHashMap, Ir, Op, Region, traits};
 
 /// Works on the ops inside `root`.
@@ -104,5 +105,11 @@ fn is_mergeable(ir: &Ir, op: Op) -> bool {
 
 fn are_equal(ir: &Ir, a: Op, b: Op) -> bool {
     let types = |op| ir.results(op).iter().map(|&result| ir.ty(result));
-    ir.def(a) == ir.def(b) && ir.operands(a) == ir.operands(b) && ir.attrs(a) == ir.attrs(b) && types(a).eq(types(b))
+    // A position is one in the loops of the op around it.
+    let means_the_same = linalg::Index::of(ir, a).is_none() || ir.block_of(a) == ir.block_of(b);
+    ir.def(a) == ir.def(b)
+        && ir.operands(a) == ir.operands(b)
+        && ir.attrs(a) == ir.attrs(b)
+        && types(a).eq(types(b))
+        && means_the_same
 }

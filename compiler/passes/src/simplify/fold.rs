@@ -12,6 +12,10 @@ pub fn fold_ops(ir: &mut Ir, root: Op, target: &Target) {
 fn fold_inside(ir: &mut Ir, parent: Op, index_bits: u32, target: &Target) {
     for index in 0..ir.regions(parent).len() {
         let region = ir.region(parent, index);
+        // Ops that nothing reaches may use one another in a circle, which a fold would follow for ever.
+        if ir.blocks(region).nth(1).is_some() && !ir.has_trait(parent, traits::UNREGISTERED) {
+            remove_unreachable_blocks(ir, region);
+        }
         let mut lost_an_edge = false;
         let mut block = ir.entry(region);
         while let Some(current) = block {

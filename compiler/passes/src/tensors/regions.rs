@@ -1,6 +1,6 @@
 //! Takes tensors out of the region ops that cannot carry them: parallel reductions and tasks.
 
-use mlirc_dialects::asynchronous::{Async, FREES, payload};
+use mlirc_dialects::asynchronous::{AT_ONCE, Async, FREES, payload};
 use mlirc_dialects::bufferization::{AllocTensor, ToBuffer, ToTensor};
 use mlirc_dialects::{Build, arith, scf};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Mapping, Mixed, Op, Type, TypeKind, Value};
@@ -71,6 +71,10 @@ fn hold_buffers_in_values(ir: &mut Ir, op: Op) {
     match Async::of(ir, op) {
         Some(Async::Yield | Async::Return) => give_buffers(ir, op),
         Some(Async::Execute) => {
+            // The bufferizer takes a task's reads to be over when the next op begins.
+            if ir.captures(op).iter().any(|&value| ir.ty(value).is_tensor() && ir.constant(value).is_none()) {
+                ir.set_attr(op, AT_ONCE, Attr::unit());
+            }
             for input in ir.args(ir.body(op)).to_vec() {
                 read_as_tensor(ir, input);
             }

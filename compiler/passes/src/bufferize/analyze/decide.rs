@@ -8,6 +8,7 @@ use mlirc_analysis::buffers::viewed_root;
 use mlirc_analysis::effects::Effects;
 use mlirc_dialects::bufferizable::{self, Access};
 use mlirc_dialects::bufferization::{Materialize, ToBuffer, ToTensor};
+use mlirc_dialects::memref::GetGlobal;
 use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{self, Tensor};
 use mlirc_dialects::views::Slice;
@@ -130,9 +131,7 @@ impl Walk<'_> {
             let obstacle = tensor::InsertSlice::of(self.ir, op).and_then(|_| self.obstacle(slot(op, 1), true));
             match obstacle {
                 Some(reason) => self.copy(slot(op, 1), reason),
-                None if self.aliases.leader(source) == self.aliases.leader(dest) => {
-                    self.copy(slot(op, 0), Reason::ReadBy(op))
-                }
+                None if self.is_overwritten_first(source, op) => self.copy(slot(op, 0), Reason::ReadBy(op)),
                 None => {}
             }
             if obstacle.is_none() {
@@ -140,6 +139,15 @@ impl Walk<'_> {
             }
         }
         self.bequeath(slot(op, 1));
+    }
+
+    /// Whether `source` may lie where `insertion` writes, or an earlier one of the same terminator does.
+    fn is_overwritten_first(&self, source: Value, insertion: Op) -> bool {
+        let ir = self.ir;
+        let earlier = |&op: &Op| ir.prev(op).filter(|&op| tensor::ParallelInsertSlice::of(ir, op).is_some());
+        std::iter::successors(Some(insertion), earlier)
+            .filter(|op| *op == insertion || !self.plan.in_place.contains(op))
+            .any(|op| self.aliases.leader(ir.operand(op, 1)) == self.aliases.leader(source))
     }
 
     fn copy(&mut self, slot: Use, reason: Reason) {
@@ -282,6 +290,10 @@ impl Walk<'_> {
                 Some(Tensor::ExtractSlice) => {
                     self.aliases.put_in_slice_of(heir, value, Slice::of(ir, slot.op));
                     self.origins.push((heir, Origin::Other));
+                    // With a stride of 0, several elements lie in one place.
+                    if Slice::of(ir, slot.op).strides.iter().any(|stride| stride.known(ir) == Some(0)) {
+                        self.aliases.class(heir).is_read_only = true;
+                    }
                 }
                 Some(Tensor::Cast) if !ir.ty(value).is_unranked() && !ir.ty(heir).is_unranked() => {
                     self.aliases.put_in_place_of(heir, value)
@@ -308,13 +320,7 @@ impl Walk<'_> {
             let is_writable = conversion.writable(ir).and(conversion.restrict(ir)).is_some();
             // Unranked tensors are contiguous, which an unranked memref need not be.
             let is_unranked = ir.ty(ir.result(op)).is_unranked();
-            let reason = if is_unranked {
-                Some(Reason::ReadOnly)
-            } else if is_writable {
-                None
-            } else {
-                self.clobber(conversion)
-            };
+            let reason = if is_unranked { Some(Reason::ReadOnly) } else { self.clobber(conversion, is_writable) };
             self.plan.snapshots.extend(reason.map(|reason| (op, reason)));
             self.source(
                 ir.result(op),
@@ -349,8 +355,9 @@ impl Walk<'_> {
         self.aliases.class(tensor).is_read_only |= is_read_only;
     }
 
-    /// An op that may change the memref while the tensor, or a view of it, is still needed.
-    fn clobber(&self, conversion: ToTensor) -> Option<Reason> {
+    /// An op that may change the memref while the tensor, or a view of it, is still needed. If it
+    /// `is_writable`, its updates lie in the memref too. Fusion may have moved their reads past such an op.
+    fn clobber(&self, conversion: ToTensor, is_writable: bool) -> Option<Reason> {
         let (ir, mut end) = (self.ir, 0);
         let (mut seen, mut pending) = (FxHashSet::default(), vec![conversion.result(ir)]);
         while let Some(value) = pending.pop() {
@@ -359,15 +366,18 @@ impl Walk<'_> {
                 .uses(value)
                 .iter()
                 .filter_map(|slot| self.roles.get(slot))
-                .filter(|role| role.access == Access::View);
+                .filter(|role| is_writable || role.access == Access::View);
             pending.extend(views.flat_map(|role| &role.heirs).filter(|&&heir| seen.insert(heir)));
         }
         let root = viewed_root(ir, conversion.buffer(ir));
         let may_reach = |&op: &Op| {
-            let is_last_read = Materialize::of(ir, op).is_some() && self.outline.span(op).end == end;
             let has_buffer =
                 || ir.operands(op).iter().any(|&value| ir.ty(value).is_memref() && viewed_root(ir, value) == root);
-            !is_last_read && (conversion.restrict(ir).is_none() || has_buffer())
+            // The rewrite copes with an overlap only where it can see it.
+            let is_last_read = Materialize::of(ir, op).is_some() && self.outline.span(op).end == end && has_buffer();
+            let finds_global =
+                || GetGlobal::defining(ir, root).is_some() && Call::of(ir, op, &self.program.symbols).is_some();
+            !is_last_read && (conversion.restrict(ir).is_none() || has_buffer() || finds_global())
         };
         // A tensor that a loop carries back also outlives the ops before its conversion.
         let goes_round = |&outer: &Op| {

@@ -3,7 +3,7 @@
 use mlirc_analysis::buffers::users_through_views;
 use mlirc_analysis::effects::Effects;
 use mlirc_dialects::bufferizable::{self, Access};
-use mlirc_dialects::bufferization::ToBuffer;
+use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
 use mlirc_dialects::memref::ExtractAlignedPointer;
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Use, Value, ValueDef, traits};
 
@@ -96,7 +96,9 @@ fn loop_heads(ir: &Ir, outline: &Outline) -> FxHashSet<mlirc_ir::Block> {
 }
 
 fn is_written_in_place(ir: &Ir, op: ToBuffer) -> bool {
-    let writes = |&(user, _): &(Op, usize)| Effects::own(ir, user).writes;
+    let writes = |&(user, _): &(Op, usize)| {
+        Effects::own(ir, user).writes || ToTensor::of(ir, user).is_some_and(|back| back.writable(ir).is_some())
+    };
     op.read_only(ir).is_none() && !buffer_escapes(ir, op) && users_through_views(ir, op.result(ir)).iter().any(writes)
 }
 

@@ -45,6 +45,10 @@ pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
         }
         remove_dead_ops(ir, function);
         for op in generics(ir, function) {
+            // Where blocks are out of order, a consumer has had its turn before its producer.
+            if ir.is_erased(op) {
+                continue;
+            }
             for op in reshapes::move_reshapes(ir, op).into_iter().chain([op]) {
                 absorb::absorb_producers(ir, op, context);
             }
