@@ -66,10 +66,6 @@ fn any_nested(ir: &Ir, op: Op, mut test: impl FnMut(Op, Effects) -> bool) -> boo
     found
 }
 
-pub fn may_read(ir: &Ir, op: Op) -> bool {
-    any_nested(ir, op, |_, own| own.reads)
-}
-
 /// Freeing counts as writing.
 pub fn may_write(ir: &Ir, op: Op) -> bool {
     any_nested(ir, op, |_, own| own.writes || own.frees)

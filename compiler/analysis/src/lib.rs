@@ -3,6 +3,7 @@
 //! Internal to mlirc: this API may change in any release.
 
 pub mod buffers;
+pub mod calls;
 pub mod dependence;
 pub mod effects;
 pub mod flows;

@@ -210,6 +210,22 @@ impl Type {
         if let TypeKind::Function { inputs, results } = self.kind() { Some((inputs, results)) } else { None }
     }
 
+    /// What `convert` makes of the type or, in a function type, of each input and result at any depth.
+    pub fn map_through_functions(self, convert: &impl Fn(Type) -> Type) -> Type {
+        let all = |types: &[Type]| types.iter().map(|ty| ty.map_through_functions(convert)).collect::<Vec<_>>();
+        self.as_function()
+            .map_or_else(|| convert(self), |(inputs, results)| Type::function(&all(inputs), &all(results)))
+    }
+
+    /// A memref with the shape and element of this tensor or memref, and the identity layout.
+    pub fn dense_memref(self, space: Option<Attr>) -> Type {
+        if self.is_unranked() {
+            Type::new(TypeKind::UnrankedMemRef { element: self.element(), space })
+        } else {
+            Type::memref_with(self.shape(), self.element(), None, space)
+        }
+    }
+
     pub fn float_kind(self) -> Option<FloatKind> {
         if let TypeKind::Float(kind) = self.kind() { Some(*kind) } else { None }
     }

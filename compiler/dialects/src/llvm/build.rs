@@ -2,7 +2,7 @@
 
 use mlirc_ir::{Attr, Builder, Mixed, NewOp, OpDef, Type, Value};
 
-use super::instructions::{AddrSpaceCast, Bitcast, ICmp, IntToPtr, PtrToInt, Select};
+use super::instructions::{ICmp, PtrToInt, Select};
 use super::*;
 use crate::arith::IntPredicate;
 use crate::{Build, builder_methods};
@@ -11,15 +11,9 @@ fn alignment_attr(alignment: Option<u64>) -> Option<Attr> {
     alignment.map(|bytes| Attr::i64(bytes as i64))
 }
 
-fn call(
-    builder: &mut Builder<'_>,
-    callee: Option<&str>,
-    operands: &[Value],
-    result: Option<Type>,
-    variadic: Option<Type>,
-) -> Option<Value> {
-    let (callee, variadic) = (callee.map(Attr::symbol), variadic.map(Attr::of_type));
-    Call::build(builder, operands, &[], result, callee, variadic, Some(Attr::i32s(&[])), None).result(builder)
+fn call(builder: &mut Builder<'_>, callee: Option<&str>, operands: &[Value], result: Option<Type>) -> Option<Value> {
+    Call::build(builder, operands, &[], result, callee.map(Attr::symbol), None, Some(Attr::i32s(&[])), None)
+        .result(builder)
 }
 
 fn masked(
@@ -36,7 +30,6 @@ builder_methods! {
     /// The `llvm` ops that lowerings make. Numbers and their arithmetic stay `arith` ops.
     LlvmBuild;
     fn llvm_constant(&mut self, value: Attr, ty: Type) -> Value { Constant::build(self, ty, value).result(self) }
-    fn llvm_undef(&mut self, ty: Type) -> Value { self.simple(Undef::def(), &[], ty) }
     fn llvm_poison(&mut self, ty: Type) -> Value { self.simple(Poison::def(), &[], ty) }
     /// All bits zero: for a pointer, null.
     fn llvm_zero(&mut self, ty: Type) -> Value { self.simple(Zero::def(), &[], ty) }
@@ -58,19 +51,13 @@ builder_methods! {
         let ty = Attr::of_type(c_function(inputs, result, variadic));
         Func::build(self, Attr::string(name), ty, None, None, None, None, None, None, None)
     }
-    fn llvm_return(&mut self, value: Option<Value>) { Return::build(self, value); }
     /// Calls an `llvm.func`, or a `func.func` whose several results are one struct.
     fn llvm_call(&mut self, callee: &str, arguments: &[Value], result: Option<Type>) -> Option<Value> {
-        call(self, Some(callee), arguments, result, None)
-    }
-    /// The first `fixed` arguments are the declared ones.
-    fn llvm_call_variadic(&mut self, callee: &str, arguments: &[Value], fixed: usize, result: Option<Type>) -> Option<Value> {
-        let ty = c_function(&self.types(&arguments[..fixed]), result, true);
-        call(self, Some(callee), arguments, result, Some(ty))
+        call(self, Some(callee), arguments, result)
     }
     /// A `func.func` with several results returns them as one struct.
     fn llvm_call_indirect(&mut self, callee: Value, arguments: &[Value], result: Option<Type>) -> Option<Value> {
-        call(self, None, &[&[callee], arguments].concat(), result, None)
+        call(self, None, &[&[callee], arguments].concat(), result)
     }
     fn llvm_load(&mut self, address: Value, ty: Type, alignment: Option<u64>) -> Value {
         Load::build(self, address, ty, alignment_attr(alignment), None, None, None, None, None).result(self)
@@ -111,9 +98,6 @@ builder_methods! {
         members.iter().zip(0..).fold(empty, |whole, (&member, at)| self.insert_value(whole, member, &[at]))
     }
     fn ptr_to_int(&mut self, pointer: Value, ty: Type) -> Value { self.simple(PtrToInt::def(), &[pointer], ty) }
-    fn int_to_ptr(&mut self, address: Value, ty: Type) -> Value { self.simple(IntToPtr::def(), &[address], ty) }
-    fn addrspace_cast(&mut self, pointer: Value, ty: Type) -> Value { self.simple(AddrSpaceCast::def(), &[pointer], ty) }
-    fn llvm_bitcast(&mut self, value: Value, ty: Type) -> Value { self.simple(Bitcast::def(), &[value], ty) }
     /// Compares pointers too.
     fn llvm_icmp(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Value {
         let ty = self.ty(a).with_element(Type::i1());

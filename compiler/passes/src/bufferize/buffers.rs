@@ -5,8 +5,6 @@ use mlirc_dialects::memref::{self, MemRefBuild};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, DYNAMIC, Mixed, Type, Value};
 
-use super::layouts::dense_in;
-
 /// Who frees a new buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Owner {
@@ -24,7 +22,7 @@ fn allocate(builder: &mut Builder<'_>, ty: Type, sizes: &[Value], owner: Owner) 
 
 /// A dense copy of `source` in the memory space `space`.
 pub(crate) fn duplicate(builder: &mut Builder<'_>, source: Value, space: Option<Attr>, owner: Owner) -> Value {
-    let ty = dense_in(builder.ty(source), space);
+    let ty = builder.ty(source).dense_memref(space);
     let copy = if ty.is_unranked() {
         allocate_unranked(builder, source, ty, owner)
     } else {
@@ -52,7 +50,7 @@ pub(super) fn densify(builder: &mut Builder<'_>, buffer: Value, space: Option<At
     let ty = builder.ty(buffer);
     let starts_dense = memref::layouts::is_contiguous(ty) && memref::layouts::strided(ty).1 == 0;
     if ty.memory_space() == space && (ty.layout().is_none() || starts_dense) {
-        builder.memref_cast(buffer, dense_in(ty, space))
+        builder.memref_cast(buffer, ty.dense_memref(space))
     } else {
         duplicate(builder, buffer, space, Owner::Compiler)
     }

@@ -6,32 +6,18 @@ use mlirc_dialects::memref::layouts::{collapsed_type, expanded_type, strided, su
 use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::Tensor;
 use mlirc_dialects::views::{self, Slice};
-use mlirc_ir::{Attr, DYNAMIC, FxHashMap, Ir, Op, Result, Type, TypeKind, Value};
+use mlirc_ir::{DYNAMIC, FxHashMap, Ir, Op, Result, Type, Value};
 
 use super::outline::{Outline, slot, tensor_operands, tensors};
 
 /// `ty` with a buffer of the identity layout in place of each tensor in it.
 pub(super) fn plain(ty: Type) -> Type {
-    let all = |types: &[Type]| types.iter().map(|&ty| plain(ty)).collect::<Vec<_>>();
-    match ty.kind() {
-        TypeKind::Tensor { .. } | TypeKind::UnrankedTensor(_) => dense_in(ty, None),
-        TypeKind::Function { inputs, results } => Type::function(&all(inputs), &all(results)),
-        _ => ty,
-    }
-}
-
-/// A memref with the shape and element of `like`, and the identity layout.
-pub(super) fn dense_in(like: Type, space: Option<Attr>) -> Type {
-    if like.is_unranked() {
-        Type::new(TypeKind::UnrankedMemRef { element: like.element(), space })
-    } else {
-        Type::memref_with(like.shape(), like.element(), None, space)
-    }
+    ty.map_through_functions(&|ty| if ty.is_tensor() { ty.dense_memref(None) } else { ty })
 }
 
 /// An unranked buffer always has the identity layout.
 pub(super) fn cast_type(source: Type, shaped_like: Type) -> Type {
-    let dense = dense_in(shaped_like, source.memory_space());
+    let dense = shaped_like.dense_memref(source.memory_space());
     if source.layout().is_none() || dense.is_unranked() {
         return dense;
     }
@@ -114,7 +100,7 @@ fn infer_results(ir: &Ir, op: Op, types: &mut FxHashMap<Value, Type>) -> Result 
     let (written, viewed) =
         (operands(|access| matches!(access, Access::Write { .. })), operands(|access| access == Access::View));
     if let Some((&source, others)) = viewed.split_first() {
-        let dense = dense_in(shaped_like, source.memory_space());
+        let dense = shaped_like.dense_memref(source.memory_space());
         let ty = match Tensor::of(ir, op) {
             Some(Tensor::Cast) => cast_type(source, shaped_like),
             Some(Tensor::ExtractSlice) => {
@@ -128,12 +114,12 @@ fn infer_results(ir: &Ir, op: Op, types: &mut FxHashMap<Value, Type>) -> Result 
         types.insert(result, ty);
     } else if let Some(alloc) = AllocTensor::of(ir, op) {
         let inherited = alloc.copy(ir).and_then(|source| type_of(ir, types, source).memory_space());
-        types.insert(result, dense_in(shaped_like, alloc.memory_space(ir).or(inherited)));
+        types.insert(result, shaped_like.dense_memref(alloc.memory_space(ir).or(inherited)));
     } else if let Some(conversion) = ToTensor::of(ir, op) {
         let buffer = ir.ty(conversion.buffer(ir));
         types.insert(
             result,
-            if buffer.strides_and_offset().is_some() { buffer } else { dense_in(buffer, buffer.memory_space()) },
+            if buffer.strides_and_offset().is_some() { buffer } else { buffer.dense_memref(buffer.memory_space()) },
         );
     }
     types.extend(

@@ -279,7 +279,7 @@ fn tensor_op(builder: &mut Builder<'_>, op: Op, kind: Tensor) -> Option<Value> {
         }
         Tensor::Reshape => {
             let (source, shape) = (densify(builder, operands[0], space), densify(builder, operands[1], None));
-            builder.simple(memref::Reshape::def(), &[source, shape], layouts::dense_in(ty, space))
+            builder.simple(memref::Reshape::def(), &[source, shape], ty.dense_memref(space))
         }
         _ => unreachable!("{kind:?} is not bufferizable"),
     })
@@ -304,7 +304,7 @@ fn bufferization_op(builder: &mut Builder<'_>, op: Op, kind: Bufferization) -> R
             let (space, sizes) = (alloc.memory_space(builder).or(space), alloc.sizes(builder));
             match alloc.copy(builder) {
                 Some(source) => duplicate(builder, source, space, Owner::Compiler),
-                None => builder.owned_alloc_of(layouts::dense_in(ty, space), &sizes),
+                None => builder.owned_alloc_of(ty.dense_memref(space), &sizes),
             }
         }
         Bufferization::ToTensor => {

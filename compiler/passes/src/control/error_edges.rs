@@ -6,7 +6,7 @@
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::func::{self, FuncOp};
 use mlirc_dialects::{Build, cf};
-use mlirc_ir::{Attr, Block, Builder, Cfg, InsertPoint, Ir, Op, Result, Type, Value};
+use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Result, Type, Value};
 
 use super::fallible::{Fallible, Source};
 use crate::Context;
@@ -29,18 +29,9 @@ pub(super) fn add_error_edges(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Res
                 _ => {}
             }
         }
-        remove_unreachable_blocks(ir, function);
+        crate::simplify::erase_unreachable_blocks(ir, function);
     }
     Ok(())
-}
-
-fn remove_unreachable_blocks(ir: &mut Ir, function: Op) {
-    let region = ir.region(function, 0);
-    if ir.blocks(region).nth(1).is_some() {
-        let cfg = Cfg::new(ir, region);
-        let dead: Vec<Block> = ir.blocks(region).filter(|&block| cfg.position(block).is_none()).collect();
-        dead.into_iter().for_each(|block| ir.erase_block(block));
-    }
 }
 
 fn to_call(ir: &mut Ir, invoke: eh::Invoke) {

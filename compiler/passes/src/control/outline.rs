@@ -1,5 +1,6 @@
 //! Moves the body of an op into a private function of its own.
 
+use mlirc_analysis::buffers::viewed_root;
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::memref::MemRef;
 use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Symbols, Type, Value, ValueDef, traits};
@@ -103,7 +104,7 @@ fn unaliased(ir: &Ir, op: Op, captures: &[Value]) -> Vec<bool> {
 
 /// The buffer that `memref` is a view of, if no other such buffer overlaps it.
 pub(crate) fn distinct_object(ir: &Ir, memref: Value) -> Option<Value> {
-    let base = viewed_buffer(ir, memref);
+    let base = viewed_root(ir, memref);
     let is_distinct = match ir.value_def(base) {
         ValueDef::Result(op, _) => {
             matches!(MemRef::of(ir, op), Some(MemRef::Alloc | MemRef::Alloca))
@@ -114,13 +115,4 @@ pub(crate) fn distinct_object(ir: &Ir, memref: Value) -> Option<Value> {
         ValueDef::Detached => false,
     };
     is_distinct.then_some(base)
-}
-
-/// What is left of `memref` when the views are taken off it.
-pub(crate) fn viewed_buffer(ir: &Ir, memref: Value) -> Value {
-    // Views in unreachable code can form a cycle.
-    const LONGEST_CHAIN: usize = 256;
-    let source =
-        |&view: &Value| ir.defining_op(view).filter(|&op| ir.has_trait(op, traits::VIEW)).map(|op| ir.operand(op, 0));
-    std::iter::successors(Some(memref), source).take(LONGEST_CHAIN).last().unwrap_or(memref)
 }

@@ -3,6 +3,7 @@
 //! A task waits for its own dependencies, so the runtime keeps no graph. An `async.func` becomes a
 //! function that runs its body as a task at once, which defers its errors to the await.
 
+use mlirc_analysis::buffers::viewed_root;
 use mlirc_dialects::asynchronous::{self, AT_ONCE, Async, FREES, payload, token_type};
 use mlirc_dialects::memref::{self, MemRef};
 use mlirc_dialects::scf::{self, ScfBuild};
@@ -10,7 +11,6 @@ use mlirc_dialects::{Build, eh, func};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Result, Type, Value};
 
 use super::Outliner;
-use super::outline::viewed_buffer;
 use crate::Context;
 
 pub(super) fn outline_tasks(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
@@ -49,7 +49,7 @@ fn holds_buffer(ty: Type) -> bool {
 }
 
 fn is_users_buffer(ir: &Ir, memref: Value) -> bool {
-    ir.defining_op(viewed_buffer(ir, memref)).is_some_and(|op| {
+    ir.defining_op(viewed_root(ir, memref)).is_some_and(|op| {
         matches!(MemRef::of(ir, op), Some(MemRef::Alloc | MemRef::Alloca | MemRef::GetGlobal))
             && ir.attr(op, memref::OWNED).is_none()
     })

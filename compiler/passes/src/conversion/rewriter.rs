@@ -112,10 +112,6 @@ impl<'a> Rewriter<'a> {
         Ok((self.types)(ty).map_err(|reason| Diagnostic::error(self.loc, reason))?)
     }
 
-    pub fn convert_types(&self, types: &[Type]) -> Outcome<Vec<Type>> {
-        Ok(types.iter().map(|&ty| self.convert_type(ty)).collect::<Outcome<Vec<_>>>()?.concat())
-    }
-
     /// The values of the converted types that stand for `value`.
     pub fn converted(&mut self, value: Value) -> Outcome<Vec<Value>> {
         let types = self.convert_type(self.ty(value))?;

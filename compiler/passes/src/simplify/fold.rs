@@ -2,7 +2,7 @@
 
 use mlirc_analysis::layout;
 use mlirc_dialects::{Build, cf, fold::fold};
-use mlirc_ir::{Attr, Builder, Cfg, Folded, InsertPoint, Ir, Op, Point, Region, Selector, Target, traits};
+use mlirc_ir::{Attr, Builder, Folded, InsertPoint, Ir, Op, Point, Selector, Target, traits};
 
 /// Works on the ops inside `root`, once each and in order. The constants that it leaves unused stay.
 pub fn fold_ops(ir: &mut Ir, root: Op, target: &Target) {
@@ -12,10 +12,6 @@ pub fn fold_ops(ir: &mut Ir, root: Op, target: &Target) {
 fn fold_inside(ir: &mut Ir, parent: Op, index_bits: u32, target: &Target) {
     for index in 0..ir.regions(parent).len() {
         let region = ir.region(parent, index);
-        // Ops that nothing reaches may use one another in a circle, which a fold would follow for ever.
-        if ir.blocks(region).nth(1).is_some() && !ir.has_trait(parent, traits::UNREGISTERED) {
-            remove_unreachable_blocks(ir, region);
-        }
         let mut lost_an_edge = false;
         let mut block = ir.entry(region);
         while let Some(current) = block {
@@ -40,7 +36,7 @@ fn fold_inside(ir: &mut Ir, parent: Op, index_bits: u32, target: &Target) {
             block = ir.next_block(current);
         }
         if lost_an_edge {
-            remove_unreachable_blocks(ir, region);
+            super::unreachable::erase_unreachable_in(ir, region);
         }
     }
 }
@@ -72,13 +68,6 @@ fn take_known_edge(ir: &mut Ir, op: Op) -> Option<()> {
     Builder::before(ir, op).br(target, &values);
     ir.erase(op);
     Some(())
-}
-
-fn remove_unreachable_blocks(ir: &mut Ir, region: Region) {
-    let cfg = Cfg::new(ir, region);
-    for block in ir.blocks(region).filter(|&block| cfg.position(block).is_none()).collect::<Vec<_>>() {
-        ir.erase_block(block);
-    }
 }
 
 /// Replaces a region-branch op whose choice is constant by the one region that runs, or by nothing.

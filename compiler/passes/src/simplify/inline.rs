@@ -87,15 +87,7 @@ fn move_body(ir: &mut Ir, callee: Op, call: Op) {
 }
 
 fn callees_first(functions: &[Op], calls: &FxHashMap<Op, Vec<(Op, Op)>>) -> Vec<Op> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut pending: Vec<(Op, bool)> = functions.iter().rev().map(|&function| (function, false)).collect();
-    while let Some((function, is_finished)) = pending.pop() {
-        if is_finished {
-            order.push(function);
-        } else if seen.insert(function) {
-            pending.push((function, true));
-            pending.extend(calls[&function].iter().map(|&(_, callee)| (callee, false)));
-        }
-    }
-    order
+    mlirc_analysis::calls::postorder(functions.iter().rev().copied(), |function| {
+        calls[&function].iter().map(|call| call.1)
+    })
 }

@@ -8,6 +8,7 @@ mod equal_ops;
 mod fold;
 mod inline;
 mod symbols;
+mod unreachable;
 
 pub use constants::propagate_constants;
 pub use dead_arguments::remove_dead_arguments;
@@ -16,6 +17,7 @@ pub use equal_ops::merge_equal_ops;
 pub use fold::fold_ops;
 pub use inline::inline_tensor_functions;
 pub use symbols::remove_unused_symbols;
+pub(crate) use unreachable::erase_unreachable_blocks;
 
 use crate::pipeline::Pass;
 

@@ -56,12 +56,7 @@ pub(super) fn lower(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
 }
 
 fn without_tokens(ty: Type) -> Type {
-    let all = |types: &[Type]| types.iter().map(|&ty| without_tokens(ty)).collect::<Vec<_>>();
-    match ty.as_function() {
-        Some((inputs, results)) => Type::function(&all(inputs), &all(results)),
-        None if ty == token_type() => Type::i1(),
-        None => ty,
-    }
+    if ty == token_type() { Type::i1() } else { ty }
 }
 
 /// Puts each op of a subgraph after those whose values it uses.

@@ -26,6 +26,15 @@ pub const EXACT: &str = "mlirc.exact";
 
 /// These change the signatures and the kinds of functions, so they come before anything that looks at those.
 pub const EARLY: &[Pass] = &[
+    // Ops that nothing reaches may use one another in a circle, which a pass would follow for ever.
+    Pass {
+        name: "drop-unreachable",
+        from_level: 0,
+        run: |ir, root, _| {
+            crate::simplify::erase_unreachable_blocks(ir, root);
+            Ok(())
+        },
+    },
     Pass { name: "lower-shapes", from_level: 0, run: shapes::lower },
     Pass { name: "lower-ml-program", from_level: 0, run: ml_program::lower },
 ];
@@ -67,6 +76,7 @@ fn decomposition(builder: &mut Builder<'_>, op: Op) -> Option<Vec<Value>> {
 
 /// Changes the types of what `op` defines, and those that its attributes spell.
 fn retype(ir: &mut Ir, op: Op, convert: fn(Type) -> Type) {
+    let convert = |ty: Type| ty.map_through_functions(&convert);
     let arguments = ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.args(block));
     for value in arguments.chain(ir.results(op)).copied().collect::<Vec<_>>() {
         ir.set_type(value, convert(ir.ty(value)));

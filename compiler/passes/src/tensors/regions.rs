@@ -3,7 +3,7 @@
 use mlirc_dialects::asynchronous::{AT_ONCE, Async, FREES, payload};
 use mlirc_dialects::bufferization::{AllocTensor, ToBuffer, ToTensor};
 use mlirc_dialects::{Build, arith, scf};
-use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Mapping, Mixed, Op, Type, TypeKind, Value};
+use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Mapping, Mixed, Op, Type, Value};
 
 use super::build::{carry_through_nest, take_block};
 
@@ -47,22 +47,11 @@ fn serialize(ir: &mut Ir, parallel: scf::Parallel) {
     ir.replace_op(parallel.0, &results);
 }
 
-fn buffer_type(tensor: Type) -> Type {
-    if tensor.is_unranked() {
-        Type::new(TypeKind::UnrankedMemRef { element: tensor.element(), space: None })
-    } else {
-        Type::memref(tensor.shape(), tensor.element())
-    }
-}
-
-/// `ty` with a buffer in place of the tensor of each `!async.value` in it.
+/// An `!async.value` with a buffer in place of its tensor.
 fn holding_buffers(ty: Type) -> Type {
-    let all = |types: &[Type]| types.iter().map(|&ty| holding_buffers(ty)).collect::<Vec<_>>();
-    match (payload(ty), ty.as_function()) {
-        (Some(held), _) if held.is_tensor() => Type::named("async.value", &[buffer_type(held)]),
-        (_, Some((inputs, results))) => Type::function(&all(inputs), &all(results)),
-        _ => ty,
-    }
+    payload(ty)
+        .filter(|held| held.is_tensor())
+        .map_or(ty, |held| Type::named("async.value", &[held.dense_memref(None)]))
 }
 
 /// A task gives a buffer that dies with its value, and whoever awaits it takes a copy.
@@ -98,7 +87,7 @@ fn hold_buffers_in_values(ir: &mut Ir, op: Op) {
 fn read_as_tensor(ir: &mut Ir, value: Value) -> Option<Value> {
     let ty = Some(ir.ty(value)).filter(|ty| ty.is_tensor())?;
     let (point, loc) = (InsertPoint::after_value(ir, value), ir.value_loc(value));
-    ir.set_type(value, buffer_type(ty));
+    ir.set_type(value, ty.dense_memref(None));
     let conversion = ToTensor::build(&mut Builder::new(ir, point, loc), value, ty, Some(Attr::unit()), None);
     ir.replace_uses_if(value, conversion.result(ir), |_, slot| slot.op != conversion.0);
     Some(conversion.result(ir))
@@ -109,7 +98,7 @@ fn give_buffers(ir: &mut Ir, end: Op) {
         (0..ir.operands(end).len()).filter(|&index| ir.ty(ir.operand(end, index)).is_tensor()).collect();
     for &index in &positions {
         let (tensor, mut builder) = (ir.operand(end, index), Builder::before(ir, end));
-        let buffer = builder.simple(ToBuffer::def(), &[tensor], buffer_type(builder.ty(tensor)));
+        let buffer = builder.simple(ToBuffer::def(), &[tensor], builder.ty(tensor).dense_memref(None));
         ir.set_operand(end, index, buffer);
     }
     if let Some(task) = ir.parent_op(end).filter(|_| !positions.is_empty()) {

@@ -45,9 +45,7 @@ pub(super) fn lower(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
 }
 
 fn lowered(ty: Type) -> Type {
-    let all = |types: &[Type]| types.iter().map(|&ty| lowered(ty)).collect::<Vec<_>>();
     match ty.kind() {
-        TypeKind::Function { inputs, results } => Type::function(&all(inputs), &all(results)),
         TypeKind::Named("shape.shape", _) => Type::tensor(&[DYNAMIC], Type::index()),
         TypeKind::Named("shape.size", _) => Type::index(),
         TypeKind::Named("shape.witness", _) => Type::i1(),

@@ -4,11 +4,8 @@
 //! afterwards. A loop that writes what it carries takes the buffer for itself, on entry and on each
 //! way round, so one walk is enough.
 
-use mlirc_analysis::buffers::viewed_root;
-use mlirc_analysis::effects::Effects;
 use mlirc_dialects::bufferizable::{self, Access};
-use mlirc_dialects::bufferization::{Materialize, ToBuffer, ToTensor};
-use mlirc_dialects::memref::GetGlobal;
+use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
 use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{self, Tensor};
 use mlirc_dialects::views::Slice;
@@ -21,12 +18,12 @@ use super::{Plan, Program, Reason, Summary};
 use crate::bufferize::calls::{Call, Origin, is_return};
 use crate::bufferize::outline::{Outline, operand, repeats, slot, tensor_operands, tensors};
 
-struct Walk<'a> {
-    ir: &'a Ir,
-    program: &'a Program,
-    outline: &'a Outline,
-    roles: &'a Roles,
-    liveness: Liveness<'a>,
+pub(super) struct Walk<'a> {
+    pub ir: &'a Ir,
+    pub program: &'a Program,
+    pub outline: &'a Outline,
+    pub roles: &'a Roles,
+    pub liveness: Liveness<'a>,
     aliases: Aliases,
     plan: Plan,
     summary: Summary,
@@ -38,16 +35,11 @@ struct Walk<'a> {
     /// Loops that took a slice of a tensor that lives on, each with that slice.
     lent: FxHashMap<Op, Vec<Value>>,
     /// The positions of the ops that may change a memref.
-    clobbers: Vec<usize>,
+    pub clobbers: Vec<usize>,
 }
 
 pub(super) fn decide(ir: &Ir, program: &Program, outline: &Outline) -> (Plan, Summary) {
     let (function, roles) = (outline.ops[0], roles(ir, program, outline));
-    let clobbers = |&position: &usize| {
-        let (op, effects) = (outline.ops[position], Effects::own(ir, outline.ops[position]));
-        let has_memref = || ir.operands(op).iter().any(|&value| ir.ty(value).is_memref());
-        (effects.writes || effects.frees) && (has_memref() || Call::of(ir, op, &program.symbols).is_some())
-    };
     let mut walk = Walk {
         ir,
         program,
@@ -61,7 +53,7 @@ pub(super) fn decide(ir: &Ir, program: &Program, outline: &Outline) -> (Plan, Su
         origins: Vec::new(),
         heirs: FxHashMap::default(),
         lent: FxHashMap::default(),
-        clobbers: (1..outline.ops.len()).filter(clobbers).collect(),
+        clobbers: super::snapshots::clobbers(ir, program, outline),
     };
     for (number, &argument) in ir.args(ir.body(function)).iter().enumerate().filter(|entry| ir.ty(*entry.1).is_tensor())
     {
@@ -353,52 +345,6 @@ impl Walk<'_> {
     fn source(&mut self, tensor: Value, origin: Origin, is_read_only: bool) {
         self.origins.push((tensor, origin));
         self.aliases.class(tensor).is_read_only |= is_read_only;
-    }
-
-    /// An op that may change the memref while the tensor, or a view of it, is still needed. If it
-    /// `is_writable`, its updates lie in the memref too. Fusion may have moved their reads past such an op.
-    fn clobber(&self, conversion: ToTensor, is_writable: bool) -> Option<Reason> {
-        let (ir, mut end) = (self.ir, 0);
-        let (mut seen, mut pending) = (FxHashSet::default(), vec![conversion.result(ir)]);
-        while let Some(value) = pending.pop() {
-            end = end.max(self.liveness.end(value));
-            let views = ir
-                .uses(value)
-                .iter()
-                .filter_map(|slot| self.roles.get(slot))
-                .filter(|role| is_writable || role.access == Access::View);
-            pending.extend(views.flat_map(|role| &role.heirs).filter(|&&heir| seen.insert(heir)));
-        }
-        let root = viewed_root(ir, conversion.buffer(ir));
-        let may_reach = |&op: &Op| {
-            let has_buffer =
-                || ir.operands(op).iter().any(|&value| ir.ty(value).is_memref() && viewed_root(ir, value) == root);
-            // The rewrite copes with an overlap only where it can see it.
-            let is_last_read = Materialize::of(ir, op).is_some() && self.outline.span(op).end == end && has_buffer();
-            let finds_global =
-                || GetGlobal::defining(ir, root).is_some() && Call::of(ir, op, &self.program.symbols).is_some();
-            !is_last_read && (conversion.restrict(ir).is_none() || has_buffer() || finds_global())
-        };
-        // A tensor that a loop carries back also outlives the ops before its conversion.
-        let goes_round = |&outer: &Op| {
-            ir.regions(outer)
-                .iter()
-                .filter_map(|&region| ir.entry(region))
-                .flat_map(|block| ir.args(block))
-                .any(|input| seen.contains(input))
-        };
-        let (start, end) =
-            match ir.ancestors(conversion.0).filter(goes_round).last().map(|outer| self.outline.span(outer)) {
-                Some(span) => (span.start, end.max(span.end)),
-                None => (self.outline.span(conversion.0).start, end),
-            };
-        let positions = &self.clobbers[self.clobbers.partition_point(|&position| position < start)..];
-        positions
-            .iter()
-            .take_while(|&&position| position < end)
-            .map(|&position| self.outline.ops[position])
-            .find(may_reach)
-            .map(Reason::ChangedBy)
     }
 
     fn spread_origins(&mut self) -> FxHashMap<Value, Origin> {

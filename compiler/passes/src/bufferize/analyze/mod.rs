@@ -13,6 +13,7 @@ mod aliases;
 mod decide;
 mod liveness;
 mod roles;
+mod snapshots;
 
 use std::collections::VecDeque;
 
@@ -133,16 +134,9 @@ pub(super) fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
 
 /// The reverse postorder of the graph whose edges lead from callees to callers.
 fn callees_first(functions: &[Op], callers: &FxHashMap<Op, Vec<Op>>) -> Vec<Op> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut stack: Vec<(Op, bool)> = functions.iter().map(|&function| (function, false)).collect();
-    while let Some((function, is_done)) = stack.pop() {
-        if is_done {
-            order.push(function);
-        } else if seen.insert(function) {
-            stack.push((function, true));
-            stack.extend(callers.get(&function).into_iter().flatten().map(|&caller| (caller, false)));
-        }
-    }
+    let mut order = mlirc_analysis::calls::postorder(functions.iter().copied(), |function| {
+        callers.get(&function).into_iter().flatten().copied()
+    });
     order.reverse();
     order
 }

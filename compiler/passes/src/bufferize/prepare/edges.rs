@@ -5,7 +5,7 @@ use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{ExtractSlice, ParallelInsertSlice};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, eh};
-use mlirc_ir::{Attr, Builder, Cfg, FxHashMap, InsertPoint, Ir, Op, Symbols, Use};
+use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Symbols, Use};
 
 use crate::bufferize::calls::Call;
 
@@ -38,16 +38,6 @@ pub(super) fn wrap_public_functions(ir: &mut Ir, root: Op) {
         ir.set_attr(private, "no_inline", Func(public).no_inline(ir));
         symbols.add(ir, private);
         calls.iter().for_each(|&call| ir.set_attr(call, "callee", Attr::symbol(name)));
-    }
-}
-
-pub(super) fn erase_unreachable_blocks(ir: &mut Ir, function: Op) {
-    let regions = ir.walk(function).into_iter().flat_map(|op| ir.regions(op).to_vec());
-    for region in regions.filter(|&region| ir.blocks(region).nth(1).is_some()).collect::<Vec<_>>() {
-        let cfg = Cfg::new(ir, region);
-        for block in ir.blocks(region).filter(|&block| cfg.position(block).is_none()).collect::<Vec<_>>() {
-            ir.erase_block(block);
-        }
     }
 }
 

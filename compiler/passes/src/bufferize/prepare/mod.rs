@@ -15,7 +15,7 @@ pub(super) fn prepare(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         if !ir.walk(function).into_iter().any(|op| touches_tensors(ir, op)) {
             continue;
         }
-        edges::erase_unreachable_blocks(ir, function);
+        crate::simplify::erase_unreachable_blocks(ir, function);
         for op in ops_in_order(ir, function) {
             assemble::expand(ir, op);
             edges::isolate(ir, op);
