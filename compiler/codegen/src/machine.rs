@@ -207,6 +207,8 @@ impl Machine {
             has_fma,
             has_masked_memory,
             has_streaming_stores: backend == "x86-64",
+            has_float_extremes: !backend.starts_with("x86"),
+            has_vector_scale: backend == "x86-64" && vector_bits == 512,
             has_threads,
             l1_bytes,
             l2_bytes,

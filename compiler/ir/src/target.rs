@@ -98,6 +98,10 @@ pub struct Target {
     pub has_masked_memory: bool,
     /// Whether aligned vectors can be stored past the caches.
     pub has_streaming_stores: bool,
+    /// Whether IEEE's `maximum` and `minimum` are single instructions.
+    pub has_float_extremes: bool,
+    /// Whether multiplying a vector by powers of two, as `ldexp` does, is one instruction.
+    pub has_vector_scale: bool,
     pub has_threads: bool,
     /// Data cache sizes that blocking may count on. They follow from the CPU's name, never from the
     /// machine that compiles, so that builds are reproducible.
@@ -128,6 +132,8 @@ impl Default for Target {
             has_fma: false,
             has_masked_memory: false,
             has_streaming_stores: true,
+            has_float_extremes: false,
+            has_vector_scale: false,
             has_threads: true,
             l1_bytes: 32 << 10,
             l2_bytes: 256 << 10,

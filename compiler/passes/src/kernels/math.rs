@@ -1,4 +1,4 @@
-//! Replaces `f32` maths functions that may be approximated with polynomials, which vectorise.
+//! Replaces maths functions that may be approximated with polynomials, which vectorise.
 //!
 //! Each is within 4 ulp, and keeps NaN, infinities and the sign of zero. The coefficients are minimax
 //! fits on the ranges named below. Functions that need more precision inside work in `f64`.
@@ -7,10 +7,11 @@ use std::f64::consts::{FRAC_1_PI, LN_2, LOG2_E};
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{self, Arith, FloatPredicate as Is, IntPredicate};
+use mlirc_dialects::llvm::Ldexp;
 use mlirc_dialects::math::Math;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::{CombiningKind, VectorBuild};
-use mlirc_ir::{Attr, Builder, Ir, NewOp, Op, Result, Type, Value};
+use mlirc_ir::{Attr, Builder, Ir, NewOp, Op, Result, Target, Type, Value};
 
 use crate::conversion::{Conversion, Outcome, Rewriter};
 use crate::{Context, FloatMode};
@@ -28,8 +29,6 @@ const LOG: &[f64] = &[
     0.128_813_67,
     -0.078_601_33,
 ];
-/// `(tanh x / x - 1) / x²` in `x²`, for `|x| <= 0.625`.
-const TANH: &[f64] = &[-0.333_332_84, 0.133_315_15, -0.053_745_147, 0.020_655_222, -0.005_721_634_3];
 /// `erf x / x - 1` in `x²`, for `|x| <= 1`.
 const ERF_NEAR: &[f64] =
     &[0.128_379_166, -0.376_126_26, 0.112_835_854, -0.026_853_811, 0.005_188_327_3, -0.000_801_019_2, 7.853_857e-5];
@@ -38,6 +37,8 @@ const ERF_FAR: &[f64] =
     &[0.793_580_2, -0.261_780_08, -0.040_441_405, 0.018_629_517, 0.002_825_038, -0.001_570_707_3, 0.000_149_869_5];
 /// `ln 2` as a part whose products with small integers are exact, and the rest.
 const LN_2_PARTS: [f64; 2] = [0.693_359_375, LN_2 - 0.693_359_375];
+/// The same in `f64`.
+const LN_2_WIDE_PARTS: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
 /// The same for π, in `f64`.
 const PI_PARTS: [f64; 2] = [3.141_592_651_605_606, 1.984_187_159_361_081e-9];
 /// Past this, `sin` and `cos` go to the C library, which reduces exactly.
@@ -45,8 +46,12 @@ const LARGEST_ANGLE: f64 = 1_000_000.0;
 
 pub(super) fn has_polynomial(ir: &Ir, op: Op) -> bool {
     use Math::{Cos, Erf, Exp, Log, PowF, Sin, Tanh};
-    matches!(Math::of(ir, op), Some(Exp | Log | Tanh | Erf | Sin | Cos | PowF))
-        && ir.ty(ir.result(op)).element() == Type::f32()
+    let element = || ir.ty(ir.result(op)).element();
+    match Math::of(ir, op) {
+        Some(Exp | Log | Tanh) => [Type::f32(), Type::f64()].contains(&element()),
+        Some(Erf | Sin | Cos | PowF) => element() == Type::f32(),
+        _ => false,
+    }
 }
 
 pub(super) fn approximate(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
@@ -69,10 +74,10 @@ pub(super) fn approximate(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> R
         !has_polynomial(ir, op)
             || !ir.attr(op, FLAGS).is_some_and(|flags| flags.has_flag("afn") || flags.has_flag("fast"))
     };
-    let has_fma = context.target.has_fma;
+    let target = context.target;
     let expand = |rewriter: &mut Rewriter<'_>, op: Op| -> Outcome {
         let (kind, operands) = (Math::of(rewriter, op), rewriter.operands(op).to_vec());
-        let (mut floats, x) = (Floats { ty: rewriter.ty(operands[0]), builder: rewriter, has_fma }, operands[0]);
+        let (mut floats, x) = (Floats { ty: rewriter.ty(operands[0]), builder: rewriter, target }, operands[0]);
         let result = match kind {
             Some(Math::Exp) => floats.exp(x),
             Some(Math::Log) => floats.log(x),
@@ -110,7 +115,7 @@ impl From<f64> for Term {
 struct Floats<'a, 'ir> {
     builder: &'a mut Builder<'ir>,
     ty: Type,
-    has_fma: bool,
+    target: &'a Target,
 }
 
 /// Declares methods that apply a binary op to two terms.
@@ -141,7 +146,7 @@ impl<'ir> Floats<'_, 'ir> {
 
     fn mul_add(&mut self, a: impl Into<Term>, b: impl Into<Term>, c: impl Into<Term>) -> Value {
         let (a, b, c) = (self.value(a), self.value(b), self.value(c));
-        if self.has_fma {
+        if self.target.has_fma {
             return self.builder.fma(a, b, c);
         }
         let product = self.mul(a, b);
@@ -202,9 +207,14 @@ impl<'ir> Floats<'_, 'ir> {
         self.builder.binary(op.def(), a, b)
     }
 
+    /// A sum with this has no fraction.
+    fn shifter(&self) -> f64 {
+        1.5 * (1i64 << self.fraction_bits()) as f64
+    }
+
     /// `x * scale` rounded to an integer: as a float, and in the low bits of an integer.
     fn nearest(&mut self, x: Value, scale: f64) -> (Value, Value) {
-        let shifter = 1.5 * (1i64 << self.fraction_bits()) as f64;
+        let shifter = self.shifter();
         let shifted = self.mul_add(x, scale, shifter);
         (self.sub(shifted, shifter), self.bits(shifted))
     }
@@ -218,28 +228,43 @@ impl<'ir> Floats<'_, 'ir> {
         self.mul(x, power)
     }
 
-    /// `e^x` as `m * 2^n`.
-    fn exp_parts(&mut self, x: Value) -> (Value, Value) {
-        let (n, bits) = self.nearest(x, LOG2_E);
-        let r = LN_2_PARTS.iter().fold(x, |r, part| self.mul_add(n, -part, r));
+    /// The first of two choices for `f32`, the second for `f64`.
+    fn by_width<T>(&self, single: T, double: T) -> T {
+        if self.width() == 32 { single } else { double }
+    }
 
-        let tail = self.polynomial(r, EXP);
-        let rest = self.mul_add(tail, r, 1.0);
-        (self.mul_add(rest, r, 1.0), bits)
+    /// `e^x` as `(1 + r + r² * tail) * 2^n`: returns `r`, `tail` and the bits of `n`.
+    fn exp_parts(&mut self, x: Value) -> (Value, Value, Value) {
+        let (n, bits) = self.nearest(x, LOG2_E);
+        let r = self.by_width(LN_2_PARTS, LN_2_WIDE_PARTS).iter().fold(x, |r, part| self.mul_add(n, -part, r));
+        let series = reciprocal_factorials(14);
+        (r, self.polynomial(r, self.by_width(EXP, &series[2..])), bits)
     }
 
     fn exp(&mut self, x: Value) -> Value {
         // A product that underflows is slow on some processors, and masked scores are all down there.
-        let vanishes = self.test(x, Is::Olt, -104.0);
-        let zero = self.value(0.0);
+        let (lowest, highest) = self.by_width((-104.0, 89.0), (-746.0, 710.0));
+        let (vanishes, zero) = (self.test(x, Is::Olt, lowest), self.value(0.0));
         let x = self.builder.select(vanishes, zero, x);
-        let x = self.pick((x, Is::Ogt, 89.0), 89.0, x);
-        let (mantissa, n) = self.exp_parts(x);
-        // In two steps, which reaches both subnormal numbers and infinity.
-        let half = self.int(Arith::ShrSI, n, 1);
-        let (rest, partly) = (self.builder.subi(n, half), self.scaled(mantissa, half));
-        let result = self.scaled(partly, rest);
+        let x = self.pick((x, Is::Ogt, highest), highest, x);
+        let (r, tail, n) = self.exp_parts(x);
+        let slope = self.mul_add(tail, r, 1.0);
+        let mantissa = self.mul_add(slope, r, 1.0);
+        let result = self.scaled_freely(mantissa, n);
         self.builder.select(vanishes, zero, result)
+    }
+
+    /// As `scaled`, but it reaches subnormal numbers and infinity. `n` comes from `nearest`.
+    fn scaled_freely(&mut self, x: Value, n: Value) -> Value {
+        if self.target.has_vector_scale && self.width() == 32 && self.ty.is_vector() {
+            let shifter = self.value(self.shifter());
+            let shifter = self.bits(shifter);
+            let n = self.builder.subi(n, shifter);
+            return self.builder.binary(Ldexp::def(), x, n);
+        }
+        let half = self.int(Arith::ShrUI, n, 1);
+        let (rest, partly) = (self.builder.subi(n, half), self.scaled(x, half));
+        self.scaled(partly, rest)
     }
 
     /// A positive normal `x` as `m * 2^e`, with `m` from `1 / √2` to `√2`.
@@ -261,32 +286,43 @@ impl<'ir> Floats<'_, 'ir> {
     }
 
     fn log(&mut self, x: Value) -> Value {
-        let subnormal = (x, Is::Olt, f64::from(f32::MIN_POSITIVE));
-        let (scale, shift) = (self.pick(subnormal, f64::from(1 << 23), 1.0), self.pick(subnormal, 23.0, 0.0));
+        let subnormal = (x, Is::Olt, self.by_width(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE));
+        let places = self.fraction_bits();
+        let (scale, shift) =
+            (self.pick(subnormal, (1i64 << places) as f64, 1.0), self.pick(subnormal, places as f64, 0.0));
         let normal = self.mul(x, scale);
         let (mantissa, exponent) = self.split(normal);
-        let (f, exponent) = (self.sub(mantissa, 1.0), self.sub(exponent, shift));
-        let (tail, square, low) = (self.polynomial(f, LOG), self.mul(f, f), self.mul(exponent, LN_2_PARTS[1]));
-        let tail = self.mul_add(tail, f, -0.5);
-        let small = self.mul_add(tail, square, low);
+        let (f, exponent, ln_2) =
+            (self.sub(mantissa, 1.0), self.sub(exponent, shift), self.by_width(LN_2_PARTS, LN_2_WIDE_PARTS));
+        // ln(1 + f) = f + a * b
+        let (a, b) = if self.width() == 32 {
+            let tail = self.polynomial(f, LOG);
+            (self.mul_add(tail, f, -0.5), self.mul(f, f))
+        } else {
+            let divisor = self.add(f, 2.0);
+            let s = self.div(f, divisor);
+            let (square, negated) = (self.mul(s, s), self.builder.unary(Arith::NegF.def(), f));
+            let tail = self.polynomial(square, &(1..=10).map(|n| 2.0 / f64::from(2 * n + 1)).collect::<Vec<_>>());
+            (self.mul_add(tail, square, negated), s)
+        };
+        let low = self.mul(exponent, ln_2[1]);
+        let small = self.mul_add(a, b, low);
         let sum = self.add(small, f);
-        let finite = self.mul_add(exponent, LN_2_PARTS[0], sum);
+        let finite = self.mul_add(exponent, ln_2[0], sum);
         self.log_of_specials(x, finite)
     }
 
+    /// `m / (m + 2)`, where `m = e^2x - 1`.
     fn tanh(&mut self, x: Value) -> Value {
-        let (size, square) = (self.abs(x), self.mul(x, x));
-        let tail = self.polynomial(square, TANH);
-        let tail = self.mul(tail, square);
-        let near = self.mul_add(tail, size, size);
-        let capped = self.pick((size, Is::Ogt, 10.0), 10.0, size);
+        let (size, saturated, one) = (self.abs(x), self.by_width(10.0, 20.0), self.value(1.0));
+        let capped = self.pick((size, Is::Ogt, saturated), saturated, size);
         let twice = self.add(capped, capped);
-        let (mantissa, n) = self.exp_parts(twice);
-        let power = self.scaled(mantissa, n);
-        let divisor = self.add(power, 1.0);
-        let gap = self.div(2.0, divisor);
-        let far = self.sub(1.0, gap);
-        let result = self.pick((size, Is::Ogt, 0.625), far, near);
+        let (r, tail, n) = self.exp_parts(twice);
+        let (square, power) = (self.mul(r, r), self.scaled(one, n));
+        let (fraction, whole) = (self.mul_add(tail, square, r), self.sub(power, 1.0));
+        let m = self.mul_add(fraction, power, whole);
+        let divisor = self.add(m, 2.0);
+        let result = self.div(m, divisor);
         self.copysign(result, x)
     }
 
@@ -305,7 +341,7 @@ impl<'ir> Floats<'_, 'ir> {
     }
 
     fn doubles(&mut self) -> Floats<'_, 'ir> {
-        Floats { builder: self.builder, ty: self.ty.with_element(Type::f64()), has_fma: self.has_fma }
+        Floats { builder: self.builder, ty: self.ty.with_element(Type::f64()), target: self.target }
     }
 
     fn sine(&mut self, x: Value, cosine: bool) -> Value {

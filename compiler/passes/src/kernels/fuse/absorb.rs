@@ -1,15 +1,16 @@
 //! Computes an elementwise producer inside the body of its consumer.
 //!
 //! A producer that only moves data (a transpose, a broadcast, a fill) is absorbed by every consumer.
-//! One that computes is absorbed if that repeats no work.
+//! One that computes is absorbed if that repeats no work, or less than it would take to store its result.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::linalg::{Index, Structured};
 use mlirc_dialects::tensor::Empty;
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, InsertPoint, Ir, Mapping, Op};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, InsertPoint, Ir, Mapping, Op, Use};
 
 use super::edit::{Slot, covers, keeps_sizes, position_value, set_slots, slots};
+use super::reshapes::origins;
 use super::tidy::prune_inputs;
 use super::{is_on_tensors, view};
 use crate::Context;
@@ -20,6 +21,8 @@ use crate::simplify::remove_dead_ops;
 /// Bounds on a fused body, which keep its values in registers and fusion linear.
 const MOST_OPS: usize = 96;
 const MOST_INPUTS: usize = 12;
+const MOST_REPEATED_OPS: usize = 2;
+const MOST_REPEATS: usize = 3;
 
 /// Goes on to the producers' own producers, since one that fed two of them may now have one user.
 pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {
@@ -106,7 +109,36 @@ fn absorbable(ir: &Ir, consumer: &Structured, slot: &Slot, is_contraction: bool)
         && ir.block_of(producer.op) == ir.block_of(consumer.op)
         && ir.uses(slot.value).iter().all(|slot| slot.op == consumer.op);
     let fits = body.len() + ir.ops(consumer.body).count() <= MOST_OPS;
-    (is_free || (runs_once && fits && !is_contraction && is_regular(ir, consumer))).then_some(producer)
+    let is_repeated = slot.map.is_permutation()
+        && ir.block_of(producer.op) == ir.block_of(consumer.op)
+        && is_cheaper_than_memory(ir, &producer, &body);
+    (is_free || ((runs_once || is_repeated) && fits && !is_contraction && is_regular(ir, consumer))).then_some(producer)
+}
+
+/// Such as a difference from a mean: a step or two on one array that is in memory anyway, which all users can take.
+fn is_cheaper_than_memory(ir: &Ir, producer: &Structured, body: &[Op]) -> bool {
+    let mut whole =
+        producer.inputs.iter().zip(&producer.maps).filter(|input| input.1.results.len() == producer.loops());
+    let (Some((&source, map)), None) = (whole.next(), whole.next()) else { return false };
+    let is_product = |op| is_on_tensors(ir, op) && Contraction::readings(ir, &view(ir, op)).is_some();
+    let can_absorb = |slot: &Use| {
+        is_on_tensors(ir, slot.op) && !is_product(slot.op) && {
+            let (user, at) = (view(ir, slot.op), slot.index as usize);
+            at < user.inputs.len() && user.maps[at].is_permutation() && is_regular(ir, &user)
+        }
+    };
+    let is_cheap = |&op: &Op| {
+        Arith::of(ir, op).is_some_and(|kind| {
+            !matches!(kind, Arith::RemF | Arith::DivSI | Arith::DivUI | Arith::RemSI | Arith::RemUI)
+        })
+    };
+    let uses = ir.uses(ir.result(producer.op));
+    body.len() <= MOST_REPEATED_OPS
+        && body.iter().all(is_cheap)
+        && *map == producer.output_maps()[0]
+        && uses.len() <= MOST_REPEATS
+        && uses.iter().all(can_absorb)
+        && !origins(ir, source).filter_map(|value| ir.defining_op(value)).any(is_product)
 }
 
 /// The producer's loops in terms of the consumer's, given the map through which the consumer reads it.

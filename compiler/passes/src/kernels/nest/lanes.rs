@@ -9,7 +9,7 @@ use super::body::spread;
 use super::{Access, Source};
 
 /// Up to this stride, loading the whole run and dropping elements beats a gather.
-pub(super) const SHUFFLED_STRIDE: i64 = 3;
+pub(super) const SHUFFLED_STRIDE: i64 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Lanes {
@@ -71,6 +71,23 @@ impl Lanes {
         let dense = Access { strides: vec![builder.index(1)], ..access.clone() };
         let all = run.read(builder, &dense, element);
         builder.shuffle(all, all, &(0..self.count).map(|lane| lane * stride).collect::<Vec<_>>())
+    }
+
+    /// The lanes of a vector that holds `fields` elements for each of these.
+    pub fn times(self, builder: &mut Builder<'_>, fields: i64) -> Lanes {
+        let factor = builder.index(fields);
+        Lanes { count: self.count * fields, active: self.active.map(|active| builder.muli(active, factor)), ..self }
+    }
+
+    /// The first lane of each of `fields`, then the second of each, and so on.
+    pub fn interleave(self, builder: &mut Builder<'_>, fields: &[Value]) -> Value {
+        let mut joined = fields[0];
+        for (number, &field) in (2..).zip(&fields[1..]) {
+            joined = builder.shuffle(joined, field, &(0..number * self.count).collect::<Vec<_>>());
+        }
+        let count = fields.len() as i64;
+        let picks: Vec<i64> = (0..count * self.count).map(|at| at % count * self.count + at / count).collect();
+        builder.shuffle(joined, joined, &picks)
     }
 
     /// The access has stride 1 along the lanes.

@@ -3,6 +3,7 @@
 //! A nest is a value: fixing or narrowing a loop gives a smaller nest, with its addresses moved.
 
 mod body;
+mod extremes;
 mod lanes;
 mod loops;
 mod plan;

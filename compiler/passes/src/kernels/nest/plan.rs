@@ -22,7 +22,9 @@ pub(super) struct Plan {
     pub lanes: i64,
     /// A loop along which some inputs are contiguous instead; they are transposed in tiles.
     pub across: Option<usize>,
-    /// Whether the nest is one such tile.
+    /// A short loop over neighbouring elements, such as the colours of a pixel, whose iterations run side by side.
+    pub fields: Option<usize>,
+    /// Whether the nest is one transposed tile.
     pub is_tile: bool,
 }
 
@@ -57,12 +59,20 @@ impl Nest {
         let pieces = |&&dim: &&usize| {
             (nest.extent(builder, dim).map_or(TYPICAL_EXTENT, |extent| extent / granule(dim)).min(8), usize::MAX - dim)
         };
-        let threaded = match parallel.iter().max_by_key(pieces) {
+        let threaded = match parallel
+            .iter()
+            .filter(|&&dim| plan.ok().and_then(|plan| plan.fields) != Some(dim))
+            .max_by_key(pieces)
+        {
             Some(&dim) => {
                 // Short loops around it join the tasks, so that these follow one another in memory.
                 let order = sweep::output_order(builder, &nest, None).into_iter();
-                let is_short =
-                    |&outer: &usize| outer != dim && granule(outer) == 1 && nest.extent(builder, outer).is_some();
+                let is_short = |&outer: &usize| {
+                    outer != dim
+                        && granule(outer) == 1
+                        && plan.ok().and_then(|plan| plan.fields) != Some(outer)
+                        && nest.extent(builder, outer).is_some()
+                };
                 let outer: Vec<usize> = order.take_while(is_short).collect();
                 let (extents, cost): (Vec<Value>, _) =
                     (outer.iter().map(|&dim| nest.extents[dim]).collect(), nest.cost(builder));
@@ -132,10 +142,19 @@ impl Nest {
     fn price(&self, ir: &Ir, dim: usize, lanes: i64, relaxed: bool) -> Option<(f64, Plan)> {
         let length = |dim| self.extent(ir, dim).unwrap_or(TYPICAL_EXTENT).max(1);
         let reductions = self.dims(ir, true);
+        let has_fields = |access: &Access, other: usize| {
+            let count = self.extent(ir, other).filter(|count| (2..=SHUFFLED_STRIDE).contains(count));
+            count.is_some() && access.stride(ir, other) == Some(1) && access.stride(ir, dim) == count
+        };
+        let others = || self.dims(ir, false).into_iter().filter(|&other| other != dim && reductions.is_empty());
+        let written_fields =
+            others().find(|&other| self.outputs.iter().all(|output| has_fields(&output.access, other)));
+        let fields = written_fields
+            .or_else(|| others().find(|&other| self.inputs.iter().any(|input| has_fields(&input.access, other))));
         let allowed = self.outputs.iter().all(|output| {
             let ty = ir.ty(output.yielded);
             if !self.reductions[dim] {
-                return output.access.stride(ir, dim) == Some(1) && is_lane_type(ty);
+                return (written_fields.is_some() || output.access.stride(ir, dim) == Some(1)) && is_lane_type(ty);
             }
             Combiner::of(ir, output.start.value, output.yielded)
                 .is_some_and(|combiner| (relaxed || combiner.is_exact(ty)) && combiner.identity(ty).is_some())
@@ -148,25 +167,24 @@ impl Nest {
         }
         let scattered = |access: &Access| !matches!(access.stride(ir, dim), Some(1..=SHUFFLED_STRIDE));
         let is_transposed = |access: &Access, other: usize| scattered(access) && access.stride(ir, other) == Some(1);
-        let across = self
-            .dims(ir, false)
-            .into_iter()
-            .filter(|&other| other != dim && reductions.is_empty() && length(other) >= 4)
+        let across = others()
+            .filter(|&other| fields.is_none() && length(other) >= 4)
             .find(|&other| self.inputs.iter().filter(in_memory).any(|input| is_transposed(&input.access, other)));
         let loads: i64 = read()
             .filter(in_memory)
             .map(|input| match input.access.stride(ir, dim) {
                 _ if across.is_some_and(|other| is_transposed(&input.access, other)) => 6,
-                Some(stride @ 1..=SHUFFLED_STRIDE) => stride,
+                Some(stride @ 1..=SHUFFLED_STRIDE) => stride.min(2 * lanes),
                 _ => 2 * lanes,
             })
             .sum();
-        let per_vector = (self.body_cost(ir) + loads + self.outputs.len() as i64) as f64;
+        let stores = self.outputs.len() as i64 * written_fields.map_or(1, length);
+        let per_vector = (self.body_cost(ir) + loads + stores) as f64;
         let summed: f64 = reductions.iter().map(|&dim| length(dim) as f64).product();
         let horizontal = if self.reductions[dim] { 12.0 / summed } else { 0.0 };
         Some((
             per_vector * ceil_div(length(dim), lanes) as f64 / length(dim) as f64 + horizontal,
-            Plan { dim, lanes, across, is_tile: false },
+            Plan { dim, lanes, across, fields, is_tile: false },
         ))
     }
 }

@@ -8,6 +8,7 @@ use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Mapping, Value};
 
 use super::body::spread;
+use super::extremes::Extreme;
 use super::lanes::Lanes;
 use super::loops::{each, in_pieces};
 use super::plan::Plan;
@@ -31,6 +32,7 @@ pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>)
 /// Each lane is an element of the output, so sums keep their order.
 pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
     let (reductions, mut outer) = (nest.dims(builder, true), output_order(builder, nest, Some(plan.dim)));
+    let is_long = |dim, limit| nest.extent(builder, dim).is_none_or(|extent| extent > limit);
     // A vector that is streamed covers a cache line.
     let streaming = nest.streaming.filter(|streaming| {
         streaming.line <= 4 * plan.lanes && nest.extent(builder, plan.dim).is_none_or(|extent| extent >= streaming.line)
@@ -38,13 +40,16 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
     let least_width = streaming.map_or(0, |streaming| streaming.line);
     let most_jammed =
         MOST_JAMMED.min(i64::from(tuning.target.vector_registers) / 2 / (least_width / plan.lanes).max(1));
-    let jam = outer
-        .last()
-        .filter(|_| !reductions.is_empty())
-        .and_then(|&dim| jam_along(builder, nest, dim, plan, most_jammed));
+    let windows = || {
+        outer
+            .last()
+            .filter(|_| !reductions.is_empty())
+            .and_then(|&dim| jam_along(builder, nest, dim, plan, most_jammed))
+    };
+    let jam = plan.fields.and_then(|dim| Some(Jam { dim, count: nest.extent(builder, dim)? })).or_else(windows);
     let registers = if jam.is_some() {
         1
-    } else if reductions.is_empty() {
+    } else if reductions.is_empty() || (nest.has_long_sum(builder) && is_long(plan.dim, 8 * plan.lanes)) {
         2
     } else {
         4
@@ -65,7 +70,6 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
             None => vectors(builder, &row),
         }
     };
-    let is_long = |dim, limit| nest.extent(builder, dim).is_none_or(|extent| extent > limit);
     let blocked =
         reductions.first().copied().filter(|&dim| is_long(dim, 8 * ROWS_AT_ONCE) && is_long(plan.dim, 2 * width));
     let all_sums = |builder: &mut Builder<'_>, row: &Nest| {
@@ -79,7 +83,7 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
             whole_row(builder, &block);
         });
     };
-    outer.truncate(outer.len() - usize::from(jam.is_some()));
+    outer.retain(|&dim| jam.is_none_or(|jam| jam.dim != dim));
     each(builder, nest, &outer, &mut |builder, rows| match jam {
         None => all_sums(builder, rows),
         Some(Jam { dim, count }) => in_pieces(builder, rows.extents[dim], count, &mut |builder, first, count| {
@@ -118,25 +122,29 @@ pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan
     let width = vector_width(builder, nest, plan, 4);
     each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
         let point = with_constants_loaded(builder, point);
-        let identities = combiners.iter().map(|combiner| {
+        let extremes = extremes_of(builder, &point, true, tuning);
+        let identities = combiners.iter().zip(&extremes).map(|(combiner, extreme)| {
             let identity =
                 builder.literal(combiner.identity(builder.ty(combiner.term)).expect("the plan checked this"));
+            let identity = extreme.map_or(identity, |extreme| extreme.key(builder, identity));
+
             spread(builder, identity, width)
         });
         let identities = identities.collect();
         let sums = sum_loops(builder, &point, &others, 1, identities, &mut |builder, row, sums| {
             in_vectors(builder, row, plan.dim, width, sums, &mut |builder, point, lanes, sums| {
                 point.prefetch(builder, lanes);
-                let (next, mask) = (step(builder, point, lanes, &sums, tuning), lanes.mask(builder));
+                let (next, mask) = (step(builder, point, lanes, &sums, &extremes, tuning), lanes.mask(builder));
                 next.into_iter()
                     .zip(sums)
                     .map(|(next, last)| mask.map_or(next, |mask| builder.select(mask, next, last)))
                     .collect()
             })
         });
-        for ((output, combiner), sum) in point.outputs.iter().zip(&combiners).zip(sums) {
+        for (((output, combiner), extreme), sum) in point.outputs.iter().zip(&combiners).zip(extremes).zip(sums) {
             let start = Lanes::SCALAR.read(builder, &output.start.access, builder.ty(output.yielded));
-            let sum = builder.reduction(combiner.kind, sum, None, true);
+            let sum = builder.reduction(extreme.map_or(combiner.kind, |extreme| extreme.kind().1), sum, None, true);
+            let sum = extreme.map_or(sum, |extreme| extreme.value(builder, sum));
             let total = builder.binary(combiner.def, start, sum);
             Lanes::SCALAR.write(builder, &output.access, total);
         }
@@ -201,7 +209,7 @@ fn in_vectors(
     match builder.constant_int(rest) {
         Some(0) => carried,
         Some(rest) if carried.is_empty() => {
-            let count = (rest as u64).next_power_of_two() as i64;
+            let count = (rest as u64).next_power_of_two().max(2) as i64;
             run(builder, end, Lanes { count, dim, active: partial.active.filter(|_| count != rest) }, &[])
         }
         Some(_) => run(builder, end, partial, &carried),
@@ -225,8 +233,10 @@ fn compute_outputs(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, jam: O
     let (reductions, points) = (point.dims(builder, true), side_by_side(builder, point));
     points.iter().for_each(|point| point.prefetch(builder, lanes));
     let outputs = || points.iter().flat_map(|point| &point.outputs);
-    let starts = outputs().map(|output| {
+    let extremes = extremes_of(builder, point, lanes.count > 1 && !reductions.is_empty(), tuning);
+    let starts = outputs().zip(extremes.iter().cycle()).map(|(output, extreme)| {
         let start = lanes.read(builder, &output.start.access, builder.ty(output.yielded));
+        let start = extreme.map_or(start, |extreme| extreme.key(builder, start));
         if reductions.is_empty() { start } else { spread(builder, start, lanes.count) }
     });
     let (starts, unroll) = (starts.collect(), if point.ops.len() <= SMALL_BODY { UNROLLED_WINDOW } else { 1 });
@@ -235,24 +245,47 @@ fn compute_outputs(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, jam: O
         points
             .iter()
             .zip(last.chunks(point.outputs.len()))
-            .flat_map(|(point, last)| step(builder, point, lanes, last, tuning))
+            .flat_map(|(point, last)| step(builder, point, lanes, last, &extremes, tuning))
             .collect()
     });
-    let writes: Vec<(&Access, Value)> = outputs().map(|output| &output.access).zip(results).collect();
+    let results = results
+        .into_iter()
+        .zip(extremes.iter().cycle())
+        .map(|(result, extreme)| extreme.map_or(result, |extreme| extreme.value(builder, result)));
+    let mut writes: Vec<(&Access, Value)> = outputs().map(|output| &output.access).zip(results).collect();
+    let mut lanes = lanes;
+    if lanes.count > 1 && point.outputs[0].access.stride(builder, lanes.dim) != Some(1) {
+        let each = point.outputs.len();
+        let of_output = |at: usize| writes[at..].iter().step_by(each).map(|write| write.1).collect::<Vec<_>>();
+        writes = (0..each).map(|at| (writes[at].0, lanes.interleave(builder, &of_output(at)))).collect();
+        lanes = lanes.times(builder, points.len() as i64);
+    }
     match point.streaming {
         Some(streaming) => streaming.write(builder, lanes, &writes),
         None => writes.into_iter().for_each(|(access, result)| lanes.write(builder, access, result)),
     }
 }
 
+/// The outputs that are carried as keys, if the nest `sums_vectors`.
+fn extremes_of(builder: &Builder<'_>, nest: &Nest, sums_vectors: bool, tuning: Tuning<'_>) -> Vec<Option<Extreme>> {
+    nest.outputs.iter().map(|output| Extreme::of(builder, output, tuning).filter(|_| sums_vectors)).collect()
+}
+
 /// One run of the body.
-fn step(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, last: &[Value], tuning: Tuning<'_>) -> Vec<Value> {
+fn step(
+    builder: &mut Builder<'_>,
+    point: &Nest,
+    lanes: Lanes,
+    last: &[Value],
+    extremes: &[Option<Extreme>],
+    tuning: Tuning<'_>,
+) -> Vec<Value> {
     let mut mapping = Mapping::default();
     for input in &point.inputs {
         mapping.set(input.value, lanes.read(builder, &input.access, builder.ty(input.value)));
     }
-    for (output, &last) in point.outputs.iter().zip(last) {
-        mapping.set(output.start.value, last);
+    for ((output, &last), extreme) in point.outputs.iter().zip(last).zip(extremes) {
+        mapping.set(output.start.value, extreme.map_or(last, |extreme| extreme.value(builder, last)));
     }
     let first_new = builder.op_count();
     evaluate(builder, &point.ops, &mut mapping, tuning.relaxed);
@@ -260,5 +293,11 @@ fn step(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, last: &[Value], t
     for op in builder.ops_since(first_new) {
         builder.set_attr(op, "overflowFlags", None::<Attr>);
     }
-    point.outputs.iter().map(|output| spread(builder, mapping.get(output.yielded), lanes.count)).collect()
+    let next = point.outputs.iter().zip(last).zip(extremes).map(|((output, &last), extreme)| {
+        let Some(extreme) = extreme else { return spread(builder, mapping.get(output.yielded), lanes.count) };
+        let key = extreme.key(builder, mapping.get(extreme.term));
+        let key = spread(builder, key, lanes.count);
+        builder.binary(extreme.kind().0.def(), last, key)
+    });
+    next.collect()
 }
