@@ -48,7 +48,9 @@ struct object {
 
 // Everything is guarded by `lock`, but for the data and the error of a running task.
 static struct object *first, *last;
-static int queued;
+static int queued, aside;
+// How many tasks are on this thread's stack.
+static _Thread_local int depth;
 
 static struct object *object_of(const void *handle) {
   struct object *object;
@@ -82,7 +84,9 @@ static void dequeue(struct object *task) {
 static void run(struct object *task) {
   task->state = RUNNING;
   leave();
+  depth++;
   if (!task->body(task->data, &task->error)) task->error.site = NULL;
+  depth--;
   enter();
   task->state = DONE;
   release(task);
@@ -97,6 +101,39 @@ static void run_queued(struct object *task) {
 static void drain(void) {
   enter();
   while (first) run_queued(first);
+  leave();
+}
+
+#if MLIRC_THREADS_AVAILABLE
+static void *run_aside(void *task) {
+  enter();
+  run(task);
+  aside--;
+  announce_change();
+  leave();
+  return NULL;
+}
+#endif
+
+// A queued task may await one that is on this stack, so from inside a task it gets a thread of its own.
+static void run_unrelated(struct object *task) {
+  dequeue(task);
+#if MLIRC_THREADS_AVAILABLE
+  pthread_t thread;
+  if (depth && pthread_create(&thread, NULL, run_aside, task) == 0) {
+    pthread_detach(thread);
+    task->state = RUNNING;
+    aside++;
+    return;
+  }
+#endif
+  run(task);
+}
+
+static void drain_at_exit(void) {
+  drain();
+  enter();
+  while (aside && !depth) await_change();
   leave();
 }
 
@@ -148,7 +185,7 @@ void __mlirc_async_start(void *token) {
   leave();
   __mlirc_pool_post(drain);
   // Tasks that nothing awaits still run, before the pool stops.
-  if (is_first) atexit(drain);
+  if (is_first) atexit(drain_at_exit);
 }
 
 void *__mlirc_async_group(int64_t size) {
@@ -190,7 +227,7 @@ void __mlirc_async_join(void *handle, struct mlirc_error *error) {
   }
   for (int64_t at = 0; !object->body && (at < object->held_count || at < object->size); at++) {
     // Some task has yet to add this one.
-    while (at == object->held_count) first ? run_queued(first) : await_change();
+    while (at == object->held_count) first ? run_unrelated(first) : await_change();
     finish(object->held[at]);
     if (!error->site) *error = object->held[at]->error;
   }

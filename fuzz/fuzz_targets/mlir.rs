@@ -1,9 +1,10 @@
 //! Any text is refused with a located error, or it prints, reads back, and passes through the whole
-//! pipeline as valid IR until it is core IR or a pass refuses it with a located error.
+//! pipeline as valid IR until it is an object file or is refused with a located error.
 
 #![no_main]
 
-use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Result, Sources, Target};
+use mlirc_codegen::{Format, Job, Machine};
+use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Result, Sources};
 use mlirc_passes::{Context, Options, pipeline};
 
 fn read(ir: &mut Ir, text: &[u8]) -> Result<Op> {
@@ -19,14 +20,26 @@ fn compile(text: &[u8], sources: &Sources) -> Result {
         panic!("the printed form is refused: {}", error.message);
     }
     let options = Options { opt_level: 2, checks: text.len().is_multiple_of(4), ..Options::default() };
-    let mut context = Context { options: &options, target: &Target::default(), sources, messages: Vec::new() };
+    let machine = &Machine::new(None, None, "").expect("LLVM knows the host");
+    let mut context = Context { options: &options, target: &machine.target, sources, messages: Vec::new() };
     for pass in pipeline::passes() {
         (pass.run)(&mut ir, root, &mut context)?;
         if let Err(errors) = mlirc_ir::verify(&ir, root) {
             panic!("{} leaves invalid IR: {}", pass.name, errors[0].message);
         }
     }
-    Ok(())
+    let job = Job {
+        ir: &ir,
+        root,
+        sources,
+        machine,
+        format: Format::Object,
+        opt_level: 0,
+        debug_info: false,
+        relaxed_floats: false,
+        may_split: false,
+    };
+    mlirc_codegen::compile(&job, tempfile::tempdir().expect("a temporary folder").path()).map(drop)
 }
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {

@@ -87,6 +87,8 @@ fn transposes() {
         ("1001x903", "f32", "903x1001"),
         ("?640x?720", "f64", "?x?"),
         ("1056x1603", "i16", "1603x1056"),
+        ("3x300001", "f32", "300001x3"),
+        ("200003x5", "f32", "5x200003"),
     ] {
         let body = empty_like(sizes, [1, 0]) + "%r = linalg.transpose ins(%x : !T) outs(%e : !R) permutation = [1, 0]";
         agrees_with_plain_loops(sizes, element, &format!("tensor<{result}x{element}>"), &body);

@@ -71,7 +71,8 @@ fn masked(m: &Machine<'_>, op: Op, kind: Vector) -> Step<Vec<Val>> {
         }
         let position = match kind {
             Vector::Gather | Vector::Scatter => {
-                view.position(&start).wrapping_add(m.int_of(op, &m.read(op, &m.operand(op, count - 3), at)?)?)
+                let offset = m.int_of(op, &m.read(op, &m.operand(op, count - 3), at)?)?;
+                view.position(&start).wrapping_add(offset.wrapping_mul(view.strides.last().copied().unwrap_or(1)))
             }
             Vector::ExpandLoad | Vector::CompressStore => view.position(&start).wrapping_add(taken),
             _ => lane_position(&view, &start, at),

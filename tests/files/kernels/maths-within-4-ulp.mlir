@@ -1,5 +1,6 @@
 // test: run -O2
 // test: run -O2 --features=-fma
+// test: run -O2 --cpu native
 // Each function, as a linalg op computes it, against the C library in f64: on a million floats spread over
 // all bit patterns, a million near zero, and the special values. NaN, infinities and signed zeros must match.
 !row = memref<?xf32>

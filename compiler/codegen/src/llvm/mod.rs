@@ -171,6 +171,8 @@ calls! { self;
     fn remove_attribute(function: Val, name: &str) = LLVMRemoveEnumAttributeAtIndex(function, ON_FUNCTION, self.attribute_kind(name));
     fn add_call_attribute(call: Val, place: u32, name: &str, value: u64) =
         LLVMAddCallSiteAttribute(call, place, LLVMCreateEnumAttribute(self.context, self.attribute_kind(name), value));
+    fn add_call_type_attribute(call: Val, place: u32, name: &str, ty: Ty) =
+        LLVMAddCallSiteAttribute(call, place, LLVMCreateTypeAttribute(self.context, self.attribute_kind(name), ty));
     fn add_module_flag(name: &str, value: i64) = LLVMAddModuleFlag(
         self.module,
         LLVMModuleFlagBehavior::LLVMModuleFlagBehaviorWarning,

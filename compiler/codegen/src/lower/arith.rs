@@ -12,7 +12,7 @@ use crate::llvm::Val;
 impl Lowering<'_> {
     /// Calls an intrinsic whose result has the type of its first argument.
     pub(super) fn like_first(&self, name: &str, arguments: &[Val]) -> Refusable<Val> {
-        if matches!(name, "llvm.maximum" | "llvm.minimum") && self.lacks_maximum() {
+        if matches!(name, "llvm.maximum" | "llvm.minimum") && self.lacks_maximum(arguments[0]) {
             return Ok(self.extremum(arguments[0], arguments[1], name == "llvm.maximum"));
         }
         self.code.intrinsic(name, arguments, self.code.type_of(arguments[0]))

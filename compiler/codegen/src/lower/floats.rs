@@ -216,15 +216,25 @@ impl Lowering<'_> {
         code.select(is_below(bits, 0), code.binary(LLVMSub, code.zero(result), magnitude), magnitude)
     }
 
-    /// LLVM cannot select `llvm.maximum` or `llvm.minimum` of every type on 32-bit Arm.
-    pub(super) fn lacks_maximum(&self) -> bool {
-        self.job.machine.target.layout.pointer_bits < 64 && !self.job.machine.is_wasm()
+    /// LLVM cannot select `llvm.maximum` or `llvm.minimum` of every type on 32-bit Arm, nor of `f80` and `f128`.
+    pub(super) fn lacks_maximum(&self, value: Val) -> bool {
+        self.float_width(value) > 64
+            || (self.job.machine.target.layout.pointer_bits < 64 && !self.job.machine.is_wasm())
+    }
+
+    /// For a widened value.
+    fn float_width(&self, value: Val) -> u32 {
+        let (code, scalar) = (self.code, self.code.scalar_of(self.code.type_of(value)));
+        [(code.float(), 32), (code.double(), 64), (code.x87(), 80)]
+            .iter()
+            .find(|own| own.0 == scalar)
+            .map_or(128, |own| own.1)
     }
 
     /// The larger or the smaller of two floats, with NaN before all and -0 below +0.
     pub(super) fn extremum(&self, a: Val, b: Val, is_maximum: bool) -> Val {
         let (code, ty) = (self.code, self.code.type_of(a));
-        let ints = code.shaped_like(code.int(if code.scalar_of(ty) == code.float() { 32 } else { 64 }), a);
+        let ints = code.shaped_like(code.int(self.float_width(a)), a);
         let [a_bits, b_bits] = [a, b].map(|value| code.cast(LLVMBitCast, value, ints));
         let tie = code.cast(LLVMBitCast, code.binary(if is_maximum { LLVMAnd } else { LLVMOr }, a_bits, b_bits), ty);
         let distinct = code.select(code.fcmp(if is_maximum { LLVMRealOGT } else { LLVMRealOLT }, a, b), a, b);

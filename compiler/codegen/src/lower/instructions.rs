@@ -58,7 +58,10 @@ impl Lowering<'_> {
         let name = ir.name(op).replacen("intr.", "", 1).replacen("llvm.va", "llvm.va_", 1);
         let result = ir.results(op).first().map(|&result| ir.ty(result));
         // Only an op that computes needs narrow floats widened; one that moves them takes them as held.
-        let computes = ir.has_trait(op, traits::PURE | traits::NO_EFFECT);
+        // Widening would change the class of a subnormal `half`, and how each step of a reduction rounds.
+        let is_native = matches!(kind, IsFpClass | ReduceFAdd | ReduceFMul)
+            && ir.ty(ir.operand(op, 0)).element().float_kind().is_some_and(|float| !self.is_emulated(float));
+        let computes = ir.has_trait(op, traits::PURE | traits::NO_EFFECT) && !is_native;
         let mut arguments = if computes { self.widened_operands(op)? } else { self.operands(op) };
         let narrow_result = result.filter(|ty| computes && ty.element().is_float() && ty.element().bits() < Some(32));
         let returned =

@@ -9,7 +9,7 @@ use mlirc_ir::{Attr, Mixed, Op, Type, TypeKind, Value};
 
 use super::function::not_core;
 use super::{Lowering, Refusable};
-use crate::llvm::Val;
+use crate::llvm::{Val, on_argument};
 
 fn atomic_ordering(ordering: Ordering) -> LLVMAtomicOrdering {
     match ordering {
@@ -95,7 +95,15 @@ impl Lowering<'_> {
                     has("is_align_stack"),
                     dialect,
                 );
-                code.call(signature, callee, &arguments)
+                let call = code.call(signature, callee, &arguments);
+                let listed = ir.attr(op, "operand_attrs").and_then(Attr::as_array).unwrap_or_default();
+                for (at, attrs) in listed.iter().enumerate().take(arguments.len()) {
+                    let entry = attrs.as_dict().unwrap_or_default().iter().find(|entry| entry.0 == "elementtype");
+                    if let Some(pointee) = entry.and_then(|entry| entry.1.as_type()) {
+                        code.add_call_type_attribute(call, on_argument(at), "elementtype", self.ty(pointee)?);
+                    }
+                }
+                call
             }
             Llvm::Unreachable => code.unreachable(),
             Llvm::Br => self.branch(op, Cf::Br)?,

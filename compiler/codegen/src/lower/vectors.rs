@@ -122,7 +122,7 @@ impl Lowering<'_> {
             MinimumF => ("fminimum", Err("llvm.minimum")),
             MaximumF => ("fmaximum", Err("llvm.maximum")),
         };
-        let reduced = if matches!(kind, MinimumF | MaximumF) && self.lacks_maximum() {
+        let reduced = if matches!(kind, MinimumF | MaximumF) && self.lacks_maximum(source) {
             elements()
                 .reduce(|best, element| self.extremum(best, element, kind == MaximumF))
                 .expect("a vector has lanes")

@@ -3,9 +3,9 @@
 use mlirc_ir::{Builder, Diagnostic, OpDef, Result, Type, Value, ensure};
 
 use super::named::Body;
-use crate::Build;
 use crate::arith::{self, Arith};
 use crate::math::Math;
+use crate::{Build, complex};
 
 /// How many inputs the function of this name takes.
 pub(super) fn arity(function: &str) -> usize {
@@ -54,6 +54,14 @@ pub(super) fn build(
 
 fn cast(builder: &mut Builder<'_>, value: Value, to: Type, signed: bool) -> Result<Value> {
     let (from, is_number) = (builder.ty(value), |ty: Type| ty.is_signless_int() || ty.is_index() || ty.is_float());
+    if let Some(part) = to.complex_part().filter(|part| from != to && part.is_float()) {
+        let [real, imaginary] = match from.complex_part() {
+            Some(own) => [complex::Re::def(), complex::Im::def()].map(|def| builder.simple(def, &[value], own)),
+            None => [value, builder.zero(part)],
+        };
+        let parts = [cast(builder, real, part, signed)?, cast(builder, imaginary, part, signed)?];
+        return Ok(builder.simple(complex::Create::def(), &parts, to));
+    }
     ensure!(from == to || (is_number(from) && is_number(to)), builder.loc, "this op cannot convert {from} to {to}");
     Ok(if from == to { value } else { builder.convert(value, to, signed) })
 }

@@ -10,6 +10,11 @@ pub fn strided(ty: Type) -> (Vec<i64>, i64) {
     ty.strides_and_offset().expect("a strided memref")
 }
 
+/// The layout of an empty memref addresses nothing, so its views may state any.
+pub(super) fn is_empty(ty: Type) -> bool {
+    ty.shape().contains(&0)
+}
+
 /// The type of a subview that leaves out the `dropped` dimensions; an empty list drops none.
 pub fn subview_type(source: Type, slice: &Slice, dropped: &[bool]) -> Type {
     let (strides, start) = strided(source);
@@ -31,11 +36,14 @@ impl SubView {
         let (full, result) =
             (subview_type(ir.ty(self.source(ir)), &Slice::of(ir, self.0), &[]), ir.ty(self.result(ir)));
         let mut kept = result.shape().iter().zip(strided(result).0).peekable();
-        let dropped = full
-            .shape()
-            .iter()
-            .zip(strided(full).0)
-            .map(|dim| if kept.next_if_eq(&dim).is_some() { Some(false) } else { (*dim.0 == 1).then_some(true) });
+        let any_stride = is_empty(ir.ty(self.source(ir)));
+        let dropped = full.shape().iter().zip(strided(full).0).map(|dim| {
+            if kept.next_if(|own| own.0 == dim.0 && (any_stride || own.1 == dim.1)).is_some() {
+                Some(false)
+            } else {
+                (*dim.0 == 1).then_some(true)
+            }
+        });
         dropped.collect::<Option<_>>().filter(|_| kept.peek().is_none())
     }
 }

@@ -30,7 +30,7 @@ fn has_identity_layout(ty: Type) -> bool {
 
 fn result_is(ir: &Ir, op: Op, wanted: Type) -> Result {
     let result = ir.ty(ir.result(op));
-    let same = result.shape() == wanted.shape() && strided(result) == strided(wanted);
+    let same = result.shape() == wanted.shape() && (strided(result) == strided(wanted) || layouts::is_empty(result));
     check!(ir, op, same, "gives {wanted}, but its result is {result}");
     Ok(())
 }
@@ -179,7 +179,8 @@ pub(super) fn subview(ir: &Ir, op: Op) -> Result {
     let (source, result) = view_types(ir, op)?;
     views::verify_slice(ir, op, source, result)?;
     let full = layouts::subview_type(source, &Slice::of(ir, op), &[]);
-    let fits = strided(full).1 == strided(result).1 && SubView(op).dropped_dims(ir).is_some();
+    let fits =
+        (strided(full).1 == strided(result).1 || layouts::is_empty(source)) && SubView(op).dropped_dims(ir).is_some();
     check!(ir, op, fits, "gives {full}, with or without its dimensions of size 1, but its result is {result}");
     Ok(())
 }

@@ -137,7 +137,9 @@ impl Parser<'_> {
         let points = if self.at("[") { self.list("[", "]", point)? } else { vec![point(self)?] };
         self.expect(",")?;
         let values = self.dense_bytes(Type::tensor(&[points.len() as i64], ty.element()))?;
-        for (point, value) in points.iter().zip(values.chunks(size).cycle()) {
+        // Backwards, since the first value of a repeated index counts.
+        for (number, point) in points.iter().enumerate().rev() {
+            let value = &values[number * size % values.len()..][..size];
             ensure!(
                 point.len() == ty.rank() && point.iter().zip(ty.shape()).all(|(at, &size)| (0..size).contains(at)),
                 loc,

@@ -73,7 +73,7 @@ fn if_else(b: &mut Builder<'_>, old: affine::If) -> Vec<Value> {
     take_over(b, old.0, new.0)
 }
 
-fn combining_kind(kind: AtomicKind) -> CombiningKind {
+pub(super) fn combining_kind(kind: AtomicKind) -> CombiningKind {
     match kind {
         AtomicKind::AddF | AtomicKind::AddI | AtomicKind::Assign => CombiningKind::Add,
         AtomicKind::MulF | AtomicKind::MulI => CombiningKind::Mul,

@@ -1,6 +1,7 @@
 //! Rewrites ops and types that the core IR lacks into those that it has.
 
 mod affine;
+mod atomics;
 mod complex;
 mod formula;
 mod index;
@@ -23,5 +24,6 @@ pub const AFFINE: &[Pass] = &[Pass { name: "lower-affine", from_level: 0, run: a
 pub const VECTORS: &[Pass] = &[
     Pass { name: "lower-vectors", from_level: 0, run: vectors::run },
     Pass { name: "lower-complex", from_level: 0, run: complex::run },
+    Pass { name: "expand-narrow-atomics", from_level: 0, run: atomics::run },
     Pass { name: "emulate-small-floats", from_level: 0, run: small_floats::run },
 ];

@@ -44,6 +44,7 @@ impl Swap<'_> {
             | TypeKind::MemRef { element, .. }
             | TypeKind::UnrankedMemRef { element, .. }
             | TypeKind::UnrankedTensor(element)
+            | TypeKind::Complex(element)
             | TypeKind::Array(_, element) => vec![element],
             _ => Vec::new(),
         };

@@ -50,6 +50,7 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
         let ty = types[0].with_element(b.ty(*scale).element());
         *scale = b.broadcast(*scale, ty);
     }
+    let first = b.ty(b.operand(op, 0));
     let results: Vec<Value> = {
         let sheet = sheet(b);
         let decoded = |&value: &Value| {
@@ -58,7 +59,13 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
         };
         let inputs: Vec<Num<'_, '_>> = parts.operands.iter().map(decoded).collect();
         let wide = |at: usize| inputs[at].to(Type::f64(), true);
+        let normal_in = small_kind(first.element()).filter(|_| def == mlirc_dialects::math::Math::IsNormal.def());
         let outputs = match kind {
+            _ if let Some(format) = normal_in => {
+                let bits = format.fraction_bits();
+                let largest_subnormal = if bits == 0 { 0.0 } else { format.decode((1 << bits) - 1) };
+                vec![inputs[0].finite() & inputs[0].abs().above(largest_subnormal)]
+            }
             Some(Arith::ExtF | Arith::TruncF) => vec![wide(0)],
             Some(Arith::ScalingExtF) => vec![wide(0) * power_of_two(wide(1))],
             Some(Arith::ScalingTruncF) => vec![wide(0) / power_of_two(wide(1))],

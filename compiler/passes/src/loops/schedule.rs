@@ -165,6 +165,10 @@ impl Scheduler<'_> {
         sizes.fold(i64::from(element.bits().unwrap_or(8) / 8), i64::saturating_mul).min(1 << 40)
     }
 
+    pub fn new_var(&self) -> Var {
+        Var(self.next_var.replace(self.next_var.get() + 1))
+    }
+
     /// A loop over the values that `position` takes in any of the parts. `body` is given its variable.
     pub fn new_loop(
         &self,
@@ -174,7 +178,7 @@ impl Scheduler<'_> {
         shape: Shape,
         body: impl FnOnce(Var, &Scope) -> Option<Vec<Plan>>,
     ) -> Option<Plan> {
-        let var = Var(self.next_var.replace(self.next_var.get() + 1));
+        let var = self.new_var();
         let (mut ranges, mut extent) = (Vec::<System>::new(), 0);
         for part in parts {
             let own = part.domain.clone().with_zero(position(part) - var).without(&part.dims);

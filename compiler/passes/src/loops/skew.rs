@@ -92,12 +92,17 @@ impl Scheduler<'_> {
             let row = |part: &Part| part.current(&self.place(part.statement, 0));
             let phase = |is_wedge: bool| {
                 // Both phases count from the first row, and a wedge may start past the last.
-                let reach: Vec<Part> =
-                    parts.iter().flat_map(|part| [part.clone(), self.moved_down(part, top)]).collect();
+                let below = self.new_var();
+                let widened = |part: &Part| {
+                    let mut part = part.within(part.domain.clone().with(below.into()).with(Sum::from(top) - below));
+                    part.dims.push(below);
+                    part
+                };
+                let reach: Vec<Part> = parts.iter().map(widened).collect();
                 self.new_loop(
                     &reach,
                     scope,
-                    &row,
+                    &|part: &Part| row(part) + below,
                     Shape { step: width, is_parallel: true, purpose: None },
                     |start, scope| {
                         let inside = |part: &Part| {
@@ -125,14 +130,6 @@ impl Scheduler<'_> {
             };
             Some(vec![phase(false)?, phase(true)?])
         })
-    }
-
-    /// The part with its rows `distance` further on, for the range of a loop.
-    fn moved_down(&self, part: &Part, distance: i64) -> Part {
-        let Some(&dim) = part.dims.iter().find(|&&dim| self.place(part.statement, 0).uses(dim)) else {
-            return part.clone();
-        };
-        part.within(part.domain.map(|sum| sum.substitute(dim, &(Sum::from(dim) - distance))))
     }
 
     fn heights(&self, scope: &Scope, time: Var) -> Option<Skew> {

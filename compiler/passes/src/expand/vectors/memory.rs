@@ -273,13 +273,20 @@ pub(super) fn see_through_type_casts(ir: &mut Ir, root: Op) {
         }
         for user in ir.uses(view).to_vec().into_iter().map(|slot| slot.op) {
             let b = &mut Builder::before(ir, user);
-            let reads = memref::Load::of(b, user).is_some() || vector::Load::of(b, user).is_some();
-            let writes = (memref::Store::of(b, user).is_some() || vector::Store::of(b, user).is_some())
-                && b.operand(user, 1) == view;
+            let moves_one =
+                Transfer::of(b, user).is_some_and(|transfer| b.ty(transfer.vector) == ty && transfer.mask.is_none());
+            let reads = memref::Load::of(b, user).is_some()
+                || vector::Load::of(b, user).is_some()
+                || (moves_one && vector::TransferRead::of(b, user).is_some());
+            let writes =
+                (memref::Store::of(b, user).is_some() || vector::Store::of(b, user).is_some() || (moves_one && !reads))
+                    && b.operand(user, 1) == view;
             if reads || writes {
                 let zeros = vec![b.index(0); ty.rank()];
-                let (indices, first) =
-                    ([&b.operands(user)[1 + usize::from(writes)..], &zeros].concat(), b.operand(user, 0));
+                let (indices, first) = (
+                    [&b.operands(user)[1 + usize::from(writes)..][..b.ty(view).rank()], &zeros].concat(),
+                    b.operand(user, 0),
+                );
                 let loaded = reads.then(|| b.vector_load(source, &indices, ty));
                 if writes {
                     b.vector_store(first, source, &indices);

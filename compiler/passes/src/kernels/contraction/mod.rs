@@ -12,7 +12,7 @@ pub(super) use blocks::emit;
 use mlirc_dialects::arith::{MulF, MulI};
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::vector::CombiningKind;
-use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value};
+use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value, traits};
 pub(super) use packing::{PACKED, Packing};
 pub(super) use tile::Tile;
 
@@ -61,7 +61,9 @@ impl Contraction {
             let (ops, needed) = slice_of(ir, &body, value);
             let mut inputs =
                 (0..op.inputs.len()).filter(|&at| needed.contains(&arguments[at]) && !op.maps[at].results.is_empty());
-            inputs.next().filter(|_| inputs.next().is_none()).map(|input| Factor { input, ops, value })
+            // Panels are packed even if there are no rows, so that must not trap.
+            let is_safe = ops.iter().all(|&op| ir.has_trait(op, traits::PURE));
+            inputs.next().filter(|_| is_safe && inputs.next().is_none()).map(|input| Factor { input, ops, value })
         };
         let (left, right) = (factor(ir.operand(product, 0))?, factor(ir.operand(product, 1))?);
         let is_linear = |at: usize| op.maps[at].results.iter().all(|index| index.linear(op.loops(), 0).is_some());

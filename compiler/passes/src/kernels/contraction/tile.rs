@@ -69,9 +69,15 @@ pub(super) fn accumulate(
 ) -> Vec<Value> {
     let vector = Type::vector(&[tile.lanes], contraction.element);
     let mut scalars = Mapping::default();
-    for input in &operands.steps.inputs {
-        if let Source::Scalar(value) = input.access.source {
-            scalars.set(input.value, value);
+    for (at, input) in operands.steps.inputs.iter().enumerate() {
+        let is_read = contraction.rows.ops.iter().any(|&op| builder.operands(op).contains(&input.value));
+        match input.access.source {
+            Source::Scalar(value) => scalars.set(input.value, value),
+            // Any other input that the rows read has rank 0.
+            Source::Memory(memory) if is_read && at != contraction.rows.input => {
+                scalars.set(input.value, builder.load(memory, &[input.access.offset]))
+            }
+            _ => {}
         }
     }
     let streams = std::iter::once(operands.panel)

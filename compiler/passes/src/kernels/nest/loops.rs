@@ -88,9 +88,11 @@ impl Cut {
             let unit = granule.min(64);
             builder.index(ceil_div(ceil_div(extent, ceil_div(tasks, times)), unit) * unit)
         } else {
-            let [task_cost, most, granule] = [TASK_COST.saturating_mul(times), ceil_div(MOST_TASKS, times), granule]
-                .map(|value| builder.index(value));
-            let tasks = builder.divsi(cost, task_cost);
+            let [task_cost, most, granule] =
+                [TASK_COST, ceil_div(MOST_TASKS, times), granule].map(|value| builder.index(value));
+            // In two steps, since the product of the divisors may not fit a narrow `index`.
+            let (tasks, times) = (builder.divsi(cost, task_cost), builder.index(times));
+            let tasks = builder.divsi(tasks, times);
             let tasks = builder.minsi(tasks, most);
             let tasks = builder.maxsi(tasks, one);
             let share = builder.muli(tasks, granule);

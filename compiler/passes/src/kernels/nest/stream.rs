@@ -31,7 +31,11 @@ pub(in crate::kernels) struct Streaming {
 
 fn element_bytes(ir: &Ir, access: &Access) -> Option<i64> {
     let Source::Memory(memory) = access.source else { return None };
-    ir.ty(memory).element().bits().filter(|bits| *bits >= 8 && bits.is_power_of_two()).map(|bits| i64::from(bits / 8))
+    ir.ty(memory)
+        .element()
+        .bits()
+        .filter(|bits| (8..=64).contains(bits) && bits.is_power_of_two())
+        .map(|bits| i64::from(bits / 8))
 }
 
 impl Nest {

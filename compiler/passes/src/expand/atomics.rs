@@ -1,0 +1,29 @@
+//! No instruction updates a narrow float atomically, so the update is spelled out for later passes to lower.
+
+use mlirc_dialects::memref::{self, AtomicKind};
+use mlirc_dialects::vector::VectorBuild;
+use mlirc_ir::{Builder, Ir, NewOp, Op, Result};
+
+use super::affine::combining_kind;
+use crate::Context;
+
+pub(super) fn run(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+    for op in ir.walk(root) {
+        let Some(update) = memref::AtomicRmw::of(ir, op) else { continue };
+        let (kind, ty, operands) =
+            (AtomicKind::from_attr(update.kind(ir)), ir.ty(ir.result(op)), ir.operands(op).to_vec());
+        if !ty.is_float() || ty.bits() >= Some(32) || matches!(kind, AtomicKind::Assign) {
+            continue;
+        }
+        let b = &mut Builder::before(ir, op);
+        let parts = NewOp { regions: vec![b.new_region()], ..NewOp::new(&operands[1..], &[ty]) };
+        let generic = b.insert(memref::GenericAtomicRmw::def(), parts);
+        b.fill_region(generic, 0, &[ty], |b, old| {
+            let new = b.combine(combining_kind(kind), old[0], operands[0]);
+            b.insert(memref::AtomicYield::def(), NewOp::new(&[new], &[]));
+        });
+        let old = b.result(generic);
+        b.replace_op(op, &[old]);
+    }
+    Ok(())
+}
