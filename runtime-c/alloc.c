@@ -16,6 +16,16 @@ void __mlirc_fatal(const char *format, ...) {
   exit(1);
 }
 
+/* glibc's aligned allocation needs room to spare, so it passes over the block that the last call's result left, and
+   faults fresh pages in. Plain malloc finds that block. */
+static void *reuse_aligned(size_t size, size_t alignment) {
+  enum { LARGE_BYTES = 1 << 16 };
+  void *memory = size >= LARGE_BYTES ? malloc(size) : NULL;
+  if ((uintptr_t)memory % alignment == 0) return memory;
+  free(memory);
+  return NULL;
+}
+
 void *__mlirc_alloc(uint64_t bytes, uint64_t alignment) {
   void *memory = NULL;
   if (bytes > PTRDIFF_MAX)
@@ -23,7 +33,7 @@ void *__mlirc_alloc(uint64_t bytes, uint64_t alignment) {
   size_t size = bytes ? (size_t)bytes : 1;
   if (alignment <= _Alignof(max_align_t))
     memory = malloc(size);
-  else if (posix_memalign(&memory, (size_t)alignment, size) != 0)
+  else if (!(memory = reuse_aligned(size, (size_t)alignment)) && posix_memalign(&memory, (size_t)alignment, size) != 0)
     memory = NULL;
   if (!memory)
     __mlirc_fatal("error: out of memory: cannot allocate %llu bytes", (unsigned long long)bytes);

@@ -96,6 +96,24 @@ fn transposes() {
 }
 
 #[test]
+fn long_sums_of_short_rows_are_shared_out() {
+    let folder = Folder::new();
+    for (sizes, element, combine) in
+        [("3001x333", "f32", "addf"), ("?2500x600", "f32", "maximumf"), ("?9x100000x3", "i32", "addi")]
+    {
+        let (dims, columns) = (sizes.matches('x').count(), sizes.rsplit('x').next().unwrap());
+        let body = format!(
+            "%start = arith.constant dense<{}> : !R
+            %r = linalg.reduce {{arith.{combine}}} ins(%x : !T) outs(%start : !R) dimensions = {:?}",
+            if element == "f32" { "5.0" } else { "5" },
+            Vec::from_iter(0..dims)
+        );
+        folder.write("in.mlir", program(sizes, element, &format!("tensor<{columns}x{element}>"), &body));
+        assert_eq!(folder.run("MLIRC_THREADS=3 mlirc run in.mlir"), folder.run("mlirc run -O0 in.mlir"));
+    }
+}
+
+#[test]
 fn windows() {
     for (sizes, result, channels) in [("3x60x58x96", "3x58x56x96", 96), ("3x59x63x90", "3x57x61x90", 90)] {
         let body = format!(

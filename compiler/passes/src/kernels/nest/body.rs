@@ -6,6 +6,7 @@ use mlirc_dialects::math::Math;
 use mlirc_dialects::vector::{CombiningKind, VectorBuild};
 use mlirc_ir::{Attr, BigInt, Builder, FxHashSet, Ir, Mapping, Op, OpDef, Type, Value, traits};
 
+use super::Output;
 use crate::kernels::is_exact;
 
 /// Copies `ops`. An op with a vector among its mapped operands works on vectors; any other stays scalar.
@@ -141,8 +142,15 @@ impl Combiner {
         })
     }
 
+    /// That of `output`, if its terms may be combined in any order.
+    pub fn in_any_order(ir: &Ir, output: &Output, relaxed: bool) -> Option<Combiner> {
+        let ty = ir.ty(output.yielded);
+        Combiner::of(ir, output.start.value, output.yielded)
+            .filter(|combiner| (relaxed || combiner.is_exact(ty)) && combiner.identity(ty).is_some())
+    }
+
     /// Whether any order of combining gives the same bits.
-    pub fn is_exact(self, ty: Type) -> bool {
+    fn is_exact(self, ty: Type) -> bool {
         !ty.is_float() || matches!(self.kind, CombiningKind::MaximumF | CombiningKind::MinimumF)
     }
 

@@ -64,6 +64,11 @@ impl Nest {
             .filter(|&&dim| plan.ok().and_then(|plan| plan.fields) != Some(dim))
             .max_by_key(pieces)
         {
+            _ if let Ok(plan) = plan
+                && let Some(length) = total::row_length(builder, &nest, plan, tuning) =>
+            {
+                total::emit(builder, &nest, plan, length, tuning)
+            }
             Some(&dim) => {
                 // Short loops around it join the tasks, so that these follow one another in memory.
                 let order = sweep::output_order(builder, &nest, None).into_iter();
@@ -86,11 +91,6 @@ impl Nest {
                     part.window(builder, dim, first, count).follow(builder, plan.ok(), tuning)
                 })
             }
-            None if let Ok(plan) = plan
-                && tuning.target.has_threads =>
-            {
-                total::emit(builder, &nest, plan, tuning)
-            }
             None => {
                 nest.follow(builder, plan.ok(), tuning);
                 false
@@ -108,7 +108,7 @@ impl Nest {
         nest.follow(builder, nest.plan(builder, tuning).ok(), tuning);
     }
 
-    fn follow(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) {
+    pub(super) fn follow(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) {
         match plan {
             None => sweep::scalar(builder, self, tuning),
             Some(plan) if self.reductions[plan.dim] => sweep::along_reduction(builder, self, plan, tuning),
@@ -156,8 +156,7 @@ impl Nest {
             if !self.reductions[dim] {
                 return (written_fields.is_some() || output.access.stride(ir, dim) == Some(1)) && is_lane_type(ty);
             }
-            Combiner::of(ir, output.start.value, output.yielded)
-                .is_some_and(|combiner| (relaxed || combiner.is_exact(ty)) && combiner.identity(ty).is_some())
+            Combiner::in_any_order(ir, output, relaxed).is_some()
         });
         let read = || self.inputs.iter().chain(self.outputs.iter().map(|output| &output.start));
         let in_memory =
