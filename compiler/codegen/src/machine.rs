@@ -35,7 +35,10 @@ fn normalize(triple: &str) -> String {
 
 fn backend(triple: &str) -> Result<targets::Target, String> {
     static INITIALIZE: Once = Once::new();
-    INITIALIZE.call_once(|| targets::Target::initialize_all(&InitializationConfig::default()));
+    INITIALIZE.call_once(|| {
+        targets::Target::initialize_all(&InitializationConfig::default());
+        crate::llvm::bound_coalescing();
+    });
     targets::Target::from_triple(&TargetTriple::create(triple)).map_err(|_| format!("LLVM knows no target '{triple}'"))
 }
 

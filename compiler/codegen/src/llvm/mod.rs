@@ -44,6 +44,13 @@ pub fn llvm_version() -> String {
     format!("{major}.{minor}.{patch}")
 }
 
+/// LLVM's register coalescer revisits a value with over a hundred definitions up to 256 times, which makes it the
+/// slowest pass on a very long function. The setting is the process's.
+pub fn bound_coalescing() {
+    let words = [c"mlirc".as_ptr(), c"-large-interval-freq-threshold=32".as_ptr()];
+    unsafe { llvm_sys::support::LLVMParseCommandLineOptions(words.len() as i32, words.as_ptr(), c"".as_ptr()) }
+}
+
 /// LLVM cannot recover from some errors; `report` is then called with its message and must not return.
 pub fn on_fatal_error(report: fn(&str) -> !) {
     static REPORT: OnceLock<fn(&str) -> !> = OnceLock::new();

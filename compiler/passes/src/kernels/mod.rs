@@ -2,6 +2,7 @@
 
 mod buffer;
 mod contraction;
+mod copies;
 mod fuse;
 mod generalize;
 mod lower;
@@ -21,6 +22,7 @@ use crate::{Context, FloatMode};
 pub const GENERALIZE: &[Pass] = &[Pass { name: "generalize", from_level: 0, run: generalize::generalize }];
 pub const FUSE: &[Pass] = &[Pass { name: "fuse", from_level: 2, run: fuse::fuse }];
 pub const LOWER: &[Pass] = &[
+    Pass { name: "copies-to-kernels", from_level: 2, run: copies::copies_to_kernels },
     Pass { name: "outline-kernels", from_level: 0, run: outline::outline_kernels },
     Pass { name: "lower-kernels", from_level: 0, run: lower::lower_kernels },
 ];

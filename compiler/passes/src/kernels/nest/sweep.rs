@@ -22,6 +22,8 @@ const SMALL_BODY: usize = 4;
 const MOST_JAMMED: i64 = 7;
 /// A long sum of rows takes this many at a time, so that each is read from start to end.
 const ROWS_AT_ONCE: i64 = 8;
+/// Memory serves this many long streams faster than one, or than many short ones.
+const STREAMS: i64 = 4;
 
 pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>) {
     each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
@@ -78,6 +80,9 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
         let start = row.window(builder, dim, zero, zero);
         whole_row(builder, &start);
         resumed.outputs.iter_mut().for_each(|output| output.start.access = output.access.clone());
+        if row.outputs.iter().all(|output| Combiner::in_any_order(builder, output, tuning.relaxed).is_some()) {
+            return in_streams(builder, &resumed, dim, &whole_row);
+        }
         in_pieces(builder, row.extents[dim], ROWS_AT_ONCE, &mut |builder, first, count| {
             let block = resumed.window(builder, dim, first, count);
             whole_row(builder, &block);
@@ -91,6 +96,25 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
             all_sums(builder, &rows);
         }),
     });
+}
+
+/// Calls `body` with one step from each of a few equal runs of the loop `dim` at a time, and then with the rest.
+fn in_streams(builder: &mut Builder<'_>, nest: &Nest, dim: usize, body: &dyn Fn(&mut Builder<'_>, &Nest)) {
+    let [zero, one, streams] = [0, 1, STREAMS].map(|value| builder.index(value));
+    let length = builder.divsi(nest.extents[dim], streams);
+    builder.for_range(zero, length, one, |builder, step| {
+        let mut apart = nest.window(builder, dim, step, streams);
+        for access in apart.accesses_mut().filter(|access| access.varies(builder, dim)).collect::<Vec<_>>() {
+            access.strides[dim] = builder.muli(access.strides[dim], length);
+        }
+        body(builder, &apart);
+    });
+    let done = builder.muli(length, streams);
+    let left = builder.subi(nest.extents[dim], done);
+    if builder.constant_int(left) != Some(0) {
+        let rest = nest.window(builder, dim, done, left);
+        body(builder, &rest);
+    }
 }
 
 /// Windows are computed side by side, so they fetch for the group after the next.

@@ -1,0 +1,48 @@
+//! Turns large strided copies, such as into a padded tensor, into structured ops, which are vectorised and threaded.
+
+use mlirc_analysis::buffers::viewed_root;
+use mlirc_dialects::linalg::build_generic;
+use mlirc_dialects::memref::{Alloc, CopyOp, GetGlobal, layouts};
+use mlirc_ir::{AffineMap, Attr, Builder, Ir, Op, Result, Value, ValueDef, traits};
+
+use super::DISJOINT;
+use super::nest::is_lane_type;
+use crate::Context;
+
+const LEAST_ELEMENTS: i64 = 1024;
+
+pub(super) fn copies_to_kernels(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+    for op in ir.walk(root) {
+        let Some([source, target]) = CopyOp::of(ir, op).map(|_| [0, 1].map(|at| ir.operand(op, at))) else { continue };
+        let types = [ir.ty(source), ir.ty(target)];
+        let is_regular = types.iter().all(|ty| {
+            ty.element_count().is_some_and(|count| count >= LEAST_ELEMENTS)
+                && ty.strides_and_offset().is_some_and(|(strides, _)| strides.iter().all(|&stride| stride > 0))
+        });
+        if is_regular
+            && is_lane_type(types[0].element())
+            && !types.into_iter().all(layouts::is_contiguous)
+            && are_apart(ir, source, target)
+        {
+            let (builder, rank) = (&mut Builder::before(ir, op), types[0].rank());
+            let maps = vec![AffineMap::identity(rank); 2];
+            let copy = build_generic(builder, &[source], &[target], maps, &vec![false; rank], |_, each| vec![each[0]]);
+            ir.set_attr(copy, DISJOINT, Attr::unit());
+            ir.erase(op);
+        }
+    }
+    Ok(())
+}
+
+/// Whether the target is part of a buffer that this function made, and the source surely is not.
+fn are_apart(ir: &Ir, source: Value, target: Value) -> bool {
+    let (from, to) = (viewed_root(ir, source), viewed_root(ir, target));
+    let is_known = match ir.value_def(from) {
+        ValueDef::Result(op, _) => Alloc::of(ir, op).is_some() || GetGlobal::of(ir, op).is_some(),
+        ValueDef::Argument(block, _) => {
+            ir.is_entry(block) && ir.owner(block).is_some_and(|owner| ir.has_trait(owner, traits::FUNCTION))
+        }
+        ValueDef::Detached => false,
+    };
+    is_known && from != to && Alloc::defining(ir, to).is_some()
+}
