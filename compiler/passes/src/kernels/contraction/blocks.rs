@@ -40,6 +40,9 @@ struct Blocks<'a> {
     column: usize,
     /// Loops that count as one loop over rows.
     row_loops: Vec<usize>,
+    /// If the outputs have gaps, as padded ones do: the rows between two, which the first row loop steps over.
+    /// Tiles run on across the gaps, and a block is whole runs.
+    run: Option<i64>,
     block_rows: i64,
     block_columns: i64,
 }
@@ -57,12 +60,14 @@ pub(in crate::kernels) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning
     let length = |dim: usize| nest.extent(builder, dim).unwrap_or(UNKNOWN_LENGTH);
     let longest = contraction.panel_loops(&stages.ops[0]).into_iter().max_by_key(|&dim| length(dim));
     let column = stages.packing.as_ref().map(|packing| packing.dim).or(longest)?;
-    let row_loops = flat_suffix(
-        builder,
-        &nest,
-        &epilogue,
-        own_loops(contraction.rows.input, contraction.panel.input).into_iter().filter(|&dim| dim != column).collect(),
-    );
+    let mut outer_rows = own_loops(contraction.rows.input, contraction.panel.input);
+    outer_rows.retain(|&dim| dim != column);
+    let mut row_loops = split_off_flat(builder, &nest, &epilogue, &mut outer_rows);
+    let flat_length = row_loops.iter().map(|&dim| length(dim)).fold(1, i64::saturating_mul);
+    let run = outer_rows.last().filter(|_| (1..=MOST_BLOCK_ROWS / 2).contains(&flat_length)).map(|&dim| {
+        row_loops.insert(0, dim);
+        flat_length
+    });
     let (rows, columns) = (row_loops.iter().map(|&dim| length(dim)).fold(1, i64::saturating_mul), length(column));
     let lanes = contraction.lanes(tuning);
     let packing = stages.packing.as_ref();
@@ -84,8 +89,17 @@ pub(in crate::kernels) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning
         .map(length)
         .fold(ceil_div(columns, block_columns), i64::saturating_mul);
     let row_blocks = ceil_div(rows, MOST_BLOCK_ROWS).max(ceil_div(WANTED_TASKS, others).min(rows / LEAST_BLOCK_ROWS));
-    let block_rows = ceil_div(ceil_div(rows, row_blocks), tile.rows) * tile.rows;
+    let even_rows = ceil_div(rows, row_blocks);
+    let block_rows = match run {
+        None => ceil_div(even_rows, tile.rows) * tile.rows,
+        Some(run) => {
+            let (most, tiles) = (ceil_div(even_rows, run), |block: i64| ceil_div(block, tile.rows));
+            let blocks = (ceil_div(most, 2)..=most).rev().map(|runs| runs * run);
+            blocks.min_by_key(|&block| rows / block * tiles(block) + tiles(rows % block)).unwrap_or(run)
+        }
+    };
     let in_place = stages.nests.len() == 1
+        && run.is_none()
         && nest.outputs[0].access.stride(builder, column) == Some(1)
         && nest.extent(builder, column).is_some_and(|extent| extent % tile.width() == 0);
     let panels = match packing {
@@ -102,6 +116,7 @@ pub(in crate::kernels) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning
         panels,
         column,
         row_loops,
+        run,
         block_rows,
         block_columns,
     }
@@ -151,8 +166,8 @@ fn coalesce_together(builder: &mut Builder<'_>, nest: &mut Nest, epilogue: &mut 
     }
 }
 
-/// The last of `dims`, and as many before it as step through every output and addend evenly.
-fn flat_suffix(builder: &Builder<'_>, nest: &Nest, epilogue: &Nest, mut dims: Vec<usize>) -> Vec<usize> {
+/// Takes the last of `dims`, and as many before it as step through every output and addend evenly.
+fn split_off_flat(builder: &Builder<'_>, nest: &Nest, epilogue: &Nest, dims: &mut Vec<usize>) -> Vec<usize> {
     let is_flat = |pair: &[usize]| {
         epilogue
             .accesses()
@@ -242,6 +257,9 @@ impl Blocks<'_> {
             if let Some(&row) = self.row_loops.last() {
                 sums.strides[row] = builder.index(self.block_columns);
             }
+            if let Some(run) = self.run {
+                sums.strides[self.row_loops[0]] = builder.index(run * self.block_columns);
+            }
         }
         let start = self.flat_rows(builder, &nest, first_row, rows).outputs[0].start.access.clone();
         let block = Block { nest, first_row, rows, panel, sums: sums.clone() };
@@ -262,10 +280,19 @@ impl Blocks<'_> {
         panel.offset = builder.addi(panel.offset, distance);
     }
 
-    /// Lets the last row loop stand for all of them, over `count` rows from `first`.
+    /// Lets the last row loop stand for all that are flat, over `count` rows from `first`.
     fn flat_rows(&self, builder: &mut Builder<'_>, nest: &Nest, first: Value, count: Value) -> Nest {
         let Some((&last, outer)) = self.row_loops.split_last() else { return nest.clone() };
-        let mut flat = nest.window(builder, last, first, count);
+        let (mut flat, outer) = match self.run {
+            None => (nest.window(builder, last, first, count), outer),
+            Some(run) => {
+                let run = builder.index(run);
+                let (first, count) = (builder.divsi(first, run), builder.divsi(count, run));
+                let mut runs = nest.window(builder, outer[0], first, count);
+                runs.extents[last] = run;
+                (runs, &outer[1..])
+            }
+        };
         for &dim in outer {
             flat.extents[dim] = builder.index(1);
         }
@@ -375,7 +402,7 @@ impl Blocks<'_> {
     fn upcoming(&self, builder: &mut Builder<'_>, block: &Block, panel: &Access, first_row: Value) -> Option<Access> {
         let summed = block.nest.dims(builder, true);
         let (&outer, inner) = summed.split_first()?;
-        let tiles = self.block_rows / self.tile.rows;
+        let tiles = ceil_div(self.block_rows, self.tile.rows);
         let line = CACHE_LINE_BYTES * 8 / i64::from(self.contraction.element.bits()?);
         let pace = ceil_div(self.tile.width(), tiles);
         if pace > line {
