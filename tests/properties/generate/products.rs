@@ -146,8 +146,12 @@ fn convolution(w: &mut Writer<'_>, _: &[Node]) {
         "{{strides = dense<{strides:?}> : tensor<{0}xi64>, dilations = dense<{dilations:?}> : tensor<{0}xi64>}}",
         axes.len()
     );
-    w.offer_op(
+    let result = w.define(
         &init,
         format!("linalg.{name} {steps} ins({}) outs({}) -> {}", typed_list(&[image, window]), init.typed(), init.ty()),
     );
+    // As between two layers, where the result is computed inside the next one's border.
+    let border: Vec<i64> = letters[2].chars().map(|letter| i64::from("hw".contains(letter))).collect();
+    let result = if w.one_in(3) { w.padded(&result, &border, &border) } else { result };
+    w.offer(result);
 }

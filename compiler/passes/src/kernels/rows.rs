@@ -28,7 +28,8 @@ pub(super) fn emit(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning
 /// The stage that computes longest fetches the next row of each large input, so that memory is never idle.
 fn fetch_next_rows(builder: &mut Builder<'_>, nests: &mut [Nest], row: usize, tuning: Tuning<'_>) {
     let one = builder.index(1);
-    for reader in nests.to_vec() {
+    for at in 0..nests.len() {
+        let reader = nests[at].clone();
         for mut access in reader.large_inputs(builder, tuning) {
             let is_fetched = nests.iter().flat_map(|nest| &nest.ahead).any(|other| other.source == access.source);
             let lengths =

@@ -112,13 +112,11 @@ fn row_group(ir: &Ir, last: &Structured, rows: usize, tuning: Tuning<'_>) -> Opt
             continue;
         }
         let Some(length) = row_length(ir, &candidate, rows, tuning) else { continue };
-        let stored: i64 =
-            candidate.outputs.iter().map(|&output| ir.ty(output).shape()[rows..].iter().product::<i64>()).sum();
-        if held + stored > ROW_TEMPORARY_ELEMENTS
-            || candidate.outputs.iter().any(|&output| ir.ty(output).shape()[rows..].iter().any(|&size| size < 1))
-        {
-            continue;
-        }
+        let row_size = |&output: &Value| {
+            ir.ty(output).shape()[rows..].iter().try_fold(1i64, |all, &size| all.checked_mul(size).filter(|_| size > 0))
+        };
+        let stored = candidate.outputs.iter().try_fold(0i64, |all, output| all.checked_add(row_size(output)?));
+        let Some(stored) = stored.filter(|&stored| stored <= ROW_TEMPORARY_ELEMENTS - held) else { continue };
         (longest, held, newest) = (longest.max(length), held + stored, Some(candidate.clone()));
         members.push(candidate);
     }

@@ -7,6 +7,7 @@ mod extremes;
 mod lanes;
 mod loops;
 mod plan;
+mod point;
 mod stream;
 mod sweep;
 mod total;

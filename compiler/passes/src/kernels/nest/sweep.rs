@@ -5,20 +5,16 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Attr, Builder, Mapping, Value};
+use mlirc_ir::{Builder, Value};
 
 use super::body::spread;
-use super::extremes::Extreme;
 use super::lanes::Lanes;
 use super::loops::{each, in_pieces};
 use super::plan::Plan;
-use super::{Access, Combiner, Nest, Source, evaluate, sum_loops};
-use crate::kernels::Tuning;
+use super::point::{Jam, SMALL_BODY, compute_outputs, extremes_of, step};
+use super::{Access, Combiner, Nest, Source, sum_loops};
+use crate::kernels::{Tuning, ceil_div};
 
-/// A small window, such as 3 by 3, is written out.
-const UNROLLED_WINDOW: i64 = 9;
-/// Bodies of up to this many ops may be repeated.
-const SMALL_BODY: usize = 4;
 const MOST_JAMMED: i64 = 7;
 /// A long sum of rows takes this many at a time, so that each is read from start to end.
 const ROWS_AT_ONCE: i64 = 8;
@@ -91,7 +87,10 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
     outer.retain(|&dim| jam.is_none_or(|jam| jam.dim != dim));
     each(builder, nest, &outer, &mut |builder, rows| match jam {
         None => all_sums(builder, rows),
-        Some(Jam { dim, count }) => in_pieces(builder, rows.extents[dim], count, &mut |builder, first, count| {
+        Some(Jam { dim, count }) => in_pieces(builder, rows.extents[dim], count, &mut |builder, first, own| {
+            let count = builder.index(count);
+            let last = builder.subi(rows.extents[dim], count);
+            let first = if builder.constant_int(own).is_some() { first } else { builder.minsi(first, last) };
             let rows = rows.window(builder, dim, first, count);
             all_sums(builder, &rows);
         }),
@@ -123,19 +122,17 @@ pub(super) fn fetch_ahead(builder: &mut Builder<'_>, nest: &mut Nest, plan: Plan
     nest.fetch_ahead(builder, plan.dim, outer.map(|dim| (dim, 2 * MOST_JAMMED)), tuning);
 }
 
-/// Iterations of an outer loop that run side by side, so that they share what they load.
-#[derive(Clone, Copy)]
-struct Jam {
-    dim: usize,
-    count: i64,
-}
-
 fn jam_along(builder: &Builder<'_>, nest: &Nest, dim: usize, plan: Plan, most: i64) -> Option<Jam> {
     let is_shared = |access: &Access| access.varies(builder, plan.dim) && !access.varies(builder, dim);
     let extent = nest
         .extent(builder, dim)
         .filter(|_| nest.ops.len() <= SMALL_BODY && nest.inputs.iter().any(|input| is_shared(&input.access)))?;
-    (2..=most).rev().find(|count| extent % count == 0).map(|count| Jam { dim, count })
+    // The last group may go over part of the one before, if computing an element again gives the same.
+    let read = || nest.inputs.iter().chain(nest.outputs.iter().map(|output| &output.start));
+    let may_repeat = read().all(|input| nest.outputs.iter().all(|output| output.access.source != input.access.source));
+    let counts = (2..=most.min(extent)).filter(|count| may_repeat || extent % count == 0);
+    // A group loads about two steps more than it computes.
+    counts.min_by_key(|count| ceil_div(extent, *count) * (count + 2)).map(|count| Jam { dim, count })
 }
 
 /// Each lane sums its own share, and the lanes are combined at the end.
@@ -241,87 +238,4 @@ fn in_vectors(
             run(builder, first, partial, carried)
         }),
     }
-}
-
-/// Runs all reductions for one element or vector of each output, and stores them.
-fn compute_outputs(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, jam: Option<Jam>, tuning: Tuning<'_>) {
-    let side_by_side = |builder: &mut Builder<'_>, point: &Nest| match jam {
-        None => vec![point.clone()],
-        Some(Jam { dim, count }) => (0..count)
-            .map(|at| {
-                let at = builder.index(at);
-                point.at(builder, dim, at)
-            })
-            .collect(),
-    };
-    let (reductions, points) = (point.dims(builder, true), side_by_side(builder, point));
-    points.iter().for_each(|point| point.prefetch(builder, lanes));
-    let outputs = || points.iter().flat_map(|point| &point.outputs);
-    let extremes = extremes_of(builder, point, lanes.count > 1 && !reductions.is_empty(), tuning);
-    let starts = outputs().zip(extremes.iter().cycle()).map(|(output, extreme)| {
-        let start = lanes.read(builder, &output.start.access, builder.ty(output.yielded));
-        let start = extreme.map_or(start, |extreme| extreme.key(builder, start));
-        if reductions.is_empty() { start } else { spread(builder, start, lanes.count) }
-    });
-    let (starts, unroll) = (starts.collect(), if point.ops.len() <= SMALL_BODY { UNROLLED_WINDOW } else { 1 });
-    let results = sum_loops(builder, point, &reductions, unroll, starts, &mut |builder, point, last| {
-        let points = side_by_side(builder, point);
-        points
-            .iter()
-            .zip(last.chunks(point.outputs.len()))
-            .flat_map(|(point, last)| step(builder, point, lanes, last, &extremes, tuning))
-            .collect()
-    });
-    let results = results
-        .into_iter()
-        .zip(extremes.iter().cycle())
-        .map(|(result, extreme)| extreme.map_or(result, |extreme| extreme.value(builder, result)));
-    let mut writes: Vec<(&Access, Value)> = outputs().map(|output| &output.access).zip(results).collect();
-    let mut lanes = lanes;
-    if lanes.count > 1 && point.outputs[0].access.stride(builder, lanes.dim) != Some(1) {
-        let each = point.outputs.len();
-        let of_output = |at: usize| writes[at..].iter().step_by(each).map(|write| write.1).collect::<Vec<_>>();
-        writes = (0..each).map(|at| (writes[at].0, lanes.interleave(builder, &of_output(at)))).collect();
-        lanes = lanes.times(builder, points.len() as i64);
-    }
-    match point.streaming {
-        Some(streaming) => streaming.write(builder, lanes, &writes),
-        None => writes.into_iter().for_each(|(access, result)| lanes.write(builder, access, result)),
-    }
-}
-
-/// The outputs that are carried as keys, if the nest `sums_vectors`.
-fn extremes_of(builder: &Builder<'_>, nest: &Nest, sums_vectors: bool, tuning: Tuning<'_>) -> Vec<Option<Extreme>> {
-    nest.outputs.iter().map(|output| Extreme::of(builder, output, tuning).filter(|_| sums_vectors)).collect()
-}
-
-/// One run of the body.
-fn step(
-    builder: &mut Builder<'_>,
-    point: &Nest,
-    lanes: Lanes,
-    last: &[Value],
-    extremes: &[Option<Extreme>],
-    tuning: Tuning<'_>,
-) -> Vec<Value> {
-    let mut mapping = Mapping::default();
-    for input in &point.inputs {
-        mapping.set(input.value, lanes.read(builder, &input.access, builder.ty(input.value)));
-    }
-    for ((output, &last), extreme) in point.outputs.iter().zip(last).zip(extremes) {
-        mapping.set(output.start.value, extreme.map_or(last, |extreme| extreme.value(builder, last)));
-    }
-    let first_new = builder.op_count();
-    evaluate(builder, &point.ops, &mut mapping, tuning.relaxed);
-    // A sum in another order may wrap where the source's did not.
-    for op in builder.ops_since(first_new) {
-        builder.set_attr(op, "overflowFlags", None::<Attr>);
-    }
-    let next = point.outputs.iter().zip(last).zip(extremes).map(|((output, &last), extreme)| {
-        let Some(extreme) = extreme else { return spread(builder, mapping.get(output.yielded), lanes.count) };
-        let key = extreme.key(builder, mapping.get(extreme.term));
-        let key = spread(builder, key, lanes.count);
-        builder.binary(extreme.kind().0.def(), last, key)
-    });
-    next.collect()
 }

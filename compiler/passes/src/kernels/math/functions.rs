@@ -1,20 +1,17 @@
-//! Replaces maths functions that may be approximated with polynomials, which vectorise.
-//!
-//! Each is within 4 ulp, and keeps NaN, infinities and the sign of zero. The coefficients are minimax
-//! fits on the ranges named below. Functions that need more precision inside work in `f64`.
+//! The formula of each function. Coefficients in `f32` are minimax fits on the ranges named below, and those in `f64`
+//! are Taylor's. An `f32` function that needs more precision inside works in `f64`.
 
 use std::f64::consts::{FRAC_1_PI, LN_2, LOG2_E};
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::{self, Arith, FloatPredicate as Is, IntPredicate};
+use mlirc_dialects::arith::{Arith, FloatPredicate as Is, IntPredicate};
 use mlirc_dialects::llvm::Ldexp;
 use mlirc_dialects::math::Math;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::{CombiningKind, VectorBuild};
-use mlirc_ir::{Attr, Builder, Ir, NewOp, Op, Result, Target, Type, Value};
+use mlirc_ir::{Builder, NewOp, Type, Value};
 
-use crate::conversion::{Conversion, Outcome, Rewriter};
-use crate::{Context, FloatMode};
+use super::floats::Floats;
 
 /// `(e^r - 1 - r) / r²` for `|r| <= ln 2 / 2`.
 const EXP: &[f64] = &[0.5, 0.166_665_2, 0.041_666_206, 0.008_368_880_5, 0.001_395_047_1];
@@ -44,195 +41,7 @@ const PI_PARTS: [f64; 2] = [3.141_592_651_605_606, 1.984_187_159_361_081e-9];
 /// Past this, `sin` and `cos` go to the C library, which reduces exactly.
 const LARGEST_ANGLE: f64 = 1_000_000.0;
 
-pub(super) fn has_polynomial(ir: &Ir, op: Op) -> bool {
-    use Math::{Cos, Erf, Exp, Log, PowF, Sin, Tanh};
-    let element = || ir.ty(ir.result(op)).element();
-    match Math::of(ir, op) {
-        Some(Exp | Log | Tanh) => [Type::f32(), Type::f64()].contains(&element()),
-        Some(Erf | Sin | Cos | PowF) => element() == Type::f32(),
-        _ => false,
-    }
-}
-
-pub(super) fn approximate(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    const FLAGS: &str = "fastmath";
-    match context.options.float_mode {
-        FloatMode::Strict => return Ok(()),
-        FloatMode::Default => {}
-        // NaN and infinity keep their meaning, which masks rely on.
-        FloatMode::Fast => {
-            for op in ir.walk(root) {
-                if (Arith::of(ir, op).is_some() || Math::of(ir, op).is_some())
-                    && ir.def(op).attrs.iter().any(|attr| attr.name == FLAGS)
-                {
-                    ir.set_attr(op, FLAGS, Attr::dialect("arith.fastmath", "reassoc,arcp,contract,afn"));
-                }
-            }
-        }
-    }
-    let is_legal = |ir: &Ir, op| {
-        !has_polynomial(ir, op)
-            || !ir.attr(op, FLAGS).is_some_and(|flags| flags.has_flag("afn") || flags.has_flag("fast"))
-    };
-    let target = context.target;
-    let expand = |rewriter: &mut Rewriter<'_>, op: Op| -> Outcome {
-        let (kind, operands) = (Math::of(rewriter, op), rewriter.operands(op).to_vec());
-        let (mut floats, x) = (Floats { ty: rewriter.ty(operands[0]), builder: rewriter, target }, operands[0]);
-        let result = match kind {
-            Some(Math::Exp) => floats.exp(x),
-            Some(Math::Log) => floats.log(x),
-            Some(Math::Tanh) => floats.tanh(x),
-            Some(Math::Erf) => floats.erf(x),
-            Some(Math::PowF) => floats.pow(x, operands[1]),
-            _ => floats.sine(x, kind == Some(Math::Cos)),
-        };
-        rewriter.replace(op, &[result]);
-        Ok(())
-    };
-    Conversion::new(&is_legal, &[&expand]).run(ir, root)
-}
-
-/// A value, or a number to be made into one.
-#[derive(Clone, Copy)]
-enum Term {
-    Value(Value),
-    Number(f64),
-}
-
-impl From<Value> for Term {
-    fn from(value: Value) -> Term {
-        Term::Value(value)
-    }
-}
-
-impl From<f64> for Term {
-    fn from(number: f64) -> Term {
-        Term::Number(number)
-    }
-}
-
-/// Arithmetic on one type of `f32` or `f64` scalars or vectors.
-struct Floats<'a, 'ir> {
-    builder: &'a mut Builder<'ir>,
-    ty: Type,
-    target: &'a Target,
-}
-
-/// Declares methods that apply a binary op to two terms.
-macro_rules! operators {
-    ($($name:ident = $op:expr;)*) => {$(
-        fn $name(&mut self, a: impl Into<Term>, b: impl Into<Term>) -> Value {
-            let (a, b) = (self.value(a), self.value(b));
-            self.builder.binary($op.def(), a, b)
-        }
-    )*};
-}
-
-impl<'ir> Floats<'_, 'ir> {
-    operators! {
-        add = Arith::AddF;
-        sub = Arith::SubF;
-        mul = Arith::MulF;
-        div = Arith::DivF;
-        copysign = Math::CopySign;
-    }
-
-    fn value(&mut self, term: impl Into<Term>) -> Value {
-        match term.into() {
-            Term::Value(value) => value,
-            Term::Number(number) => self.builder.float(number, self.ty),
-        }
-    }
-
-    fn mul_add(&mut self, a: impl Into<Term>, b: impl Into<Term>, c: impl Into<Term>) -> Value {
-        let (a, b, c) = (self.value(a), self.value(b), self.value(c));
-        if self.target.has_fma {
-            return self.builder.fma(a, b, c);
-        }
-        let product = self.mul(a, b);
-        self.add(product, c)
-    }
-
-    fn polynomial(&mut self, x: Value, coefficients: &[f64]) -> Value {
-        let (&highest, lower) = coefficients.split_last().expect("a polynomial has terms");
-        let highest = self.value(highest);
-        lower.iter().rev().fold(highest, |sum, &coefficient| self.mul_add(sum, x, coefficient))
-    }
-
-    fn abs(&mut self, x: Value) -> Value {
-        self.builder.unary(Math::AbsF.def(), x)
-    }
-
-    fn test(&mut self, a: Value, predicate: Is, b: impl Into<Term>) -> Value {
-        let b = self.value(b);
-        self.builder.cmpf(predicate, a, b)
-    }
-
-    /// `then` where `a` compares so with `b`, else `otherwise`.
-    fn pick(
-        &mut self,
-        (a, predicate, b): (Value, Is, f64),
-        then: impl Into<Term>,
-        otherwise: impl Into<Term>,
-    ) -> Value {
-        let (holds, then, otherwise) = (self.test(a, predicate, b), self.value(then), self.value(otherwise));
-        self.builder.select(holds, then, otherwise)
-    }
-
-    /// NaN passes through.
-    fn clamp(&mut self, x: Value, low: f64, high: f64) -> Value {
-        let x = self.pick((x, Is::Olt, low), low, x);
-        self.pick((x, Is::Ogt, high), high, x)
-    }
-
-    fn width(&self) -> u32 {
-        self.ty.element().bits().unwrap_or(32)
-    }
-
-    fn fraction_bits(&self) -> i64 {
-        if self.width() == 32 { 23 } else { 52 }
-    }
-
-    fn bits(&mut self, x: Value) -> Value {
-        let ty = self.ty.with_element(Type::int(self.width()));
-        self.builder.simple(arith::Bitcast::def(), &[x], ty)
-    }
-
-    fn float_of(&mut self, bits: Value) -> Value {
-        self.builder.simple(arith::Bitcast::def(), &[bits], self.ty)
-    }
-
-    fn int(&mut self, op: Arith, a: Value, b: i64) -> Value {
-        let b = self.builder.int(b, self.builder.ty(a));
-        self.builder.binary(op.def(), a, b)
-    }
-
-    /// A sum with this has no fraction.
-    fn shifter(&self) -> f64 {
-        1.5 * (1i64 << self.fraction_bits()) as f64
-    }
-
-    /// `x * scale` rounded to an integer: as a float, and in the low bits of an integer.
-    fn nearest(&mut self, x: Value, scale: f64) -> (Value, Value) {
-        let shifter = self.shifter();
-        let shifted = self.mul_add(x, scale, shifter);
-        (self.sub(shifted, shifter), self.bits(shifted))
-    }
-
-    /// `x * 2^n`, where that is a normal number; only the low bits of `n` count.
-    fn scaled(&mut self, x: Value, n: Value) -> Value {
-        let (exponent, one) = (self.int(Arith::ShlI, n, self.fraction_bits()), self.value(1.0));
-        let one = self.bits(one);
-        let power = self.builder.addi(exponent, one);
-        let power = self.float_of(power);
-        self.mul(x, power)
-    }
-
-    /// The first of two choices for `f32`, the second for `f64`.
-    fn by_width<T>(&self, single: T, double: T) -> T {
-        if self.width() == 32 { single } else { double }
-    }
-
+impl Floats<'_, '_> {
     /// `e^x` as `(1 + r + r² * tail) * 2^n`: returns `r`, `tail` and the bits of `n`.
     fn exp_parts(&mut self, x: Value) -> (Value, Value, Value) {
         let (n, bits) = self.nearest(x, LOG2_E);
@@ -241,7 +50,7 @@ impl<'ir> Floats<'_, 'ir> {
         (r, self.polynomial(r, self.by_width(EXP, &series[2..])), bits)
     }
 
-    fn exp(&mut self, x: Value) -> Value {
+    pub fn exp(&mut self, x: Value) -> Value {
         // A product that underflows is slow on some processors, and masked scores are all down there.
         let (lowest, highest) = self.by_width((-104.0, 89.0), (-746.0, 710.0));
         let (vanishes, zero) = (self.test(x, Is::Olt, lowest), self.value(0.0));
@@ -285,7 +94,7 @@ impl<'ir> Floats<'_, 'ir> {
         self.pick((x, Is::Ult, 0.0), f64::NAN, result)
     }
 
-    fn log(&mut self, x: Value) -> Value {
+    pub fn log(&mut self, x: Value) -> Value {
         let subnormal = (x, Is::Olt, self.by_width(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE));
         let places = self.fraction_bits();
         let (scale, shift) =
@@ -313,7 +122,7 @@ impl<'ir> Floats<'_, 'ir> {
     }
 
     /// `m / (m + 2)`, where `m = e^2x - 1`.
-    fn tanh(&mut self, x: Value) -> Value {
+    pub fn tanh(&mut self, x: Value) -> Value {
         let (size, saturated, one) = (self.abs(x), self.by_width(10.0, 20.0), self.value(1.0));
         let capped = self.pick((size, Is::Ogt, saturated), saturated, size);
         let twice = self.add(capped, capped);
@@ -326,7 +135,7 @@ impl<'ir> Floats<'_, 'ir> {
         self.copysign(result, x)
     }
 
-    fn erf(&mut self, x: Value) -> Value {
+    pub fn erf(&mut self, x: Value) -> Value {
         let (size, square) = (self.abs(x), self.mul(x, x));
         let tail = self.polynomial(square, ERF_NEAR);
         let near = self.mul_add(tail, size, size);
@@ -340,11 +149,7 @@ impl<'ir> Floats<'_, 'ir> {
         self.copysign(result, x)
     }
 
-    fn doubles(&mut self) -> Floats<'_, 'ir> {
-        Floats { builder: self.builder, ty: self.ty.with_element(Type::f64()), target: self.target }
-    }
-
-    fn sine(&mut self, x: Value, cosine: bool) -> Value {
+    pub fn sine(&mut self, x: Value, cosine: bool) -> Value {
         let (angle, mut wide) = (self.builder.convert(x, Type::f64(), true), self.doubles());
         // cos x = sin(x + π/2); either is ±sin r, for r within π/2 of zero.
         let turns = wide.mul_add(angle, FRAC_1_PI, if cosine { 0.5 } else { 0.0 });
@@ -382,7 +187,7 @@ impl<'ir> Floats<'_, 'ir> {
         self.builder.if_else(any_large, by_library, |_| vec![result])[0]
     }
 
-    fn pow(&mut self, base: Value, power: Value) -> Value {
+    pub fn pow(&mut self, base: Value, power: Value) -> Value {
         let size = self.abs(base);
         let [x, y] = [size, power].map(|value| self.builder.convert(value, Type::f64(), true));
         let magnitude = self.doubles().positive_pow(x, y);
