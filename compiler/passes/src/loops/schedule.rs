@@ -79,12 +79,15 @@ impl Scope {
 
 /// `None` unless there is a better order than the source's.
 pub(super) fn plan(ir: &Ir, mut nest: Nest, target: &Target) -> Option<(Nest, Vec<Plan>)> {
-    if parts_of(&nest).iter().all(|part| part.points() < FEWEST_POINTS as f64) || !temporaries_are_small(&nest) {
+    let is_short = parts_of(&nest).iter().all(|part| part.points() < FEWEST_POINTS as f64);
+    if is_short || !temporaries_are_small(&nest) || !fixed_temporaries_fit(ir, &nest) {
         return None;
     }
     let before = source_cycles(ir, &nest, target);
     unroll::unroll_short_sums(&mut nest);
-    let private = scratch::with_private_copies(&nest).and_then(|nest| Some((schedule(ir, &nest, target)?, nest)));
+    let private = scratch::with_private_copies(&nest)
+        .filter(|nest| fixed_temporaries_fit(ir, nest))
+        .and_then(|nest| Some((schedule(ir, &nest, target)?, nest)));
     let plans = schedule(ir, &nest, target)?;
     let (plans, nest) =
         private.filter(|private| plan::cycles(&private.0) < 0.8 * plan::cycles(&plans)).unwrap_or((plans, nest));
@@ -134,6 +137,22 @@ fn temporaries_are_small(nest: &Nest) -> bool {
             is_memref(store) && store.subscripts.len() >= dims.len() && dims.iter().all(|&var| store.uses(var))
         })
     })
+}
+
+/// The box around a slanted band may be far larger than any memref. Sizes that are not constant are tested at run time.
+fn fixed_temporaries_fit(ir: &Ir, nest: &Nest) -> bool {
+    const ALWAYS_FITS: i64 = 1 << 26;
+    let (mut room, mut largest) = (ALWAYS_FITS, 0i64);
+    for array in &nest.arrays {
+        match array {
+            Array::Memref(memref) => room = room.max(ir.ty(*memref).element_count().unwrap_or(0)),
+            Array::Temporary { sizes, .. } => {
+                let count = sizes.iter().try_fold(1i64, |count, size| Some(count.saturating_mul(size.as_constant()?)));
+                largest = largest.max(count.unwrap_or(0));
+            }
+        }
+    }
+    largest <= room
 }
 
 /// The kind of a new loop.
@@ -298,7 +317,13 @@ impl Scheduler<'_> {
         let sweeps = |group: &[Part]| -> Vec<(usize, Var)> {
             let [part @ Part { dims, .. }] = group else { return Vec::new() };
             let row = |access: &Access| {
+                // The fused loop covers the counters of all, and what lies between them.
+                let is_near = |subscript: &Sum| {
+                    !dims.iter().any(|&dim| subscript.uses(dim) && !access.is_contiguous_in(dim))
+                        || (subscript.constant.abs() < 1 << 20 && subscript.vars().all(|var| dims.contains(&var)))
+                };
                 let is_swept = dims.len() == 2
+                    && access.subscripts.iter().all(is_near)
                     && dims.iter().all(|&dim| access.uses(dim))
                     && self.bytes(access.array, access.subscripts.len().saturating_sub(2))
                         > self.target.l2_bytes as i64;

@@ -63,6 +63,10 @@ fn privatise(nest: &Nest, array: usize) -> Option<Nest> {
     }
     let ends: Vec<&Sum> = fill.domain.inequalities().iter().filter(|sum| sum.coefficient(counter) < 0).collect();
     let &[to_last] = &ends[..] else { return None };
+    // With a longer step, the last iteration may fall short of the bound.
+    if to_last.coefficient(counter) != -1 {
+        return None;
+    }
 
     let (sizes, positions): (Vec<Sum>, Vec<Sum>) = fill.loops[outer.len() - 1..]
         .iter()
