@@ -282,8 +282,8 @@ impl Walk<'_> {
                 Some(Tensor::ExtractSlice) => {
                     self.aliases.put_in_slice_of(heir, value, Slice::of(ir, slot.op));
                     self.origins.push((heir, Origin::Other));
-                    // With a stride of 0, several elements lie in one place.
-                    if Slice::of(ir, slot.op).strides.iter().any(|stride| stride.known(ir) == Some(0)) {
+                    // A stride may be 0, and then several elements lie in one place.
+                    if Slice::of(ir, slot.op).strides.iter().any(|stride| matches!(stride.known(ir), None | Some(0))) {
                         self.aliases.class(heir).is_read_only = true;
                     }
                 }

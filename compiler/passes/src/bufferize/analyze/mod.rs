@@ -19,6 +19,7 @@ use std::collections::VecDeque;
 
 use mlirc_dialects::bufferization::{AllocTensor, WRITABLE};
 use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::memref::Global;
 use mlirc_dialects::scf::InParallel;
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_ir::{Attr, Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Use, Value};
@@ -67,6 +68,7 @@ struct Program {
     summaries: FxHashMap<Op, Summary>,
     /// Functions that are used as values, and so keep to the public convention.
     escaping: FxHashSet<Op>,
+    has_mutable_global: bool,
 }
 
 impl Program {
@@ -94,8 +96,13 @@ impl Program {
 }
 
 pub(super) fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    let mut program =
-        Program { symbols: Symbols::new(ir, root), summaries: FxHashMap::default(), escaping: FxHashSet::default() };
+    let is_mutable_global = |op: Op| Global::of(ir, op).is_some() && ir.attr(op, "constant").is_none();
+    let mut program = Program {
+        symbols: Symbols::new(ir, root),
+        summaries: FxHashMap::default(),
+        escaping: FxHashSet::default(),
+        has_mutable_global: ir.walk(root).into_iter().any(is_mutable_global),
+    };
     let (functions, mut callers) = (ir.functions(root), FxHashMap::<Op, Vec<Op>>::default());
     let mut with_tensors = FxHashSet::default();
     for &function in &functions {

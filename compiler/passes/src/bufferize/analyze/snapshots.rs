@@ -2,10 +2,11 @@
 
 use mlirc_analysis::buffers::viewed_root;
 use mlirc_analysis::effects::Effects;
+use mlirc_dialects::arith::Select;
 use mlirc_dialects::bufferizable::Access;
 use mlirc_dialects::bufferization::{Materialize, ToTensor};
-use mlirc_dialects::memref::GetGlobal;
-use mlirc_ir::{FxHashSet, Ir, Op};
+use mlirc_dialects::memref::{AllocaScope, GetGlobal};
+use mlirc_ir::{FxHashSet, Ir, Op, Value, traits};
 
 use super::decide::Walk;
 use super::{Program, Reason};
@@ -22,12 +23,31 @@ pub(super) fn clobbers(ir: &Ir, program: &Program, outline: &Outline) -> Vec<usi
     (1..outline.ops.len()).filter(clobbers).collect()
 }
 
+fn is_parameter(ir: &Ir, value: Value) -> bool {
+    let entry = ir.defining_block(value).filter(|&block| ir.defining_op(value).is_none() && ir.is_entry(block));
+    entry.and_then(|block| ir.owner(block)).is_some_and(|owner| ir.has_trait(owner, traits::FUNCTION))
+}
+
+/// Whether control flow or a selection decides which buffer `root` is.
+fn is_chosen(ir: &Ir, root: Value) -> bool {
+    match ir.defining_op(root) {
+        Some(op) => ir.def(op).region_branch.is_some() || Select::of(ir, op).is_some(),
+        None => !is_parameter(ir, root),
+    }
+}
+
+/// Whether the function itself may have given one buffer the two names `a` and `b`, which are not views.
+fn may_be_same(ir: &Ir, a: Value, b: Value) -> bool {
+    let global = |root: Value| GetGlobal::defining(ir, root).and_then(|get| ir.attr(get.0, "name"));
+    a == b || is_chosen(ir, a) || is_chosen(ir, b) || (global(a).is_some() && global(a) == global(b))
+}
+
 impl Walk<'_> {
     /// An op that may change the memref while the tensor, or a view of it, is still needed. If it
     /// `is_writable`, its updates lie in the memref too. Fusion may have moved their reads past such an op.
     pub fn clobber(&self, conversion: ToTensor, is_writable: bool) -> Option<Reason> {
         let (ir, mut end) = (self.ir, 0);
-        let (mut seen, mut pending) = (FxHashSet::default(), vec![conversion.result(ir)]);
+        let (mut seen, mut pending) = (FxHashSet::<Value>::default(), vec![conversion.result(ir)]);
         while let Some(value) = pending.pop() {
             end = end.max(self.liveness.end(value));
             let views = ir
@@ -38,14 +58,31 @@ impl Walk<'_> {
             pending.extend(views.flat_map(|role| &role.heirs).filter(|&&heir| seen.insert(heir)));
         }
         let root = viewed_root(ir, conversion.buffer(ir));
+        let is_outlived = |&outer: &Op| {
+            AllocaScope::of(ir, outer).is_some()
+                && ir.is_defined_inside(root, outer)
+                && self.outline.span(outer).end <= end
+        };
+        if let Some(scope) = ir.ancestors(conversion.0).find(is_outlived) {
+            return Some(Reason::ChangedBy(scope));
+        }
+        let may_be_global = GetGlobal::defining(ir, root).is_some()
+            || (self.program.has_mutable_global && (is_parameter(ir, root) || is_chosen(ir, root)));
+        let is_hidden = seen.iter().any(|&heir| {
+            is_chosen(ir, heir)
+                || ir.defining_op(heir).is_some_and(|op| Call::of(ir, op, &self.program.symbols).is_some())
+        });
         let may_reach = |&op: &Op| {
             let has_buffer =
                 || ir.operands(op).iter().any(|&value| ir.ty(value).is_memref() && viewed_root(ir, value) == root);
             // The rewrite copes with an overlap only where it can see it.
-            let is_last_read = Materialize::of(ir, op).is_some() && self.outline.span(op).end == end && has_buffer();
-            let finds_global =
-                || GetGlobal::defining(ir, root).is_some() && Call::of(ir, op, &self.program.symbols).is_some();
-            !is_last_read && (conversion.restrict(ir).is_none() || has_buffer() || finds_global())
+            let is_seen = |store: Materialize| !is_hidden || store.dest(ir) == conversion.buffer(ir);
+            let is_last_read =
+                Materialize::of(ir, op).is_some_and(is_seen) && self.outline.span(op).end == end && has_buffer();
+            let finds_global = || may_be_global && Call::of(ir, op, &self.program.symbols).is_some();
+            let is_alias = |&value: &Value| ir.ty(value).is_memref() && may_be_same(ir, viewed_root(ir, value), root);
+            !is_last_read
+                && (conversion.restrict(ir).is_none() || ir.operands(op).iter().any(is_alias) || finds_global())
         };
         // A tensor that a loop carries back also outlives the ops before its conversion.
         let goes_round = |&outer: &Op| {

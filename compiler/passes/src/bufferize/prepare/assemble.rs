@@ -2,7 +2,7 @@
 
 use mlirc_dialects::tensor::{Concat, Pad, TensorBuild};
 use mlirc_dialects::views::Slice;
-use mlirc_dialects::{Build, linalg};
+use mlirc_dialects::{Build, linalg, ub};
 use mlirc_ir::{AffineMap, Attr, Builder, Dense, Ir, Mapping, Mixed, Op, Type, Value, traits};
 
 use crate::tensors::{add, fill};
@@ -23,6 +23,10 @@ pub(super) fn expand(ir: &mut Ir, op: Op) {
     } else if let Some(splat) = constant(builder).filter(|dense| dense.is_splat() && dense.len() > LARGEST_STORED_SPLAT)
     {
         repeat(builder, splat)
+    } else if ub::Poison::of(builder, op).is_some() {
+        let ty = builder.ty(builder.result(op));
+        let sizes: Vec<Mixed> = ty.shape().iter().map(|&size| Mixed::Static(size.max(0))).collect();
+        builder.tensor_empty(&sizes, ty.element())
     } else {
         return;
     };

@@ -1,7 +1,7 @@
 //! Chooses where results are computed, among the places that mean the same for a tensor without contents.
 
 use mlirc_analysis::buffers::viewed_root;
-use mlirc_analysis::effects::is_effect_free;
+use mlirc_analysis::effects::{Effects, is_effect_free};
 use mlirc_dialects::bufferizable::{self, Access};
 use mlirc_dialects::bufferization::{Materialize, ToTensor};
 use mlirc_dialects::linalg::{Destination, Kernel, Structured};
@@ -13,6 +13,8 @@ use crate::bufferize::outline::{repeats, tensor_operands, tensors};
 
 /// The most ops that are searched back from an inserted tensor, so that the pass stays linear.
 const LONGEST_CHAIN: usize = 32;
+/// The most ops that are searched for a check, for the same reason.
+const LONGEST_SEARCH: usize = 256;
 
 fn access(ir: &Ir, slot: Use) -> Option<Access> {
     bufferizable::of(ir, slot.op).map(|interface| (interface.accesses)(ir, slot.op)[slot.index as usize])
@@ -114,6 +116,9 @@ pub(super) fn compute_in_slices(ir: &mut Ir, ops: &[Op]) {
         if !needs.into_iter().all(is_ready) || ir.ty(ir.result(start)) != ir.ty(source) {
             continue;
         }
+        if may_be_guarded(ir, insertion, start) {
+            continue;
+        }
         if let Some(whole) = whole.filter(|&whole| ir.is_before(start, whole)) {
             ir.move_op(whole, InsertPoint::Before(start));
         }
@@ -126,6 +131,14 @@ pub(super) fn compute_in_slices(ir: &mut Ir, ops: &[Op]) {
             ir.move_op(insertion, InsertPoint::after(ir, producer));
         }
     }
+}
+
+/// Whether a check after `start` may be all that keeps the slice of `insertion` within bounds.
+fn may_be_guarded(ir: &Ir, insertion: Op, start: Op) -> bool {
+    let is_static = ir.operands(insertion).len() == 2 && ir.ty(ir.operand(insertion, 1)).has_static_shape();
+    let end = runs_as(ir, insertion);
+    let mut following = std::iter::successors(Some(start), |&op| ir.next(op)).take(LONGEST_SEARCH);
+    !is_static && following.find(|&op| op == end || Effects::of(ir, op).unknown) != Some(end)
 }
 
 /// Where a tensor is computed in an empty one only to be stored into a `restrict` memref, computes it
