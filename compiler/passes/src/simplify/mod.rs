@@ -7,6 +7,7 @@ mod dead_ops;
 mod equal_ops;
 mod fold;
 mod inline;
+mod sums;
 mod symbols;
 mod unreachable;
 
@@ -16,6 +17,7 @@ pub use dead_ops::remove_dead_ops;
 pub use equal_ops::merge_equal_ops;
 pub use fold::fold_ops;
 pub use inline::inline_tensor_functions;
+pub use sums::count_equal_terms;
 pub use symbols::remove_unused_symbols;
 pub(crate) use unreachable::erase_unreachable_blocks;
 
@@ -43,6 +45,7 @@ pub const PASSES: &[Pass] = &[
     }),
     pass!("remove-dead-arguments", |ir, root, _| remove_dead_arguments(ir, root)),
     pass!("merge-equal-ops", |ir, root, _| merge_equal_ops(ir, root)),
+    pass!("count-equal-terms", |ir, root, _| count_equal_terms(ir, root)),
     pass!("remove-dead-ops", |ir, root, _| remove_dead_ops(ir, root)),
     pass!("remove-unused-symbols", |ir, root, _| remove_unused_symbols(ir, root)),
 ];
