@@ -127,7 +127,14 @@ impl Subject {
             )?,
             Property::Upstream if !is_installed("mlir-runner-22") => return Ok(()),
             Property::Upstream => {
-                self.output("mlir-opt-22", &[UPSTREAM_PASSES, &["in.mlir", "-o", "low.mlir"]].concat(), 1)?;
+                match self.output("mlir-opt-22", &[UPSTREAM_PASSES, &["in.mlir", "-o", "low.mlir"]].concat(), 1) {
+                    // Its passes crash on a few valid programs, and then it has no opinion.
+                    Err(error) if error.contains("Stack dump:") => {
+                        eprintln!("mlir-opt crashed, so one module is not compared with it");
+                        return Ok(());
+                    }
+                    lowered => lowered?,
+                };
                 let library = format!(
                     "--shared-libs={}/libmlir_c_runner_utils.so",
                     self.output("llvm-config-22", &["--libdir"], 1)?.trim()
