@@ -1,6 +1,6 @@
 //! Where buffers come from, and for how long they are needed.
 
-use mlirc_ir::{Block, Cfg, FxHashSet, Ir, Op, Value, traits};
+use mlirc_ir::{Block, Cfg, FxHashSet, Ir, Op, Value, ValueDef, traits};
 
 /// The memref that `buffer` is a view of, through any number of views.
 pub fn viewed_root(ir: &Ir, mut buffer: Value) -> Value {
@@ -8,6 +8,12 @@ pub fn viewed_root(ir: &Ir, mut buffer: Value) -> Value {
         buffer = ir.operand(view, 0);
     }
     buffer
+}
+
+/// Whether `value` is an argument of a function.
+pub fn is_parameter(ir: &Ir, value: Value) -> bool {
+    let ValueDef::Argument(block, _) = ir.value_def(value) else { return false };
+    ir.is_entry(block) && ir.owner(block).is_some_and(|owner| ir.has_trait(owner, traits::FUNCTION))
 }
 
 /// The ops that use `buffer` or a view of it, each with the value that it uses. Views are left out.

@@ -1,9 +1,9 @@
 //! Turns large strided copies, such as into a padded tensor, into structured ops, which are vectorised and threaded.
 
-use mlirc_analysis::buffers::viewed_root;
+use mlirc_analysis::buffers::{is_parameter, viewed_root};
 use mlirc_dialects::linalg::build_generic;
 use mlirc_dialects::memref::{Alloc, CopyOp, GetGlobal, layouts};
-use mlirc_ir::{AffineMap, Attr, Builder, Ir, Op, Result, Value, ValueDef, traits};
+use mlirc_ir::{AffineMap, Attr, Builder, Ir, Op, Result, Value};
 
 use super::DISJOINT;
 use super::nest::is_lane_type;
@@ -37,12 +37,7 @@ pub(super) fn copies_to_kernels(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> R
 /// Whether the target is part of a buffer that this function made, and the source surely is not.
 fn are_apart(ir: &Ir, source: Value, target: Value) -> bool {
     let (from, to) = (viewed_root(ir, source), viewed_root(ir, target));
-    let is_known = match ir.value_def(from) {
-        ValueDef::Result(op, _) => Alloc::of(ir, op).is_some() || GetGlobal::of(ir, op).is_some(),
-        ValueDef::Argument(block, _) => {
-            ir.is_entry(block) && ir.owner(block).is_some_and(|owner| ir.has_trait(owner, traits::FUNCTION))
-        }
-        ValueDef::Detached => false,
-    };
+    let is_known =
+        is_parameter(ir, from) || Alloc::defining(ir, from).is_some() || GetGlobal::defining(ir, from).is_some();
     is_known && from != to && Alloc::defining(ir, to).is_some()
 }

@@ -1,12 +1,12 @@
 //! Finds when a tensor made from a memref needs a copy of it, because the memref may change.
 
-use mlirc_analysis::buffers::viewed_root;
+use mlirc_analysis::buffers::{is_parameter, viewed_root};
 use mlirc_analysis::effects::Effects;
 use mlirc_dialects::arith::Select;
 use mlirc_dialects::bufferizable::Access;
 use mlirc_dialects::bufferization::{Materialize, ToTensor};
 use mlirc_dialects::memref::{AllocaScope, GetGlobal};
-use mlirc_ir::{FxHashSet, Ir, Op, Value, traits};
+use mlirc_ir::{FxHashSet, Ir, Op, Value};
 
 use super::decide::Walk;
 use super::{Program, Reason};
@@ -21,11 +21,6 @@ pub(super) fn clobbers(ir: &Ir, program: &Program, outline: &Outline) -> Vec<usi
         (effects.writes || effects.frees) && (has_memref() || Call::of(ir, op, &program.symbols).is_some())
     };
     (1..outline.ops.len()).filter(clobbers).collect()
-}
-
-fn is_parameter(ir: &Ir, value: Value) -> bool {
-    let entry = ir.defining_block(value).filter(|&block| ir.defining_op(value).is_none() && ir.is_entry(block));
-    entry.and_then(|block| ir.owner(block)).is_some_and(|owner| ir.has_trait(owner, traits::FUNCTION))
 }
 
 /// Whether control flow or a selection decides which buffer `root` is.

@@ -63,7 +63,7 @@ pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
         group::form_kernels(ir, function, context);
         remove_dead_ops(ir, function);
 
-        if ir.attr(function, "sym_visibility").and_then(Attr::as_str).is_none_or(|word| word == "public") {
+        if ir.is_public(function) {
             mark_leaving(ir, function);
         }
     }

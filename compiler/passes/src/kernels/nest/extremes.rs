@@ -15,7 +15,6 @@ pub(super) struct Extreme {
     /// What the body offers to it.
     pub term: Value,
     is_maximum: bool,
-    float: Type,
 }
 
 impl Extreme {
@@ -23,7 +22,7 @@ impl Extreme {
         let (combiner, float) = (Combiner::of(ir, output.start.value, output.yielded)?, ir.ty(output.yielded));
         let is_maximum = combiner.kind == CombiningKind::MaximumF;
         let suits = (is_maximum || combiner.kind == CombiningKind::MinimumF) && float == Type::f32();
-        (suits && !tuning.target.has_float_extremes).then_some(Extreme { term: combiner.term, is_maximum, float })
+        (suits && !tuning.target.has_float_extremes).then_some(Extreme { term: combiner.term, is_maximum })
     }
 
     /// How keys are combined.
@@ -43,7 +42,7 @@ impl Extreme {
         let turn = self.turn(builder, ty);
         let ordered = builder.subi(key, turn);
         let bits = mirror_negatives(builder, ordered);
-        builder.simple(Bitcast::def(), &[bits], ty.with_element(self.float))
+        builder.simple(Bitcast::def(), &[bits], ty.with_element(Type::f32()))
     }
 
     /// Wraps the NaNs of the losing sign round to the other end.

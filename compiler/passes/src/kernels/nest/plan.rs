@@ -59,11 +59,8 @@ impl Nest {
         let pieces = |&&dim: &&usize| {
             (nest.extent(builder, dim).map_or(TYPICAL_EXTENT, |extent| extent / granule(dim)).min(8), usize::MAX - dim)
         };
-        let threaded = match parallel
-            .iter()
-            .filter(|&&dim| plan.ok().and_then(|plan| plan.fields) != Some(dim))
-            .max_by_key(pieces)
-        {
+        let fields = plan.ok().and_then(|plan| plan.fields);
+        let threaded = match parallel.iter().filter(|&&dim| fields != Some(dim)).max_by_key(pieces) {
             _ if let Ok(plan) = plan
                 && let Some(length) = total::row_length(builder, &nest, plan, tuning) =>
             {
@@ -75,7 +72,7 @@ impl Nest {
                 let is_short = |&outer: &usize| {
                     outer != dim
                         && granule(outer) == 1
-                        && plan.ok().and_then(|plan| plan.fields) != Some(outer)
+                        && fields != Some(outer)
                         && nest.extent(builder, outer).is_some()
                 };
                 let outer: Vec<usize> = order.take_while(is_short).collect();
