@@ -4,6 +4,7 @@
 mod constants;
 mod dead_arguments;
 mod dead_ops;
+mod equal_arguments;
 mod equal_ops;
 mod fold;
 mod inline;
@@ -14,6 +15,7 @@ mod unreachable;
 pub use constants::propagate_constants;
 pub use dead_arguments::remove_dead_arguments;
 pub use dead_ops::remove_dead_ops;
+pub use equal_arguments::merge_equal_arguments;
 pub use equal_ops::merge_equal_ops;
 pub use fold::fold_ops;
 pub use inline::inline_tensor_functions;
@@ -43,6 +45,7 @@ pub const PASSES: &[Pass] = &[
     pass!("propagate-constants", |ir, root, context| if propagate_constants(ir, root) {
         fold_ops(ir, root, context.target)
     }),
+    pass!("merge-equal-arguments", |ir, root, _| merge_equal_arguments(ir, root)),
     pass!("remove-dead-arguments", |ir, root, _| remove_dead_arguments(ir, root)),
     pass!("merge-equal-ops", |ir, root, _| merge_equal_ops(ir, root)),
     pass!("count-equal-terms", |ir, root, _| count_equal_terms(ir, root)),
