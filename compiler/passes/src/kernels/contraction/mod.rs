@@ -23,6 +23,10 @@ use super::{Tuning, is_exact};
 /// With fewer rows than this, packing at run time costs more than it saves.
 const ROWS_THAT_PAY_FOR_PACKING: i64 = 4;
 
+/// Panels hold an element of an image once for each window that it is in. So either must be small.
+const LARGEST_COPIED_WINDOW: i64 = 16;
+const MOST_COPIED_ELEMENTS: i64 = 1 << 25;
+
 /// One side of the product: `value`, which `ops` make from one input.
 #[derive(Clone)]
 pub(super) struct Factor {
@@ -96,7 +100,21 @@ impl Contraction {
             .filter(|reading| {
                 reading.fills_vectors(ir, op, tuning) && reading.row_count(ir, op) >= ROWS_THAT_PAY_FOR_PACKING
             })
+            .filter(|reading| reading.has_modest_panels(ir, op))
             .max_by_key(merit)
+    }
+
+    fn has_modest_panels(&self, ir: &Ir, op: &Structured) -> bool {
+        let (map, extents) = (&op.maps[self.panel.input], op.static_extents(ir));
+        let is_within = |most: i64, is_counted: &dyn Fn(usize) -> bool| {
+            let mut counted = (0..op.loops()).filter(|&dim| is_counted(dim)).map(|dim| extents[dim]);
+            counted
+                .try_fold(1i64, |all, extent| all.checked_mul(extent).filter(|_| extent != DYNAMIC))
+                .is_some_and(|all| all <= most)
+        };
+        let slides =
+            |dim| op.reductions[dim] && map.results.iter().any(|index| index.as_dim().is_none() && index.uses_dim(dim));
+        is_within(LARGEST_COPIED_WINDOW, &slides) || is_within(MOST_COPIED_ELEMENTS, &|dim| map.uses_dim(dim))
     }
 
     pub fn lanes(&self, tuning: Tuning<'_>) -> i64 {

@@ -105,10 +105,13 @@ pub(super) fn accumulate(
             let mut mapping = scalars.clone();
             mapping.set(
                 row.value,
-                if let Source::Scalar(value) = row.access.source {
-                    value
-                } else {
-                    builder.load(row.access.memory(), &[row.access.offset])
+                match row.access.source {
+                    Source::Scalar(value) => value,
+                    Source::Undefined => {
+                        let element = builder.ty(row.value);
+                        builder.zero(element)
+                    }
+                    _ => builder.load(row.access.memory(), &[row.access.offset]),
                 },
             );
             evaluate(builder, &contraction.rows.ops, &mut mapping, tuning.relaxed);
