@@ -1,10 +1,10 @@
-//! Contractions in any spelling, convolutions and pooling.
+//! Contractions in any spelling, convolutions, pooling and stencils.
 
 use super::kernels::LARGEST_EXACT;
-use super::writer::{Kind, Var, Writer, typed_list};
+use super::writer::{Kind, Var, Writer, list, typed_list};
 use super::{Node, Statements};
 
-pub const ALL: Statements = &[(3, contraction), (2, convolution)];
+pub const ALL: Statements = &[(3, contraction), (2, convolution), (2, stencil)];
 
 /// The name of an op, if there is one, and a letter for each dimension of its inputs and its output.
 const CONTRACTIONS: &[(&str, [&str; 3])] = &[
@@ -119,6 +119,44 @@ fn contraction(w: &mut Writer<'_>, _: &[Node]) {
     w.offer_all(results);
 }
 
+/// A weighted sum over a window that slides, forwards or backwards, over an unevenly padded tensor.
+fn stencil(w: &mut Writer<'_>, _: &[Node]) {
+    let source = w.tensor_where(|_| true, &[1, 2, 2, 3]);
+    let source = w.tamed(source, 1000.0);
+    // With another user, the source cannot be computed inside its border.
+    w.offer(source.clone());
+    let rank = source.rank();
+    let mut width = |&size: &i64| w.choose(&[0, 0, 1, 1, 2, 19, if size > 2 { -1 } else { 3 }]);
+    let [low, high] = [(); 2].map(|()| source.shape.iter().map(&mut width).collect::<Vec<i64>>());
+    let image = w.padded(&source, &low, &high);
+    let (mut window, mut output, mut indices) =
+        (Var { dynamic: vec![false; rank], ..image.clone() }, image.clone(), Vec::new());
+    for (dim, &size) in image.shape.iter().enumerate() {
+        let (length, stride) = (w.choose(&[1, 1, 2, 3, 5]).min(size), w.choose(&[1, 1, 1, 2, 3, 9]));
+        (window.shape[dim], output.shape[dim]) = (length, (size - length) / stride + 1);
+        let forwards = format!("d{dim} * {stride} + d{}", rank + dim);
+        indices.push(if w.one_in(5) { format!("{} - ({forwards})", size - 1) } else { forwards });
+    }
+    let order = if w.one_in(4) { w.permutation(rank) } else { (0..rank).collect() };
+    let (terms, id, element) = (window.count(), w.number(), image.element);
+    let [image, window, init] = operands(w, image, &window, &output.with_dims(&order), terms);
+    let named = |dims: Vec<usize>| list(dims.iter().map(|dim| format!("d{dim}")));
+    let maps = [list(indices), named((rank..2 * rank).collect()), named(order)]
+        .map(|results| format!("affine_map<({}) -> ({results})>", named((0..2 * rank).collect())));
+    let kinds: Vec<&str> = (0..2 * rank).map(|dim| if dim < rank { "parallel" } else { "reduction" }).collect();
+    let body = format!(
+        "^bb0(%a{id}: {element}, %b{id}: {element}, %c{id}: {element}): %p{id} = {} %a{id}, %b{id} : {element} \
+         %s{id} = {} %c{id}, %p{id} : {element} linalg.yield %s{id} : {element}",
+        init.arith("muli", "mulf"),
+        init.arith("addi", "addf")
+    );
+    let head = format!("linalg.generic {{indexing_maps = [{}], iterator_types = {kinds:?}}}", list(maps));
+    w.offer_op(
+        &init,
+        format!("{head} ins({}) outs({}) {{ {body} }} -> {}", typed_list(&[image, window]), init.typed(), init.ty()),
+    );
+}
+
 fn convolution(w: &mut Writer<'_>, _: &[Node]) {
     let (name, letters) = w.choose(CONVOLUTIONS);
     let (mut dims, element) = (Dims(vec![('n', w.choose(&[1, 1, 2]), false)]), w.tensor_element());
@@ -140,6 +178,9 @@ fn convolution(w: &mut Writer<'_>, _: &[Node]) {
         letters[0].chars().map(|letter| i64::from(pads && letter.is_uppercase() && dims.size(letter) > 2)).collect();
     image.shape.iter_mut().zip(&margins).for_each(|(size, margin)| *size -= 2 * margin);
     let inner = w.tensor_like(&image);
+    if pads && w.one_in(2) {
+        w.offer(inner.clone());
+    }
     let image = if pads { w.padded(&inner, &margins, &margins) } else { inner };
     let [image, window, init] = operands(w, image, &window, &output, terms);
     let steps = format!(

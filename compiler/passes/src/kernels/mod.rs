@@ -9,6 +9,7 @@ mod lower;
 mod math;
 mod nest;
 mod outline;
+mod place;
 mod plain;
 mod rows;
 mod stages;

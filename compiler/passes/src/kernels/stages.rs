@@ -2,12 +2,13 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::linalg::{Index, Structured};
-use mlirc_dialects::tensor::Empty;
+use mlirc_dialects::tensor::{Empty, Pad};
 use mlirc_ir::{AffineMap, Builder, FxHashMap, Ir, Mixed, Op, Type, Value, traits};
 
 use super::buffer::Buffer;
 use super::contraction::Packing;
 use super::nest::{Access, Input, Nest, Output, Source};
+use super::place::Place;
 
 /// On a kernel: how many leading loops all its ops share.
 pub(super) const ROWS: &str = "rows";
@@ -25,14 +26,6 @@ pub(super) struct Stages {
     /// Whether only the function's caller reads the results.
     pub leaves: bool,
     buffers: FxHashMap<Value, Buffer>,
-}
-
-/// Where the elements of an operand are.
-#[derive(Clone)]
-struct Place {
-    source: Source,
-    sizes: Vec<Value>,
-    strides: Vec<Value>,
 }
 
 /// Whether the iterations of `op` can be reordered and its addresses worked out.
@@ -82,11 +75,7 @@ impl Stages {
                 let buffer = Buffer::of(builder, operand)?;
                 places.insert(
                     operand,
-                    Place {
-                        source: Source::Memory(buffer.flat),
-                        sizes: buffer.sizes.clone(),
-                        strides: buffer.strides.clone(),
-                    },
+                    Place::new(Source::Memory(buffer.flat), buffer.sizes.clone(), buffer.strides.clone()),
                 );
                 stages.buffers.insert(operand, buffer);
             }
@@ -111,7 +100,10 @@ impl Stages {
                     .into_iter()
                     .map(|size| builder.materialize(size))
                     .collect();
-                places.insert(result, Place { source: Source::Undefined, sizes, strides: Vec::new() });
+                places.insert(result, Place::new(Source::Undefined, sizes, Vec::new()));
+            } else if let Some(pad) = Pad::of(builder, inner) {
+                let padded = places.get(&pad.source(builder))?.padded(builder, pad)?;
+                places.insert(pad.result(builder), padded);
             } else if let Some(stage) = Structured::of(builder, inner) {
                 stages.add_inner(builder, &stage, &mut places)?;
             }
@@ -132,7 +124,7 @@ impl Stages {
             }
             let (sizes, ty) = (places.get(output)?.sizes.clone(), builder.ty(result));
             if let Some(value) = fill {
-                places.insert(result, Place { source: Source::Scalar(value), sizes, strides: Vec::new() });
+                places.insert(result, Place::new(Source::Scalar(value), sizes, Vec::new()));
                 return Some(());
             }
             // A contraction keeps its product in tiles of its own, and never looks at these strides.
@@ -142,7 +134,7 @@ impl Stages {
                 .into_iter()
                 .map(|stride| builder.index(stride))
                 .collect();
-            places.insert(result, Place { source: Source::Temporary(self.temporaries.len()), sizes, strides });
+            places.insert(result, Place::new(Source::Temporary(self.temporaries.len()), sizes, strides));
             self.temporaries.push((ty.element(), row.iter().fold(1, |count, &size| size.saturating_mul(count))));
         }
         self.add(builder, stage, places, &results)
@@ -164,7 +156,7 @@ impl Stages {
         };
         let extents = (0..stage.loops()).map(extent).collect::<Option<_>>()?;
         let access = |builder: &mut Builder<'_>, value: Value, map: &AffineMap| match places.get(&value) {
-            Some(place) => Buffer::access(builder, place.source, &place.strides, map),
+            Some(place) => place.access(builder, map),
             None => Some(Access::fixed(builder, Source::Scalar(value), map.dims)),
         };
         let (arguments, yielded) = (builder.args(stage.body).to_vec(), stage.yielded(builder).to_vec());

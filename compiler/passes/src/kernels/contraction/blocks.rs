@@ -49,6 +49,9 @@ struct Blocks<'a> {
 
 pub(in crate::kernels) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
     let contraction = Contraction::of(builder, stages.ops.first().filter(|_| stages.rows == 0)?, tuning)?;
+    if stages.nests.iter().any(Nest::has_border) {
+        return None;
+    }
     let (mut nest, mut epilogue) = (stages.nests[0].clone(), epilogue_of(builder, &stages, contraction.element)?);
     if stages.packing.is_none() {
         coalesce_together(builder, &mut nest, &mut epilogue);

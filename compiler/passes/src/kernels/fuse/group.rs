@@ -69,6 +69,10 @@ fn writes_fresh_tensors(ir: &Ir, op: &Structured) -> bool {
         && op.outputs.iter().all(|&output| Empty::defining(ir, output).is_some() || fill_of(ir, output).is_some())
 }
 
+pub(super) fn can_be_kernel(ir: &Ir, op: &Structured) -> bool {
+    is_linear(ir, op) && writes_fresh_tensors(ir, op)
+}
+
 /// The one elementwise user of a contraction, with its loops put in the order of the product's dimensions.
 fn epilogue_of(ir: &mut Ir, contraction: Op) -> Option<Op> {
     let (product, slot) = (ir.result(contraction), *ir.uses(ir.result(contraction)).first()?);
@@ -78,8 +82,7 @@ fn epilogue_of(ir: &mut Ir, contraction: Op) -> Option<Op> {
     let suits = ir.uses(product).len() == 1
         && map.is_permutation()
         && !user.reductions.contains(&true)
-        && is_linear(ir, &user)
-        && writes_fresh_tensors(ir, &user);
+        && can_be_kernel(ir, &user);
     let order = map.as_projection().filter(|_| suits && spans_outputs(&view(ir, contraction)))?;
     renumber_loops(ir, user.op, &order);
     Some(user.op)
@@ -138,8 +141,7 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
     };
     let suits = op.output_maps().iter().all(|map| starts_with_rows(map, rows))
         && !op.maps.iter().any(is_across_rows)
-        && writes_fresh_tensors(ir, op)
-        && is_linear(ir, op);
+        && can_be_kernel(ir, op);
     if !suits || Contraction::of(ir, op, tuning).is_some() {
         return None;
     }
@@ -150,7 +152,7 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
 
 /// Replaces `members`, which are in source order, by a kernel where the last one was. Their empty and
 /// filled destinations are copied into it, so they take no memory.
-fn wrap(ir: &mut Ir, members: &[Op], rows: usize) {
+pub(super) fn wrap(ir: &mut Ir, members: &[Op], rows: usize) {
     let last = members[members.len() - 1];
     let (mut inner, mut seen) = (Vec::new(), FxHashSet::default());
     for &member in members {

@@ -7,6 +7,8 @@
 mod absorb;
 mod edit;
 mod group;
+mod padded_constants;
+mod pads;
 mod powers;
 mod reshapes;
 mod tidy;
@@ -26,6 +28,7 @@ pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let tuning = Tuning::of(context);
     let functions: Vec<Op> =
         ir.functions(root).into_iter().filter(|&function| !generics(ir, function).is_empty()).collect();
+    padded_constants::pad_constants(ir, root);
     for &function in &functions {
         // Sizes and destinations first: they would keep producers alive and count as second users.
         for op in ir.walk(function) {
@@ -61,6 +64,8 @@ pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     weights::pack_weights(ir, root, tuning);
     for function in functions {
         group::form_kernels(ir, function, context);
+        remove_dead_ops(ir, function);
+        pads::fold_pads(ir, function, context);
         remove_dead_ops(ir, function);
 
         if ir.is_public(function) {

@@ -9,12 +9,12 @@ use super::edit::{Slot, covers, fresh_root, keeps_sizes, renumber_loops, set_slo
 use super::reshapes::origins;
 use super::view;
 
-fn squeezed(ty: Type) -> Vec<i64> {
+pub(super) fn squeezed(ty: Type) -> Vec<i64> {
     ty.shape().iter().copied().filter(|&size| size != 1).collect()
 }
 
 /// Each dimension that is not one, with the ones next to it.
-fn groups(ty: Type) -> Vec<Vec<usize>> {
+pub(super) fn groups(ty: Type) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = vec![Vec::new(); squeezed(ty).len()];
     let mut seen = 0usize;
     for (dim, &size) in ty.shape().iter().enumerate() {

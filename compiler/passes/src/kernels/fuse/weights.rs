@@ -31,7 +31,8 @@ impl Layout {
     }
 }
 
-pub(super) fn pack_weights(ir: &mut Ir, root: Op, tuning: Tuning<'_>) {
+/// The ops that hold each blob.
+pub(super) fn holders(ir: &Ir, root: Op) -> Vec<Vec<Op>> {
     // A blob hashes by contents that never change, or not at all.
     #[allow(clippy::mutable_key_type)]
     let (mut numbers, mut sharers): (FxHashMap<&Blob, usize>, Vec<Vec<Op>>) = Default::default();
@@ -49,7 +50,11 @@ pub(super) fn pack_weights(ir: &mut Ir, root: Op, tuning: Tuning<'_>) {
             sharers[number].push(op);
         }
     }
-    for constants in sharers {
+    sharers
+}
+
+pub(super) fn pack_weights(ir: &mut Ir, root: Op, tuning: Tuning<'_>) {
+    for constants in holders(ir, root) {
         if pack(ir, &constants, tuning).is_some_and(|bytes| bytes >= RELEASED_BYTES) {
             ir.release_unused_constants(root);
         }

@@ -2,6 +2,7 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::memref::MemRefBuild;
+use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Type, Value};
 
@@ -20,6 +21,39 @@ pub(super) struct Lanes {
     pub active: Option<Value>,
 }
 
+/// The lanes that a load may touch: those from `first` to before `end`, if `condition` holds.
+#[derive(Clone, Copy)]
+struct Wanted {
+    first: Option<Value>,
+    end: Option<Value>,
+    condition: Option<Value>,
+}
+
+fn all_lanes(builder: &mut Builder<'_>, count: i64) -> Value {
+    builder.int(1, Type::vector(&[count], Type::i1()))
+}
+
+impl Wanted {
+    /// `None` if it is all of them.
+    fn mask(self, builder: &mut Builder<'_>, count: i64) -> Option<Value> {
+        let from_first = self.first.map(|first| {
+            let (before, all) = (builder.create_mask(first, count), all_lanes(builder, count));
+            builder.xori(before, all)
+        });
+        let before_end = self.end.map(|end| builder.create_mask(end, count));
+        let masks = [from_first, before_end, self.condition.map(|condition| spread(builder, condition, count))];
+        masks.into_iter().flatten().reduce(|all, mask| builder.andi(all, mask))
+    }
+
+    /// In the run that holds lanes `stride` apart. It ends at the last element wanted, which may end the buffer.
+    fn spaced(self, builder: &mut Builder<'_>, count: i64, stride: i64) -> Wanted {
+        let [count, gap, stride] = [count, stride - 1, stride].map(|value| builder.index(value));
+        let (first, reach) =
+            (self.first.map(|first| builder.muli(first, stride)), builder.muli(self.end.unwrap_or(count), stride));
+        Wanted { first, end: Some(builder.subi(reach, gap)), ..self }
+    }
+}
+
 impl Lanes {
     pub const SCALAR: Lanes = Lanes { count: 1, dim: 0, active: None };
 
@@ -29,48 +63,77 @@ impl Lanes {
 
     /// A scalar if all lanes would be equal.
     pub fn read(self, builder: &mut Builder<'_>, access: &Access, element: Type) -> Value {
-        let stride = if self.count == 1 { Some(0) } else { access.stride(builder, self.dim) };
-        let (vector, at) = (Type::vector(&[self.count], element), [access.offset]);
-        match (access.source, stride) {
-            (Source::Scalar(value), _) => value,
-            (Source::Position, Some(0)) => access.offset,
-            (Source::Position, _) => {
+        let is_uniform = self.count == 1 || !access.varies(builder, self.dim);
+        match access.source {
+            Source::Scalar(value) => value,
+            Source::Position if is_uniform => access.offset,
+            Source::Position => {
                 let (first, steps) = (spread(builder, access.offset, self.count), self.steps(builder, access));
                 builder.addi(first, steps)
             }
-            (Source::Memory(memory), Some(0)) => builder.load(memory, &at),
-            (Source::Memory(memory), Some(1)) => match self.mask(builder) {
-                Some(mask) => {
-                    let zeros = builder.zero(vector);
-                    builder.masked_load(memory, &at, mask, zeros)
+            Source::Memory(memory) if is_uniform => {
+                let load = |builder: &mut Builder<'_>| vec![builder.load(memory, &[access.offset])];
+                match Lanes::SCALAR.wanted(builder, access).condition.zip(access.border.as_ref()) {
+                    Some((is_inside, border)) => builder.if_else(is_inside, load, |_| vec![border.padding])[0],
+                    None => load(builder)[0],
                 }
-                None => builder.vector_load(memory, &at, vector),
-            },
-            (Source::Memory(_), Some(stride @ 2..=SHUFFLED_STRIDE)) => {
-                self.read_spaced(builder, access, element, stride)
             }
-            (Source::Memory(memory), _) => {
-                let mask = self.mask(builder).unwrap_or_else(|| builder.int(1, vector.with_element(Type::i1())));
-                let (steps, zeros) = (self.steps(builder, access), builder.zero(vector));
-                builder.gather(memory, &at, steps, mask, zeros)
-            }
-            (Source::Undefined | Source::Temporary(_), _) => builder.zero(element),
+            Source::Memory(_) => self.read_vector(builder, access, element),
+            Source::Undefined | Source::Temporary(_) => builder.zero(element),
         }
+    }
+
+    fn read_vector(self, builder: &mut Builder<'_>, access: &Access, element: Type) -> Value {
+        let (memory, wanted) = (access.memory(), self.wanted(builder, access));
+        // A load from a page that is not mapped is slow, even if all its lanes are off.
+        let at = [wanted.condition.map_or(access.offset, |is_inside| {
+            let start = builder.index(0);
+            builder.select(is_inside, access.offset, start)
+        })];
+        let others = |builder: &mut Builder<'_>, count| match &access.border {
+            Some(border) => spread(builder, border.padding, count),
+            None => builder.zero(Type::vector(&[count], element)),
+        };
+        let load = |builder: &mut Builder<'_>, wanted: Wanted, count| match wanted.mask(builder, count) {
+            Some(mask) => {
+                let others = others(builder, count);
+                builder.masked_load(memory, &at, mask, others)
+            }
+            None => builder.vector_load(memory, &at, Type::vector(&[count], element)),
+        };
+        match access.stride(builder, self.dim) {
+            Some(1) => load(builder, wanted, self.count),
+            Some(stride @ 2..=SHUFFLED_STRIDE) => {
+                let run = wanted.spaced(builder, self.count, stride);
+                let all = load(builder, run, self.count * stride);
+                builder.shuffle(all, all, &(0..self.count).map(|lane| lane * stride).collect::<Vec<_>>())
+            }
+            _ => {
+                let mask = wanted.mask(builder, self.count).unwrap_or_else(|| all_lanes(builder, self.count));
+                let (steps, others) = (self.steps(builder, access), others(builder, self.count));
+                builder.gather(memory, &at, steps, mask, others)
+            }
+        }
+    }
+
+    fn wanted(self, builder: &mut Builder<'_>, access: &Access) -> Wanted {
+        let Wanted { mut first, mut end, mut condition } = Wanted { first: None, end: self.active, condition: None };
+        for bound in access.bounds() {
+            if self.count > 1 && bound.index.varies(builder, self.dim) {
+                let inside = bound.steps_inside(builder, self.dim);
+                first = Some(first.map_or(inside.0, |first| builder.maxsi(first, inside.0)));
+                let most = end.unwrap_or_else(|| builder.index(self.count));
+                end = Some(builder.minsi(most, inside.1));
+            } else if let Some(holds) = bound.holds(builder) {
+                condition = Some(condition.map_or(holds, |all| builder.andi(all, holds)));
+            }
+        }
+        Wanted { first, end, condition }
     }
 
     fn steps(self, builder: &mut Builder<'_>, access: &Access) -> Value {
         let (numbers, stride) = (builder.step(self.count), spread(builder, access.strides[self.dim], self.count));
         builder.muli(numbers, stride)
-    }
-
-    /// The run ends at the last element wanted, which may be the last of the buffer.
-    fn read_spaced(self, builder: &mut Builder<'_>, access: &Access, element: Type, stride: i64) -> Value {
-        let (active, gap) = (self.active.unwrap_or_else(|| builder.index(self.count)), builder.index(stride - 1));
-        let reach = builder.muli(active, access.strides[self.dim]);
-        let run = Lanes { count: self.count * stride, dim: 0, active: Some(builder.subi(reach, gap)) };
-        let dense = Access { strides: vec![builder.index(1)], ..access.clone() };
-        let all = run.read(builder, &dense, element);
-        builder.shuffle(all, all, &(0..self.count).map(|lane| lane * stride).collect::<Vec<_>>())
     }
 
     /// The lanes of a vector that holds `fields` elements for each of these.

@@ -3,6 +3,7 @@
 //! A nest is a value: fixing or narrowing a loop gives a smaller nest, with its addresses moved.
 
 mod body;
+mod border;
 mod extremes;
 mod lanes;
 mod loops;
@@ -14,6 +15,7 @@ mod total;
 mod transpose;
 
 pub(super) use body::{Combiner, evaluate, is_lane_type, slice_of};
+pub(super) use border::{Border, Bound};
 pub(super) use loops::{ceil_div_value, delinearize, in_chunks, in_pieces, piece_length, product, sum_loops};
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::AddI;
@@ -40,6 +42,7 @@ pub(super) struct Access {
     pub source: Source,
     pub offset: Value,
     pub strides: Vec<Value>,
+    pub border: Option<Border>,
 }
 
 /// Gives `value`, which the body uses, an element.
@@ -74,7 +77,7 @@ impl Access {
     /// With no offset and no strides.
     pub fn fixed(builder: &mut Builder<'_>, source: Source, loops: usize) -> Access {
         let zero = builder.index(0);
-        Access { source, offset: zero, strides: vec![zero; loops] }
+        Access { source, offset: zero, strides: vec![zero; loops], border: None }
     }
 
     pub fn memory(&self) -> Value {
@@ -86,12 +89,29 @@ impl Access {
         ir.constant_int(self.strides[dim])
     }
 
+    pub fn bounds(&self) -> impl Iterator<Item = &Bound> {
+        self.border.iter().flat_map(|border| &border.bounds)
+    }
+
+    fn bounds_mut(&mut self) -> impl Iterator<Item = &mut Bound> {
+        self.border.iter_mut().flat_map(|border| &mut border.bounds)
+    }
+
     pub fn varies(&self, ir: &Ir, dim: usize) -> bool {
-        self.stride(ir, dim) != Some(0)
+        self.stride(ir, dim) != Some(0) || self.bounds().any(|bound| bound.index.varies(ir, dim))
+    }
+
+    /// Makes one step of a loop go as far as `factor` did.
+    pub fn stretch(&mut self, builder: &mut Builder<'_>, dim: usize, factor: Value) {
+        self.bounds_mut().for_each(|bound| bound.index.stretch(builder, dim, factor));
+        if self.stride(builder, dim) != Some(0) {
+            self.strides[dim] = builder.muli(self.strides[dim], factor);
+        }
     }
 
     pub fn advance(&mut self, builder: &mut Builder<'_>, dim: usize, steps: Value) {
-        if self.varies(builder, dim) {
+        self.bounds_mut().for_each(|bound| bound.advance(builder, dim, steps));
+        if self.stride(builder, dim) != Some(0) {
             let distance = builder.muli(steps, self.strides[dim]);
             // Constant steps are summed, so that neighbouring iterations can be seen to share an address.
             let earlier = AddI::defining(builder, self.offset)
@@ -130,13 +150,14 @@ impl Access {
 
     /// Whether stepping `outer` once goes as far as running through all `extent` steps of `inner`.
     pub fn is_contiguous(&self, ir: &Ir, outer: usize, inner: usize, extent: Value) -> bool {
-        match (self.stride(ir, outer), self.stride(ir, inner)) {
-            (Some(0), Some(0)) => true,
-            (Some(outer), Some(inner)) => {
-                ir.constant_int(extent).and_then(|extent| extent.checked_mul(inner)) == Some(outer)
+        self.bounds().all(|bound| bound.index.is_contiguous(ir, outer, inner, extent))
+            && match (self.stride(ir, outer), self.stride(ir, inner)) {
+                (Some(0), Some(0)) => true,
+                (Some(outer), Some(inner)) => {
+                    ir.constant_int(extent).and_then(|extent| extent.checked_mul(inner)) == Some(outer)
+                }
+                _ => false,
             }
-            _ => false,
-        }
     }
 }
 

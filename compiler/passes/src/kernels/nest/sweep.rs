@@ -23,7 +23,9 @@ const STREAMS: i64 = 4;
 
 pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>) {
     each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
-        compute_outputs(builder, point, Lanes::SCALAR, None, tuning)
+        point.apart_from_border(builder, &[], &|builder, point| {
+            compute_outputs(builder, point, Lanes::SCALAR, None, tuning)
+        })
     });
 }
 
@@ -53,12 +55,7 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
         4
     };
     let width = vector_width(builder, nest, plan, registers).max(least_width);
-    let vectors = |builder: &mut Builder<'_>, row: &Nest| {
-        in_vectors(builder, row, plan.dim, width, Vec::new(), &mut |builder, point, lanes, nothing| {
-            compute_outputs(builder, point, lanes, jam, tuning);
-            nothing
-        });
-    };
+    let vectors = |builder: &mut Builder<'_>, row: &Nest| row_of_vectors(builder, row, plan.dim, width, jam, tuning);
     let uneven = streaming
         .filter(|streaming| jam.is_none() && !plan.is_tile && !streaming.has_even_rows(builder, nest, plan.dim));
     let whole_row = |builder: &mut Builder<'_>, row: &Nest| {
@@ -97,15 +94,33 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
     });
 }
 
+fn row_of_vectors(builder: &mut Builder<'_>, row: &Nest, dim: usize, width: i64, jam: Option<Jam>, tuning: Tuning<'_>) {
+    let jammed = Vec::from_iter(jam.map(|jam| (jam.dim, builder.index(jam.count))));
+    let each_vector = |builder: &mut Builder<'_>, row: &Nest, body: &dyn Fn(&mut Builder<'_>, &Nest, Lanes)| {
+        in_vectors(builder, row, dim, width, Vec::new(), &mut |builder, point, lanes, nothing| {
+            body(builder, point, lanes);
+            nothing
+        });
+    };
+    let compute = |builder: &mut Builder<'_>, point: &Nest, lanes| compute_outputs(builder, point, lanes, jam, tuning);
+    if !row.crosses_border(builder, dim) {
+        return row.apart_from_border(builder, &jammed, &|builder, row| each_vector(builder, row, &compute));
+    }
+    each_vector(builder, row, &|builder, point, lanes| {
+        let used = (dim, lanes.active.unwrap_or_else(|| builder.index(lanes.count)));
+        point.apart_from_border(builder, &[&jammed[..], &[used]].concat(), &|builder, point| {
+            compute(builder, point, lanes)
+        });
+    });
+}
+
 /// Calls `body` with one step from each of a few equal runs of the loop `dim` at a time, and then with the rest.
 fn in_streams(builder: &mut Builder<'_>, nest: &Nest, dim: usize, body: &dyn Fn(&mut Builder<'_>, &Nest)) {
     let [zero, one, streams] = [0, 1, STREAMS].map(|value| builder.index(value));
     let length = builder.divsi(nest.extents[dim], streams);
     builder.for_range(zero, length, one, |builder, step| {
         let mut apart = nest.window(builder, dim, step, streams);
-        for access in apart.accesses_mut().filter(|access| access.varies(builder, dim)).collect::<Vec<_>>() {
-            access.strides[dim] = builder.muli(access.strides[dim], length);
-        }
+        apart.accesses_mut().for_each(|access| access.stretch(builder, dim, length));
         body(builder, &apart);
     });
     let done = builder.muli(length, streams);
