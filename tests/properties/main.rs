@@ -22,8 +22,8 @@ macro_rules! families {
 use Property::*;
 const PLAIN: &[Property] = &[Optimized, Unoptimized, EachPass, BarePointers, Checked, Arm32, BigEndian, Upstream];
 const MANAGED: &[Property] =
-    &[Optimized, Unoptimized, EachPass, TinyCaches, StrictFloats, Checked, FreedOnce, Arm32, BigEndian];
-const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce];
+    &[Optimized, Unoptimized, EachPass, TinyCaches, StrictFloats, Checked, FreedOnce, Avx2, Arm32, BigEndian];
+const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce, Avx2];
 
 families! {
     arithmetic: ARITHMETIC, 20, 220, PLAIN;
@@ -31,8 +31,8 @@ families! {
     errors: ERRORS, 10, 100, &[Optimized, Unoptimized, EachPass, Checked, FreedOnce, Arm32, BigEndian];
     memory: MEMORY, 10, 100, PLAIN;
     narrow_index: NARROW, 10, 50, &[Optimized, Unoptimized, EachPass, Checked];
-    vectors: VECTORS, 10, 70, PLAIN;
-    nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches]].concat();
+    vectors: VECTORS, 10, 70, &[PLAIN, &[Avx2]].concat();
+    nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Avx2]].concat();
     tensors: TENSORS, 10, 120, MANAGED;
     kernels: KERNELS, 10, 80, MANAGED;
     everything: EVERYTHING, 10, 40, MANAGED;

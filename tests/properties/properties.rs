@@ -25,6 +25,8 @@ pub enum Property {
     TinyCaches,
     /// Valgrind finds no leak, no double free and no stray access.
     FreedOnce,
+    /// Code for AVX2 has other vector widths and masks, whatever this machine has beyond it.
+    Avx2,
     Arm32,
     BigEndian,
     /// Upstream MLIR agrees with the interpreter.
@@ -36,7 +38,7 @@ impl Property {
     pub fn period(self) -> usize {
         match self {
             Self::Optimized => 1,
-            Self::Unoptimized => 2,
+            Self::Unoptimized | Self::Avx2 => 2,
             Self::StrictFloats | Self::EachPass | Self::TinyCaches | Self::FreedOnce => 8,
             Self::BarePointers | Self::Checked => 16,
             Self::Arm32 | Self::BigEndian | Self::Upstream => 32,
@@ -67,6 +69,13 @@ const UPSTREAM_PASSES: &[&str] = &[
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 ];
+
+fn has_avx2() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
 
 impl Subject {
     pub fn new(text: String) -> Subject {
@@ -115,6 +124,8 @@ impl Subject {
             Property::FreedOnce => {
                 self.built_output(&[], &["valgrind", "-q", "--leak-check=full", "--error-exitcode=9"], 2)?
             }
+            Property::Avx2 if !has_avx2() => return Ok(()),
+            Property::Avx2 => self.built_output(&["--cpu", "x86-64-v3"], &[], 2)?,
             Property::Arm32 => self.built_output(
                 &["--target", "armv7-unknown-linux-gnueabihf"],
                 &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],

@@ -5,6 +5,7 @@
 mod llvm;
 mod lower;
 mod machine;
+mod masks;
 mod optimize;
 mod partition;
 mod weights;
@@ -89,6 +90,9 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
     let code = llvm::Code::new(&module, job.format == Format::LlvmIr);
     let (efforts, weights) = lower::lower(job, partition, unit, &code)?;
     optimize::optimize(&code, &module, &machine, job.opt_level, &efforts).map_err(failure)?;
+    if job.machine.masks_with_vectors {
+        masks::hide_masks(&code);
+    }
     let written = match job.format {
         Format::Object => code.emit(&machine, FileType::Object, path),
         Format::Assembly => code.emit(&machine, FileType::Assembly, path),

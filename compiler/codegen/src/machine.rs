@@ -18,6 +18,8 @@ const BACKENDS: &str = include_str!(concat!(env!("OUT_DIR"), "/backends.tsv"));
 #[derive(Clone, Debug)]
 pub struct Machine {
     pub target: Target,
+    /// Whether this is x86 with AVX but without the mask registers of AVX-512.
+    pub(crate) masks_with_vectors: bool,
 }
 
 fn normalize(triple: &str) -> String {
@@ -110,8 +112,10 @@ impl Machine {
             all_features.push(format!("{}{feature}", if feature.starts_with(['+', '-']) { "" } else { "+" }));
         }
         all_features.retain(|feature| !feature.is_empty());
-        let mut machine =
-            Machine { target: Target { triple, cpu, features: all_features.join(","), ..Target::default() } };
+        let mut machine = Machine {
+            target: Target { triple, cpu, features: all_features.join(","), ..Target::default() },
+            masks_with_vectors: false,
+        };
         machine.describe(&backend)?;
         Ok(machine)
     }
@@ -180,10 +184,10 @@ impl Machine {
                 .rfind(|own| own.get(1..) == Some(feature))
                 .is_some_and(|own| own.starts_with('+'))
         };
+        let code =
+            if backend.starts_with("x86") && !self.is_baseline() { probe(&context, &machine)? } else { String::new() };
         let (vector_bits, vector_registers, has_fma, has_masked_memory) = match backend {
-            "x86-64" if self.is_baseline() => (128, 16, false, false),
             "x86-64" => {
-                let code = probe(&context, &machine)?;
                 let bits = if code.contains("%zmm") {
                     512
                 } else if code.contains("%ymm") {
@@ -201,6 +205,7 @@ impl Machine {
             "wasm32" | "wasm64" if has("simd128") => (128, 16, false, false),
             _ => (0, 16, false, false),
         };
+        self.masks_with_vectors = code.contains("%ymm") && !code.contains("%zmm");
         let (l1_bytes, l2_bytes) = caches(&self.target.cpu, vector_bits);
         let (layout, has_threads) = (layout(&context, &machine), !self.is_wasm() && !self.is_bare_metal());
         self.target = Target {

@@ -9,6 +9,7 @@ mod debug;
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_void};
+use std::iter::successors;
 use std::marker::PhantomData;
 use std::path::Path;
 use std::ptr::null_mut;
@@ -42,6 +43,10 @@ pub const fn on_argument(number: usize) -> u32 {
 pub fn llvm_version() -> String {
     let (major, minor, patch) = inkwell::support::get_llvm_version();
     format!("{major}.{minor}.{patch}")
+}
+
+fn present<T>(pointer: *mut T) -> Option<*mut T> {
+    (!pointer.is_null()).then_some(pointer)
 }
 
 /// LLVM's register coalescer revisits a value with over a hundred definitions up to 256 times, which makes it the
@@ -136,6 +141,7 @@ calls! { self;
     fn lanes(ty: Ty) -> Option<u32> = (LLVMGetTypeKind(ty) == LLVMTypeKind::LLVMVectorTypeKind).then(|| LLVMGetVectorSize(ty));
     fn scalar_of(ty: Ty) -> Ty = if self.lanes(ty).is_some() { LLVMGetElementType(ty) } else { ty };
     fn width_of(integer: Val) -> u32 = LLVMGetIntTypeWidth(self.scalar_of(self.type_of(integer)));
+    fn size_in_bits(ty: Ty) -> u64 = llvm_sys::target::LLVMSizeOfTypeInBits(llvm_sys::target::LLVMGetModuleDataLayout(self.module), ty);
     fn spell(ty: Ty) -> String = take_message(LLVMPrintTypeToString(ty));
 
     fn zero(ty: Ty) -> Val = LLVMConstNull(ty);
@@ -150,8 +156,16 @@ calls! { self;
     fn is_constant(value: Val) -> bool = LLVMIsConstant(value) != 0;
     fn is_instruction(value: Val) -> bool = !LLVMIsAInstruction(value).is_null();
 
+    fn operand(instruction: Val, at: u32) -> Val = LLVMGetOperand(instruction, at);
+    fn set_operand(instruction: Val, at: u32, value: Val) = LLVMSetOperand(instruction, at, value);
+    fn calls_of(intrinsic: &str) -> Vec<Val> = {
+        let functions = successors(present(LLVMGetFirstFunction(self.module)), |&last| present(LLVMGetNextFunction(last)));
+        let uses = |function| successors(present(LLVMGetFirstUse(function)), |&last| present(LLVMGetNextUse(last)));
+        functions.filter(|&function| self.name_of(function).starts_with(intrinsic)).flat_map(uses).map(|slot| LLVMGetUser(slot)).collect()
+    };
+
     fn add_function(name: &str, signature: Ty) -> Val = LLVMAddFunction(self.module, c_string(name).as_ptr(), signature);
-    fn find_function(name: &str) -> Option<Val> = Some(LLVMGetNamedFunction(self.module, c_string(name).as_ptr())).filter(|found| !found.is_null());
+    fn find_function(name: &str) -> Option<Val> = present(LLVMGetNamedFunction(self.module, c_string(name).as_ptr()));
     fn add_global(name: &str, ty: Ty, space: u32) -> Val = LLVMAddGlobalInAddressSpace(self.module, ty, c_string(name).as_ptr(), space);
     fn set_initializer(global: Val, value: Val) = LLVMSetInitializer(global, value);
     fn set_constant(global: Val, constant: bool) = LLVMSetGlobalConstant(global, constant.into());
@@ -195,6 +209,7 @@ calls! { self;
         block
     };
     fn go_to(block: Label) = LLVMPositionBuilderAtEnd(self.builder, block);
+    fn go_before(instruction: Val) = LLVMPositionBuilderBefore(self.builder, instruction);
     fn current_block() -> Label = LLVMGetInsertBlock(self.builder);
     fn current_function() -> Val = LLVMGetBasicBlockParent(self.current_block());
     fn phi(ty: Ty) -> Val = LLVMBuildPhi(self.builder, ty, UNNAMED);
