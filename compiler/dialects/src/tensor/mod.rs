@@ -6,7 +6,7 @@ mod verify;
 pub use build::TensorBuild;
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{NO_EFFECT, PURE, RECURSIVE, RETURN_LIKE, SINGLE_BLOCK, TERMINATOR};
-use mlirc_ir::{Attr, DYNAMIC, Dialect, Folded, Ir, Mixed, Op, Registry, Value, ops};
+use mlirc_ir::{Attr, Builder, DYNAMIC, Dialect, Folded, Ir, Mapping, Mixed, Op, Registry, Value, ops};
 
 use crate::views::REASSOCIATION;
 
@@ -121,6 +121,16 @@ impl Pad {
         let value = ir.operand(ir.terminator(body), 0);
         let is_idle = ir.ops(body).all(|op| ir.has_trait(op, PURE));
         (is_idle && (ir.constant(value).is_some() || ir.defining_block(value) != Some(body))).then_some(value)
+    }
+
+    /// The same, in a form that can be used where `builder` is.
+    pub fn uniform_value_here(self, builder: &mut Builder<'_>) -> Option<Value> {
+        let value = self.uniform_value(builder)?;
+        let constant = builder.defining_op(value).filter(|_| builder.constant(value).is_some());
+        Some(constant.map_or(value, |constant| {
+            let copy = builder.clone_op(constant, &mut Mapping::default());
+            builder.result(copy)
+        }))
     }
 }
 

@@ -39,8 +39,7 @@ impl Place {
             place.sizes[dim] = if shape[dim] == DYNAMIC { builder.addi(end, high) } else { builder.index(shape[dim]) };
             margins.extend((widths != Some([0, 0])).then_some(Margin { dim, low, size, widths }));
         }
-        let value = pad.uniform_value(builder)?;
-        let padding = builder.constant(value).map_or(value, |constant| builder.literal(constant));
+        let padding = pad.uniform_value_here(builder)?;
         Some(Place { margins: (!margins.is_empty()).then_some((padding, margins)), ..place })
     }
 

@@ -3,7 +3,7 @@
 use mlirc_dialects::tensor::{Concat, Pad, TensorBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, linalg, ub};
-use mlirc_ir::{AffineMap, Attr, Builder, Dense, Ir, Mapping, Mixed, Op, Type, Value, traits};
+use mlirc_ir::{AffineMap, Attr, Builder, Dense, Ir, Mixed, Op, Type, Value};
 
 use crate::tensors::{add, fill};
 
@@ -18,7 +18,9 @@ pub(super) fn expand(ir: &mut Ir, op: Op) {
         (&mut Builder::before(ir, op), |ir: &Ir| ir.constant(ir.result(op)).and_then(Attr::as_dense));
     let assembled = if let Some(concat) = Concat::of(builder, op) {
         concatenate(builder, concat)
-    } else if let Some((pad, value)) = Pad::of(builder, op).and_then(|pad| Some((pad, pad.uniform_value(builder)?))) {
+    } else if let Some((pad, value)) =
+        Pad::of(builder, op).and_then(|pad| Some((pad, pad.uniform_value_here(builder)?)))
+    {
         surround(builder, pad, value)
     } else if let Some(splat) = constant(builder).filter(|dense| dense.is_splat() && dense.len() > LARGEST_STORED_SPLAT)
     {
@@ -75,11 +77,7 @@ fn cropped(builder: &mut Builder<'_>, pad: Pad) -> (Value, Vec<Mixed>, Vec<Mixed
 }
 
 /// Fills only the border: in each dimension, the two slabs beside what the earlier ones left.
-fn surround(builder: &mut Builder<'_>, pad: Pad, mut value: Value) -> Value {
-    if let Some(constant) = builder.defining_op(value).filter(|&op| builder.has_trait(op, traits::CONSTANT)) {
-        let copy = builder.clone_op(constant, &mut Mapping::default());
-        value = builder.result(copy);
-    }
+fn surround(builder: &mut Builder<'_>, pad: Pad, value: Value) -> Value {
     let (source, low, high) = cropped(builder, pad);
     let inner = builder.tensor_sizes(source);
     let ends: Vec<Mixed> = low.iter().zip(&inner).map(|(&low, &size)| add(builder, low, size)).collect();

@@ -139,15 +139,27 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
         map.results.last().is_some_and(|index| (0..rows).any(|dim| index.uses_dim(dim)))
             && (rows..op.loops()).any(|dim| map.uses_dim(dim))
     };
-    let suits = op.output_maps().iter().all(|map| starts_with_rows(map, rows))
+    // Neighbouring windows share their loads, so a row has a loop for them beside the one for the vectors.
+    let has_window =
+        op.maps.iter().flat_map(|map| &map.results).any(|index| {
+            (0..op.loops()).any(|dim| op.reductions[dim] && index.uses_dim(dim) && index.as_dim().is_none())
+        });
+    let is_too_narrow =
+        has_window && rows > 1 && op.reductions.iter().skip(rows).filter(|&&summed| !summed).count() < 2;
+    let suits = !is_too_narrow
+        && op.output_maps().iter().all(|map| starts_with_rows(map, rows))
         && !op.maps.iter().any(is_across_rows)
         && can_be_kernel(ir, op);
     if !suits || Contraction::of(ir, op, tuning).is_some() {
         return None;
     }
-    op.static_extents(ir)[rows..].iter().try_fold(1i64, |length, &extent| {
-        length.checked_mul(extent).filter(|length| extent > 0 && length <= ROW_ELEMENTS.end())
-    })
+    let extents = op.static_extents(ir);
+    (rows..op.loops())
+        .filter(|&dim| !(has_window && op.reductions[dim]))
+        .map(|dim| extents[dim])
+        .try_fold(1i64, |length, extent| {
+            length.checked_mul(extent).filter(|length| extent > 0 && length <= ROW_ELEMENTS.end())
+        })
 }
 
 /// Replaces `members`, which are in source order, by a kernel where the last one was. Their empty and

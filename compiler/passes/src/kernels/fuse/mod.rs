@@ -7,6 +7,7 @@
 mod absorb;
 mod edit;
 mod group;
+mod layouts;
 mod padded_constants;
 mod pads;
 mod powers;
@@ -60,6 +61,12 @@ pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
         powers::multiply_out(ir, function, tuning);
         remove_dead_ops(ir, function);
         merge_equal_ops(ir, function);
+    }
+    let sole_constants =
+        weights::holders(ir, root).into_iter().filter(|holders| holders.len() == 1).flatten().collect();
+    for &function in &functions {
+        layouts::move_channels_last(ir, function, &sole_constants, context);
+        remove_dead_ops(ir, function);
     }
     weights::pack_weights(ir, root, tuning);
     for function in functions {

@@ -125,12 +125,9 @@ fn move_inside(ir: &mut Ir, pad: Pad, slot: Use) {
     }
     ir.set_operand(slot.op, slot.index as usize, source);
     ir.set_type(argument, ir.ty(source));
-    let (mut value, start, loc) =
-        (pad.uniform_value(ir).expect("it was checked"), InsertPoint::start(ir, body), ir.loc(pad.0));
+    let (start, loc) = (InsertPoint::start(ir, body), ir.loc(pad.0));
     let builder = &mut Builder::new(ir, start, loc);
-    if let Some(constant) = builder.constant(value) {
-        value = builder.literal(constant);
-    }
+    let value = pad.uniform_value_here(builder).expect("it was checked");
     let inner = builder.tensor_pad(argument, &low, &high, value);
     ir.set_type(inner, padded);
     uses.into_iter().for_each(|slot| ir.set_operand(slot.op, slot.index as usize, inner));

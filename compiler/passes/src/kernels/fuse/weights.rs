@@ -133,20 +133,23 @@ fn redirect_extract(ir: &mut Ir, extract: Extract, packed: Value, layout: &Layou
     ir.replace_op(extract.0, &[element]);
 }
 
+/// Where the elements of a constant are, in bytes, as the indices `dims` count up and the others stay zero.
+pub(super) fn element_offsets(ty: Type, dims: &[usize]) -> Vec<usize> {
+    let (strides, size) = (Type::row_major_strides(ty.shape()), Dense::element_bytes(ty.element()).expect("a number"));
+    dims.iter().fold(vec![0], |offsets, &dim| {
+        let stride = strides[dim] as usize * size;
+        offsets
+            .into_iter()
+            .flat_map(|offset| (0..ty.shape()[dim] as usize).map(move |index| offset + index * stride))
+            .collect()
+    })
+}
+
 fn in_panels(dense: &Dense, layout: &Layout, width: i64) -> Dense {
     let (shape, size) = (dense.ty().shape(), Dense::element_bytes(dense.ty().element()).expect("a number"));
-    let strides: Vec<usize> = Type::row_major_strides(shape).into_iter().map(|stride| stride as usize * size).collect();
-    let offsets = |dims: &[usize]| {
-        dims.iter().fold(vec![0], |offsets, &dim| {
-            offsets
-                .iter()
-                .flat_map(|&offset| {
-                    (0..shape[dim] as usize).map(|index| offset + index * strides[dim]).collect::<Vec<_>>()
-                })
-                .collect()
-        })
-    };
-    let (columns, stride, summed) = (shape[layout.column] as usize, strides[layout.column], offsets(&layout.summed));
+    let stride = Type::row_major_strides(shape)[layout.column] as usize * size;
+    let offsets = |dims| element_offsets(dense.ty(), dims);
+    let (columns, summed) = (shape[layout.column] as usize, offsets(&layout.summed));
     let ty = dense.ty().with_shape(&layout.arrange(shape, ceil_div(columns as i64, width), width));
     let (source, mut bytes) =
         (dense.bytes(), vec![0; ty.element_count().expect("a constant's shape is static") as usize * size]);
