@@ -26,7 +26,7 @@ const MANAGED: &[Property] =
 const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce, Avx2];
 
 families! {
-    arithmetic: ARITHMETIC, 20, 220, PLAIN;
+    arithmetic: ARITHMETIC, 20, 200, PLAIN;
     control: CONTROL, 10, 130, PLAIN;
     errors: ERRORS, 10, 100, &[Optimized, Unoptimized, EachPass, Checked, FreedOnce, Arm32, BigEndian];
     memory: MEMORY, 10, 100, PLAIN;
@@ -35,6 +35,7 @@ families! {
     nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Avx2]].concat();
     tensors: TENSORS, 10, 120, MANAGED;
     kernels: KERNELS, 10, 80, MANAGED;
+    networks: NETWORKS, 4, 20, MANAGED;
     everything: EVERYTHING, 10, 40, MANAGED;
     large_nests: LARGE_NESTS, 2, 5, LARGE;
     large_kernels: LARGE_KERNELS, 2, 5, LARGE;

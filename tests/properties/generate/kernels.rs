@@ -81,7 +81,7 @@ impl Writer<'_> {
     }
 
     /// A new tensor like `like`, whose elements are computed from those of `inputs`.
-    fn map(&mut self, inputs: &[Indexed], like: &Var, body: impl FnOnce(&mut Self, &[Var]) -> String) -> Var {
+    pub fn map(&mut self, inputs: &[Indexed], like: &Var, body: impl FnOnce(&mut Self, &[Var]) -> String) -> Var {
         let empty = self.empty(&Var { rough: false, ..like.clone() });
         self.generic(inputs, &[whole(&empty)], |w, elements| vec![body(w, elements)]).remove(0)
     }
@@ -124,7 +124,7 @@ impl Writer<'_> {
     }
 
     /// Sums or maxima of `source` along the dimensions that are not `kept`.
-    fn reduced(&mut self, source: &Var, kept: &[usize]) -> Var {
+    pub fn reduced(&mut self, source: &Var, kept: &[usize]) -> Var {
         let (op, like) = (self.choose(&["add", "add", "max", "min"]), source.with_dims(kept));
         let mut init = self.accumulator(&like);
         init.bound += source.bound * if op == "add" { (source.count() / like.count()) as f64 } else { 1.0 };
@@ -286,15 +286,13 @@ fn expand(w: &mut Writer<'_>, _: &[Node]) {
     like.shape[dim] /= factor;
     like.shape.insert(dim + 1, factor);
     like.dynamic.insert(dim + 1, false);
-    let sizes: Vec<String> = (0..like.rank())
-        .map(|dim| if like.dynamic[dim] { w.hidden(like.shape[dim]) } else { like.shape[dim].to_string() })
-        .collect();
+    let sizes = w.spelled_sizes(&like);
     w.offer_op(
         &like,
         format!(
             "tensor.expand_shape {source} {:?} output_shape [{}] : {} into {}",
             joining(dim, like.rank()),
-            list(sizes),
+            sizes,
             source.ty(),
             like.ty()
         ),
@@ -311,6 +309,12 @@ fn pad(w: &mut Writer<'_>, _: &[Node]) {
 }
 
 impl Writer<'_> {
+    /// As numbers where the type has them, and else as values.
+    pub fn spelled_sizes(&mut self, like: &Var) -> String {
+        let spell = |(&size, &is_dynamic): (&i64, &bool)| if is_dynamic { self.hidden(size) } else { size.to_string() };
+        list(like.shape.iter().zip(&like.dynamic).map(spell).collect::<Vec<_>>())
+    }
+
     pub fn padded(&mut self, source: &Var, low: &[i64], high: &[i64]) -> Var {
         let shape = (0..source.rank()).map(|dim| low[dim] + source.shape[dim] + high[dim]).collect();
         let like = Var { shape, bound: source.bound.max(7.0), ..source.clone() };

@@ -8,6 +8,7 @@ mod helpers;
 mod kernels;
 mod memory;
 mod nests;
+mod networks;
 mod products;
 mod scalars;
 mod tensors;
@@ -99,6 +100,8 @@ pub const TENSORS: Family = Family {
 };
 pub const KERNELS: Family =
     Family { name: "kernels", groups: &[(6, kernels::ALL), (2, products::ALL)], length: 9, ..BASE };
+pub const NETWORKS: Family =
+    Family { name: "networks", groups: &[(2, networks::ALL), (1, kernels::ALL)], length: 2, ..BASE };
 pub const EVERYTHING: Family = Family { name: "everything", groups: MIXED, raises: true, ..BASE };
 pub const LARGE_NESTS: Family = Family { name: "large-nests", large: true, ..NESTS };
 pub const LARGE_KERNELS: Family =

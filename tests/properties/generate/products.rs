@@ -74,8 +74,8 @@ impl Dims {
 }
 
 /// The inputs, small enough for sums of `terms` products to be exact, and the accumulator with its final bound.
-fn operands(w: &mut Writer<'_>, lhs: Var, rhs: &Var, output: &Var, terms: i64) -> [Var; 3] {
-    let (limit, rhs) = ((LARGEST_EXACT / 2.0 / terms as f64).sqrt(), w.tensor_like(rhs));
+pub fn operands(w: &mut Writer<'_>, lhs: Var, rhs: Var, output: &Var, terms: i64) -> [Var; 3] {
+    let limit = (LARGEST_EXACT / 2.0 / terms as f64).sqrt();
     let (lhs, rhs, init) = (w.tamed(lhs, limit), w.tamed(rhs, limit), w.accumulator(output));
     let init = Var {
         bound: init.bound + lhs.bound * rhs.bound.max(1.0) * terms as f64,
@@ -99,7 +99,8 @@ fn contraction(w: &mut Writer<'_>, _: &[Node]) {
     let [lhs, rhs, output] = letters.map(|letters| dims.tensor(letters, element));
     let terms = dims.0.iter().map(|entry| entry.1).product::<i64>() / output.count();
     let lhs = known.unwrap_or_else(|| w.new_tensor(&lhs));
-    let [lhs, rhs, init] = operands(w, lhs, &rhs, &output, terms);
+    let rhs = w.tensor_like(&rhs);
+    let [lhs, rhs, init] = operands(w, lhs, rhs, &output, terms);
     if !name.is_empty() && !w.one_in(4) {
         w.offer_op(
             &init,
@@ -139,7 +140,8 @@ fn stencil(w: &mut Writer<'_>, _: &[Node]) {
     }
     let order = if w.one_in(4) { w.permutation(rank) } else { (0..rank).collect() };
     let (terms, id, element) = (window.count(), w.number(), image.element);
-    let [image, window, init] = operands(w, image, &window, &output.with_dims(&order), terms);
+    let window = w.tensor_like(&window);
+    let [image, window, init] = operands(w, image, window, &output.with_dims(&order), terms);
     let named = |dims: Vec<usize>| list(dims.iter().map(|dim| format!("d{dim}")));
     let maps = [list(indices), named((rank..2 * rank).collect()), named(order)]
         .map(|results| format!("affine_map<({}) -> ({results})>", named((0..2 * rank).collect())));
@@ -182,7 +184,8 @@ fn convolution(w: &mut Writer<'_>, _: &[Node]) {
         w.offer(inner.clone());
     }
     let image = if pads { w.padded(&inner, &margins, &margins) } else { inner };
-    let [image, window, init] = operands(w, image, &window, &output, terms);
+    let window = w.tensor_like(&window);
+    let [image, window, init] = operands(w, image, window, &output, terms);
     let steps = format!(
         "{{strides = dense<{strides:?}> : tensor<{0}xi64>, dilations = dense<{dilations:?}> : tensor<{0}xi64>}}",
         axes.len()

@@ -43,6 +43,33 @@ impl Place {
         Some(Place { margins: (!margins.is_empty()).then_some((padding, margins)), ..place })
     }
 
+    /// The tensor of `sizes` whose elements at `written` are those of this one at `read`.
+    pub fn broadcast(
+        &self,
+        builder: &mut Builder<'_>,
+        read: &AffineMap,
+        written: &AffineMap,
+        sizes: Vec<Value>,
+    ) -> Option<Place> {
+        let (zero, dim_of) = (builder.index(0), |index| read.results.iter().position(|own| own == index));
+        let strides = written
+            .results
+            .iter()
+            .map(|index| dim_of(index).and_then(|dim| self.strides.get(dim).copied()).unwrap_or(zero))
+            .collect();
+        let renumber = |margin: &Margin| {
+            Some(Margin {
+                dim: written.results.iter().position(|&index| index == read.results[margin.dim])?,
+                ..*margin
+            })
+        };
+        let margins = match &self.margins {
+            Some((padding, margins)) => Some((*padding, margins.iter().map(renumber).collect::<Option<_>>()?)),
+            None => None,
+        };
+        Some(Place { source: self.source, sizes, strides, margins })
+    }
+
     pub fn access(&self, builder: &mut Builder<'_>, map: &AffineMap) -> Option<Access> {
         let mut access = Buffer::access(builder, self.source, &self.strides, map)?;
         let Some((padding, margins)) = &self.margins else { return Some(access) };

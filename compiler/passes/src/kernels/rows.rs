@@ -11,8 +11,13 @@ use super::nest::{Nest, Source, Streaming, delinearize, in_chunks, product};
 use super::stages::Stages;
 
 pub(super) fn emit(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) -> Option<String> {
-    if stages.packing.is_some() || (stages.rows == 0 && !stages.temporaries.is_empty()) {
+    if stages.packing.is_some() {
         return None;
+    }
+    if stages.rows == 0 && !stages.temporaries.is_empty() {
+        let epilogue = stages.epilogue(builder).filter(|epilogue| epilogue.outputs.len() == 1)?;
+        let sum = Some(stages.nests.remove(0)).filter(|sum| sum.outputs.len() == 1 && !sum.has_long_sum(builder))?;
+        (stages.nests, stages.temporaries) = (vec![sum.finished_by(epilogue)], Vec::new());
     }
     let streaming = Streaming::of(builder, &stages.nests, stages.leaves, tuning);
     stages.nests.last_mut()?.streaming = streaming;

@@ -57,6 +57,16 @@ pub(super) fn fill_value(ir: &Ir, op: &Structured) -> Option<Value> {
     .then_some(value)
 }
 
+/// Whether all that `op` does is to repeat its one input along further dimensions, as for a bias.
+pub(super) fn is_broadcast(ir: &Ir, op: &Structured) -> bool {
+    let (&[input], [read, written]) = (&op.inputs[..], &op.maps[..]) else { return false };
+    ir.ty(input).is_tensor()
+        && op.yielded(ir) == &ir.args(op.body)[..1]
+        && ir.ops(op.body).count() == 1
+        && written.is_permutation()
+        && read.as_projection().is_some_and(|dims| dims.len() < op.loops())
+}
+
 impl Stages {
     pub fn of(builder: &mut Builder<'_>, op: Op) -> Option<Stages> {
         let rows = builder.attr(op, ROWS).and_then(|rows| rows.as_i64()).unwrap_or(0) as usize;
@@ -127,6 +137,12 @@ impl Stages {
                 places.insert(result, Place::new(Source::Scalar(value), sizes, Vec::new()));
                 return Some(());
             }
+            if is_broadcast(builder, stage) {
+                let repeated =
+                    places.get(&stage.inputs[0])?.broadcast(builder, &stage.maps[0], &stage.maps[1], sizes)?;
+                places.insert(result, repeated);
+                return Some(());
+            }
             // A contraction keeps its product in tiles of its own, and never looks at these strides.
             let row: Vec<i64> = ty.shape()[self.rows..].iter().map(|&size| size.max(1)).collect();
             let strides = [vec![0; self.rows], Type::row_major_strides(&row)]
@@ -166,6 +182,7 @@ impl Stages {
             inputs: Vec::new(),
             outputs: Vec::new(),
             ops: Vec::new(),
+            finish: None,
             ahead: Vec::new(),
             streaming: None,
         };
@@ -194,6 +211,35 @@ impl Stages {
         self.nests.push(nest);
         self.ops.push(stage.clone());
         Some(())
+    }
+
+    /// The second stage in the loops of the first; without one, a copy to the output. It reads the
+    /// first's result as a `Source::Temporary`.
+    pub fn epilogue(&self, builder: &mut Builder<'_>) -> Option<Nest> {
+        let (nest, one) = (&self.nests[0], builder.index(1));
+        let extents = nest
+            .extents
+            .iter()
+            .zip(&nest.reductions)
+            .map(|(&extent, &summed)| if summed { one } else { extent })
+            .collect();
+        let Some(second) = self.nests.get(1) else {
+            let sum = Access::fixed(builder, Source::Temporary(0), nest.extents.len());
+            let element = builder.ty(nest.outputs[0].yielded);
+            return Some(Nest::copy(builder, extents, sum, nest.outputs[0].access.clone(), element));
+        };
+        let (mut epilogue, zero) =
+            (Nest { extents, reductions: vec![false; nest.extents.len()], ..second.clone() }, builder.index(0));
+        let order = &self.ops[0].output_maps()[0].results;
+        let sources: Vec<Option<usize>> =
+            (0..nest.extents.len()).map(|dim| order.iter().position(|index| index.as_dim() == Some(dim))).collect();
+        for access in epilogue.accesses_mut() {
+            if matches!(access.source, Source::Temporary(_)) {
+                access.strides.fill(zero);
+            }
+            access.renumber(&sources, zero);
+        }
+        (self.nests.len() == 2).then_some(epilogue)
     }
 
     /// An `i1` that says whether no output of `op` overlaps itself or another operand. `None` if one surely does.

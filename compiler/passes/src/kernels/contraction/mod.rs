@@ -6,14 +6,16 @@
 
 mod blocks;
 mod packing;
+mod plan;
+mod short_sums;
 mod tile;
 
-pub(super) use blocks::emit;
 use mlirc_dialects::arith::{MulF, MulI};
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::vector::CombiningKind;
 use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value, traits};
 pub(super) use packing::{PACKED, Packing};
+pub(super) use plan::emit;
 pub(super) use tile::Tile;
 
 use super::nest::{Combiner, is_lane_type, slice_of};

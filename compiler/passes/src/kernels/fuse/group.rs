@@ -8,7 +8,8 @@ use super::edit::{fresh_root, renumber_loops};
 use super::{generics, is_on_tensors, view};
 use crate::Context;
 use crate::kernels::contraction::Contraction;
-use crate::kernels::stages::{ROWS, fill_value, is_regular};
+use crate::kernels::nest::LARGEST_WINDOW;
+use crate::kernels::stages::{ROWS, fill_value, is_broadcast, is_regular};
 use crate::kernels::{DISJOINT, Tuning};
 
 /// A row of each temporary is on the stack, and should stay in cache.
@@ -19,7 +20,16 @@ const MOST_STAGES: usize = 24;
 pub(super) fn form_kernels(ir: &mut Ir, function: Op, context: &mut Context<'_>) {
     let tuning = Tuning::of(context);
     for op in generics(ir, function) {
-        if ir.is_erased(op) || Contraction::of(ir, &view(ir, op), tuning).is_none() {
+        if ir.is_erased(op) {
+            continue;
+        }
+        if Contraction::of(ir, &view(ir, op), tuning).is_none() {
+            if is_small_window(ir, &view(ir, op))
+                && let Some(epilogue) = epilogue_of(ir, op).filter(|&epilogue| keeps_order(ir, epilogue))
+            {
+                context.remark(ir.loc(epilogue), || "fused into the windowed sum before it, as its epilogue".into());
+                wrap(ir, &[op, epilogue], 0);
+            }
             continue;
         }
         if let Some(epilogue) = epilogue_of(ir, op) {
@@ -49,15 +59,37 @@ fn is_linear(ir: &Ir, op: &Structured) -> bool {
     is_regular(ir, op) && op.maps.iter().flat_map(|map| &map.results).all(|index| index.linear(op.loops(), 0).is_some())
 }
 
+fn has_window(op: &Structured) -> bool {
+    let slides = |index: &AffineExpr| {
+        index.as_dim().is_none() && (0..op.loops()).any(|dim| op.reductions[dim] && index.uses_dim(dim))
+    };
+    op.maps.iter().flat_map(|map| &map.results).any(slides)
+}
+
+/// Whether an epilogue has one output, along which the vectors of its sum run too.
+fn keeps_order(ir: &Ir, epilogue: Op) -> bool {
+    let epilogue = view(ir, epilogue);
+    matches!(epilogue.output_maps(), [map] if map.results.last().and_then(|index| index.as_dim()) == epilogue.loops().checked_sub(1))
+}
+
+/// Such as a depthwise convolution or a pooling, whose sums stay in registers.
+fn is_small_window(ir: &Ir, op: &Structured) -> bool {
+    let mut summed = op.static_extents(ir).into_iter().zip(&op.reductions).filter(|pair| *pair.1).map(|pair| pair.0);
+    let is_small =
+        summed.try_fold(1i64, |all, extent| all.checked_mul(extent).filter(|all| (1..=LARGEST_WINDOW).contains(all)));
+    is_small.is_some() && op.outputs.len() == 1 && has_window(op) && is_linear(ir, op)
+}
+
 /// Whether every element of every output is written.
 fn spans_outputs(op: &Structured) -> bool {
     op.output_maps().iter().all(|map| map.as_projection().is_some())
 }
 
-/// The op that fills a fresh tensor with one value to give `value`.
+/// The op that fills a fresh tensor, with one value or by repeating a smaller tensor, to give `value`.
 fn fill_of(ir: &Ir, value: Value) -> Option<Op> {
     let fill = view(ir, ir.defining_op(value).filter(|&op| is_on_tensors(ir, op))?);
-    (fill_value(ir, &fill).is_some() && Empty::defining(ir, fill.outputs[0]).is_some()).then_some(fill.op)
+    ((fill_value(ir, &fill).is_some() || is_broadcast(ir, &fill)) && Empty::defining(ir, fill.outputs[0]).is_some())
+        .then_some(fill.op)
 }
 
 fn starts_from_fill(ir: &Ir, op: &Structured) -> bool {
@@ -140,10 +172,7 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
             && (rows..op.loops()).any(|dim| map.uses_dim(dim))
     };
     // Neighbouring windows share their loads, so a row has a loop for them beside the one for the vectors.
-    let has_window =
-        op.maps.iter().flat_map(|map| &map.results).any(|index| {
-            (0..op.loops()).any(|dim| op.reductions[dim] && index.uses_dim(dim) && index.as_dim().is_none())
-        });
+    let has_window = has_window(op);
     let is_too_narrow =
         has_window && rows > 1 && op.reductions.iter().skip(rows).filter(|&&summed| !summed).count() < 2;
     let suits = !is_too_narrow

@@ -53,6 +53,7 @@ pub(super) fn fuse(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
             if ir.is_erased(op) {
                 continue;
             }
+            reshapes::remake_expanded(ir, op);
             for op in reshapes::move_reshapes(ir, op).into_iter().chain([op]) {
                 absorb::absorb_producers(ir, op, context);
             }

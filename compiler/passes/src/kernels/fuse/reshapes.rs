@@ -40,6 +40,19 @@ pub(super) fn move_reshapes(ir: &mut Ir, op: Op) -> Vec<Op> {
     changed
 }
 
+/// Takes the constants, empty tensors and fills that are split for `op`, as for a grouped convolution, in their new shape.
+pub(super) fn remake_expanded(ir: &mut Ir, op: Op) {
+    for (at, operand) in ir.operands(op).to_vec().into_iter().enumerate() {
+        let Some(expand) = ExpandShape::defining(ir, operand).filter(|_| ir.ty(operand).has_static_shape()) else {
+            continue;
+        };
+        let (source, shape) = (expand.source(ir), ir.ty(operand).shape());
+        if let Some(remade) = remade(&mut Builder::before(ir, op), source, shape) {
+            ir.set_operand(op, at, remade);
+        }
+    }
+}
+
 fn producer_of(ir: &Ir, value: Value) -> Option<Structured> {
     ir.defining_op(value).filter(|&op| is_on_tensors(ir, op) && ir.results(op).len() == 1).map(|op| view(ir, op))
 }
@@ -141,15 +154,21 @@ fn split_loops(ir: &mut Ir, op: Op, split: &Split) {
 
 /// `value` with a finer shape. Constants, empty tensors and fills are made again rather than reshaped.
 fn expanded(builder: &mut Builder<'_>, value: Value, groups: &[Vec<usize>], shape: &[i64]) -> Value {
-    let (ty, sizes) =
-        (builder.ty(value).with_shape(shape), shape.iter().map(|&size| Mixed::Static(size)).collect::<Vec<_>>());
+    let (ty, sizes) = (builder.ty(value).with_shape(shape), Mixed::merge(shape, &[]));
+    let known =
+        remade(builder, value, shape).or_else(|| origins(builder, value).find(|&origin| builder.ty(origin) == ty));
+    known.unwrap_or_else(|| builder.tensor_expand(value, groups, &sizes))
+}
+
+fn remade(builder: &mut Builder<'_>, value: Value, shape: &[i64]) -> Option<Value> {
+    let (ty, sizes) = (builder.ty(value).with_shape(shape), Mixed::merge(shape, &[]));
     let fill = producer_of(builder, value).and_then(|producer| fill_value(builder, &producer));
     if let Some(dense) = builder.constant(value).and_then(Attr::as_dense) {
-        return builder.literal(Attr::dense(dense.reshaped(ty)));
+        return Some(builder.literal(Attr::dense(dense.reshaped(ty))));
     }
     if fill.is_some() || Empty::defining(builder, value).is_some() {
-        let empty = builder.tensor_empty(&sizes, ty.element());
-        let Some(fill) = fill else { return empty };
+        let empty = builder.tensor_empty_as(&sizes, ty);
+        let Some(fill) = fill else { return Some(empty) };
         let filled = build_generic(
             builder,
             &[],
@@ -159,10 +178,9 @@ fn expanded(builder: &mut Builder<'_>, value: Value, groups: &[Vec<usize>], shap
             |_, _| vec![fill],
         );
         builder.set_attr(filled, DISJOINT, Attr::unit());
-        return builder.result(filled);
+        return Some(builder.result(filled));
     }
-    let origin = origins(builder, value).find(|&origin| builder.ty(origin) == ty);
-    origin.unwrap_or_else(|| builder.tensor_expand(value, groups, &sizes))
+    None
 }
 
 /// `value` and what it is a reshape of, nearest first.

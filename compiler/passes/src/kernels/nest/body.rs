@@ -43,7 +43,7 @@ fn reciprocal(builder: &mut Builder<'_>, divisor: Value) -> Option<Value> {
 }
 
 /// `value` in each of `lanes` lanes, unless it is a vector already or there is one lane.
-pub(super) fn spread(builder: &mut Builder<'_>, value: Value, lanes: i64) -> Value {
+pub(in crate::kernels) fn spread(builder: &mut Builder<'_>, value: Value, lanes: i64) -> Value {
     let ty = builder.ty(value);
     if ty.is_vector() || lanes == 1 {
         return value;

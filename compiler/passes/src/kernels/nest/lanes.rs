@@ -13,7 +13,7 @@ use super::{Access, Source};
 pub(super) const SHUFFLED_STRIDE: i64 = 8;
 
 #[derive(Clone, Copy)]
-pub(super) struct Lanes {
+pub(in crate::kernels) struct Lanes {
     pub count: i64,
     /// The loop along the lanes; unused if there is one lane.
     pub dim: usize,

@@ -14,14 +14,18 @@ mod sweep;
 mod total;
 mod transpose;
 
-pub(super) use body::{Combiner, evaluate, is_lane_type, slice_of};
+pub(super) use body::{Combiner, evaluate, is_lane_type, slice_of, spread};
 pub(super) use border::{Border, Bound};
+pub(super) use lanes::Lanes;
 pub(super) use loops::{ceil_div_value, delinearize, in_chunks, in_pieces, piece_length, product, sum_loops};
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::AddI;
 use mlirc_dialects::memref::Prefetch;
 use mlirc_ir::{Attr, Builder, Ir, Op, Value};
 pub(super) use stream::Streaming;
+
+/// The most terms of a sum that counts as short.
+pub(super) const LARGEST_WINDOW: i64 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
@@ -60,6 +64,14 @@ pub(super) struct Output {
     pub access: Access,
 }
 
+/// Turns a finished sum, which it reads as a `Source::Temporary`, into what is stored.
+#[derive(Clone)]
+pub(super) struct Finish {
+    pub inputs: Vec<Input>,
+    pub ops: Vec<Op>,
+    pub yielded: Value,
+}
+
 #[derive(Clone)]
 pub(super) struct Nest {
     pub extents: Vec<Value>,
@@ -68,6 +80,8 @@ pub(super) struct Nest {
     pub outputs: Vec<Output>,
     /// The scalar body, in order.
     pub ops: Vec<Op>,
+    /// Only for one output whose sum is short.
+    pub finish: Option<Finish>,
     /// What later iterations will need, to be fetched meanwhile.
     pub ahead: Vec<Access>,
     pub streaming: Option<Streaming>,
@@ -99,6 +113,12 @@ impl Access {
 
     pub fn varies(&self, ir: &Ir, dim: usize) -> bool {
         self.stride(ir, dim) != Some(0) || self.bounds().any(|bound| bound.index.varies(ir, dim))
+    }
+
+    /// For other loops, each of which is the old one that `sources` names, or moves nothing.
+    pub fn renumber(&mut self, sources: &[Option<usize>], zero: Value) {
+        self.bounds_mut().for_each(|bound| bound.index.renumber(sources, zero));
+        self.strides = sources.iter().map(|source| source.map_or(zero, |dim| self.strides[dim])).collect();
     }
 
     /// Makes one step of a loop go as far as `factor` did.
@@ -194,9 +214,26 @@ impl Nest {
             inputs,
             outputs: vec![Output { start, yielded, access: to }],
             ops,
+            finish: None,
             ahead: Vec::new(),
             streaming: None,
         }
+    }
+
+    /// With `epilogue`, which has the same loops and one output, applied to each sum before it is stored.
+    pub fn finished_by(mut self, mut epilogue: Nest) -> Nest {
+        let Output { start, yielded, access } = epilogue.outputs.remove(0);
+        epilogue.inputs.push(start);
+        self.outputs[0].access = access;
+        Nest { finish: Some(Finish { inputs: epilogue.inputs, ops: epilogue.ops, yielded }), ..self }
+    }
+
+    /// All that is read: the inputs, the first values of the outputs, and the inputs of the finish.
+    pub fn reads(&self) -> impl Iterator<Item = &Input> {
+        self.inputs
+            .iter()
+            .chain(self.outputs.iter().map(|output| &output.start))
+            .chain(self.finish.iter().flat_map(|finish| &finish.inputs))
     }
 
     pub fn extent(&self, ir: &Ir, dim: usize) -> Option<i64> {
@@ -212,7 +249,6 @@ impl Nest {
 
     /// Whether the reductions, together, are more than a small window.
     pub fn has_long_sum(&self, ir: &Ir) -> bool {
-        const LARGEST_WINDOW: i64 = 64;
         let mut extents = self.dims(ir, true).into_iter().map(|dim| self.extent(ir, dim));
         extents.try_fold(1i64, |all, extent| all.checked_mul(extent?)).is_none_or(|all| all > LARGEST_WINDOW)
     }
@@ -222,6 +258,7 @@ impl Nest {
             .iter()
             .map(|input| &input.access)
             .chain(self.outputs.iter().flat_map(|output| [&output.start.access, &output.access]))
+            .chain(self.finish.iter().flat_map(|finish| &finish.inputs).map(|input| &input.access))
             .chain(&self.ahead)
     }
 
@@ -230,6 +267,7 @@ impl Nest {
             .iter_mut()
             .map(|input| &mut input.access)
             .chain(self.outputs.iter_mut().flat_map(|output| [&mut output.start.access, &mut output.access]))
+            .chain(self.finish.iter_mut().flat_map(|finish| &mut finish.inputs).map(|input| &mut input.access))
             .chain(&mut self.ahead)
     }
 
@@ -250,6 +288,11 @@ impl Nest {
     /// Drops what the body does not read, and folds each loop into the next if addresses allow.
     pub fn simplified(&self, builder: &mut Builder<'_>) -> Nest {
         let mut nest = self.clone();
+        if let Some(Finish { inputs, ops, yielded }) = &mut nest.finish {
+            inputs.retain(|input| {
+                input.value == *yielded || ops.iter().any(|&op| builder.operands(op).contains(&input.value))
+            });
+        }
         let read = |ir: &Ir, value| {
             self.outputs.iter().any(|output| output.yielded == value)
                 || self.ops.iter().any(|&op| ir.operands(op).contains(&value))

@@ -118,11 +118,16 @@ impl Nest {
         if tuning.target.vector_bits == 0 {
             return Err("the target has no vectors");
         }
-        if !self.ops.iter().all(|&op| has_vector_form(ir, op, tuning.relaxed)) {
+        let finish = self.finish.as_ref();
+        if !self
+            .ops
+            .iter()
+            .chain(finish.iter().flat_map(|finish| &finish.ops))
+            .all(|&op| has_vector_form(ir, op, tuning.relaxed))
+        {
             return Err("an op of its body has no vector form");
         }
-        let values =
-            self.inputs.iter().map(|input| input.value).chain(self.outputs.iter().map(|output| output.yielded));
+        let values = self.reads().map(|input| input.value).chain(finish.map(|finish| finish.yielded));
         let lanes = tuning.lanes(values.map(|value| ir.ty(value).bits().unwrap_or(32)).max().unwrap_or(32).max(16));
         let scalar_cost = (self.body_cost(ir) + (self.inputs.len() + self.outputs.len()) as i64) as f64;
         let candidates = [self.dims(ir, false), self.dims(ir, true)]
@@ -149,16 +154,15 @@ impl Nest {
         let fields = written_fields
             .or_else(|| others().find(|&other| self.inputs.iter().any(|input| has_fields(&input.access, other))));
         let allowed = self.outputs.iter().all(|output| {
-            let ty = ir.ty(output.yielded);
+            let ty = ir.ty(self.finish.as_ref().map_or(output.yielded, |finish| finish.yielded));
             if !self.reductions[dim] {
                 return (written_fields.is_some() || output.access.stride(ir, dim) == Some(1)) && is_lane_type(ty);
             }
             Combiner::in_any_order(ir, output, relaxed).is_some()
         });
-        let read = || self.inputs.iter().chain(self.outputs.iter().map(|output| &output.start));
         let in_memory =
             |input: &&Input| matches!(input.access.source, Source::Memory(_)) && input.access.varies(ir, dim);
-        if !allowed || !read().filter(in_memory).all(|input| is_lane_type(ir.ty(input.value))) {
+        if !allowed || !self.reads().filter(in_memory).all(|input| is_lane_type(ir.ty(input.value))) {
             return None;
         }
         let scattered = |access: &Access| !matches!(access.stride(ir, dim), Some(1..=SHUFFLED_STRIDE));
@@ -166,7 +170,8 @@ impl Nest {
         let across = others()
             .filter(|&other| fields.is_none() && length(other) >= 4)
             .find(|&other| self.inputs.iter().filter(in_memory).any(|input| is_transposed(&input.access, other)));
-        let loads: i64 = read()
+        let loads: i64 = self
+            .reads()
             .filter(in_memory)
             .map(|input| match input.access.stride(ir, dim) {
                 _ if across.is_some_and(|other| is_transposed(&input.access, other)) => 6,

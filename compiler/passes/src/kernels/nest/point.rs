@@ -6,7 +6,7 @@ use mlirc_ir::{Attr, Builder, Mapping, Value};
 use super::body::spread;
 use super::extremes::Extreme;
 use super::lanes::Lanes;
-use super::{Access, Nest, evaluate, sum_loops};
+use super::{Access, Nest, Source, evaluate, sum_loops};
 use crate::kernels::Tuning;
 
 /// A small window, such as 3 by 3, is written out.
@@ -60,6 +60,10 @@ pub(super) fn compute_outputs(
         .into_iter()
         .zip(extremes.iter().cycle())
         .map(|(result, extreme)| extreme.map_or(result, |extreme| extreme.value(builder, result)));
+    let mut results: Vec<Value> = results.collect();
+    for (result, point) in results.iter_mut().zip(&points) {
+        *result = finished(builder, point, lanes, *result, tuning);
+    }
     let mut writes: Vec<(&Access, Value)> = outputs().map(|output| &output.access).zip(results).collect();
     let mut lanes = lanes;
     if lanes.count > 1 && point.outputs[0].access.stride(builder, lanes.dim) != Some(1) {
@@ -72,6 +76,19 @@ pub(super) fn compute_outputs(
         Some(streaming) => streaming.write(builder, lanes, &writes),
         None => writes.into_iter().for_each(|(access, result)| lanes.write(builder, access, result)),
     }
+}
+
+/// What is stored for `sum`.
+pub(super) fn finished(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, sum: Value, tuning: Tuning<'_>) -> Value {
+    let Some(finish) = &point.finish else { return sum };
+    let mut mapping = Mapping::default();
+    for input in &finish.inputs {
+        let is_sum = matches!(input.access.source, Source::Temporary(_));
+        mapping
+            .set(input.value, if is_sum { sum } else { lanes.read(builder, &input.access, builder.ty(input.value)) });
+    }
+    evaluate(builder, &finish.ops, &mut mapping, tuning.relaxed);
+    spread(builder, mapping.get(finish.yielded), lanes.count)
 }
 
 /// The outputs that are carried as keys, if the nest `sums_vectors`.

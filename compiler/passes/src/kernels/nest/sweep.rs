@@ -11,7 +11,7 @@ use super::body::spread;
 use super::lanes::Lanes;
 use super::loops::{each, in_pieces};
 use super::plan::Plan;
-use super::point::{Jam, SMALL_BODY, compute_outputs, extremes_of, step};
+use super::point::{Jam, SMALL_BODY, compute_outputs, extremes_of, finished, step};
 use super::{Access, Combiner, Nest, Source, sum_loops};
 use crate::kernels::{Tuning, ceil_div};
 
@@ -143,8 +143,8 @@ fn jam_along(builder: &Builder<'_>, nest: &Nest, dim: usize, plan: Plan, most: i
         .extent(builder, dim)
         .filter(|_| nest.ops.len() <= SMALL_BODY && nest.inputs.iter().any(|input| is_shared(&input.access)))?;
     // The last group may go over part of the one before, if computing an element again gives the same.
-    let read = || nest.inputs.iter().chain(nest.outputs.iter().map(|output| &output.start));
-    let may_repeat = read().all(|input| nest.outputs.iter().all(|output| output.access.source != input.access.source));
+    let may_repeat =
+        nest.reads().all(|input| nest.outputs.iter().all(|output| output.access.source != input.access.source));
     let counts = (2..=most.min(extent)).filter(|count| may_repeat || extent % count == 0);
     // A group loads about two steps more than it computes.
     counts.min_by_key(|count| ceil_div(extent, *count) * (count + 2)).map(|count| Jam { dim, count })
@@ -182,6 +182,7 @@ pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan
             let sum = builder.reduction(extreme.map_or(combiner.kind, |extreme| extreme.kind().1), sum, None, true);
             let sum = extreme.map_or(sum, |extreme| extreme.value(builder, sum));
             let total = builder.binary(combiner.def, start, sum);
+            let total = finished(builder, &point, Lanes::SCALAR, total, tuning);
             Lanes::SCALAR.write(builder, &output.access, total);
         }
     });

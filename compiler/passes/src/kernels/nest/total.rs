@@ -30,8 +30,11 @@ pub(super) fn row_length(ir: &Ir, nest: &Nest, plan: Plan, tuning: Tuning<'_>) -
         _ => return None,
     };
     let is_free = |output| Combiner::in_any_order(ir, output, tuning.relaxed).is_some();
-    (tuning.target.has_threads && (1..=LONGEST_ROW).contains(&length) && nest.outputs.iter().all(is_free))
-        .then_some(length)
+    (tuning.target.has_threads
+        && nest.finish.is_none()
+        && (1..=LONGEST_ROW).contains(&length)
+        && nest.outputs.iter().all(is_free))
+    .then_some(length)
 }
 
 /// `length` is the [`row_length`]. Returns whether it may use threads.

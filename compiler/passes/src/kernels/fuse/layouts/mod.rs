@@ -37,10 +37,20 @@ pub(super) fn move_channels_last(ir: &mut Ir, function: Op, sole_constants: &FxH
     }
     let mut chosen: FxHashMap<Value, Channels> = FxHashMap::default();
     for value in ops.iter().rev().filter_map(|&op| ir.results(op).first()) {
-        if let Some(channels) = candidates.remove(value)
-            && ir.uses(*value).iter().any(|&slot| gains(ir, slot, &channels, &chosen))
+        if let Some(channels) = candidates.get(value)
+            && ir.uses(*value).iter().any(|&slot| gains(ir, slot, channels, &chosen))
         {
-            chosen.insert(*value, channels);
+            chosen.extend(candidates.remove_entry(value));
+        }
+    }
+    // Only an elementwise op or a contraction transposes well as it goes.
+    for &op in ops.iter().filter(|&&op| is_on_tensors(ir, op)) {
+        let (generic, result) = (view(ir, op), ir.results(op)[0]);
+        if generic.reductions.contains(&true)
+            && generic.inputs.iter().any(|input| chosen.contains_key(input))
+            && weights_of(ir, &generic, tuning).is_none()
+        {
+            chosen.extend(candidates.remove_entry(&result));
         }
     }
     if !chosen.is_empty() {
