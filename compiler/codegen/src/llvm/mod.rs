@@ -264,6 +264,7 @@ calls! { self;
     fn fence(ordering: LLVMAtomicOrdering) -> Val = LLVMBuildFence(self.builder, ordering, 0, UNNAMED);
     fn set_ordering(access: Val, ordering: LLVMAtomicOrdering) = LLVMSetOrdering(access, ordering);
     fn set_volatile(access: Val) = LLVMSetVolatile(access, 1);
+    fn metadata_text(text: &str) -> Val = LLVMMetadataAsValue(self.context, LLVMMDStringInContext2(self.context, text.as_ptr().cast(), text.len()));
     fn set_metadata(instruction: Val, kind: &str, operands: &[Val]) = LLVMSetMetadata(
         instruction,
         LLVMGetMDKindIDInContext(self.context, kind.as_ptr().cast(), kind.len() as u32),

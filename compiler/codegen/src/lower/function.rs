@@ -167,7 +167,17 @@ impl Lowering<'_> {
         let (ir, code, targets) = (self.ir, self.code, self.edges(op));
         Ok(match kind {
             Cf::Br => code.br(targets[0]),
-            Cf::CondBr => code.cond_br(self.operand(op, 0), targets[0], targets[1]),
+            Cf::CondBr => {
+                let branch = code.cond_br(self.operand(op, 0), targets[0], targets[1]);
+                if let Some(&[then, otherwise]) = ir.attr(op, "branch_weights").map(Attr::ints) {
+                    code.set_metadata(
+                        branch,
+                        "prof",
+                        &[code.metadata_text("branch_weights"), code.i32(then), code.i32(otherwise)],
+                    );
+                }
+                branch
+            }
             Cf::Switch => {
                 let (flag, mut seen) = (self.operand(op, 0), mlirc_ir::FxHashSet::default());
                 let switch = code.switch(flag, targets[0]);

@@ -8,6 +8,11 @@ use mlirc_ir::{Attr, Block, Builder, InsertPoint, Ir, Op, Point, Result, Selecto
 
 use crate::conversion::{Conversion, Failure, Outcome, Rewriter};
 
+/// On a loop whose values are to stay in registers at the cost of any others. LLVM otherwise takes all loops of one
+/// depth to be equally busy.
+pub(crate) const HOT: &str = "mlirc.hot";
+const TRIPS_OF_A_HOT_LOOP: i64 = 2000;
+
 pub fn flatten_regions(ir: &mut Ir, root: Op) -> Result {
     let is_flat = |ir: &Ir, op| ir.regions(op).is_empty() || ir.has_trait(op, traits::ISOLATED);
     Conversion::new(&is_flat, &[&flatten]).last_to_first().run(ir, root)
@@ -39,8 +44,16 @@ fn flatten(rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
             let produced = choice.produced.get(number).map_or(&[][..], Vec::as_slice);
             (block.unwrap_or(after), [produced, &rewriter.operands(source)[passed]].concat())
         };
-        let edges: Vec<_> = (interface.successors)(rewriter, op, from).into_iter().enumerate().map(edge).collect();
+        let points = (interface.successors)(rewriter, op, from);
+        let edges: Vec<_> = points.iter().copied().enumerate().map(edge).collect();
         branch(rewriter, choice.selector, &edges);
+        if rewriter.attr(op, HOT).is_some()
+            && let Some(test) = rewriter.prev(source).and_then(|last| cf::CondBr::of(rewriter, last))
+        {
+            let weights: Vec<i64> =
+                points.iter().map(|&to| if to == Point::Parent { 1 } else { TRIPS_OF_A_HOT_LOOP }).collect();
+            rewriter.set_attr(test.0, "branch_weights", Attr::i32s(&weights));
+        }
         if source != op {
             rewriter.erase_op(source);
         }

@@ -14,6 +14,7 @@ mod tasks;
 mod work;
 
 pub(crate) use fallible::{Fallible, Source};
+pub(crate) use flatten::HOT;
 pub use flatten::flatten_regions;
 use outline::Outliner;
 pub(crate) use outline::distinct_object;

@@ -3,10 +3,12 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{AddF, AddI, MulF, MulI};
 use mlirc_dialects::memref::MemRefBuild;
+use mlirc_dialects::scf::For;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Builder, Mapping, Type, Value};
+use mlirc_ir::{Attr, Builder, Mapping, Type, Value};
 
 use super::Contraction;
+use crate::control::HOT;
 use crate::kernels::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
 use crate::kernels::{Tuning, ceil_div};
 
@@ -91,7 +93,8 @@ pub(super) fn accumulate(
     nest.coalesce(builder, true);
     let dims = nest.dims(builder, true);
     let window = dims.last().and_then(|&dim| nest.extent(builder, dim)).filter(|&extent| extent < 2 * UNROLLED_STEPS);
-    sum_loops(builder, &nest, &dims, window.unwrap_or(UNROLLED_STEPS), sums, &mut |builder, point, sums| {
+    let first_new = builder.op_count();
+    let sums = sum_loops(builder, &nest, &dims, window.unwrap_or(UNROLLED_STEPS), sums, &mut |builder, point, sums| {
         let (rows, streams) = point.inputs.split_at(tile.rows as usize);
         if let Some(upcoming) = streams.get(1) {
             upcoming.access.prefetch(builder);
@@ -121,7 +124,11 @@ pub(super) fn accumulate(
             );
         }
         next
-    })
+    });
+    if let Some(innermost) = builder.ops_since(first_new).filter(|&op| For::of(builder, op).is_some()).last() {
+        builder.set_attr(innermost, HOT, Attr::unit());
+    }
+    sums
 }
 
 /// Where each vector of a row that starts at `offset` is.
