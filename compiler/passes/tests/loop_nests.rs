@@ -157,6 +157,58 @@ impl Writer<'_> {
         self.text += "}\n}\n";
     }
 
+    /// A factorisation or a substitution, by rows or by steps, now and then with an operand that spoils it.
+    fn elimination(&mut self) {
+        let (start, ty) = (MARGIN + self.below(2), self.ty());
+        let end = if self.one_in(4) { "%end".into() } else { (MARGIN + self.side).to_string() };
+        let from = |counter: &str, gap: usize| format!("affine_map<(d) -> (d + {gap})>(%{counter})");
+        let open = |writer: &mut Self, counter: &str, from: &str, to: &str| {
+            writeln!(writer.text, "affine.for %{counter} = {from} to {to} {{").unwrap()
+        };
+        let at = |writer: &mut Self, counters| {
+            let shifts = writer.one_in(8);
+            writer.place(0, counters, shifts)
+        };
+        let (start, own) = (start.to_string(), format!("%a0[%i, %j] : {ty}"));
+        match self.below(3) {
+            0 => {
+                let (solved, known) = (self.place(0, ["0", "i"], false), at(self, ["0", "k"]));
+                open(self, "i", &start, &end);
+                open(self, "k", &start, &from("i", 0));
+                let factor = self.operand(["i", "k"]);
+                self.update(&solved, &[factor, known]);
+                self.text += "}\n";
+                self.update(&solved, &[format!("%a1[%i, %i] : {ty}")]);
+                self.text += "}\n";
+            }
+            1 => {
+                let (pivot, operands) = (self.place(0, ["k", "k"], true), [at(self, ["i", "k"]), at(self, ["k", "j"])]);
+                open(self, "k", &start, &end);
+                open(self, "i", &from("k", 1), &end);
+                self.update(&format!("%a0[%i, %k] : {ty}"), &[pivot]);
+                let gap = usize::from(!self.one_in(6));
+                open(self, "j", &from("k", gap), &end);
+                self.update(&own, &operands);
+                self.text += "}\n}\n}\n";
+            }
+            _ => {
+                let (is_symmetric, pivot) = (self.one_in(2), at(self, ["j", "j"]));
+                let operands = [at(self, ["i", "k"]), at(self, if is_symmetric { ["j", "k"] } else { ["k", "j"] })];
+                open(self, "i", &start, &end);
+                open(self, "j", &start, &from("i", 0));
+                open(self, "k", &start, &from("j", 0));
+                self.update(&own, &operands);
+                self.text += "}\n";
+                self.update(&own, &[pivot]);
+                self.text += "}\n";
+                open(self, "j", &from("i", 0), &if is_symmetric { from("i", 1) } else { end });
+                open(self, "k", &start, &from("i", 0));
+                self.update(&own, &operands);
+                self.text += "}\n}\n}\n";
+            }
+        }
+    }
+
     /// A sum over a small window around each element.
     fn window(&mut self) {
         self.open("i", &[]);
@@ -208,8 +260,8 @@ impl Writer<'_> {
     }
 
     fn program(mut self) -> String {
-        let kind = self.below(10);
-        self.side = if matches!(kind, 4 | 5 | 8) {
+        let kind = self.below(11);
+        self.side = if matches!(kind, 4 | 5 | 8 | 10) {
             48
         } else if kind == 9 {
             24
@@ -228,6 +280,7 @@ impl Writer<'_> {
             4 | 5 => (0..=self.below(2)).for_each(|_| self.contraction(false)),
             8 => self.recurrence(),
             9 => self.window(),
+            10 => self.elimination(),
             _ => self.stencil(),
         }
         let (end, last) = (MARGIN + self.side - [0, 1, 3, 11][self.below(4)], if self.one_in(10) { 0 } else { 2 });
@@ -299,7 +352,7 @@ fn every_order_computes_the_same() {
     let number = |name| std::env::var(name).ok().and_then(|text| text.parse::<u32>().ok());
     let rng_seed = RngSeed::Fixed(number("MLIRC_SEED").unwrap_or(1).into());
     let config = Config {
-        cases: number("MLIRC_SOAK").unwrap_or(60),
+        cases: number("MLIRC_SOAK").unwrap_or(120),
         rng_seed,
         max_shrink_iters: 200,
         failure_persistence: None,
@@ -321,7 +374,7 @@ fn every_order_computes_the_same() {
             Ok(())
         });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    for wanted in ["register-tiled", "unrolled and jammed", "fused", "skewed", "interleaved", "transposed"] {
+    for wanted in ["register-tiled", "unrolled and jammed", "fused", "skewed", "interleaved", "transposed", "blocked"] {
         assert!(done.borrow().iter().any(|remark| remark.contains(wanted)), "no nest was {wanted}");
     }
 }

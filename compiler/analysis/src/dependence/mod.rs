@@ -37,9 +37,17 @@ impl Dependence {
         self.pairs.implies(&(distance.clone() * -1)) && self.pairs.implies(distance)
     }
 
+    /// The pairs whose earlier iteration is in `sources` and whose later one is in `sinks`, if there are any.
+    pub fn between(&self, sources: &System, sinks: &System) -> Option<Dependence> {
+        self.with_pairs(self.pairs.clone().and(sources).and(&sinks.map(|sum| later(sum, &self.sink_loops))))
+    }
+
     /// The pairs at distance zero, if there are any.
     pub fn where_zero(&self, distance: Sum) -> Option<Dependence> {
-        let pairs = self.pairs.clone().with_zero(distance);
+        self.with_pairs(self.pairs.clone().with_zero(distance))
+    }
+
+    fn with_pairs(&self, pairs: System) -> Option<Dependence> {
         (!pairs.is_empty()).then(|| Dependence { pairs, sink_loops: self.sink_loops.clone(), ..*self })
     }
 }

@@ -4,6 +4,7 @@
 //! [`emit`] writes it out. No sum is reassociated and no multiplication fused. The source loops stay as
 //! the other branch of a test for memrefs that overlap, or for too little work.
 
+mod defer;
 mod emit;
 mod forms;
 mod guard;

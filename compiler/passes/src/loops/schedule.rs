@@ -300,12 +300,12 @@ impl Scheduler<'_> {
                 continue;
             }
             self.fuel.set(self.fuel.get().saturating_sub(1));
-            let Some(plan) = self.share(parts, &dims, scope, |parts, scope| self.sequence(parts, scope)) else {
-                continue;
-            };
-            let cycles = plan::cycles(std::slice::from_ref(&plan));
-            if best.as_ref().is_none_or(|best| cycles < 0.9 * best.0) {
-                best = Some((cycles, plan));
+            let shared = self.share(parts, &dims, scope, |parts, scope| self.sequence(parts, scope));
+            for plan in shared.into_iter().chain(self.defer(parts, &dims, scope)) {
+                let cycles = plan::cycles(std::slice::from_ref(&plan));
+                if best.as_ref().is_none_or(|best| cycles < 0.9 * best.0) {
+                    best = Some((cycles, plan));
+                }
             }
         }
         best.map(|best| best.1)
@@ -362,7 +362,7 @@ impl Scheduler<'_> {
     }
 }
 
-fn dim_of(parts: &[Part], dims: &[Var], statement: usize) -> Sum {
+pub(super) fn dim_of(parts: &[Part], dims: &[Var], statement: usize) -> Sum {
     parts
         .iter()
         .zip(dims)
@@ -372,7 +372,7 @@ fn dim_of(parts: &[Part], dims: &[Var], statement: usize) -> Sum {
 
 /// The strongly connected groups of parts, each after those that it depends on. Of those that are ready,
 /// the shallowest comes first, which leaves the deep ones next to each other.
-fn cycles_in_order(parts: &[Part], dependences: &[Dependence]) -> Vec<Vec<Part>> {
+pub(super) fn cycles_in_order(parts: &[Part], dependences: &[Dependence]) -> Vec<Vec<Part>> {
     let count = parts.len();
     let edge = |from: usize, to: usize| {
         dependences
