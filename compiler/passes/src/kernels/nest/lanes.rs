@@ -7,7 +7,7 @@ use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Type, Value};
 
 use super::body::spread;
-use super::{Access, Source};
+use super::{Access, Input, Source};
 
 /// Up to this stride, loading the whole run and dropping elements beats a gather.
 pub(super) const SHUFFLED_STRIDE: i64 = 8;
@@ -66,6 +66,11 @@ impl Lanes {
         let is_uniform = self.count == 1 || !access.varies(builder, self.dim);
         match access.source {
             Source::Scalar(value) => value,
+            Source::Loaded(run) => {
+                let known = builder.constant_int(access.offset).zip(access.stride(builder, self.dim));
+                let (first, stride) = known.expect("its loop is unrolled");
+                self.spaced_out(builder, run, first, stride)
+            }
             Source::Position if is_uniform => access.offset,
             Source::Position => {
                 let (first, steps) = (spread(builder, access.offset, self.count), self.steps(builder, access));
@@ -106,13 +111,31 @@ impl Lanes {
             Some(stride @ 2..=SHUFFLED_STRIDE) => {
                 let run = wanted.spaced(builder, self.count, stride);
                 let all = load(builder, run, self.count * stride);
-                builder.shuffle(all, all, &(0..self.count).map(|lane| lane * stride).collect::<Vec<_>>())
+                self.spaced_out(builder, all, 0, stride)
             }
             _ => {
                 let mask = wanted.mask(builder, self.count).unwrap_or_else(|| all_lanes(builder, self.count));
                 let (steps, others) = (self.steps(builder, access), others(builder, self.count));
                 builder.gather(memory, &at, steps, mask, others)
             }
+        }
+    }
+
+    fn spaced_out(self, builder: &mut Builder<'_>, run: Value, first: i64, stride: i64) -> Value {
+        builder.shuffle(run, run, &(0..self.count).map(|lane| first + lane * stride).collect::<Vec<_>>())
+    }
+
+    /// Loads an input once for all `count` steps of the unrolled loop `dim`, if those fill the gaps between its lanes.
+    pub fn load_fields(self, builder: &mut Builder<'_>, input: &mut Input, dim: usize, count: i64) {
+        let access = &input.access;
+        let fills_gaps = (2..=SHUFFLED_STRIDE).contains(&count)
+            && access.stride(builder, self.dim) == Some(count)
+            && access.stride(builder, dim) == Some(1);
+        if self.count > 1 && fills_gaps && matches!(access.source, Source::Memory(_)) && access.border.is_none() {
+            let mut dense = access.clone();
+            dense.strides[self.dim] = access.strides[dim];
+            let run = self.times(builder, count).read(builder, &dense, builder.ty(input.value));
+            input.access = Access { source: Source::Loaded(run), offset: builder.index(0), ..access.clone() };
         }
     }
 

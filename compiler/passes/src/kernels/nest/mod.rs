@@ -33,6 +33,8 @@ pub(super) enum Source {
     Memory(Value),
     /// The same value everywhere.
     Scalar(Value),
+    /// A vector that was loaded for all lanes at once. The offset into it is a constant.
+    Loaded(Value),
     /// The address itself, as `linalg.index` gives it.
     Position,
     /// Memory that is yet to be chosen.

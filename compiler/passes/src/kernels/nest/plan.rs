@@ -42,62 +42,66 @@ impl Nest {
     /// Emits the nest, on several threads if it is large. Returns what was done, in words.
     pub fn emit(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) -> String {
         let mut nest = self.simplified(builder);
-        let (plan, parallel) = (nest.plan(builder, tuning), nest.dims(builder, false));
+        let plan = nest.plan(builder, tuning);
         if let Ok(plan @ Plan { across: None, .. }) = plan
             && !nest.has_long_sum(builder)
         {
             sweep::fetch_ahead(builder, &mut nest, plan, tuning);
         }
-        let by_input_rows = plan.is_ok_and(|plan| transpose::follows_input(builder, &nest, plan));
-        let granule = |dim| match plan {
-            Ok(plan) if by_input_rows && plan.dim == dim => 64,
-            Ok(plan) if by_input_rows && plan.across == Some(dim) => STREAMED_RUN,
-            Ok(plan) if plan.dim == dim => STREAMED_RUN,
-            Ok(plan) if plan.across == Some(dim) => 64,
-            _ => 1,
-        };
-        let pieces = |&&dim: &&usize| {
-            (nest.extent(builder, dim).map_or(TYPICAL_EXTENT, |extent| extent / granule(dim)).min(8), usize::MAX - dim)
-        };
-        let fields = plan.ok().and_then(|plan| plan.fields);
-        let threaded = match parallel.iter().filter(|&&dim| fields != Some(dim)).max_by_key(pieces) {
-            _ if let Ok(plan) = plan
-                && let Some(length) = total::row_length(builder, &nest, plan, tuning) =>
-            {
-                total::emit(builder, &nest, plan, length, tuning)
-            }
-            Some(&dim) => {
-                // Short loops around it join the tasks, so that these follow one another in memory.
-                let order = sweep::output_order(builder, &nest, None).into_iter();
-                let is_short = |&outer: &usize| {
-                    outer != dim
-                        && granule(outer) == 1
-                        && fields != Some(outer)
-                        && nest.extent(builder, outer).is_some()
-                };
-                let outer: Vec<usize> = order.take_while(is_short).collect();
-                let (extents, cost): (Vec<Value>, _) =
-                    (outer.iter().map(|&dim| nest.extents[dim]).collect(), nest.cost(builder));
-                let cut = Cut { repeats: product(builder, &extents), extent: nest.extents[dim], granule: granule(dim) };
-                cut.share(builder, tuning, cost, &mut |builder, repeat, first, count| {
-                    let position = delinearize(builder, repeat, &extents);
-                    let part = outer
-                        .iter()
-                        .zip(position)
-                        .fold(nest.clone(), |nest, (&dim, index)| nest.at(builder, dim, index));
-                    part.window(builder, dim, first, count).follow(builder, plan.ok(), tuning)
-                })
-            }
-            None => {
-                nest.follow(builder, plan.ok(), tuning);
-                false
-            }
+        let threaded = match plan.ok().and_then(|plan| Some((plan, total::row_length(builder, &nest, plan, tuning)?))) {
+            Some((plan, length)) => total::emit(builder, &nest, plan, length, tuning),
+            None => nest.in_tasks(builder, plan.ok(), tuning),
         };
         let vectors = plan.map_or_else(
             |reason| format!("not vectorised, since {reason}"),
             |plan| format!("vectorised by {}", plan.lanes),
         );
         format!("{vectors}; {}", if threaded { "threaded" } else { "too small for threads" })
+    }
+
+    /// Shares out the parallel loop that makes the most pieces. Returns whether there are tasks.
+    fn in_tasks(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) -> bool {
+        let by_input_rows = plan.is_some_and(|plan| transpose::follows_input(builder, self, plan));
+        let granule = |dim| match plan {
+            Some(plan) if plan.dim == dim => {
+                if by_input_rows {
+                    64
+                } else {
+                    STREAMED_RUN
+                }
+            }
+            Some(plan) if plan.across == Some(dim) => {
+                if by_input_rows {
+                    STREAMED_RUN
+                } else {
+                    64
+                }
+            }
+            _ => 1,
+        };
+        let pieces = |&dim: &usize| {
+            (self.extent(builder, dim).map_or(TYPICAL_EXTENT, |extent| extent / granule(dim)).min(8), usize::MAX - dim)
+        };
+        let fields = plan.and_then(|plan| plan.fields);
+        let Some(dim) = self.dims(builder, false).into_iter().filter(|&dim| fields != Some(dim)).max_by_key(pieces)
+        else {
+            self.follow(builder, plan, tuning);
+            return false;
+        };
+        // Short loops around it join the tasks, so that these follow one another in memory.
+        let is_short = |&outer: &usize| {
+            outer != dim && granule(outer) == 1 && fields != Some(outer) && self.extent(builder, outer).is_some()
+        };
+        let outer: Vec<usize> = sweep::output_order(builder, self, None).into_iter().take_while(is_short).collect();
+        let (extents, cost): (Vec<Value>, _) =
+            (outer.iter().map(|&dim| self.extents[dim]).collect(), self.cost(builder));
+        let cut = Cut { repeats: product(builder, &extents), extent: self.extents[dim], granule: granule(dim) };
+        cut.share(builder, tuning, cost, &mut |builder, repeat, first, count| {
+            let position = delinearize(builder, repeat, &extents);
+            let part =
+                outer.iter().zip(position).fold(self.clone(), |nest, (&dim, index)| nest.at(builder, dim, index));
+            part.window(builder, dim, first, count).follow(builder, plan, tuning)
+        })
     }
 
     pub fn emit_serial(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) {

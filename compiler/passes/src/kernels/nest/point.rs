@@ -29,6 +29,7 @@ pub(super) fn compute_outputs(
     jam: Option<Jam>,
     tuning: Tuning<'_>,
 ) {
+    let point = &with_fields_loaded(builder, point, lanes, jam);
     let side_by_side = |builder: &mut Builder<'_>, point: &Nest| match jam {
         None => vec![point.clone()],
         Some(Jam { dim, count }) => (0..count)
@@ -76,6 +77,22 @@ pub(super) fn compute_outputs(
         Some(streaming) => streaming.write(builder, lanes, &writes),
         None => writes.into_iter().for_each(|(access, result)| lanes.write(builder, access, result)),
     }
+}
+
+/// Such as the colours of a pixel or the terms of a short row: neighbours in memory that one unrolled loop runs over.
+fn with_fields_loaded(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, jam: Option<Jam>) -> Nest {
+    let mut point = point.clone();
+    let unrolled = match (&point.dims(builder, true)[..], jam) {
+        ([], Some(jam)) => Some((jam.dim, jam.count)),
+        (&[dim], None) if point.ops.len() <= SMALL_BODY => {
+            point.extent(builder, dim).filter(|&count| count <= UNROLLED_WINDOW).map(|count| (dim, count))
+        }
+        _ => None,
+    };
+    if let Some((dim, count)) = unrolled {
+        point.inputs.iter_mut().for_each(|input| lanes.load_fields(builder, input, dim, count));
+    }
+    point
 }
 
 /// What is stored for `sum`.
