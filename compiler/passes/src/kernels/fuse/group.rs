@@ -1,6 +1,6 @@
 //! Groups generics into kernels. A group has one last op, and nothing outside it reads the others.
 
-use mlirc_dialects::linalg::{Kernel, KernelYield, Structured};
+use mlirc_dialects::linalg::{Destination, Kernel, KernelYield, Structured};
 use mlirc_dialects::tensor::Empty;
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op, Value};
 
@@ -20,7 +20,7 @@ const MOST_STAGES: usize = 24;
 pub(super) fn form_kernels(ir: &mut Ir, function: Op, context: &mut Context<'_>) {
     let tuning = Tuning::of(context);
     for op in generics(ir, function) {
-        if ir.is_erased(op) {
+        if ir.is_erased(op) || is_nested(ir, op) {
             continue;
         }
         if Contraction::of(ir, &view(ir, op), tuning).is_none() {
@@ -40,7 +40,7 @@ pub(super) fn form_kernels(ir: &mut Ir, function: Op, context: &mut Context<'_>)
         }
     }
     for op in generics(ir, function).into_iter().rev() {
-        if ir.is_erased(op) || Kernel::of(ir, ir.parent_op(op).unwrap_or(op)).is_some() {
+        if ir.is_erased(op) || is_nested(ir, op) {
             continue;
         }
         let last = view(ir, op);
@@ -53,6 +53,11 @@ pub(super) fn form_kernels(ir: &mut Ir, function: Op, context: &mut Context<'_>)
             wrap(ir, &[op], 0);
         }
     }
+}
+
+/// In a kernel already, or in the body of a structured op, where it stays plain loops.
+pub(super) fn is_nested(ir: &Ir, op: Op) -> bool {
+    ir.ancestors(op).any(|outer| Destination::of(ir, outer).is_some())
 }
 
 fn is_linear(ir: &Ir, op: &Structured) -> bool {

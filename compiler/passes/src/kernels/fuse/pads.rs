@@ -5,9 +5,9 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::linalg::{Destination, Kernel};
 use mlirc_dialects::tensor::{CollapseShape, Dim, Pad, TensorBuild};
-use mlirc_ir::{Builder, InsertPoint, Ir, Mixed, Op, Use};
+use mlirc_ir::{Builder, InsertPoint, Ir, Mixed, Op, Use, Value};
 
-use super::group::{can_be_kernel, wrap};
+use super::group::{can_be_kernel, is_nested, wrap};
 use super::reshapes::origins;
 use super::unit_dims::{groups, squeezed};
 use super::{generics, is_on_tensors, view};
@@ -86,7 +86,12 @@ fn can_test_indices(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> bool {
     let is_input = |slot: &Use| (slot.index as usize) < ir.operand_group(slot.op, 0).len();
     let is_tiled = |op| Contraction::of(ir, &view(ir, op), tuning).is_some();
     if Kernel::of(ir, slot.op).is_none() {
+        // As a kernel, a broadcast would no longer be a fresh start for the sum that writes to it.
+        let starts_a_sum =
+            |&result: &Value| ir.uses(result).iter().any(|slot| is_on_tensors(ir, slot.op) && !is_input(slot));
         return is_on_tensors(ir, slot.op)
+            && !is_nested(ir, slot.op)
+            && !ir.results(slot.op).iter().any(starts_a_sum)
             && is_input(&slot)
             && can_be_kernel(ir, &view(ir, slot.op))
             && !is_tiled(slot.op);

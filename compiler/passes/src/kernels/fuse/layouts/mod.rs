@@ -30,6 +30,8 @@ pub(super) fn move_channels_last(ir: &mut Ir, function: Op, sole_constants: &FxH
         if let &[result] = ir.results(op)
             && let Some(channels) = channels_of(ir, op, &candidates, tuning)
             && !channels.is_empty()
+// An encoding may speak of the dimensions in their order.
+&& ir.ty(result).with_shape(ir.ty(result).shape()) == ir.ty(result)
             && ir.ty(result).shape()[channels.end..].iter().any(|&size| size != 1)
         {
             candidates.insert(result, channels);
