@@ -1,7 +1,8 @@
 //! Emits a contraction as tasks, each a block of rows by a few panels.
 //!
 //! A task sums its block into scratch memory, tile by tile, while its panels stay in the second-level
-//! cache. The epilogue then reads the block and writes the outputs in whatever layout they have.
+//! cache. The epilogue then reads the block and writes the outputs in whatever layout they have. Short sums
+//! skip the scratch block: see [`super::short_sums`].
 
 use mlirc_dialects::Build;
 use mlirc_dialects::scf::ScfBuild;
@@ -20,6 +21,11 @@ use crate::kernels::{CACHE_LINE_BYTES, Tuning, ceil_div};
 
 /// Multiply-adds that pay for waking the pool.
 const THREADED_WORK: i64 = 1 << 20;
+
+/// The bytes of the second-level cache that a task's panels may take.
+pub(super) fn panel_room(tuning: Tuning<'_>) -> i64 {
+    tuning.target.l2_bytes as i64 / 3
+}
 
 /// Where sums are kept until the epilogue.
 #[derive(Clone, Copy, PartialEq)]
@@ -194,7 +200,7 @@ impl Blocks<'_> {
             .skip(1)
             .map(|&dim| block.nest.extent(builder, dim).unwrap_or(4))
             .fold(self.block_columns * bytes, i64::saturating_mul);
-        let most_steps = (self.tuning.target.l2_bytes as i64 / 3 / inner).max(1);
+        let most_steps = (panel_room(self.tuning) / inner).max(1);
         let piece = summed.first().and_then(|&dim| match block.nest.extent(builder, dim) {
             Some(extent) => (extent > most_steps)
                 .then(|| (dim, (ceil_div(extent, ceil_div(extent, most_steps)) as u64).next_multiple_of(4) as i64)),

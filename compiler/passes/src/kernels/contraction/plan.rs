@@ -1,9 +1,9 @@
 //! Chooses the tile of a contraction, and the blocks that are its tasks.
 
-use mlirc_ir::Builder;
+use mlirc_ir::{Builder, Ir};
 
 use super::Contraction;
-use super::blocks::{Blocks, Sums};
+use super::blocks::{Blocks, Sums, panel_room};
 use super::packing::pack;
 use super::tile::{Tile, UNKNOWN_LENGTH};
 use crate::kernels::nest::{Input, Nest};
@@ -38,14 +38,8 @@ pub(in crate::kernels) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning
     let mut outer_rows = own_loops(contraction.rows.input, contraction.panel.input);
     outer_rows.retain(|&dim| dim != column);
     let bytes = i64::from(contraction.element.bits()? / 8);
-    let steps =
-        nest.dims(builder, true).into_iter().try_fold(1i64, |all, dim| all.checked_mul(nest.extent(builder, dim)?));
-    let panel_bytes = tuning.target.l2_bytes as i64 / 3;
-    let is_by_tile = steps.is_some_and(|steps| steps <= panel_bytes / BLOCK_WIDTH_BYTES)
-        && epilogue
-            .accesses()
-            .chain([&nest.outputs[0].start.access])
-            .all(|access| matches!(access.stride(builder, column), Some(0 | 1)));
+    let short_sum = short_sum(builder, &nest, &epilogue, column, tuning);
+    let is_by_tile = short_sum.is_some();
     let mut row_loops = if is_by_tile {
         std::mem::take(&mut outer_rows)
     } else {
@@ -67,31 +61,15 @@ pub(in crate::kernels) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning
         return None;
     }
     let tile = Tile::choose(rows, columns, lanes, packing.map(|packing| packing.width), tuning);
-    let width_bytes = match steps {
-        Some(steps) if is_by_tile && rows >= MANY_ROWS => BLOCK_WIDTH_BYTES.max(panel_bytes / 2 / steps.max(1)),
-        _ => BLOCK_WIDTH_BYTES,
-    };
-    let panel_count = ceil_div(columns, tile.width());
-    let column_blocks = ceil_div(panel_count, (width_bytes / (tile.width() * bytes)).max(1));
-    let block_columns = tile.width() * ceil_div(panel_count, column_blocks);
+    let block_columns = block_columns(columns, tile, bytes, short_sum.filter(|_| rows >= MANY_ROWS), tuning);
     let others = nest
         .dims(builder, false)
         .into_iter()
         .filter(|dim| *dim != column && !row_loops.contains(dim))
         .map(length)
         .fold(ceil_div(columns, block_columns), i64::saturating_mul);
-    let row_blocks = ceil_div(rows, MOST_BLOCK_ROWS).max(ceil_div(WANTED_TASKS, others).min(rows / LEAST_BLOCK_ROWS));
-    let even_rows = ceil_div(rows, row_blocks);
-    let block_rows = match run {
-        None => ceil_div(even_rows, tile.rows) * tile.rows,
-        Some(run) => {
-            let (most, tiles) = (ceil_div(even_rows, run), |block: i64| ceil_div(block, tile.rows));
-            let blocks = (ceil_div(most, 2)..=most).rev().map(|runs| runs * run);
-            blocks.min_by_key(|&block| rows / block * tiles(block) + tiles(rows % block)).unwrap_or(run)
-        }
-    };
+    let block_rows = block_rows(rows, tile, run, others);
     let in_place = stages.nests.len() == 1
-        && !is_by_tile
         && run.is_none()
         && nest.outputs[0].access.stride(builder, column) == Some(1)
         && nest.extent(builder, column).is_some_and(|extent| extent % tile.width() == 0);
@@ -128,6 +106,36 @@ pub(in crate::kernels) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning
         tile.width(),
         if threaded { "threaded" } else { "too small for threads" }
     ))
+}
+
+/// The number of terms, if the panels for all of them stay in the cache and tiles can go straight to the epilogue.
+fn short_sum(ir: &Ir, nest: &Nest, epilogue: &Nest, column: usize, tuning: Tuning<'_>) -> Option<i64> {
+    let steps = nest.dims(ir, true).into_iter().try_fold(1i64, |all, dim| all.checked_mul(nest.extent(ir, dim)?))?;
+    let mut accesses = epilogue.accesses().chain([&nest.outputs[0].start.access]);
+    let runs_along = accesses.all(|access| matches!(access.stride(ir, column), Some(0 | 1)));
+    (runs_along && steps <= panel_room(tuning) / BLOCK_WIDTH_BYTES).then_some(steps)
+}
+
+/// Whole panels, of elements of `bytes`; more of them if they have only `few_steps`.
+fn block_columns(columns: i64, tile: Tile, bytes: i64, few_steps: Option<i64>, tuning: Tuning<'_>) -> i64 {
+    let width_bytes = few_steps.map_or(0, |steps| panel_room(tuning) / 2 / steps.max(1)).max(BLOCK_WIDTH_BYTES);
+    let panels = ceil_div(columns, tile.width());
+    let blocks = ceil_div(panels, (width_bytes / (tile.width() * bytes)).max(1));
+    tile.width() * ceil_div(panels, blocks)
+}
+
+/// Whole tiles or whole runs. The other loops make `others` tasks of each block.
+fn block_rows(rows: i64, tile: Tile, run: Option<i64>, others: i64) -> i64 {
+    let row_blocks = ceil_div(rows, MOST_BLOCK_ROWS).max(ceil_div(WANTED_TASKS, others).min(rows / LEAST_BLOCK_ROWS));
+    let even_rows = ceil_div(rows, row_blocks);
+    match run {
+        None => ceil_div(even_rows, tile.rows) * tile.rows,
+        Some(run) => {
+            let (most, tiles) = (ceil_div(even_rows, run), |block: i64| ceil_div(block, tile.rows));
+            let blocks = (ceil_div(most, 2)..=most).rev().map(|runs| runs * run);
+            blocks.min_by_key(|&block| rows / block * tiles(block) + tiles(rows % block)).unwrap_or(run)
+        }
+    }
 }
 
 fn coalesce_together(builder: &mut Builder<'_>, nest: &mut Nest, epilogue: &mut Nest) {

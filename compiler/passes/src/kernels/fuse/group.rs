@@ -110,17 +110,16 @@ pub(super) fn can_be_kernel(ir: &Ir, op: &Structured) -> bool {
     is_linear(ir, op) && writes_fresh_tensors(ir, op)
 }
 
-/// The one elementwise user of a contraction, with its loops put in the order of the product's dimensions.
-fn epilogue_of(ir: &mut Ir, contraction: Op) -> Option<Op> {
-    let (product, slot) = (ir.result(contraction), *ir.uses(ir.result(contraction)).first()?);
-    let user =
-        view(ir, Some(slot.op).filter(|&op| is_on_tensors(ir, op) && ir.block_of(op) == ir.block_of(contraction))?);
+/// The one elementwise user of a sum, with its loops put in the order of the sum's dimensions.
+fn epilogue_of(ir: &mut Ir, sum: Op) -> Option<Op> {
+    let (total, slot) = (ir.result(sum), *ir.uses(ir.result(sum)).first()?);
+    let user = view(ir, Some(slot.op).filter(|&op| is_on_tensors(ir, op) && ir.block_of(op) == ir.block_of(sum))?);
     let map = &user.maps[slot.index as usize];
-    let suits = ir.uses(product).len() == 1
+    let suits = ir.uses(total).len() == 1
         && map.is_permutation()
         && !user.reductions.contains(&true)
         && can_be_kernel(ir, &user);
-    let order = map.as_projection().filter(|_| suits && spans_outputs(&view(ir, contraction)))?;
+    let order = map.as_projection().filter(|_| suits && spans_outputs(&view(ir, sum)))?;
     renumber_loops(ir, user.op, &order);
     Some(user.op)
 }

@@ -1,8 +1,9 @@
 //! Fusion on tensors.
 //!
 //! In source order, each generic is tidied and absorbs the elementwise producers of its inputs. Then
-//! constant weights are laid out for the register tiles, and what remains is grouped into kernels: a
-//! contraction with its epilogue, or reductions with the ops around them that work on the same rows.
+//! channels go last, constant weights are laid out for the register tiles, and what remains is grouped
+//! into kernels: a contraction or a window with its epilogue, or reductions with the ops around them that
+//! work on the same rows. Last, pads move into the kernels that read them.
 
 mod absorb;
 mod edit;
