@@ -49,6 +49,11 @@ impl<'a> Tuning<'a> {
         Tuning { target: context.target, relaxed: context.options.float_mode != FloatMode::Strict }
     }
 
+    /// Whether the hardware loads and stores only some lanes of this width. Otherwise LLVM tests each lane in turn.
+    fn can_mask(&self, bits: u32) -> bool {
+        self.target.has_masked_memory && (bits >= 32 || self.target.vector_bits >= 512)
+    }
+
     /// How many elements of this width fill a register.
     fn lanes(&self, bits: u32) -> i64 {
         i64::from(self.target.vector_bits / bits.max(8)).max(1)

@@ -41,7 +41,7 @@ pub(super) fn fold_pads(ir: &mut Ir, function: Op, context: &mut Context<'_>) {
 fn has_cheap_tests(ir: &Ir, pad: Pad, tuning: Tuning<'_>) -> bool {
     let is_zero = |widths: Vec<Mixed>| widths.last().is_none_or(|width| width.known(ir) == Some(0));
     (is_zero(pad.low_padding(ir)) && is_zero(pad.high_padding(ir)))
-        || (tuning.target.has_masked_memory && ir.ty(pad.result(ir)).element().bits().is_none_or(|bits| bits >= 32))
+        || tuning.can_mask(ir.ty(pad.result(ir)).element().bits().unwrap_or(32))
 }
 
 /// The ops that read the elements of a padded tensor, as it is or without its dimensions of size one.

@@ -8,7 +8,7 @@ use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Value};
 
 use super::body::spread;
-use super::lanes::Lanes;
+use super::lanes::{Lanes, SHUFFLED_STRIDE};
 use super::loops::{each, in_pieces};
 use super::plan::Plan;
 use super::point::{Jam, SMALL_BODY, compute_outputs, extremes_of, finished, step};
@@ -20,6 +20,8 @@ const MOST_JAMMED: i64 = 7;
 const ROWS_AT_ONCE: i64 = 8;
 /// Memory serves this many long streams faster than one, or than many short ones.
 const STREAMS: i64 = 4;
+/// LLVM's time grows with the square of the lanes that it must test one by one.
+const MOST_TESTED_LANES: i64 = 16;
 
 pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>) {
     each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
@@ -96,8 +98,9 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
 
 fn row_of_vectors(builder: &mut Builder<'_>, row: &Nest, dim: usize, width: i64, jam: Option<Jam>, tuning: Tuning<'_>) {
     let jammed = Vec::from_iter(jam.map(|jam| (jam.dim, builder.index(jam.count))));
+    let tail = tail_width(builder, row, dim, width, tuning);
     let each_vector = |builder: &mut Builder<'_>, row: &Nest, body: &dyn Fn(&mut Builder<'_>, &Nest, Lanes)| {
-        in_vectors(builder, row, dim, width, Vec::new(), &mut |builder, point, lanes, nothing| {
+        in_vectors(builder, row, dim, (width, tail), Vec::new(), &mut |builder, point, lanes, nothing| {
             body(builder, point, lanes);
             nothing
         });
@@ -168,7 +171,7 @@ pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan
         });
         let identities = identities.collect();
         let sums = sum_loops(builder, &point, &others, 1, identities, &mut |builder, row, sums| {
-            in_vectors(builder, row, plan.dim, width, sums, &mut |builder, point, lanes, sums| {
+            in_vectors(builder, row, plan.dim, (width, width), sums, &mut |builder, point, lanes, sums| {
                 point.prefetch(builder, lanes);
                 let (next, mask) = (step(builder, point, lanes, &sums, &extremes, tuning), lanes.mask(builder));
                 next.into_iter()
@@ -201,6 +204,14 @@ fn vector_width(builder: &Builder<'_>, nest: &Nest, plan: Plan, registers: i64) 
     (plan.lanes * registers).min((extent.max(2) as u64).next_power_of_two() as i64)
 }
 
+/// Narrow enough that no masked access is taken apart into more than [`MOST_TESTED_LANES`].
+fn tail_width(builder: &Builder<'_>, nest: &Nest, dim: usize, width: i64, tuning: Tuning<'_>) -> i64 {
+    let is_tested = |access: &&Access| matches!(access.source, Source::Memory(memory) if !tuning.can_mask(builder.ty(memory).element().bits().unwrap_or(32)));
+    let strides = nest.accesses().filter(is_tested).filter_map(|access| access.stride(builder, dim));
+    let widest = strides.filter(|stride| (2..=SHUFFLED_STRIDE).contains(stride)).max();
+    widest.map_or(width, |stride| width.min(1 << (MOST_TESTED_LANES / stride).ilog2()))
+}
+
 /// Reads the inputs that no remaining loop moves, which LLVM cannot know to be safe.
 fn with_constants_loaded(builder: &mut Builder<'_>, nest: &Nest) -> Nest {
     let (mut loaded, dims) = (nest.clone(), [nest.dims(builder, false), nest.dims(builder, true)].concat());
@@ -217,12 +228,12 @@ fn with_constants_loaded(builder: &mut Builder<'_>, nest: &Nest) -> Nest {
 
 type VectorStep<'a> = &'a mut dyn FnMut(&mut Builder<'_>, &Nest, Lanes, Vec<Value>) -> Vec<Value>;
 
-/// Whole vectors along `dim`, then a masked one for the rest.
+/// Whole vectors along `dim`, then masked ones for the rest: as narrow as `tail`, if its length is unknown.
 fn in_vectors(
     builder: &mut Builder<'_>,
     nest: &Nest,
     dim: usize,
-    width: i64,
+    (width, tail): (i64, i64),
     mut carried: Vec<Value>,
     body: VectorStep<'_>,
 ) -> Vec<Value> {
@@ -250,8 +261,13 @@ fn in_vectors(
             run(builder, end, Lanes { count, dim, active: partial.active.filter(|_| count != rest) }, &[])
         }
         Some(_) => run(builder, end, partial, &carried),
-        None => builder.for_loop(end, nest.extents[dim], step, &carried, |builder, first, carried| {
-            run(builder, first, partial, carried)
-        }),
+        None => {
+            let step = builder.index(tail);
+            builder.for_loop(end, nest.extents[dim], step, &carried, |builder, first, carried| {
+                let left = builder.subi(nest.extents[dim], first);
+                let active = if tail == width { rest } else { builder.minsi(left, step) };
+                run(builder, first, Lanes { count: tail, dim, active: Some(active) }, carried)
+            })
+        }
     }
 }
