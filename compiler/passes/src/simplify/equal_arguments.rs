@@ -64,6 +64,8 @@ fn classify<Key: Eq + Hash>(values: impl Iterator<Item = Value>, key: impl Fn(Va
 
 /// Adds the results of equal arithmetic on equal operands.
 fn with_arithmetic(ir: &Ir, ops: &[Op], mut leaders: Leaders) -> Leaders {
+    // An attribute hashes by contents that never change.
+    #[allow(clippy::mutable_key_type)]
     let mut firsts: FxHashMap<_, Op> = FxHashMap::default();
     for &op in ops {
         if Arith::of(ir, op).is_none() || !ir.has_trait(op, traits::PURE) || ir.results(op).len() != 1 {

@@ -125,7 +125,7 @@ pub(super) fn accumulate(
         }
         next
     });
-    if let Some(innermost) = builder.ops_since(first_new).filter(|&op| For::of(builder, op).is_some()).last() {
+    if let Some(innermost) = builder.ops_since(first_new).rfind(|&op| For::of(builder, op).is_some()) {
         builder.set_attr(innermost, HOT, Attr::unit());
     }
     sums
