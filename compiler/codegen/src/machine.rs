@@ -39,7 +39,7 @@ fn backend(triple: &str) -> Result<targets::Target, String> {
     static INITIALIZE: Once = Once::new();
     INITIALIZE.call_once(|| {
         targets::Target::initialize_all(&InitializationConfig::default());
-        crate::llvm::bound_coalescing();
+        crate::llvm::set_options();
     });
     targets::Target::from_triple(&TargetTriple::create(triple)).map_err(|_| format!("LLVM knows no target '{triple}'"))
 }

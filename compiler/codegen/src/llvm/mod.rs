@@ -49,10 +49,17 @@ fn present<T>(pointer: *mut T) -> Option<*mut T> {
     (!pointer.is_null()).then_some(pointer)
 }
 
-/// LLVM's register coalescer revisits a value with over a hundred definitions up to 256 times, which makes it the
-/// slowest pass on a very long function. The setting is the process's.
-pub fn bound_coalescing() {
-    let words = [c"mlirc".as_ptr(), c"-large-interval-freq-threshold=32".as_ptr()];
+/// These settings are the process's.
+pub fn set_options() {
+    let words = [
+        c"mlirc",
+        // The register coalescer revisits a value with over a hundred definitions up to 256 times, which makes it the
+        // slowest pass on a very long function.
+        c"-large-interval-freq-threshold=32",
+        // On 32-bit Arm, LLVM 22 can merge loads of three lanes with a step of four, and then steps by three.
+        c"-arm-load-store-opt=false",
+    ]
+    .map(CStr::as_ptr);
     unsafe { llvm_sys::support::LLVMParseCommandLineOptions(words.len() as i32, words.as_ptr(), c"".as_ptr()) }
 }
 
