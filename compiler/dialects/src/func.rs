@@ -78,11 +78,40 @@ pub struct Signature {
     pub variadic: bool,
 }
 
+/// `i8 {llvm.signext}`
+pub fn type_with_attrs(parser: &mut Parser<'_>) -> Result<(Type, Attr)> {
+    Ok((parser.ty()?, Attr::dict(if parser.at("{") { parser.dictionary()? } else { Vec::new() })))
+}
+
+/// What follows `->`. A result can have attributes only between parentheses.
+pub fn parse_results(parser: &mut Parser<'_>) -> Result<Vec<(Type, Attr)>> {
+    if parser.at("(") {
+        parser.list("(", ")", type_with_attrs)
+    } else {
+        Ok(vec![(parser.ty()?, Attr::dict(Vec::new()))])
+    }
+}
+
+/// Puts the attributes, if there are any, in the op's list `name`, and returns the types.
+pub fn take_attrs(parsed: &mut Parsed, name: &'static str, list: Vec<(Type, Attr)>) -> Vec<Type> {
+    if list.iter().any(|entry| entry.1.as_dict() != Some(&[])) {
+        parsed.set_attr(name, Attr::array(list.iter().map(|entry| entry.1)));
+    }
+    list.into_iter().map(|entry| entry.0).collect()
+}
+
+/// Each type as text, with its entry of the op's list `name`.
+pub fn types_with_attrs(ir: &Ir, op: Op, name: &str, types: &[Type]) -> Vec<String> {
+    let all = ir.attr(op, name).and_then(Attr::as_array).unwrap_or_default();
+    let spell = |(at, ty): (usize, &Type)| match all.get(at) {
+        Some(attrs) if attrs.as_dict() != Some(&[]) => format!("{ty} {attrs}"),
+        _ => ty.to_string(),
+    };
+    types.iter().enumerate().map(spell).collect()
+}
+
 /// Reads from the name to the result types, and sets `sym_name`, `arg_attrs` and `res_attrs`.
 pub fn parse_signature(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result<Signature> {
-    fn typed(parser: &mut Parser<'_>) -> Result<(Type, Attr)> {
-        Ok((parser.ty()?, Attr::dict(if parser.at("{") { parser.dictionary()? } else { Vec::new() })))
-    }
     parser.syntax(parsed, "$sym_name")?;
     let mut signature = Signature::default();
     let inputs = parser.list("(", ")", |parser| {
@@ -95,26 +124,13 @@ pub fn parse_signature(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result<S
         if name.is_some() {
             parser.expect(":")?;
         }
-        let (ty, attrs) = typed(parser)?;
+        let (ty, attrs) = type_with_attrs(parser)?;
         signature.named.extend(name.map(|name| (name, ty)));
         parser.trailing_location().map(|()| Some((ty, attrs)))
     })?;
-    let results = if !parser.eat("->") {
-        Vec::new()
-    } else if parser.at("(") {
-        parser.list("(", ")", typed)?
-    } else {
-        vec![(parser.ty()?, Attr::dict(Vec::new()))]
-    };
-    for (name, list, types) in [
-        ("arg_attrs", inputs.into_iter().flatten().collect(), &mut signature.inputs),
-        ("res_attrs", results, &mut signature.results),
-    ] {
-        types.extend(list.iter().map(|entry| entry.0));
-        if list.iter().any(|entry| entry.1.as_dict() != Some(&[])) {
-            parsed.set_attr(name, Attr::array(list.iter().map(|entry| entry.1)));
-        }
-    }
+    let results = if parser.eat("->") { parse_results(parser)? } else { Vec::new() };
+    signature.inputs = take_attrs(parsed, "arg_attrs", inputs.into_iter().flatten().collect());
+    signature.results = take_attrs(parsed, "res_attrs", results);
     ensure!(
         [0, signature.inputs.len()].contains(&signature.named.len()),
         parsed.loc,
@@ -146,26 +162,19 @@ pub fn parse_function(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
 /// The counterpart of [`parse_signature`].
 pub fn print_signature(printer: &mut Printer<'_>, op: Op, inputs: &[Type], results: &[Type], variadic: bool) {
     let ir = printer.ir;
-    let attrs = |name, at: usize| {
-        ir.attr(op, name).and_then(Attr::as_array).map(|all| all[at]).filter(|attrs| attrs.as_dict() != Some(&[]))
-    };
-    let typed = |name, at, ty: &Type| attrs(name, at).map_or(ty.to_string(), |attrs| format!("{ty} {attrs}"));
     let label = |at: usize| {
         ir.entry(ir.region(op, 0)).map(|entry| format!("{}: ", printer.name(ir.args(entry)[at]))).unwrap_or_default()
     };
-    let inputs: Vec<String> = inputs
+    let inputs: Vec<String> = types_with_attrs(ir, op, "arg_attrs", inputs)
         .iter()
         .enumerate()
-        .map(|(at, ty)| label(at) + &typed("arg_attrs", at, ty))
+        .map(|(at, typed)| label(at) + typed)
         .chain(variadic.then(|| "...".into()))
         .collect();
     printer.syntax(op, "$sym_name");
     printer.text(format!("({})", inputs.join(", ")));
     if ir.attr(op, "res_attrs").is_some() {
-        printer.word(format!(
-            "-> ({})",
-            results.iter().enumerate().map(|(at, ty)| typed("res_attrs", at, ty)).collect::<Vec<_>>().join(", ")
-        ));
+        printer.word(format!("-> ({})", types_with_attrs(ir, op, "res_attrs", results).join(", ")));
     } else {
         printer.arrow(results);
     }

@@ -187,20 +187,21 @@ calls! { self;
     fn delete_function(function: Val) = LLVMDeleteFunction(function);
     fn name_of(value: Val) -> String = CStr::from_ptr(LLVMGetValueName2(value, &mut 0)).to_string_lossy().into_owned();
     fn attribute_kind(name: &str) -> u32 = LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len());
-    fn add_attribute(function: Val, place: u32, name: &str, value: u64) =
-        LLVMAddAttributeAtIndex(function, place, LLVMCreateEnumAttribute(self.context, self.attribute_kind(name), value));
-    fn add_type_attribute(function: Val, place: u32, name: &str, ty: Ty) =
-        LLVMAddAttributeAtIndex(function, place, LLVMCreateTypeAttribute(self.context, self.attribute_kind(name), ty));
-    fn add_text_attribute(function: Val, name: &str, value: &str) = LLVMAddAttributeAtIndex(
-        function,
+    fn attach(holder: Val, place: u32, attribute: LLVMAttributeRef) = if LLVMIsAFunction(holder).is_null() {
+        LLVMAddCallSiteAttribute(holder, place, attribute)
+    } else {
+        LLVMAddAttributeAtIndex(holder, place, attribute)
+    };
+    fn add_attribute(holder: Val, place: u32, name: &str, value: u64) =
+        self.attach(holder, place, LLVMCreateEnumAttribute(self.context, self.attribute_kind(name), value));
+    fn add_type_attribute(holder: Val, place: u32, name: &str, ty: Ty) =
+        self.attach(holder, place, LLVMCreateTypeAttribute(self.context, self.attribute_kind(name), ty));
+    fn add_text_attribute(holder: Val, name: &str, value: &str) = self.attach(
+        holder,
         ON_FUNCTION,
         LLVMCreateStringAttribute(self.context, name.as_ptr().cast(), name.len() as u32, value.as_ptr().cast(), value.len() as u32),
     );
     fn remove_attribute(function: Val, name: &str) = LLVMRemoveEnumAttributeAtIndex(function, ON_FUNCTION, self.attribute_kind(name));
-    fn add_call_attribute(call: Val, place: u32, name: &str, value: u64) =
-        LLVMAddCallSiteAttribute(call, place, LLVMCreateEnumAttribute(self.context, self.attribute_kind(name), value));
-    fn add_call_type_attribute(call: Val, place: u32, name: &str, ty: Ty) =
-        LLVMAddCallSiteAttribute(call, place, LLVMCreateTypeAttribute(self.context, self.attribute_kind(name), ty));
     fn add_module_flag(name: &str, value: i64) = LLVMAddModuleFlag(
         self.module,
         LLVMModuleFlagBehavior::LLVMModuleFlagBehaviorWarning,

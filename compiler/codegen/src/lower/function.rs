@@ -214,10 +214,16 @@ impl Lowering<'_> {
             [normal, unwind] => code.invoke(signature, callee, &values, normal, unwind),
             _ => code.call(signature, callee, &values),
         };
-        if pointer.is_some() && self.job.machine.extends_i32() {
-            let narrow = values.iter().enumerate().filter(|&(_, &value)| code.type_of(value) == code.int(32));
-            narrow.for_each(|(at, _)| code.add_call_attribute(call, on_argument(at), "signext", 0));
-        }
+        // A declaration speaks for its fixed arguments.
+        let declared_count = match declared.and_then(Attr::as_type).and_then(llvm::c_signature) {
+            _ if pointer.is_some() => 0,
+            Some(declared) => declared.inputs.len(),
+            None => arguments.len(),
+        };
+        self.describe_parameters(op, call, (&ir.types(arguments), &ir.result_types(op)), |place, ty| {
+            let is_undeclared = place >= on_argument(declared_count);
+            (is_undeclared && ty.bits() == Some(32) && self.job.machine.extends_i32()).then_some("signext")
+        })?;
         Ok(call)
     }
 }

@@ -83,7 +83,7 @@ impl Lowering<'_> {
         if let Some(alignment) =
             ir.attr(op, "alignment").and_then(Attr::as_i64).filter(|&bytes| bytes > 0 && bytes.count_ones() == 1)
         {
-            code.add_call_attribute(
+            code.add_attribute(
                 call,
                 on_argument(usize::from(matches!(kind, MaskedStore | Scatter))),
                 "align",

@@ -100,7 +100,7 @@ impl Lowering<'_> {
                 for (at, attrs) in listed.iter().enumerate().take(arguments.len()) {
                     let entry = attrs.as_dict().unwrap_or_default().iter().find(|entry| entry.0 == "elementtype");
                     if let Some(pointee) = entry.and_then(|entry| entry.1.as_type()) {
-                        code.add_call_type_attribute(call, on_argument(at), "elementtype", self.ty(pointee)?);
+                        code.add_type_attribute(call, on_argument(at), "elementtype", self.ty(pointee)?);
                     }
                 }
                 call

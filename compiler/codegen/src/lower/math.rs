@@ -116,9 +116,7 @@ impl Lowering<'_> {
         let function = code.find_function(&name).unwrap_or_else(|| code.add_function(&name, signature));
         self.each_lane(&[operand], |lane| {
             let call = code.call(signature, function, lane);
-            ["memory", "nounwind", "willreturn"]
-                .iter()
-                .for_each(|name| code.add_call_attribute(call, ON_FUNCTION, name, 0));
+            ["memory", "nounwind", "willreturn"].iter().for_each(|name| code.add_attribute(call, ON_FUNCTION, name, 0));
             Ok(call)
         })
     }

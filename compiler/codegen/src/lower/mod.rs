@@ -7,6 +7,7 @@ mod function;
 mod instructions;
 mod llvm_ops;
 mod math;
+mod parameters;
 mod symbols;
 mod types;
 mod vectors;

@@ -9,7 +9,7 @@ use mlirc_ir::{Attr, Op, Result, Type};
 use super::math::is_library_name;
 use super::{Lowering, Refusable};
 use crate::Format;
-use crate::llvm::{ON_FUNCTION, ON_RESULT, Val, on_argument};
+use crate::llvm::{ON_FUNCTION, ON_RESULT, Val};
 use crate::partition::{is_definition, is_local};
 use crate::weights::LARGE_BYTES;
 
@@ -131,15 +131,12 @@ impl Lowering<'_> {
         if code.signature_of(function) != signature {
             return Ok(function);
         }
-        let listed = |list: &str, at: usize| {
-            ir.attr(op, list).and_then(|all| all.as_array()?.get(at)?.as_dict()).unwrap_or_default()
-        };
-        for (at, &ty) in inputs.iter().enumerate() {
-            self.describe_value(op, function, on_argument(at), ty, listed("arg_attrs", at))?;
-        }
-        if let [ty] = results[..] {
-            self.describe_value(op, function, ON_RESULT, ty, listed("res_attrs", 0))?;
-        }
+        self.describe_parameters(op, function, (inputs, &results), |place, ty| match ty.bits() {
+            _ if is_local(ir, op) => None,
+            Some(1) if place == ON_RESULT || !is_definition(ir, op) => Some("zeroext"),
+            Some(32) if machine.extends_i32() => Some("signext"),
+            _ => None,
+        })?;
         let add = |name, value| code.add_attribute(function, ON_FUNCTION, name, value);
         if is_definition(ir, op) {
             // Or LLVM would take a function named like one of the C library's for that one, and fold its calls.
@@ -169,39 +166,6 @@ impl Lowering<'_> {
             code.add_text_attribute(function, "frame-pointer", "all");
         }
         Ok(function)
-    }
-
-    /// Passes on the attributes of an argument or a result, and extends small integers as C does.
-    fn describe_value(&self, op: Op, function: Val, place: u32, ty: Type, attrs: &[(&str, Attr)]) -> Refusable<()> {
-        let code = self.code;
-        let mut extension = match ty.bits() {
-            _ if is_local(self.ir, op) || !ty.is_int() => None,
-            Some(1) if place == ON_RESULT || !is_definition(self.ir, op) => Some("zeroext"),
-            Some(32) if self.job.machine.extends_i32() => Some("signext"),
-            _ => None,
-        };
-        for (name, value) in attrs.iter().filter_map(|(name, value)| Some((name.strip_prefix("llvm.")?, value))) {
-            let (number, is_argument) = (value.as_i64().unwrap_or(0) as u64, place != ON_RESULT);
-            match name {
-                "signext" | "zeroext" if ty.is_int() => extension = Some(name),
-                "noundef" | "inreg" => code.add_attribute(function, place, name, 0),
-                _ if !ty.is_ptr() => {}
-                "noalias" | "nonnull" => code.add_attribute(function, place, name, 0),
-                "readonly" | "writeonly" if is_argument => code.add_attribute(function, place, name, 0),
-                "align" if number.is_power_of_two() && number <= 1 << 30 => {
-                    code.add_attribute(function, place, name, number)
-                }
-                "dereferenceable" if number > 0 => code.add_attribute(function, place, name, number),
-                "byval" | "sret" if is_argument && let Some(pointee) = value.as_type() => {
-                    code.add_type_attribute(function, place, name, self.ty(pointee)?)
-                }
-                _ => {}
-            }
-        }
-        if let Some(extension) = extension {
-            code.add_attribute(function, place, extension, 0);
-        }
-        Ok(())
     }
 
     fn describe_runtime_function(&self, function: Val, name: &str, inputs: &[Type]) {

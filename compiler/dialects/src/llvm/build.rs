@@ -11,9 +11,8 @@ fn alignment_attr(alignment: Option<u64>) -> Option<Attr> {
     alignment.map(|bytes| Attr::i64(bytes as i64))
 }
 
-fn call(builder: &mut Builder<'_>, callee: Option<&str>, operands: &[Value], result: Option<Type>) -> Option<Value> {
+fn call(builder: &mut Builder<'_>, callee: Option<&str>, operands: &[Value], result: Option<Type>) -> Call {
     Call::build(builder, operands, &[], result, callee.map(Attr::symbol), None, Some(Attr::i32s(&[])), None)
-        .result(builder)
 }
 
 fn masked(
@@ -53,10 +52,10 @@ builder_methods! {
     }
     /// Calls an `llvm.func`, or a `func.func` whose several results are one struct.
     fn llvm_call(&mut self, callee: &str, arguments: &[Value], result: Option<Type>) -> Option<Value> {
-        call(self, Some(callee), arguments, result)
+        call(self, Some(callee), arguments, result).result(self)
     }
     /// A `func.func` with several results returns them as one struct.
-    fn llvm_call_indirect(&mut self, callee: Value, arguments: &[Value], result: Option<Type>) -> Option<Value> {
+    fn llvm_call_indirect(&mut self, callee: Value, arguments: &[Value], result: Option<Type>) -> Call {
         call(self, None, &[&[callee], arguments].concat(), result)
     }
     fn llvm_load(&mut self, address: Value, ty: Type, alignment: Option<u64>) -> Value {

@@ -68,15 +68,6 @@ pub fn print_function(printer: &mut Printer<'_>, op: Op) {
 
 const INVOKE_EDGES: &str = "to edge($normal,$on_return) unwind edge($unwind,$on_unwind)";
 
-/// A type and its attributes, which say nothing that the callee's declaration does not.
-fn type_with_attrs(parser: &mut Parser<'_>) -> Result<Type> {
-    let ty = parser.ty()?;
-    if parser.at("{") {
-        parser.dictionary()?;
-    }
-    Ok(ty)
-}
-
 pub fn parse_call(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     parser.syntax(parsed, "(? $CConv )?")?;
     if let Some(kind) = ["none", "tail", "musttail", "notail"].into_iter().find(|kind| parser.eat(kind)) {
@@ -99,9 +90,11 @@ pub fn parse_call(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
             if parser.at("(") { Type::ptr() } else { parser.ty().and_then(|ty| parser.expect(",").map(|()| ty))? };
         parsed.types("arguments").push(ty);
     }
-    let inputs = parser.list("(", ")", type_with_attrs)?;
+    let inputs = parser.list("(", ")", func::type_with_attrs)?;
     parser.expect("->")?;
-    let results = if parser.at("(") { parser.list("(", ")", type_with_attrs)? } else { vec![parser.ty()?] };
+    let results = func::parse_results(parser)?;
+    let inputs = func::take_attrs(parsed, "arg_attrs", inputs);
+    let results = func::take_attrs(parsed, "res_attrs", results);
     parsed.types("arguments").extend(inputs);
     parsed.types("result").extend(results);
     Ok(())
@@ -119,10 +112,12 @@ pub fn print_call(printer: &mut Printer<'_>, op: Op) {
     if Invoke::of(ir, op).is_some() {
         printer.syntax(op, INVOKE_EDGES);
     }
-    printer.elide(&["op_bundle_sizes", "TailCallKind"]);
+    printer.elide(&["op_bundle_sizes", "TailCallKind", "arg_attrs", "res_attrs"]);
     printer.syntax(op, "(? vararg ( $var_callee_type ) )? attr-dict :");
     printer.word(pointer.map(|pointer| format!("{},", ir.ty(pointer))).unwrap_or_default());
-    printer.word(Type::function(&ir.types(arguments), &ir.result_types(op)));
+    printer.word(format!("({}) ->", func::types_with_attrs(ir, op, "arg_attrs", &ir.types(arguments)).join(", ")));
+    let result = func::types_with_attrs(ir, op, "res_attrs", &ir.result_types(op)).concat();
+    printer.word(if result.is_empty() || ir.attr(op, "res_attrs").is_some() { format!("({result})") } else { result });
 }
 
 pub fn parse_landing_pad(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {

@@ -145,14 +145,27 @@ impl Lowering<'_> {
             let (ty, fields) = (rewriter.ty(operand), rewriter.converted(operand)?);
             arguments.extend(self.to_arguments(rewriter, ty, &fields));
         }
-        let results = match func::Call::of(rewriter, op).map(|call| call.callee(rewriter)) {
-            Some(callee) => func::Call::build(rewriter, &arguments, &converted, callee).results(rewriter),
+        let (call, results) = match func::Call::of(rewriter, op).map(|call| call.callee(rewriter)) {
+            Some(callee) => {
+                let call = func::Call::build(rewriter, &arguments, &converted, callee);
+                (call.0, call.results(rewriter))
+            }
             None => {
                 let callee = rewriter.operand(op, 0);
-                let joined = rewriter.llvm_call_indirect(callee, &arguments, joined_type(&converted));
-                split(rewriter, joined, converted.len())
+                let call = rewriter.llvm_call_indirect(callee, &arguments, joined_type(&converted));
+                let joined = call.result(rewriter);
+                (call.0, split(rewriter, joined, converted.len()))
             }
         };
+        if let Some(attrs) = rewriter.attr(op, "arg_attrs").and_then(Attr::as_array) {
+            let inputs = rewriter.types(operands);
+            let spread = inputs.iter().map(|&ty| self.argument_types(rewriter, ty)).collect::<Outcome<Vec<_>>>()?;
+            rewriter.set_attr(call, "arg_attrs", spread_attrs(attrs, &inputs, &spread));
+        }
+        if matches!(types, [ty] if !ty.is_memref()) {
+            let attrs = rewriter.attr(op, "res_attrs");
+            rewriter.set_attr(call, "res_attrs", attrs);
+        }
         Ok(results.into_iter().zip(types).map(|(result, &ty)| self.received(rewriter, ty, result)).collect())
     }
 
@@ -204,7 +217,7 @@ pub(super) fn split(builder: &mut Builder<'_>, joined: Option<Value>, count: usi
 /// What is said of a memref is said of the pointer to its elements.
 fn spread_attrs(attrs: &[Attr], inputs: &[Type], spread: &[Vec<Type>]) -> Attr {
     let none = Attr::dict(Vec::new());
-    Attr::array((0..attrs.len()).flat_map(|at| {
+    Attr::array((0..attrs.len().min(inputs.len())).flat_map(|at| {
         let carrier = (!inputs[at].is_unranked()).then(|| usize::from(spread[at].len() > 1));
         (0..spread[at].len()).map(move |field| if Some(field) == carrier { attrs[at] } else { none })
     }))

@@ -52,7 +52,7 @@ impl Runtime {
             return builder.llvm_call(name, arguments, result);
         }
         let address = builder.address_of(name);
-        builder.llvm_call_indirect(address, arguments, result)
+        builder.llvm_call_indirect(address, arguments, result).result(builder)
     }
 
     pub fn call_for(&self, builder: &mut Builder<'_>, name: &str, arguments: &[Value], result: Type) -> Value {
