@@ -1,73 +1,10 @@
 //! Dense constants, held as bytes that are decoded once.
 
-use std::hash::{Hash, Hasher};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use num_bigint::{BigInt, Sign};
 
-use crate::{Attr, AttrKind, Type, TypeKind};
-
-/// From this size, bytes are compared by identity and can be released.
-const LARGE: usize = 16 << 10;
-
-/// Shared bytes. Small ones compare by content. Large ones and resources compare by identity, and
-/// their memory is given back once no op of their `Ir` refers to them, although the attribute lives on.
-#[derive(Clone, Debug)]
-pub enum Blob {
-    Small(Arc<Vec<u8>>),
-    Large(Arc<RwLock<Option<Arc<Vec<u8>>>>>),
-}
-
-impl Blob {
-    pub fn new(bytes: Vec<u8>) -> Blob {
-        if bytes.len() < LARGE {
-            Blob::Small(Arc::new(bytes))
-        } else {
-            Blob::Large(Arc::new(RwLock::new(Some(Arc::new(bytes)))))
-        }
-    }
-
-    /// A resource whose bytes come later in the file, or never.
-    pub(crate) fn pending() -> Blob {
-        Blob::Large(Arc::default())
-    }
-
-    pub(crate) fn set(&self, bytes: Option<Vec<u8>>) {
-        if let Blob::Large(cell) = self {
-            *cell.write().unwrap_or_else(PoisonError::into_inner) = bytes.map(Arc::new);
-        }
-    }
-
-    pub fn get(&self) -> Option<Arc<Vec<u8>>> {
-        match self {
-            Blob::Small(bytes) => Some(bytes.clone()),
-            Blob::Large(cell) => cell.read().unwrap_or_else(PoisonError::into_inner).clone(),
-        }
-    }
-
-    pub(crate) fn identity(&self) -> Option<usize> {
-        if let Blob::Large(cell) = self { Some(Arc::as_ptr(cell) as usize) } else { None }
-    }
-}
-
-impl PartialEq for Blob {
-    fn eq(&self, other: &Blob) -> bool {
-        match (self, other) {
-            (Blob::Small(a), Blob::Small(b)) => a == b,
-            _ => self.identity() == other.identity(),
-        }
-    }
-}
-
-impl Eq for Blob {}
-
-impl Hash for Blob {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        if let Blob::Small(bytes) = self {
-            bytes.hash(state);
-        }
-    }
-}
+use crate::{Attr, AttrKind, Blob, Type, TypeKind};
 
 /// The elements of a tensor or vector constant: row-major, little-endian, each in
 /// [`Dense::element_bytes`] bytes. A splat holds one element.

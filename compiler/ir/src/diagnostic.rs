@@ -87,6 +87,24 @@ fn abridge(text: &str, limit: usize) -> String {
     if text.len() <= limit { text.to_owned() } else { format!("{}...", &text[..text.floor_char_boundary(limit)]) }
 }
 
+/// Whether a terminal would act on the character, or reorder the text around it.
+fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with every control character but the newline escaped as in an MLIR string: `\1B`.
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if is_unprintable(letter) && letter != '\n' {
+            letter.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| _ = write!(out, "\\{byte:02X}"));
+        } else {
+            out.push(letter);
+        }
+    }
+    out
+}
+
 /// The line and the column, which is in bytes, count from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Position<'a> {
@@ -108,9 +126,10 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Returns the file's number.
+    /// Returns the file's number. The name is kept in printable form, since run-time messages show it too.
     pub fn add(&mut self, name: impl Into<String>, text: impl AsRef<[u8]> + Send + Sync + 'static) -> usize {
-        self.files.push(SourceFile { name: name.into(), text: Box::new(text), line_starts: OnceLock::new() });
+        let name = printable(&name.into()).replace('\n', "\\0A");
+        self.files.push(SourceFile { name, text: Box::new(text), line_starts: OnceLock::new() });
         self.files.len() - 1
     }
 
@@ -145,7 +164,8 @@ impl Sources {
     fn render_part(&self, out: &mut String, loc: Loc, label: &str, message: &str) {
         // A line can hold hundreds of megabytes of weights: show a window around the column.
         const WINDOW: usize = 100;
-        let message = abridge(message, 2000);
+        // Further lines are indented, so that none passes for a diagnostic of its own.
+        let message = printable(&abridge(message, 2000)).replace('\n', "\n  ");
         let (Some((file, offset)), Some(at)) = (loc.split(), self.position(loc)) else {
             let _ = writeln!(out, "{label}: {message}");
             return;
@@ -153,12 +173,12 @@ impl Sources {
         let text = self.text(file);
         let rest = &text[offset..text.len().min(offset + WINDOW)];
         let length = rest.iter().position(|byte| b"\r\n".contains(byte));
-        let printable = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(char::is_control, " ");
+        let blanked = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(is_unprintable, " ");
         let dots = |cut: bool| if cut { "..." } else { "" };
         let before =
-            dots(at.column > WINDOW + 1).to_owned() + &printable(&text[offset - (at.column - 1).min(WINDOW)..offset]);
+            dots(at.column > WINDOW + 1).to_owned() + &blanked(&text[offset - (at.column - 1).min(WINDOW)..offset]);
         let after =
-            printable(&rest[..length.unwrap_or(rest.len())]) + dots(length.is_none() && offset + WINDOW < text.len());
+            blanked(&rest[..length.unwrap_or(rest.len())]) + dots(length.is_none() && offset + WINDOW < text.len());
         let gutter = at.line.to_string().len().max(5);
         let _ = writeln!(out, "{}:{}:{}: {label}: {message}", at.file, at.line, at.column);
         let _ = writeln!(

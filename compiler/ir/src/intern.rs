@@ -1,6 +1,6 @@
 //! Process-wide interning, so that types and attributes are `Copy` and need no context.
 //!
-//! Interned values live until the process ends. Large constants are the exception: see `Blob`.
+//! Interned values live until the process ends. The bytes of constants are the exception: see `Blob`.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::{LazyLock, Mutex, PoisonError};

@@ -7,6 +7,7 @@
 
 mod affine;
 mod attr;
+mod blob;
 mod builder;
 pub mod builtin;
 mod clone;
@@ -33,10 +34,11 @@ mod verify;
 
 pub use affine::{AffineExpr, AffineKind, AffineMap, AffineOp, IntegerSet, Linear};
 pub use attr::{Attr, AttrKind};
+pub use blob::Blob;
 pub use builder::{Builder, InsertPoint, Mixed};
 pub use clone::Mapping;
-pub use dense::{Blob, Dense};
-pub use diagnostic::{Diagnostic, Loc, Position, Result, Severity, Sources, nearest_name};
+pub use dense::Dense;
+pub use diagnostic::{Diagnostic, Loc, Position, Result, Severity, Sources, nearest_name, printable};
 pub use dominance::{Cfg, Dominance};
 pub use edit::{Checkpoint, NewOp};
 pub use float::FloatKind;

@@ -1,23 +1,14 @@
 //! Tensor constants as read-only globals: one for each run of bytes, whatever shapes it is given.
 
-use std::sync::Arc;
-
 use mlirc_dialects::memref::{GetGlobal, Global, MemRefBuild};
-use mlirc_ir::{Attr, Blob, Builder, FxHashMap, InsertPoint, Ir, Mixed, Op, Result, Symbols, Type, Value, traits};
+use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Mixed, Op, Result, Symbols, Type, Value, traits};
 
 use super::layouts::plain;
-
-#[derive(PartialEq, Eq, Hash)]
-enum Bytes {
-    Small(Arc<Vec<u8>>),
-    /// The address of large ones, which are equal only if they are the same.
-    Large(usize),
-}
 
 #[derive(Default)]
 pub(super) struct Constants {
     /// By module, contents, element type and number of elements.
-    globals: FxHashMap<(Op, Bytes, Type, usize), Global>,
+    globals: FxHashMap<(Op, usize, Type, usize), Global>,
 }
 
 impl Constants {
@@ -31,10 +22,7 @@ impl Constants {
             let name = dense.resource().unwrap_or_default();
             return Err(ir.error(op, format!("needs the resource '{name}', which the file does not hold")));
         }
-        let bytes = match dense.blob() {
-            Blob::Small(bytes) => Bytes::Small(bytes.clone()),
-            Blob::Large(cell) => Bytes::Large(Arc::as_ptr(cell) as usize),
-        };
+        let bytes = dense.blob().address();
         let (module, ty) = (ir.enclosing(op, traits::SYMBOL_TABLE).expect("a module"), plain(ir.ty(ir.result(op))));
         let number = self.globals.len();
         let global = *self.globals.entry((module, bytes, ty.element(), dense.len())).or_insert_with(|| {
