@@ -74,10 +74,11 @@ pub fn compile(job: &Job<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
     first.map_or(Ok(paths), |(_, error)| Err(error))
 }
 
-/// Whether the globals come near the 2 GB that code and data usually share.
+/// Whether the globals should stay out of the 2 GB that the code and data of all a program's objects share.
 fn has_far_data(job: &Job<'_>) -> bool {
+    const NEAR_BYTES: u64 = 16 << 20;
     let types = job.ir.ops(job.ir.body(job.root)).filter_map(|op| job.ir.attr(op, "global_type")?.as_type());
-    types.filter_map(|ty| job.machine.target.layout.size_of(ty)).fold(0, u64::saturating_add) > 3 << 29
+    types.filter_map(|ty| job.machine.target.layout.size_of(ty)).fold(0, u64::saturating_add) > NEAR_BYTES
 }
 
 fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) -> Result {
@@ -89,7 +90,8 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
     module.set_data_layout(&machine.get_target_data().get_data_layout());
     let code = llvm::Code::new(&module, job.format == Format::LlvmIr);
     let (efforts, weights) = lower::lower(job, partition, unit, &code)?;
-    optimize::optimize(&code, &module, &machine, job.opt_level, &efforts).map_err(failure)?;
+    let optimize = || optimize::optimize(&code, &module, &machine, job.opt_level, &efforts);
+    weights.while_opaque(&module, &machine, optimize).map_err(failure)?;
     if job.machine.masks_with_vectors {
         masks::hide_masks(&code);
     }

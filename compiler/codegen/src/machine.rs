@@ -69,6 +69,18 @@ fn baseline(triple: &str) -> (&'static str, &'static str) {
     }
 }
 
+/// The parts of a RISC-V extension. LLVM leaves them on when the extension is turned off, and they turn it on again.
+fn riscv_parts(extension: &str) -> &'static [&'static str] {
+    match extension {
+        "a" => &["zaamo", "zalrsc"],
+        "b" => &["zba", "zbb", "zbs"],
+        "c" => &["zca"],
+        "m" => &["zmmul"],
+        "v" => &["zve32x"],
+        _ => &[],
+    }
+}
+
 fn require_listed(what: &str, name: &str, known: &str, backend: &str) -> Result<(), String> {
     if known.is_empty() || known.split(' ').any(|own| own == name) {
         return Ok(());
@@ -110,6 +122,11 @@ impl Machine {
         for feature in features.split(',').map(str::trim).filter(|feature| !feature.is_empty()) {
             require_listed("feature", feature.trim_start_matches(['+', '-']), known_features, &backend)?;
             all_features.push(format!("{}{feature}", if feature.starts_with(['+', '-']) { "" } else { "+" }));
+            if let Some(extension) = feature.strip_prefix('-').filter(|_| backend.starts_with("riscv")) {
+                let is_wanted = |part: &str| features.split(',').any(|own| own.trim().trim_start_matches('+') == part);
+                let unwanted = riscv_parts(extension).iter().filter(|part| !is_wanted(part));
+                all_features.extend(unwanted.map(|part| format!("-{part}")));
+            }
         }
         all_features.retain(|feature| !feature.is_empty());
         let mut machine = Machine {

@@ -2,12 +2,19 @@
 //!
 //! LLVM copies and hashes the bytes of a constant several times. So it is given a marker and zeros,
 //! which it writes without holding them, and the real bytes replace those in the object file.
+//! The placeholder has the true size, and no pass may rely on its contents: see [`Weights::while_opaque`].
 
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
+
+use inkwell::module::{Linkage, Module};
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::TargetMachine;
+use inkwell::values::AsValueRef;
+use mlirc_ir::FxHashSet;
 
 use crate::llvm::{Code, Val};
 
@@ -18,20 +25,49 @@ const MARKER_BYTES: usize = MAGIC.len() + size_of::<u64>();
 const WINDOW_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
-pub struct Weights(Vec<Arc<Vec<u8>>>);
+pub struct Weights {
+    contents: Vec<Arc<Vec<u8>>>,
+    placeholders: FxHashSet<Val>,
+}
 
 impl Weights {
     /// A constant as long as `bytes`. Its global must be marked as initialised from outside.
     pub fn placeholder(&mut self, code: &Code<'_>, bytes: Arc<Vec<u8>>) -> Val {
-        let marker = [&MAGIC[..], &(self.0.len() as u64).to_le_bytes()].concat();
+        let marker = [&MAGIC[..], &(self.contents.len() as u64).to_le_bytes()].concat();
         let zeros = code.zero(code.array(code.int(8), (bytes.len() - MARKER_BYTES) as u64));
-        self.0.push(bytes);
-        code.const_struct(&[code.const_data(code.int(8), &marker), zeros], true)
+        self.contents.push(bytes);
+        let placeholder = code.const_struct(&[code.const_data(code.int(8), &marker), zeros], true);
+        self.placeholders.insert(placeholder);
+        placeholder
+    }
+
+    /// Runs `optimize` while each placeholder's global is weak, which says that other bytes may take its place.
+    /// Being initialised from outside is not enough: LLVM still splits such a global, if it is internal.
+    pub fn while_opaque(
+        &self,
+        module: &Module<'_>,
+        machine: &TargetMachine,
+        optimize: impl FnOnce() -> Result<(), String>,
+    ) -> Result<(), String> {
+        let mut linkages = Vec::new();
+        for global in module.get_globals() {
+            if global.get_initializer().is_some_and(|value| self.placeholders.contains(&value.as_value_ref())) {
+                linkages.push((global, global.get_linkage()));
+                global.set_linkage(Linkage::WeakAny);
+            }
+        }
+        optimize()?;
+        if linkages.is_empty() {
+            return Ok(());
+        }
+        // No pass removes or replaces a weak global, so the handles still hold.
+        linkages.into_iter().for_each(|(global, linkage)| global.set_linkage(linkage));
+        module.run_passes("globaldce", machine, PassBuilderOptions::create()).map_err(|error| error.to_string())
     }
 
     /// Overwrites each placeholder that LLVM kept.
     pub fn fill_in(&self, object: &Path) -> io::Result<()> {
-        if self.0.is_empty() {
+        if self.contents.is_empty() {
             return Ok(());
         }
         let file = File::options().read(true).write(true).open(object)?;
@@ -41,7 +77,7 @@ impl Weights {
             file.read_exact_at(window, position)?;
             let found = memchr::memmem::find_iter(window, MAGIC).find_map(|at| {
                 let number = u64::from_le_bytes(*window[at + MAGIC.len()..].first_chunk()?);
-                Some((at, self.0.get(number as usize)?))
+                Some((at, self.contents.get(number as usize)?))
             });
             position += match found {
                 Some((at, bytes)) => file.write_all_at(bytes, position + at as u64).map(|()| at + bytes.len())?,
