@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "float_mode.h"
 #include "mlirc_runtime.h"
 #include "pool.h"
 
@@ -35,7 +36,13 @@ typedef int32_t task_body(void *token, struct mlirc_error *error);
 struct object {
   // Null for a group.
   task_body *body;
-  enum { QUEUED, RUNNING, DONE } state;
+  // An inherited task was queued when the process forked. The parent runs it; the child does so only to await it.
+  enum { QUEUED, INHERITED, RUNNING, DONE } state;
+  // That of the code that made the task.
+  float_mode mode;
+  // Of a running task: the value of `forks` in the process that runs it, and the task below it on its thread's stack.
+  int forks;
+  struct object *outer;
   int64_t references;
   struct mlirc_error error;
   struct object *previous, *next;
@@ -48,9 +55,24 @@ struct object {
 
 // Everything is guarded by `lock`, but for the data and the error of a running task.
 static struct object *first, *last;
-static int queued, aside;
-// How many tasks are on this thread's stack.
-static _Thread_local int depth;
+static int queued, aside, forks;
+// The task that this thread is running.
+static _Thread_local struct object *innermost;
+
+#if MLIRC_THREADS_AVAILABLE
+// Only the forking thread exists in the child, and the queued tasks may refer to the stacks of the others.
+static void renew_in_child(void) {
+  changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+  for (; first; first = first->next) first->state = INHERITED;
+  last = NULL;
+  queued = aside = 0;
+  forks++;
+  for (struct object *task = innermost; task; task = task->outer) task->forks = forks;
+  leave();
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void) { pthread_atfork(enter, leave, renew_in_child); }
+#endif
 
 static struct object *object_of(const void *handle) {
   struct object *object;
@@ -83,10 +105,15 @@ static void dequeue(struct object *task) {
 // Gives up the lock while the body runs, and the task's reference to itself afterwards.
 static void run(struct object *task) {
   task->state = RUNNING;
+  task->forks = forks;
+  task->outer = innermost;
+  innermost = task;
   leave();
-  depth++;
+  float_mode own = get_float_mode();
+  set_float_mode(task->mode);
   if (!task->body(task->data, &task->error)) task->error.site = NULL;
-  depth--;
+  set_float_mode(own);
+  innermost = task->outer;
   enter();
   task->state = DONE;
   release(task);
@@ -120,9 +147,10 @@ static void run_unrelated(struct object *task) {
   dequeue(task);
 #if MLIRC_THREADS_AVAILABLE
   pthread_t thread;
-  if (depth && pthread_create(&thread, NULL, run_aside, task) == 0) {
+  if (innermost && __mlirc_start_thread(&thread, run_aside, task) == 0) {
     pthread_detach(thread);
     task->state = RUNNING;
+    task->forks = forks;
     aside++;
     return;
   }
@@ -133,12 +161,17 @@ static void run_unrelated(struct object *task) {
 static void drain_at_exit(void) {
   drain();
   enter();
-  while (aside && !depth) await_change();
+  while (aside > 0 && !innermost) await_change();
   leave();
 }
 
 static void finish(struct object *task) {
   if (task->state == QUEUED) run_queued(task);
+  if (task->state == INHERITED) run(task);
+  if (task->state == RUNNING && task->forks != forks) {
+    leave();
+    __mlirc_fatal("error: cannot await a task that another thread was running when the process forked");
+  }
   while (task->state != DONE) await_change();
 }
 
@@ -158,6 +191,7 @@ static int64_t hold(struct object *holder, struct object *object) {
 void *__mlirc_async_task(task_body *body, int64_t data_bytes, int64_t handles) {
   struct object *task = create(data_bytes, handles + 1);
   task->body = body;
+  task->mode = get_float_mode();
   return task->data;
 }
 

@@ -1,6 +1,7 @@
 /* The timing loop and the profile of `mlirc bench`. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "mlirc_runtime.h"
 
@@ -65,7 +66,9 @@ static void print_profile(void) {
     printf("%9s %5.1f%%  ", duration(text, time / (double)bench.calls), 100 * time / total);
     for (int cell = 0; cell < BAR_WIDTH; cell++)
       fputs(cell < BAR_WIDTH * time / total - 0.25 ? "\u2588" : " ", stdout);
-    printf("  %s\n", longest->label);
+    fputs("  ", stdout);
+    __mlirc_write_printable(stdout, longest->label, strlen(longest->label));
+    putchar('\n');
     shown += time;
     longest->nanoseconds = 0;
   }

@@ -4,9 +4,11 @@
  * __mlirc_output for each result, and __mlirc_finish if there were any of either. */
 #define _POSIX_C_SOURCE 200809L
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "values.h"
 
@@ -21,16 +23,57 @@ struct slot {
   struct mlirc_array result;
 };
 
+struct contents {
+  unsigned char *bytes;
+  size_t size, used;
+};
+
 static struct {
+  struct contents standard_input;
   struct slot *inputs, *outputs;
   int input_count, output_count;
   size_t index_bytes;
   bool is_benchmark;
 } entry;
 
+static void write_between(FILE *out, const char *before, const char *users_text, const char *after) {
+  fputs(before, out);
+  __mlirc_write_printable(out, users_text, strlen(users_text));
+  fputs(after, out);
+}
+
 static void usage(FILE *out, const char *program, const char *signature) {
-  fprintf(out, "usage: %s [--input FILE.npy|NUMBER]... [--output FILE.npy]...\n", program);
-  fprintf(out, "Runs %s.\nGive one --input for each argument. Without --output the results are printed.\n", signature);
+  write_between(out, "usage: ", program, " [--input FILE.npy|NUMBER]... [--output FILE.npy]...\n");
+  write_between(out, "Runs ", signature, ".\nGive one --input for each argument. Without --output the results are printed.\n");
+  fputs("A file named - is standard input or output.\n", out);
+}
+
+static bool is_stream(const char *path) { return strcmp(path, "-") == 0; }
+
+/* Where an output is written first, so that a failure leaves an existing file alone. Null for a device or a pipe. */
+static char *temporary_path(const char *path) {
+  struct stat status;
+  if (is_stream(path) || (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+    return NULL;
+  char *temporary = __mlirc_alloc(strlen(path) + sizeof ".mlirc-partial", 0);
+  return strcat(strcpy(temporary, path), ".mlirc-partial");
+}
+
+static bool is_same_file(const char *output, const struct stat *input) {
+  struct stat status;
+  int failure = is_stream(output) ? fstat(STDOUT_FILENO, &status) : stat(output, &status);
+  return !failure && S_ISREG(status.st_mode) && status.st_dev == input->st_dev && status.st_ino == input->st_ino;
+}
+
+/* Ends the program if an output would replace this file, by whatever name. */
+static void protect(const struct stat *file, const char *role) {
+  for (struct slot *slot = entry.outputs; slot < entry.outputs + entry.output_count && slot->word; slot++) {
+    char *temporary = temporary_path(slot->word);
+    bool is_replaced = is_same_file(slot->word, file) || (temporary && is_same_file(temporary, file));
+    free(temporary);
+    if (is_replaced)
+      __mlirc_fatal("error: cannot write '%s': it is also %s", slot->word, role);
+  }
 }
 
 /* The value of `--name VALUE` or `--name=VALUE` at *word, which moves to the last word used. */
@@ -67,7 +110,7 @@ void __mlirc_start(char **argv, const char *signature, int64_t inputs, int64_t o
     } else {
       bool asks = strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0;
       if (!asks)
-        fprintf(stderr, "error: unexpected argument '%s'\n", *word);
+        write_between(stderr, "error: unexpected argument '", *word, "'\n");
       usage(asks ? stdout : stderr, argv[0], signature);
       exit(asks ? 0 : 2);
     }
@@ -76,47 +119,91 @@ void __mlirc_start(char **argv, const char *signature, int64_t inputs, int64_t o
     require_count("--input", "argument", inputs_given, entry.input_count, signature);
   if (outputs_given)
     require_count("--output", "result", outputs_given, entry.output_count, signature);
+  struct stat program;
+  if (outputs_given && (stat("/proc/self/exe", &program) == 0 || stat(argv[0], &program) == 0))
+    protect(&program, "this program");
 }
 
-/* As NumPy would: "float32 of shape (2, 3)". */
-static void describe(char *text, const struct mlirc_array *array) {
+/* As NumPy would: "float32". Returns the length. */
+static int name_dtype(char *text, const struct mlirc_array *array) {
   const char *kinds = "biufc", *names[] = {"bool", "int", "uint", "float", "complex"};
-  text += sprintf(text, array->kind == 'b' ? "%s" : "%s%d", names[strchr(kinds, array->kind) - kinds], 8 * (int)array->bytes);
+  return sprintf(text, array->kind == 'b' ? "%s" : "%s%d", names[strchr(kinds, array->kind) - kinds], 8 * (int)array->bytes);
+}
+
+/* "float32 of shape (2, 3)". */
+static void describe(char *text, const struct mlirc_array *array) {
+  text += name_dtype(text, array);
   text += sprintf(text, " of shape (");
   for (int dim = 0; dim < array->rank; dim++)
     text += sprintf(text, array->shape[dim] < 0 ? "%s?" : "%s%lld", dim ? ", " : "", (long long)array->shape[dim]);
   sprintf(text, ")");
 }
 
-static struct mlirc_array read_file(int number, const char *path, const struct mlirc_type *type) {
-  FILE *file = fopen(path, "rb");
-  size_t size = 0;
-  unsigned char *bytes = NULL;
+static struct contents read_all(int number, const char *path, const struct mlirc_type *type) {
+  FILE *file = is_stream(path) ? stdin : fopen(path, "rb");
+  struct stat status;
+  if (file && fstat(fileno(file), &status) == 0)
+    protect(&status, "an input");
+  struct contents contents = {0};
   for (size_t room = 1 << 16; file && !feof(file) && !ferror(file); room *= 2) {
-    if (!(bytes = realloc(bytes, room)))
+    if (!(contents.bytes = realloc(contents.bytes, room)))
       __mlirc_fatal("error: out of memory: cannot read '%s'", path);
-    size += fread(bytes + size, 1, room - size, file);
+    contents.size += fread(contents.bytes + contents.size, 1, room - contents.size, file);
   }
   if (!file || ferror(file))
     __mlirc_fatal("error: cannot read input %d (%s) from '%s': %s", number, type->text, path, strerror(errno));
-  fclose(file);
+  if (file != stdin)
+    fclose(file);
+  return contents;
+}
 
+static void require_type(int number, const char *path, const struct mlirc_type *type, const struct mlirc_array *array) {
+  const struct mlirc_array *wanted = &type->array;
+  bool has_dtype = array->bytes == wanted->bytes &&
+                   (array->kind == wanted->kind || (type->is_signless && wanted->kind == 'i' && array->kind == 'u'));
+  bool has_shape = array->rank == wanted->rank;
+  for (int dim = 0; has_shape && dim < array->rank; dim++)
+    has_shape = wanted->shape[dim] < 0 || wanted->shape[dim] == array->shape[dim];
+  if (has_dtype && has_shape)
+    return;
+  char expected[32 + 24 * MLIRC_MAX_RANK], found[sizeof expected], dtype[32], advice[96] = "";
+  describe(expected, wanted);
+  describe(found, array);
+  name_dtype(dtype, wanted);
+  if (!has_dtype)
+    sprintf(advice, "; convert it with .astype('%s')", dtype);
+  __mlirc_fatal("error: input %d is a %s: expected %s, found %s in '%s'%s", number, type->text, expected, found, path, advice);
+}
+
+static void require_range(int number, const char *path, const struct mlirc_type *type, const struct mlirc_array *array) {
+  if (type->bits == 8 * (int)array->bytes)
+    return;
+  for (size_t at = 0, length = __mlirc_array_length(array); at < length; at++) {
+    if (__mlirc_element_fits(type, array, at))
+      continue;
+    char value[32];
+    if (array->kind == 'f')
+      sprintf(value, "%g", __mlirc_float_at(array, at));
+    else
+      sprintf(value, array->kind == 'i' ? "%lld" : "%llu", (long long)__mlirc_integer_at(array, at));
+    __mlirc_fatal("error: input %d is a %s: element %zu of '%s' is %s, which does not fit", number, type->text, at, path, value);
+  }
+}
+
+/* Standard input holds one array after another, for each input that names it. */
+static struct mlirc_array read_file(int number, const char *path, const struct mlirc_type *type) {
+  struct contents own = {0}, *contents = is_stream(path) ? &entry.standard_input : &own;
+  if (!contents->bytes)
+    *contents = read_all(number, path, type);
   struct mlirc_array array;
   char problem[200];
-  if (!__mlirc_npy_decode(bytes, size, &array, problem))
+  size_t length = __mlirc_npy_decode(contents->bytes + contents->used, contents->size - contents->used, &array, problem);
+  if (!length)
     __mlirc_fatal("error: cannot read input %d (%s) from '%s': %s", number, type->text, path, problem);
-  free(bytes);
-  const struct mlirc_array *wanted = &type->array;
-  bool fits = array.rank == wanted->rank && array.bytes == wanted->bytes &&
-              (array.kind == wanted->kind || (type->is_signless && wanted->kind == 'i' && array.kind == 'u'));
-  for (int dim = 0; fits && dim < array.rank; dim++)
-    fits = wanted->shape[dim] < 0 || wanted->shape[dim] == array.shape[dim];
-  if (!fits) {
-    char expected[32 + 24 * MLIRC_MAX_RANK], found[sizeof expected];
-    describe(expected, wanted);
-    describe(found, &array);
-    __mlirc_fatal("error: input %d is a %s: expected %s, found %s in '%s'", number, type->text, expected, found, path);
-  }
+  contents->used += length;
+  free(own.bytes);
+  require_type(number, path, type, &array);
+  require_range(number, path, type, &array);
   return array;
 }
 
@@ -124,11 +211,15 @@ static struct mlirc_array read_file(int number, const char *path, const struct m
 static bool read_number(int number, const char *word, const struct mlirc_type *type, struct mlirc_array *array) {
   char *end;
   word = strcmp(word, "true") == 0 ? "1" : strcmp(word, "false") == 0 ? "0" : word;
+  errno = 0;
   double real = strtod(word, &end);
+  bool overflows = errno == ERANGE && isinf(real);
   if (end == word || *end || array->rank > 0)
     return false;
   array->data = memset(__mlirc_alloc(array->bytes, 64), 0, array->bytes);
   if (array->kind == 'f' || array->kind == 'c') {
+    if (!__mlirc_float_fits(type, real) || overflows)
+      __mlirc_fatal("error: input %d: expected a number that fits in %s, found '%s'", number, type->text, word);
     __mlirc_store_float(array->data, array->bytes >> (array->kind == 'c'), real);
     return true;
   }
@@ -166,6 +257,8 @@ struct mlirc_memref *__mlirc_input(int64_t number, const char *type_text) {
     make_up(&array);
   else if (!read_number((int)number + 1, slot->word, &slot->type, &array))
     array = read_file((int)number + 1, slot->word, &slot->type);
+  if (number == entry.input_count - 1)
+    free(entry.standard_input.bytes);
   return slot->input = __mlirc_to_memref(&slot->type, &array);
 }
 
@@ -177,15 +270,6 @@ void __mlirc_output(int64_t number, const char *type_text, const struct mlirc_me
   slot->result = __mlirc_from_memref(&slot->type, memref);
 }
 
-/* Where an output is written first, so that a failure leaves an existing file alone. Null for a device or a pipe. */
-static char *temporary_path(const char *path) {
-  struct stat status;
-  if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-    return NULL;
-  char *temporary = __mlirc_alloc(strlen(path) + sizeof ".mlirc-partial", 0);
-  return strcat(strcpy(temporary, path), ".mlirc-partial");
-}
-
 static void write_outputs(void) {
   const char *failed = NULL;
   int reason = 0;
@@ -193,7 +277,11 @@ static void write_outputs(void) {
     for (struct slot *slot = entry.outputs; slot < entry.outputs + entry.output_count; slot++) {
       char *temporary = temporary_path(slot->word);
       bool is_done = true;
-      if (pass == 0 && !failed) {
+      if (pass == 0 && !failed && is_stream(slot->word)) {
+        is_done = __mlirc_npy_write(stdout, &slot->result) && fflush(stdout) == 0;
+        if (!is_done)
+          clearerr(stdout);
+      } else if (pass == 0 && !failed) {
         FILE *file = fopen(temporary ? temporary : slot->word, "wb");
         is_done = file && __mlirc_npy_write(file, &slot->result);
         is_done = file && fclose(file) == 0 && is_done;

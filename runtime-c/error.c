@@ -23,6 +23,8 @@ static void spell(const struct mlirc_error *error, void (*write)(void *, const c
 
 static void to_file(void *file, const char *text, size_t length) { fwrite(text, 1, length, file); }
 
+static void to_terminal(void *file, const char *text, size_t length) { __mlirc_write_printable(file, text, length); }
+
 enum { MESSAGE_BYTES = 1024 };
 
 static void to_message(void *message, const char *text, size_t length) {
@@ -50,7 +52,7 @@ const char *__mlirc_error_message(const struct mlirc_error *error) {
 _Noreturn void __mlirc_error_exit(const struct mlirc_error *error) {
   fflush(stdout);
   fprintf(stderr, "%s: error: ", location(error));
-  spell(error, to_file, stderr);
+  spell(error, to_terminal, stderr);
   fputc('\n', stderr);
   exit(1);
 }

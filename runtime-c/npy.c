@@ -84,9 +84,11 @@ static uint64_t data_bytes(const struct mlirc_array *array) {
   return __mlirc_array_length(array) ? bytes : 0;
 }
 
-#define REFUSE(...) (snprintf(problem, 200, __VA_ARGS__), false)
+#define REFUSE(...) (snprintf(problem, 200, __VA_ARGS__), 0)
 
-bool __mlirc_npy_decode(const unsigned char *file, size_t size, struct mlirc_array *array, char problem[static 200]) {
+size_t __mlirc_npy_decode(const unsigned char *file, size_t size, struct mlirc_array *array, char problem[static 200]) {
+  if (size == 0)
+    return REFUSE("it is empty");
   if (size >= 2 && memcmp(file, "PK", 2) == 0)
     return REFUSE("it is an .npz archive; save each array with numpy.save");
   if (size < MAGIC_BYTES || memcmp(file, MAGIC, MAGIC_BYTES) != 0)
@@ -123,7 +125,7 @@ bool __mlirc_npy_decode(const unsigned char *file, size_t size, struct mlirc_arr
   __mlirc_array_gather(array, (const char *)file + start + length, strides);
   if (is_swapped)
     swap_bytes(array);
-  return true;
+  return start + length + needed;
 }
 
 bool __mlirc_npy_write(FILE *out, const struct mlirc_array *array) {

@@ -24,8 +24,9 @@ size_t __mlirc_array_length(const struct mlirc_array *array);
 /* Copies elements that lie `strides` elements apart to the array's own data. */
 void __mlirc_array_gather(struct mlirc_array *array, const char *source, const int64_t *strides);
 
-/* Decodes a whole file. On failure it fills `problem` and allocates nothing; else the caller frees the data. */
-bool __mlirc_npy_decode(const unsigned char *file, size_t size, struct mlirc_array *array, char problem[static 200]);
+/* Decodes the array that begins the bytes, and returns how many it takes; the caller frees the data. On failure it
+   returns 0, fills `problem` and allocates nothing. */
+size_t __mlirc_npy_decode(const unsigned char *file, size_t size, struct mlirc_array *array, char problem[static 200]);
 
 bool __mlirc_npy_write(FILE *out, const struct mlirc_array *array);
 

@@ -25,12 +25,18 @@ static void run_alone(mlirc_loop_body *body, void *closure, int64_t count, struc
 #include <time.h>
 #include <unistd.h>
 
+#include "float_mode.h"
+#ifdef __linux__
+#include "cpu_quota.h"
+#endif
+
 enum { MOST_THREADS = 256, SPIN_NANOSECONDS = 200000, PAUSES_PER_YIELD = 64, STACK_BYTES = 8 << 20 };
 
 struct loop {
   mlirc_loop_body *body;
   void *closure;
   int64_t count, grain;
+  float_mode mode;
   _Atomic int64_t next;
   // Where the lowest run that failed began; guarded by `lock`, as `error` is.
   int64_t failed_at;
@@ -93,8 +99,10 @@ static bool has_visitors(unsigned count) { return visitors == (int)count; }
 // Runs are claimed in ascending order, so every iteration below a failing one still runs. They shrink
 // towards the end, so that the threads finish together.
 static void work_on(struct loop *loop) {
+  // Read once, because it becomes 0 in the child if the body forks.
+  int shares = 4 * threads;
   for (int64_t begin = loop->next; begin < loop->count;) {
-    int64_t left = loop->count - begin, length = left / (4 * threads);
+    int64_t left = loop->count - begin, length = left / shares;
     if (length < loop->grain) length = loop->grain < left ? loop->grain : left;
     if (!atomic_compare_exchange_weak(&loop->next, &begin, begin + length)) continue;
     struct mlirc_error error;
@@ -115,7 +123,10 @@ static void *serve(void *unused) {
     if (stopping) return unused;
     visitors++;
     struct loop *loop = current;
-    if (loop) work_on(loop);
+    if (loop) {
+      set_float_mode(loop->mode);
+      work_on(loop);
+    }
     if (--visitors == 0 && !current) wake();
     void (*drain)(void) = background;
     if (drain) drain();
@@ -123,14 +134,21 @@ static void *serve(void *unused) {
   }
 }
 
+static long usable_cpus(void) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+  long quota = cpu_quota("/proc/self", "/sys/fs/cgroup");
+  return quota < count ? quota : count;
+#else
+  return sysconf(_SC_NPROCESSORS_ONLN);
+#endif
+}
+
 static int wanted_threads(void) {
   const char *setting = getenv("MLIRC_THREADS");
   long count = setting ? strtol(setting, NULL, 10) : 0;
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (count < 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = CPU_COUNT(&allowed);
-#endif
-  if (count < 1) count = sysconf(_SC_NPROCESSORS_ONLN);
+  if (count < 1) count = usable_cpus();
   return count < 1 ? 1 : count > MOST_THREADS ? MOST_THREADS : (int)count;
 }
 
@@ -157,22 +175,33 @@ static void add_handlers(void) {
   atexit(stop);
 }
 
+// Signals from outside go to the host's threads. Those that a thread causes itself can go to no other.
+int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argument) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
+  sigset_t blocked, own;
+  pthread_sigmask(SIG_SETMASK, NULL, &own);
+  sigfillset(&blocked);
+  for (size_t at = 0; at < sizeof faults / sizeof *faults; at++) sigdelset(&blocked, faults[at]);
+  // A failed write raises these, unless the host blocks them to get an error instead.
+  if (!sigismember(&own, SIGPIPE)) sigdelset(&blocked, SIGPIPE);
+  if (!sigismember(&own, SIGXFSZ)) sigdelset(&blocked, SIGXFSZ);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+  int failure = pthread_create(thread, &attributes, body, argument);
+  pthread_sigmask(SIG_SETMASK, &own, NULL);
+  pthread_attr_destroy(&attributes);
+  return failure;
+}
+
 static void start(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, add_handlers);
   pthread_mutex_lock(&lock);
   if (!threads) {
     int wanted = wanted_threads(), started = 1;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    // The host's signals go to the host's threads.
-    sigset_t all, own;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &own);
-    while (started < wanted && pthread_create(&workers[started - 1], &attributes, serve, NULL) == 0) started++;
-    pthread_sigmask(SIG_SETMASK, &own, NULL);
-    pthread_attr_destroy(&attributes);
+    while (started < wanted && __mlirc_start_thread(&workers[started - 1], serve, NULL) == 0) started++;
     threads = started;
   }
   pthread_mutex_unlock(&lock);
@@ -190,7 +219,8 @@ void __mlirc_parallel_for(mlirc_loop_body *body, void *closure, int64_t count, i
     run_alone(body, closure, count, error);
     return;
   }
-  struct loop loop = {.body = body, .closure = closure, .count = count, .grain = grain, .failed_at = count, .error = error};
+  struct loop loop = {.body = body, .closure = closure, .count = count, .grain = grain,
+                      .mode = get_float_mode(), .failed_at = count, .error = error};
   error->site = NULL;
   current = &loop;
   posts++;

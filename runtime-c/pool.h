@@ -3,6 +3,7 @@
 #define MLIRC_POOL_H
 
 #include "error.h"
+#include "mlirc_runtime.h"
 
 // Runs the iterations from `begin` up to `end`. Returns nonzero after writing an error.
 typedef int32_t mlirc_loop_body(void *closure, int64_t begin, int64_t end, struct mlirc_error *error);
@@ -14,5 +15,12 @@ void __mlirc_parallel_for(mlirc_loop_body *body, void *closure, int64_t count, i
 
 // Has the workers, if there are any, call `drain` soon.
 void __mlirc_pool_post(void (*drain)(void));
+
+#if MLIRC_THREADS_AVAILABLE
+#include <pthread.h>
+
+// As `pthread_create`, with the stack and the signal mask that compiled code needs.
+int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argument);
+#endif
 
 #endif

@@ -31,6 +31,8 @@ MLIRC_REPLACEABLE void printF64(double value) { print_float(value); }
 MLIRC_REPLACEABLE void printF16(uintptr_t bits) { print_float(__mlirc_f16_to_float((uint16_t)bits)); }
 MLIRC_REPLACEABLE void printBF16(uintptr_t bits) { print_float(__mlirc_bf16_to_float((uint16_t)bits)); }
 MLIRC_REPLACEABLE void printString(const char *text) { fputs(text, stdout); }
+/* The name of `printString` in older releases of MLIR. */
+MLIRC_REPLACEABLE void printCString(const char *text) { fputs(text, stdout); }
 MLIRC_REPLACEABLE void printOpen(void) { fputs("( ", stdout); }
 MLIRC_REPLACEABLE void printClose(void) { fputs(" )", stdout); }
 MLIRC_REPLACEABLE void printComma(void) { fputs(", ", stdout); }

@@ -21,6 +21,9 @@ static bool is_close(double actual, double expected, double tolerance) {
 static bool f32_matches(const void *a, const void *b) { return is_close(*(const float *)a, *(const float *)b, 1e-6); }
 static bool f64_matches(const void *a, const void *b) { return is_close(*(const double *)a, *(const double *)b, 1e-12); }
 
+static bool c32_matches(const void *a, const void *b) { return *(const float _Complex *)a == *(const float _Complex *)b; }
+static bool c64_matches(const void *a, const void *b) { return *(const double _Complex *)a == *(const double _Complex *)b; }
+
 #define ELEMENT(name, type, parts, matches, ...)                                \
   static void print_##name(FILE *out, const void *address) {                    \
     const type *at = address;                                                   \
@@ -37,8 +40,8 @@ ELEMENT(F16, uint16_t, 1, NULL, "%g", __mlirc_f16_to_float(*at))
 ELEMENT(BF16, uint16_t, 1, NULL, "%g", __mlirc_bf16_to_float(*at))
 ELEMENT(F32, float, 1, f32_matches, "%g", *at)
 ELEMENT(F64, double, 1, f64_matches, "%g", *at)
-ELEMENT(C32, float, 2, NULL, "(%g,%g)", at[0], at[1])
-ELEMENT(C64, double, 2, NULL, "(%g,%g)", at[0], at[1])
+ELEMENT(C32, float, 2, c32_matches, "(%g,%g)", at[0], at[1])
+ELEMENT(C64, double, 2, c64_matches, "(%g,%g)", at[0], at[1])
 
 static void print_vector4x4(FILE *out, const void *address) {
   const float *at = address;

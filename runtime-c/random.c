@@ -22,12 +22,15 @@ static uint32_t draw(struct twister *twister) {
   return word ^ word >> 18;
 }
 
-/* Uniform below `bound`: scales a draw, and draws again if it falls in the uneven remainder. */
-static uint64_t draw_below(struct twister *twister, uint64_t bound) {
-  if (bound == 0 || bound > UINT32_MAX) {
-    uint64_t high = draw(twister), wide = high << 32 | draw(twister);
-    return bound ? wide % bound : wide;
+/* Uniform from 0 to `most`, with the draws that libstdc++'s distribution makes, so that the numbers are upstream's. */
+static uint64_t draw_up_to(struct twister *twister, uint64_t most) {
+  while (most > UINT32_MAX) {
+    uint64_t high = draw_up_to(twister, most >> 32), wide = high << 32 | draw(twister);
+    if (wide <= most)
+      return wide;
   }
+  /* Scales a draw, and draws again if it falls in the uneven remainder. */
+  uint64_t bound = most + 1;
   uint32_t remainder = (uint32_t)((UINT64_C(1) << 32) % bound);
   uint64_t scaled;
   do
@@ -45,14 +48,14 @@ MLIRC_REPLACEABLE void *rtsrand(uint64_t seed) {
   return twister;
 }
 
-MLIRC_REPLACEABLE uint64_t rtrand(void *twister, uint64_t most) { return draw_below(twister, most + 1); }
+MLIRC_REPLACEABLE uint64_t rtrand(void *twister, uint64_t most) { return draw_up_to(twister, most); }
 MLIRC_REPLACEABLE void rtdrand(void *twister) { free(twister); }
 
 /* Fills a memref<?xi64> with a random order of its indices. */
 MLIRC_REPLACEABLE void _mlir_ciface_shuffle(struct mlirc_memref *memref, void *twister) {
   uint64_t *order = (uint64_t *)memref->aligned + memref->offset;
   for (intptr_t at = 0; at < memref->extents[0]; at++) {
-    uint64_t other = draw_below(twister, (uint64_t)at + 1);
+    uint64_t other = draw_up_to(twister, (uint64_t)at);
     order[at] = order[other];
     order[other] = (uint64_t)at;
   }

@@ -75,6 +75,25 @@ void __mlirc_store_float(char *address, size_t bytes, double value) {
     *(double *)address = value;
 }
 
+bool __mlirc_float_fits(const struct mlirc_type *type, double value) {
+  size_t bytes = type->bytes >> (type->array.kind == 'c');
+  if (!isfinite(value) || bytes == 8)
+    return true;
+  if (bytes == 4)
+    return isfinite((float)value);
+  int mantissa = type->is_bf16 ? 7 : 10;
+  return to_16_bits(fabs(value), mantissa) != to_16_bits(INFINITY, mantissa);
+}
+
+bool __mlirc_element_fits(const struct mlirc_type *type, const struct mlirc_array *array, size_t at) {
+  if (array->kind == 'f' || array->kind == 'c')
+    return !type->is_bf16 || __mlirc_float_fits(type, __mlirc_float_at(array, at));
+  /* As in MLIR's text, a signless integer takes both the signed and the unsigned values of its width. */
+  int64_t value = __mlirc_integer_at(array, at);
+  bool fits_signed = extend(value, type->bits, true) == value, fits_unsigned = extend(value, type->bits, false) == value;
+  return array->kind == 'i' ? fits_signed || (type->is_signless && fits_unsigned) : fits_unsigned;
+}
+
 /* Where field `number` is, counting the offset, the sizes and the strides; an `index` need not be as wide as a pointer. */
 static size_t field_offset(const struct mlirc_type *type, int number) {
   return 2 * sizeof(void *) + (size_t)number * type->index_bytes;
@@ -117,13 +136,20 @@ struct mlirc_array __mlirc_from_memref(const struct mlirc_type *type, const stru
   return array;
 }
 
+static void print_float(double value) { printf(value != 0 && fabs(value) < 1e-4 ? "%e" : "%f", value); }
+
 static void print_element(const struct mlirc_array *array, size_t at) {
-  if (array->kind == 'f')
-    printf("%f", __mlirc_float_at(array, at));
-  else if (array->kind == 'c')
-    printf("(%f, %f)", __mlirc_float_at(array, 2 * at), __mlirc_float_at(array, 2 * at + 1));
-  else
+  if (array->kind == 'f') {
+    print_float(__mlirc_float_at(array, at));
+  } else if (array->kind == 'c') {
+    putchar('(');
+    print_float(__mlirc_float_at(array, 2 * at));
+    fputs(", ", stdout);
+    print_float(__mlirc_float_at(array, 2 * at + 1));
+    putchar(')');
+  } else {
     printf(array->kind == 'u' ? "%llu" : "%lld", (long long)__mlirc_integer_at(array, at));
+  }
 }
 
 static void print_rows(const struct mlirc_array *array, int dim, size_t row_number) {
@@ -157,6 +183,10 @@ void __mlirc_print_value(const struct mlirc_type *type, const struct mlirc_array
     puts(at);
   }
   print_rows(array, 0, 0);
-  if (putchar('\n') == EOF || fflush(stdout) != 0)
-    __mlirc_fatal("error: cannot write to standard output: %s", strerror(errno));
+  putchar('\n');
+  if (fflush(stdout) == 0 && !ferror(stdout))
+    return;
+  /* Or the check at exit would report it again. */
+  clearerr(stdout);
+  __mlirc_fatal("error: cannot write to standard output: %s", strerror(errno));
 }

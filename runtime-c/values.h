@@ -23,6 +23,11 @@ double __mlirc_float_at(const struct mlirc_array *array, size_t at);
 void __mlirc_store_integer(char *address, size_t bytes, int64_t value);
 void __mlirc_store_float(char *address, size_t bytes, double value);
 
+/* Whether a finite number stays finite in the type's floats. */
+bool __mlirc_float_fits(const struct mlirc_type *type, double value);
+/* Whether element `at` of an array with the type's dtype is a value of the type, which may be narrower. */
+bool __mlirc_element_fits(const struct mlirc_type *type, const struct mlirc_array *array, size_t at);
+
 /* Takes over the array's data, and returns a descriptor of it for compiled code. */
 struct mlirc_memref *__mlirc_to_memref(const struct mlirc_type *type, struct mlirc_array *array);
 /* A copy of what compiled code's descriptor refers to. */

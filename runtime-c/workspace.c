@@ -1,10 +1,11 @@
 // The blocks in which compiled functions keep their buffers of static size.
 //
-// A block that is given back waits in an atomic slot, so that the next call neither allocates nor
-// faults its pages in. Each thread has its own row of slots, which keeps a block in one core's cache.
+// A thread keeps the blocks that it gives back, so that its next call neither allocates nor faults their
+// pages in. They are freed when the thread ends.
 
 #include "mlirc_runtime.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -14,34 +15,54 @@ enum {
   CLASSES = 40,
   // How many blocks of one size a thread keeps, for calls that nest.
   WAYS = 4,
-  ROWS = MLIRC_THREADS_AVAILABLE ? 64 : 1,
 };
 
-typedef struct {
+typedef struct Block {
   int size_class;
+  // Of a kept block: the length of the list that it begins, and the rest of that list.
+  int count;
+  struct Block *next;
 } Block;
 
-static Block *slots[ROWS][CLASSES][WAYS];
-
 #if MLIRC_THREADS_AVAILABLE
-static unsigned rows_dealt;
+#include <pthread.h>
 
-static unsigned own_row(void) {
-  static _Thread_local unsigned ticket;
-  if (ticket == 0)
-    ticket = __atomic_add_fetch(&rows_dealt, 1, __ATOMIC_RELAXED);
-  return (ticket - 1) % ROWS;
+static _Thread_local Block *kept[CLASSES];
+static _Thread_local bool frees_at_end;
+static pthread_key_t key;
+static _Atomic bool has_key;
+
+static void free_kept(void *unused) {
+  (void)unused;
+  frees_at_end = false;
+  for (int size_class = 0; size_class < CLASSES; size_class++)
+    for (Block *block; (block = kept[size_class]); free(block))
+      kept[size_class] = block->next;
 }
 
-static Block *exchange(Block **slot, Block *block) { return __atomic_exchange_n(slot, block, __ATOMIC_ACQ_REL); }
+static void create_key(void) { has_key = pthread_key_create(&key, free_kept) == 0; }
+
+// A thread that ends after this code has been unloaded must not call it.
+__attribute__((destructor)) static void delete_key(void) {
+  free_kept(NULL);
+  if (!has_key)
+    return;
+  has_key = false;
+  pthread_key_delete(key);
+}
+
+static bool may_keep(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (!frees_at_end) {
+    pthread_once(&once, create_key);
+    frees_at_end = has_key && pthread_setspecific(key, kept) == 0;
+  }
+  return frees_at_end;
+}
 #else
-static unsigned own_row(void) { return 0; }
+static Block *kept[CLASSES];
 
-static Block *exchange(Block **slot, Block *block) {
-  Block *held = *slot;
-  *slot = block;
-  return held;
-}
+static bool may_keep(void) { return true; }
 #endif
 
 // A block has room for a power of two. The pages that no buffer reaches are never touched.
@@ -51,11 +72,10 @@ void *__mlirc_workspace_acquire(int64_t bytes) {
   int size_class = 0;
   while (size_class < CLASSES - 1 && capacity(size_class) < bytes)
     size_class++;
-  Block **ways = slots[own_row()][size_class];
-  Block *block = NULL;
-  for (int way = 0; way < WAYS && !block; way++)
-    block = exchange(&ways[way], NULL);
-  if (!block) {
+  Block *block = kept[size_class];
+  if (block) {
+    kept[size_class] = block->next;
+  } else {
     block = __mlirc_alloc(HEADER_BYTES + capacity(size_class), HEADER_BYTES);
     block->size_class = size_class;
   }
@@ -64,8 +84,10 @@ void *__mlirc_workspace_acquire(int64_t bytes) {
 
 void __mlirc_workspace_release(void *workspace) {
   Block *block = (Block *)((char *)workspace - HEADER_BYTES);
-  Block **ways = slots[own_row()][block->size_class];
-  for (int way = 0; way < WAYS && block; way++)
-    block = exchange(&ways[way], block);
-  free(block);
+  block->next = kept[block->size_class];
+  block->count = block->next ? block->next->count + 1 : 1;
+  if (block->count <= WAYS && may_keep())
+    kept[block->size_class] = block;
+  else
+    free(block);
 }

@@ -29,7 +29,7 @@ impl Machine<'_> {
         const EDGE: usize = 3;
         let array = if ty.is_shaped() { self.snapshot(op, value)? } else { value.clone() };
         let (shape, element) = (array.shape(), if ty.element().is_index() { Type::i64() } else { ty.element() });
-        let items = self.texts(op, &array, element, |number| format!("{number:.6}").to_lowercase())?;
+        let items = self.texts(op, &array, element, result_text)?;
         let row = |rows: &[String], depth: usize| {
             let separator = if depth + 1 < shape.len() { format!(",\n{}", " ".repeat(depth + 1)) } else { ", ".into() };
             let is_abridged = items.len() > ABRIDGED_FROM && rows.len() > 2 * EDGE;
@@ -132,6 +132,15 @@ fn general(number: f64) -> String {
     match exponent.parse::<i32>().unwrap_or(0) {
         exponent @ -4..6 => trimmed(&format!("{number:.*}", (5 - exponent) as usize)),
         exponent => format!("{}e{exponent:+03}", trimmed(digits)),
+    }
+}
+
+/// C's `%f`, or `%e` where that would show too few digits.
+fn result_text(number: f64) -> String {
+    let scientific = format!("{number:.6e}");
+    match scientific.split_once("e-") {
+        Some((digits, exponent)) if number.abs() < 1e-4 => format!("{digits}e-{exponent:0>2}"),
+        _ => format!("{number:.6}").to_lowercase(),
     }
 }
 
