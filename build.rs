@@ -18,11 +18,25 @@ fn main() {
     }
     fs::write(out.join("runtime_sources.rs"), list + "]").expect("OUT_DIR is writable");
 
+    forget_flag_variables();
     let mut build = cc::Build::new();
+    build.inherit_rustflags(false);
     for flag in include_str!("runtime-c/flags.txt").split_whitespace() {
         build.flag(flag);
     }
     let sources = files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "c"));
     build.files(sources).opt_level(2).debug(false).cargo_metadata(false).compile("mlircrt");
     println!("cargo::rerun-if-changed=runtime-c");
+}
+
+/// The runtime goes into every program that mlirc links, so the flags that suit mlirc itself (`-march=native`, a
+/// sanitizer, `-flto`) must stay out of it. `cc` reads `CFLAGS`, `HOST_CFLAGS`, `CFLAGS_<target>` and more.
+#[allow(unsafe_code)]
+fn forget_flag_variables() {
+    for (name, _) in env::vars_os() {
+        if ["CFLAGS", "ARFLAGS", "RANLIBFLAGS"].iter().any(|flags| name.to_string_lossy().contains(flags)) {
+            // SAFETY: this script has one thread.
+            unsafe { env::remove_var(name) };
+        }
+    }
 }

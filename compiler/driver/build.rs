@@ -18,7 +18,7 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         options.inputs.iter().map(PathBuf::as_path).filter(|path| input::kind(path) != Kind::Mlir).collect();
     check_options(options, &foreign)?;
     let path = options.output.clone().unwrap_or_else(|| default_output(options, &machine));
-    let output = Output::prepare(&path, &options.inputs)?;
+    let output = Output::prepare(&path, options)?;
     let toolchain = options.emit.is_linked().then(|| Toolchain::find(options, &machine)).transpose()?;
 
     let (mut stages, objects) = if foreign.len() == options.inputs.len() && toolchain.is_some() {
@@ -39,7 +39,12 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         (program.stages, objects)
     };
     let finished = match &toolchain {
-        Some(toolchain) => stages.run("link", || toolchain.link(&objects, &foreign, output.scratch.path()))?,
+        Some(toolchain) => {
+            let destination = output.file().map_or_else(|| default_output(options, &machine), Path::to_owned);
+            let linked = stages.run("link", || toolchain.link(&objects, &foreign, output.scratch.path(), &destination));
+            toolchain.take_warnings().iter().for_each(|warning| (stages.observer)(Event::Message(warning)));
+            linked?
+        }
         None => objects[0].clone(),
     };
     if options.time_passes {
@@ -50,7 +55,7 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
 
 pub fn transform(options: &Options, passes: &[String], observer: Observer<'_>) -> Result<(), Error> {
     let machine = targets::machine(options)?;
-    let output = Output::prepare(options.output.as_deref().unwrap_or(Path::new("-")), &options.inputs)?;
+    let output = Output::prepare(options.output.as_deref().unwrap_or(Path::new("-")), options)?;
     let mut program = Program::load(options, observer)?;
     for name in passes {
         if name == "all" {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use mlirc_ir::printable;
+
 /// Diagnostics as the command line shows them: `file:line:col: error: ...` with the source line.
 #[derive(Clone)]
 pub struct Error {
@@ -11,7 +13,7 @@ pub struct Error {
 
 impl Error {
     pub fn new(message: impl fmt::Display) -> Error {
-        Error { text: format!("error: {message}\n") }
+        Error { text: printable(&format!("error: {message}\n")) }
     }
 
     /// "cannot `action` 'path'", with the system's reason.
@@ -41,7 +43,7 @@ impl Error {
     }
 
     pub(crate) fn followed_by(self, more: &str) -> Error {
-        Error { text: self.text + more }
+        Error { text: self.text + &printable(more) }
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use encoding_rs::{Encoding, UTF_8};
 use memmap2::{Mmap, UncheckedAdvice};
 
 use crate::Error;
@@ -32,6 +33,11 @@ pub fn kind(path: &Path) -> Kind {
         Some(extension) if is_versioned_library && extension != "mlir" => Kind::Library,
         _ => Kind::Mlir,
     }
+}
+
+/// Whether a build takes this input for a shared library, which goes by its name.
+pub fn is_shared_library(path: &Path) -> bool {
+    kind(path) == Kind::Library && path.extension().is_some_and(|extension| extension != "a")
 }
 
 #[derive(Clone)]
@@ -67,7 +73,12 @@ impl Text {
             file.read_to_end(&mut bytes).map(|_| Text::Read(Arc::new(bytes)))
         };
         let text = read().map_err(|reason| Error::io("read", path, reason))?;
-        Ok(from_utf16(text.as_ref()).map_or(text, |converted| Text::Read(Arc::new(converted.into_bytes()))))
+        Ok(match Encoding::for_bom(text.as_ref()) {
+            Some((utf16, _)) if utf16 != UTF_8 => {
+                Text::Read(Arc::new(utf16.decode(text.as_ref()).0.into_owned().into()))
+            }
+            _ => text,
+        })
     }
 
     /// Runs `work`, giving mapped pages back to the system meanwhile and afterwards. One that is
@@ -87,14 +98,4 @@ impl Text {
             work(map)
         })
     }
-}
-
-/// The text, if it starts with a UTF-16 byte-order mark.
-fn from_utf16(bytes: &[u8]) -> Option<String> {
-    let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
-        [0xFF, 0xFE, rest @ ..] => (u16::from_le_bytes, rest),
-        [0xFE, 0xFF, rest @ ..] => (u16::from_be_bytes, rest),
-        _ => return None,
-    };
-    Some(String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()))
 }

@@ -14,6 +14,7 @@ mod build;
 mod error;
 mod header;
 mod input;
+mod libraries;
 mod options;
 mod output;
 mod program;
@@ -24,11 +25,12 @@ mod toolchain;
 use std::path::PathBuf;
 
 pub use error::Error;
+pub use input::is_shared_library;
 pub use mlirc_codegen::llvm_version;
 pub use mlirc_passes::FloatMode;
 pub use mlirc_passes::boundary::Timing;
 pub use options::{Emit, Options};
-pub use output::{Scratch, remove_temporaries};
+pub use output::{Scratch, check_not_an_input, remove_temporaries};
 pub use runtime::write_runtime_sources;
 pub use targets::{KnownTarget, TARGETS};
 
@@ -91,8 +93,9 @@ pub fn interpret(options: &Options, arguments: &[String], observer: Observer<'_>
 fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().name("mlirc".into()).stack_size(mlirc_ir::limits::STACK_BYTES);
-        let running =
-            thread.spawn_scoped(scope, work).map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
+        let running = thread
+            .spawn_scoped(scope, || mlirc_ir::Blob::scope(work))
+            .map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
         running.join().unwrap_or_else(|_| Err(Error::bug("mlirc panicked")))
     })
 }

@@ -1,12 +1,13 @@
 //! Temporary folders, and outputs that appear whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::Error;
+use crate::{Error, Options};
 
 static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -58,6 +59,34 @@ impl Drop for Scratch {
     }
 }
 
+/// The device and inode of the regular file at `path`, or of `stream` for `-`.
+fn file_identity(path: &Path, stream: impl AsFd) -> Option<(u64, u64)> {
+    let metadata = if path == Path::new("-") {
+        File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata()
+    } else {
+        fs::metadata(path)
+    };
+    metadata.ok().filter(Metadata::is_file).map(|file| (file.dev(), file.ino()))
+}
+
+/// Refuses an output that is, under any name, a file that the build reads.
+pub fn check_not_an_input(output: &Path, options: &Options) -> Result<(), Error> {
+    let Some(identity) = file_identity(output, io::stdout()) else { return Ok(()) };
+    let mut inputs = options.inputs.clone();
+    for name in &options.libraries {
+        let files = match name.strip_prefix(':') {
+            Some(file) => vec![file.to_owned()],
+            None => vec![format!("lib{name}.so"), format!("lib{name}.a")],
+        };
+        let candidates = options.library_paths.iter().flat_map(|folder| files.iter().map(|file| folder.join(file)));
+        inputs.extend(candidates.filter(|path| path.exists()).take(1));
+    }
+    if inputs.iter().any(|input| file_identity(input, io::stdin()) == Some(identity)) {
+        return Err(Error::new(format!("cannot write '{}': it is also an input", output.display())));
+    }
+    Ok(())
+}
+
 /// Where a result goes. It is made in `scratch`, which is beside a regular file so that a rename suffices.
 pub struct Output {
     path: PathBuf,
@@ -66,19 +95,13 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn prepare(path: &Path, inputs: &[PathBuf]) -> Result<Output, Error> {
+    pub fn prepare(path: &Path, options: &Options) -> Result<Output, Error> {
+        check_not_an_input(path, options)?;
         let existing = fs::metadata(path).ok().filter(|_| path != Path::new("-"));
-        if let Some(existing) = &existing {
-            if existing.is_dir() {
-                return Err(Error::new(format!("cannot write '{}': it is a folder", path.display()))
-                    .help("name a file with -o"));
-            }
-            let is_same = |input: &PathBuf| {
-                fs::metadata(input).is_ok_and(|input| (input.dev(), input.ino()) == (existing.dev(), existing.ino()))
-            };
-            if existing.is_file() && inputs.iter().any(is_same) {
-                return Err(Error::new(format!("cannot write '{}': it is also an input", path.display())));
-            }
+        if existing.as_ref().is_some_and(Metadata::is_dir) {
+            return Err(
+                Error::new(format!("cannot write '{}': it is a folder", path.display())).help("name a file with -o")
+            );
         }
         if path == Path::new("-")
             || path.starts_with("/dev/fd")
@@ -92,6 +115,11 @@ impl Output {
         let folder = real.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let scratch = Scratch::inside(folder).map_err(|reason| Error::io("write", path, reason))?;
         Ok(Output { path: real, is_stream: false, scratch })
+    }
+
+    /// The file that will be replaced; a stream has none.
+    pub fn file(&self) -> Option<&Path> {
+        (!self.is_stream).then_some(&self.path)
     }
 
     /// Moves `finished`, a file in the scratch folder, into place.

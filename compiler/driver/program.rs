@@ -153,7 +153,7 @@ impl<'a> Program<'a> {
         }
         if self.options.print_after.iter().any(|wanted| wanted == name || wanted == "all") {
             let listing = format!("// after {name}\n{}", self.text());
-            (self.stages.observer)(Event::Message(&listing));
+            (self.stages.observer)(Event::Message(&mlirc_ir::printable(&listing)));
         }
         Ok(())
     }
@@ -164,8 +164,9 @@ impl<'a> Program<'a> {
             .map_err(|error| self.error(error))?;
         let status =
             mlirc_interp::run_entry(&self.ir, self.root, entry, arguments, &machine.target, &self.sources, &mut out);
-        _ = std::io::Write::flush(&mut out);
-        status.map_err(|error| self.error(error))
+        let flushed = std::io::Write::flush(&mut out);
+        let status = status.map_err(|error| self.error(error))?;
+        flushed.map(|()| status).map_err(|reason| Error::io("write", Path::new("-"), reason))
     }
 }
 

@@ -1,12 +1,13 @@
 //! The C compiler and the archiver: finding them, running them, and explaining their failures.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use mlirc_codegen::Machine;
 
 use crate::input::{self, Kind};
-use crate::{Emit, Error, Options, TARGETS, runtime};
+use crate::{Emit, Error, Options, TARGETS, libraries, runtime};
 
 /// Above this size of objects, lld's speed outweighs its slower start.
 const LLD_FROM: u64 = 8 << 20;
@@ -19,6 +20,8 @@ pub struct Toolchain<'a> {
     arguments: Vec<String>,
     /// Whether the embedded runtime suits it.
     pub is_native: bool,
+    /// What the tools said of the user's files, although they succeeded.
+    warnings: RefCell<Vec<String>>,
 }
 
 fn on_path(name: &str) -> Option<PathBuf> {
@@ -60,6 +63,7 @@ impl<'a> Toolchain<'a> {
                 program,
                 arguments,
                 is_native: is_host && options.sysroot.is_none(),
+                warnings: RefCell::default(),
             });
         }
         let advice = match known {
@@ -103,11 +107,17 @@ impl<'a> Toolchain<'a> {
         let mut command = Command::new(archiver);
         // D leaves out times and owners, so that the bytes are reproducible.
         command.arg("qcsD").arg(as_argument(archive)).args(objects.iter().map(|object| as_argument(object)));
-        self.run(command, "make the archive")
+        self.run(command, "make the archive").map(drop)
     }
 
-    /// Makes an executable or a library in `scratch`, and returns its path.
-    pub fn link(&self, objects: &[PathBuf], foreign: &[&Path], scratch: &Path) -> Result<PathBuf, Error> {
+    /// Makes an executable or a library in `scratch`, and returns its path. It will be moved to `destination`.
+    pub fn link(
+        &self,
+        objects: &[PathBuf],
+        foreign: &[&Path],
+        scratch: &Path,
+        destination: &Path,
+    ) -> Result<PathBuf, Error> {
         let (options, archive, linked) = (self.options, scratch.join("libmlircrt.a"), scratch.join("linked"));
         runtime::provide(self, &archive)?;
         let mut inputs = objects.to_vec();
@@ -128,11 +138,22 @@ impl<'a> Toolchain<'a> {
         }
 
         let mut command = self.compiler(foreign.iter().any(|path| input::kind(path) == Kind::Cpp));
-        command
-            .args(inputs.iter().map(|input| as_argument(input)))
-            .arg("-o")
-            .arg(as_argument(&linked))
-            .env("TMPDIR", scratch);
+        for input in &inputs {
+            if self.machine.is_linux() && input::is_shared_library(input) {
+                let arguments = libraries::link_arguments(input, destination, scratch);
+                command.args(arguments.map_err(|reason| Error::io("link with", input, reason))?);
+            } else {
+                command.arg(as_argument(input));
+            }
+        }
+        command.arg("-o").arg(as_argument(&linked)).env("TMPDIR", scratch);
+        if options.emit == Emit::Shared && self.machine.is_linux() {
+            command.args(["-Xlinker", "-soname", "-Xlinker"]).arg(destination.file_name().unwrap_or_default());
+        }
+        if options.emit == Emit::Exe && (self.machine.is_linux() || self.machine.is_wasm()) {
+            // Nothing calls it: it runs at exit.
+            command.arg("-Wl,-u,__mlirc_check_output");
+        }
         for folder in &options.library_paths {
             command.arg("-L").arg(as_argument(folder));
         }
@@ -143,7 +164,11 @@ impl<'a> Toolchain<'a> {
         if size > LLD_FROM && self.is_native && options.linker.is_none() && llvm_tools.join("ld.lld").is_file() {
             command.arg("-B").arg(llvm_tools).arg("-fuse-ld=lld");
         }
-        self.run(command, "link").map(|()| linked)
+        self.run_and_keep_warnings(command, "link").map(|()| linked)
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.warnings.take()
     }
 
     fn link_flags(&self, foreign: &[&Path]) -> Vec<&'static str> {
@@ -186,20 +211,29 @@ impl<'a> Toolchain<'a> {
                 &format!("-ffile-prefix-map={}=.", std::env::current_dir().unwrap_or_default().display()),
             ]);
         }
-        self.run(command, &format!("compile '{}'", source.display())).map(|()| object)
+        self.run_and_keep_warnings(command, &format!("compile '{}'", source.display())).map(|()| object)
     }
 
-    pub fn run(&self, mut command: Command, purpose: &str) -> Result<(), Error> {
+    fn run_and_keep_warnings(&self, command: Command, purpose: &str) -> Result<(), Error> {
+        let said = self.run(command, purpose)?;
+        if !said.trim().is_empty() {
+            self.warnings.borrow_mut().push(mlirc_ir::printable(said.trim_end()) + "\n");
+        }
+        Ok(())
+    }
+
+    /// Returns what the tool wrote to standard error.
+    pub fn run(&self, mut command: Command, purpose: &str) -> Result<String, Error> {
         let program = PathBuf::from(command.get_program());
         let done = command
             .env("LC_ALL", "C")
             .stdin(Stdio::null())
             .output()
             .map_err(|reason| Error::io("run", &program, reason))?;
-        if done.status.success() {
-            return Ok(());
-        }
         let said = String::from_utf8_lossy(&done.stderr);
+        if done.status.success() {
+            return Ok(said.into_owned());
+        }
         Err(explain(&said).unwrap_or_else(|| {
             let lines: String = said.lines().take(MESSAGE_LINES).map(|line| format!("  {line:.400}\n")).collect();
             Error::new(format!("cannot {purpose}: '{}' failed ({})", program.display(), done.status))

@@ -49,10 +49,10 @@ pub enum Command {
     Run {
         #[command(flatten)]
         compile: Compile,
-        /// An .npy file or a number, for each argument of the entry
+        /// An .npy file or a number, for each argument of the entry; `-` is standard input
         #[arg(long, value_name = "FILE|NUMBER", allow_hyphen_values = true)]
         input: Vec<OsString>,
-        /// An .npy file for each result; without any, the results are printed
+        /// An .npy file for each result; `-` is standard output; without any, the results are printed
         #[arg(long, value_name = "FILE")]
         output: Vec<OsString>,
         /// Use the reference interpreter, which reports undefined behaviour
@@ -222,6 +222,14 @@ pub fn parse() -> Command {
     if is_build {
         words.insert(1, "build".into());
     }
-    let matches = definition.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+    let is_printable = words.iter().map(|word| word.to_string_lossy()).all(|word| mlirc_ir::printable(&word) == word);
+    let matches = definition.try_get_matches_from_mut(words).unwrap_or_else(|error| {
+        if is_printable || !error.use_stderr() {
+            error.exit();
+        }
+        // clap quotes a wrong argument as it is.
+        eprint!("{}", mlirc_ir::printable(&error.to_string()));
+        std::process::exit(error.exit_code())
+    });
     <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
 }

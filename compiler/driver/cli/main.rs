@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 
 use arguments::Command;
@@ -66,25 +66,39 @@ fn execute(command: Command) -> Result<i32, Error> {
             mlirc::transform(&options, &passes, &mut progress::show_message)?;
         }
         Command::Targets => {
+            let mut list = Vec::new();
             for target in mlirc::TARGETS {
                 let linker = target.linker.and_then(|linker| linker.split(' ').next());
                 _ = writeln!(
-                    io::stdout(),
+                    list,
                     "{:32}{}",
                     target.triple,
                     linker.map_or("objects and assembly".into(), |linker| format!("links with {linker}"))
                 );
             }
+            print(&list)?;
         }
         Command::Runtime { out } => mlirc::write_runtime_sources(&out)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut arguments::definition(), "mlirc", &mut script);
-            _ = io::stdout().write_all(&script);
+            print(&script)?;
         }
-        Command::Man => _ = write_man_page(&mut io::stdout()),
+        Command::Man => {
+            let mut page = Vec::new();
+            write_man_page(&mut page).map_err(Error::new)?;
+            print(&page)?;
+        }
     }
     Ok(0)
+}
+
+/// A reader that has left, such as `head`, is no error.
+fn print(text: &[u8]) -> Result<(), Error> {
+    match io::stdout().write_all(text).and_then(|()| io::stdout().flush()) {
+        Err(reason) if reason.kind() != io::ErrorKind::BrokenPipe => Err(Error::io("write", Path::new("-"), reason)),
+        _ => Ok(()),
+    }
 }
 
 fn build(options: &Options) -> Result<PathBuf, Error> {
@@ -99,8 +113,18 @@ fn run(mut options: Options, inputs: Vec<OsString>, outputs: Vec<OsString>) -> R
             Error::new("a program for another target cannot be run here").help("make it with `mlirc build --target`")
         );
     }
+    if inputs.iter().any(|input| input == "-") && options.inputs.iter().any(|input| input == Path::new("-")) {
+        return Err(Error::new("standard input cannot hold both the program and an --input"));
+    }
+    // The program itself keeps its outputs from replacing an --input.
+    outputs.iter().try_for_each(|output| mlirc::check_not_an_input(Path::new(output), &options))?;
     clean_up_on_sudden_end();
     let scratch = Scratch::new()?;
+    let name = options.inputs[0].clone();
+    // The temporary folder is gone when the program starts, so it cannot find a library relative to itself.
+    for library in options.inputs.iter_mut().filter(|input| mlirc::is_shared_library(input)) {
+        *library = std::path::absolute(&library).map_err(|reason| Error::io("read", library, reason))?;
+    }
     options.output = Some(scratch.path().join("program"));
     options.cpu.get_or_insert_with(|| "native".into());
     let path = build(&options)?;
@@ -124,7 +148,7 @@ fn run(mut options: Options, inputs: Vec<OsString>, outputs: Vec<OsString>) -> R
     }
     if by_descriptor.is_some() {
         drop(scratch);
-        return Err(failed(command.arg0(&options.inputs[0]).exec()));
+        return Err(failed(command.arg0(name).exec()));
     }
     let status = command.status().map_err(failed)?;
     Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1))
