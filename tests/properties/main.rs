@@ -2,6 +2,7 @@
 //!
 //! See docs/property-tests.md.
 
+mod floats;
 mod generate;
 mod properties;
 mod search;

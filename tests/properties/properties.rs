@@ -70,7 +70,7 @@ const UPSTREAM_PASSES: &[&str] = &[
     "--reconcile-unrealized-casts",
 ];
 
-fn has_avx2() -> bool {
+pub fn has_avx2() -> bool {
     #[cfg(target_arch = "x86_64")]
     return is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
     #[cfg(not(target_arch = "x86_64"))]
@@ -167,7 +167,7 @@ impl Subject {
     }
 
     /// What the built program prints under `launcher`. If that is not installed, the program runs on the host.
-    fn built_output(&self, flags: &[&str], launcher: &[&str], threads: usize) -> Outcome<String> {
+    pub fn built_output(&self, flags: &[&str], launcher: &[&str], threads: usize) -> Outcome<String> {
         if launcher.first().is_some_and(|tool| !is_installed(tool)) {
             eprintln!("{} is not installed, so this property is not tested", launcher[0]);
             return self.built_output(&[], &[], threads);

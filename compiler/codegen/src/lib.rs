@@ -90,7 +90,7 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
     module.set_data_layout(&machine.get_target_data().get_data_layout());
     let code = llvm::Code::new(&module, job.format == Format::LlvmIr);
     let (efforts, weights) = lower::lower(job, partition, unit, &code)?;
-    let optimize = || optimize::optimize(&code, &module, &machine, job.opt_level, &efforts);
+    let optimize = || optimize::optimize(&code, &module, &machine, job, &efforts);
     weights.while_opaque(&module, &machine, optimize).map_err(failure)?;
     if job.machine.masks_with_vectors {
         masks::hide_masks(&code);

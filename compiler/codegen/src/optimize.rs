@@ -1,11 +1,16 @@
 //! Which LLVM passes run on which function.
 
+mod barriers;
+mod subnormals;
+
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
+use inkwell::values::{FunctionValue, InstructionValue};
 use mlirc_dialects::func;
 use mlirc_ir::{Ir, Op, traits};
 
+use crate::Job;
 use crate::llvm::{Code, ON_FUNCTION, Val};
 
 /// Why a function stays out of the full pipeline.
@@ -36,17 +41,49 @@ impl Effort {
 const TUNED: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm),early-cse<memssa>,simplifycfg,adce";
 const HUGE: &str = "sroa,early-cse,dce";
 
+/// The second half of LLVM's `default<O2>`, in two parts, since [`barriers`] must go in on both sides of the vectoriser.
+const TO_VECTORS: &str = "elim-avail-extern,rpo-function-attrs,recompute-globalsaa,function(drop-unnecessary-assumes,\
+    float2int,lower-constant-intrinsics,loop(loop-rotate,loop-deletion),loop-distribute,inject-tli-mappings,loop-vectorize)";
+const AFTER_VECTORS: &str = "recompute-globalsaa,function(drop-unnecessary-assumes,infer-alignment,loop-load-elim,\
+    instcombine<no-verify-fixpoint>,simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;\
+    switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,slp-vectorizer,vector-combine,\
+    instcombine<no-verify-fixpoint>,loop-unroll<LEVEL>,sroa<preserve-cfg>,infer-alignment,instcombine<no-verify-fixpoint>,\
+    loop-mssa(licm<allowspeculation>),alignment-from-assumptions,loop-sink,instsimplify,div-rem-pairs,tailcallelim,\
+    simplifycfg<switch-range-to-icmp;switch-to-arithmetic;speculate-unpredictables>),globaldce,constmerge,\
+    rel-lookup-table-converter";
+
 /// `special` names the functions that stay out of the full pipeline.
 pub fn optimize(
+    code: &Code<'_>,
+    module: &Module<'_>,
+    machine: &TargetMachine,
+    job: &Job<'_>,
+    special: &[(Val, Effort)],
+) -> Result<(), String> {
+    if job.opt_level > 0 {
+        run_pipelines(code, module, machine, job.opt_level, special)?;
+    }
+    let architecture = job.machine.architecture();
+    let is_arm32 =
+        architecture.starts_with("thumb") || (architecture.starts_with("arm") && !architecture.contains("64"));
+    if is_arm32 && !job.relaxed_floats {
+        subnormals::scalarize_floats(code, module, machine);
+    }
+    Ok(())
+}
+
+fn instructions(function: FunctionValue<'_>) -> Vec<InstructionValue<'_>> {
+    function.get_basic_block_iter().flat_map(|block| block.get_instructions()).collect()
+}
+
+fn run_pipelines(
     code: &Code<'_>,
     module: &Module<'_>,
     machine: &TargetMachine,
     level: u8,
     special: &[(Val, Effort)],
 ) -> Result<(), String> {
-    if level == 0 {
-        return Ok(());
-    }
+    barriers::pin_masked_loads(code, module);
     let mut tuned = Vec::new();
     for &(function, effort) in special {
         code.optimize_function(function, if effort == Effort::Tuned { TUNED } else { HUGE }, machine);
@@ -59,10 +96,21 @@ pub fn optimize(
             Effort::Huge => code.add_attribute(function, ON_FUNCTION, "noduplicate", 0),
         }
     }
-    let options = PassBuilderOptions::create();
-    options.set_loop_vectorization(level >= 2);
-    options.set_loop_slp_vectorization(level >= 2);
-    module.run_passes(&format!("default<O{level}>"), machine, options).map_err(|error| error.to_string())?;
+    let run = |passes: &str| {
+        let options = PassBuilderOptions::create();
+        options.set_loop_vectorization(level >= 2);
+        options.set_loop_slp_vectorization(level >= 2);
+        module.run_passes(passes, machine, options).map_err(|error| error.to_string())
+    };
+    if level == 1 {
+        run("default<O1>")?;
+    } else {
+        run(&format!("thinlto-pre-link<O{level}>"))?;
+        barriers::hide_wrapping_subscripts(code, module);
+        run(TO_VECTORS)?;
+        barriers::pin_masked_loads(code, module);
+        run(&AFTER_VECTORS.replace("LEVEL", &format!("O{level}")))?;
+    }
     tuned
         .iter()
         .filter_map(|name| code.find_function(name))

@@ -7,7 +7,7 @@ use mlirc_ir::{Attr, Ir, Op, OpDef, Parsed, Parser, Printer, Result, Type, check
 pub const FASTMATH: AttrRule =
     AttrRule::Flags("arith.fastmath", &["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast"]);
 const OVERFLOW: AttrRule = AttrRule::Flags("arith.overflow", &["nsw", "nuw"]);
-const ROUNDING: AttrRule = AttrRule::Int(Type::i32);
+pub(crate) const ROUNDING: AttrRule = AttrRule::Int(Type::i32);
 const RESULT: TypeRule = same("result");
 const MAPS_ELEMENTS: u32 = PURE | ELEMENTWISE;
 
@@ -91,11 +91,16 @@ ops! {
     /// Both halves of the full product.
     MulUIExtended = "arith.mului_extended" => (lhs: RESULT, rhs: RESULT) -> (result: INT_LIKE, high: RESULT) []
         { syntax: BINARY, traits: MAPS_ELEMENTS }
-    AddF = "arith.addf", MulF = "arith.mulf",
+    AddF = "arith.addf", MulF = "arith.mulf"
+        => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
+        { parse: parse_rounded, print: print_rounded, verify: verify_rounding, traits: MAPS_ELEMENTS | COMMUTATIVE }
+    SubF = "arith.subf", DivF = "arith.divf"
+        => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
+        { parse: parse_rounded, print: print_rounded, verify: verify_rounding, traits: MAPS_ELEMENTS }
     MaximumF = "arith.maximumf", MinimumF = "arith.minimumf", MaxNumF = "arith.maxnumf", MinNumF = "arith.minnumf"
         => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [fastmath? FASTMATH]
         { syntax: BINARY_FLOAT, traits: MAPS_ELEMENTS | COMMUTATIVE }
-    SubF = "arith.subf", DivF = "arith.divf", RemF = "arith.remf"
+    RemF = "arith.remf"
         => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [fastmath? FASTMATH] { syntax: BINARY_FLOAT, traits: MAPS_ELEMENTS }
     NegF = "arith.negf" => (operand: RESULT) -> (result: FLOAT_LIKE) [fastmath? FASTMATH] { syntax: UNARY_FLOAT, traits: MAPS_ELEMENTS }
     CmpI = "arith.cmpi" => (lhs: INT_LIKE, rhs: same("lhs")) -> (result: bool_like("lhs")) [predicate: AttrRule::Keyword(IntPredicate::KEYWORDS)]
@@ -115,7 +120,7 @@ ops! {
         syntax: "$input (? fastmath $fastmath )? attr-dict : type($input) to type($result)", verify: verify_cast, traits: MAPS_ELEMENTS,
     }
     TruncF = "arith.truncf" => (input: FLOAT_LIKE) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
-        { parse: parse_truncf, print: print_truncf, verify: verify_cast, traits: MAPS_ELEMENTS }
+        { parse: parse_rounded, print: print_rounded, verify: verify_cast, traits: MAPS_ELEMENTS }
     /// Widens, then multiplies by the power of two in `scale`.
     ScalingExtF = "arith.scaling_extf" => (input: FLOAT_LIKE, scale: FLOAT_LIKE) -> (result: FLOAT_LIKE) [fastmath? FASTMATH] {
         syntax: "$input , $scale (? fastmath $fastmath )? attr-dict : type($input) , type($scale) to type($result)",
@@ -123,7 +128,7 @@ ops! {
     }
     /// Divides by the power of two in `scale`, then narrows.
     ScalingTruncF = "arith.scaling_truncf" => (input: FLOAT_LIKE, scale: FLOAT_LIKE) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
-        { parse: parse_truncf, print: print_truncf, verify: verify_cast, traits: MAPS_ELEMENTS }
+        { parse: parse_rounded, print: print_rounded, verify: verify_cast, traits: MAPS_ELEMENTS }
     SIToFP = "arith.sitofp", UIToFP = "arith.uitofp" => (input: FIXED_INT_LIKE) -> (result: FLOAT_LIKE) []
         { syntax: CAST, verify: verify_cast, traits: MAPS_ELEMENTS }
     FPToSI = "arith.fptosi", FPToUI = "arith.fptoui" => (input: FLOAT_LIKE) -> (result: FIXED_INT_LIKE) []
@@ -176,22 +181,31 @@ fn verify_cast(ir: &Ir, op: Op) -> Result {
     let scaled_alike =
         ir.operands(op).get(1).is_none_or(|&scale| !ir.ty(scale).is_shaped() || ir.ty(scale).shape_is_compatible(from));
     check!(ir, op, scaled_alike, "scale must have the shape of {from}");
+    verify_rounding(ir, op)
+}
+
+pub(crate) fn verify_rounding(ir: &Ir, op: Op) -> Result {
     let mode = ir.attr(op, "roundingmode").and_then(Attr::as_i64);
     check!(ir, op, mode.is_none_or(|mode| (mode as usize) < Rounding::ALL.len()), "has an unknown rounding mode");
     Ok(())
 }
 
 /// What stands before and after the rounding mode.
-fn truncf_syntax(def: &OpDef) -> [&'static str; 2] {
-    if def == TruncF::def() {
-        ["$input", "(? fastmath $fastmath )? attr-dict : type($input) to type($result)"]
-    } else {
-        ["$input , $scale", "(? fastmath $fastmath )? attr-dict : type($input) , type($scale) to type($result)"]
+fn rounded_syntax(def: &OpDef) -> [&'static str; 2] {
+    const CONVERTS: &str = "(? fastmath $fastmath )? attr-dict : type($input) to type($result)";
+    const KEEPS_TYPE: &str = "(? fastmath $fastmath )? attr-dict : type($result)";
+    match def {
+        _ if def == TruncF::def() => ["$input", CONVERTS],
+        _ if def == ScalingTruncF::def() => {
+            ["$input , $scale", "(? fastmath $fastmath )? attr-dict : type($input) , type($scale) to type($result)"]
+        }
+        _ if def == crate::math::Fma::def() => ["$a , $b , $c", KEEPS_TYPE],
+        _ => ["$lhs , $rhs", KEEPS_TYPE],
     }
 }
 
-fn parse_truncf(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
-    let [head, tail] = truncf_syntax(parsed.def);
+pub(crate) fn parse_rounded(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    let [head, tail] = rounded_syntax(parsed.def);
     parser.syntax(parsed, head)?;
     if let Some(mode) = Rounding::KEYWORDS.iter().position(|keyword| parser.eat(keyword)) {
         parsed.set_attr("roundingmode", Attr::i32(mode as i32));
@@ -199,8 +213,8 @@ fn parse_truncf(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     parser.syntax(parsed, tail)
 }
 
-fn print_truncf(printer: &mut Printer<'_>, op: Op) {
-    let [head, tail] = truncf_syntax(printer.ir.def(op));
+pub(crate) fn print_rounded(printer: &mut Printer<'_>, op: Op) {
+    let [head, tail] = rounded_syntax(printer.ir.def(op));
     printer.syntax(op, head);
     printer.word(printer.ir.attr(op, "roundingmode").map_or("", |mode| Rounding::from_attr(mode).keyword()));
     printer.elide(&["roundingmode"]);

@@ -115,12 +115,12 @@ impl Folder<'_> {
 
     fn of_floats(&self) -> Option<Attr> {
         use Arith::*;
-        let a = self.float(0)?;
+        let a = self.float(0).filter(|_| self.ir.attr(self.op, "roundingmode").is_none())?;
         // f64 has more than twice the digits of the narrower formats, so rounding twice does no harm.
         self.float_result(match self.kind {
             NegF => -a,
             ExtF => a,
-            TruncF if arith::TruncF(self.op).roundingmode(self.ir).is_none() && self.element == Type::f32() => a,
+            TruncF if self.element == Type::f32() => a,
             AddF => a + self.float(1)?,
             SubF => a - self.float(1)?,
             MulF => a * self.float(1)?,

@@ -4,7 +4,7 @@ use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{ELEMENTWISE, NO_EFFECT, PURE};
 use mlirc_ir::{check, ops};
 
-use crate::arith::{BINARY, BINARY_FLOAT, FASTMATH, UNARY_FLOAT};
+use crate::arith::{self, BINARY, BINARY_FLOAT, FASTMATH, ROUNDING, UNARY_FLOAT};
 
 const RESULT: TypeRule = same("result");
 const MAPS_ELEMENTS: u32 = PURE | ELEMENTWISE;
@@ -28,8 +28,8 @@ ops! {
     SinCos = "math.sincos" => (operand: FLOAT_LIKE) -> (sin: same("operand"), cos: same("operand")) [fastmath? FASTMATH]
         { syntax: TYPED_BY_OPERAND, traits: MAPS_ELEMENTS }
     /// `a * b + c`, rounded once.
-    Fma = "math.fma" => (a: RESULT, b: RESULT, c: RESULT) -> (result: FLOAT_LIKE) [fastmath? FASTMATH]
-        { syntax: "$a , $b , $c (? fastmath $fastmath )? attr-dict : type($result)", traits: MAPS_ELEMENTS }
+    Fma = "math.fma" => (a: RESULT, b: RESULT, c: RESULT) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
+        { parse: arith::parse_rounded, print: arith::print_rounded, verify: arith::verify_rounding, traits: MAPS_ELEMENTS }
     ClampF = "math.clampf" => (value: RESULT, min: RESULT, max: RESULT) -> (result: FLOAT_LIKE) [fastmath? FASTMATH]
         { syntax: "$value to [ $min , $max ] (? fastmath $fastmath )? attr-dict : type($result)", traits: MAPS_ELEMENTS }
     IPowI = "math.ipowi" => (lhs: RESULT, rhs: RESULT) -> (result: INT_LIKE) [] { syntax: BINARY, traits: NO_EFFECT | ELEMENTWISE }

@@ -120,6 +120,9 @@ pub fn for_each_iteration(
 
 fn parallel(m: &mut Machine<'_>, grid: scf::Parallel) -> Step<Vec<Val>> {
     let (ir, op) = (m.ir, grid.0);
+    if grid.unsignedCmp(ir).is_some() {
+        return Err(m.not_covered(op, " with unsigned bounds"));
+    }
     let bounds = [m.ints(op, &grid.lowers(ir))?, m.ints(op, &grid.uppers(ir))?, m.ints(op, &grid.steps(ir))?];
     let (mut totals, reduce) = (m.get_all(&grid.inits(ir)), ir.terminator(ir.body(op)));
     for_each_iteration(m, op, bounds, |m, counters| {

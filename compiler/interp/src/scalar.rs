@@ -42,6 +42,9 @@ fn each_element(m: &Machine<'_>, op: Op, which: usize) -> Step<Val> {
 fn element(m: &Machine<'_>, op: Op, which: usize, args: &[&Val]) -> Step<Val> {
     let ir = m.ir;
     let (from, to) = (ir.ty(ir.operand(op, 0)).element(), ir.ty(ir.results(op)[which]).element());
+    if ir.attr(op, "roundingmode").is_some_and(|mode| Rounding::from_attr(mode) != Rounding::NearestEven) {
+        return Err(m.not_covered(op, " with a rounding mode"));
+    }
     let kind = match (Arith::of(ir, op), Index::of(ir, op)) {
         (Some(kind), _) => kind,
         (_, Some(Index::CastS)) => Arith::IndexCast,
@@ -147,11 +150,7 @@ fn convert(m: &Machine<'_>, op: Op, kind: Arith, value: &Val, from: Type, to: Ty
         (FPToUI, Val::Float(a)) if (0.0..limit(bits)).contains(&a.trunc()) => Val::wrapped(*a as u128 as i128, bits),
         (FPToSI | FPToUI, _) => Val::Poison(op),
         (NegF, Val::Float(a)) => Val::Float(-a),
-        (ExtF | TruncF, Val::Float(a))
-            if m.ir.attr(op, "roundingmode").is_none_or(|mode| Rounding::from_attr(mode) == Rounding::NearestEven) =>
-        {
-            Val::rounded(*a, to)
-        }
+        (ExtF | TruncF, Val::Float(a)) => Val::rounded(*a, to),
         _ => return Err(m.not_covered(op, " in this form")),
     })
 }

@@ -63,11 +63,15 @@ impl Lowering<'_> {
                 let high = code.binary(LLVMLShr, product, code.const_int(double, width.into()));
                 self.tuple(&[product, high].map(|half| code.resize(half, result, false)))
             }
+            AddF | SubF | MulF | DivF if let Some(mode) = self.directed_rounding(op) => {
+                self.rounded_toward(op, kind, mode)?
+            }
             AddF => float(LLVMFAdd)?,
             SubF => float(LLVMFSub)?,
             MulF => float(LLVMFMul)?,
             DivF => float(LLVMFDiv)?,
             RemF => float(LLVMFRem)?,
+            NegF if result_type.element().bits() < Some(32) => self.with_sign_of(a, self.flip_bits(a)),
             NegF => self.float_op(op, |operands| Ok(code.fneg(operands[0])))?,
             MaximumF => float_intrinsic("llvm.maximum")?,
             MinimumF => float_intrinsic("llvm.minimum")?,

@@ -3,6 +3,8 @@
 //! Arithmetic on a float of under 32 bits is done in `f32` and rounded back, which gives the
 //! correctly rounded result because `f32` has more than twice the precision.
 
+mod rounding;
+
 use llvm_sys::LLVMIntPredicate::*;
 use llvm_sys::LLVMOpcode::*;
 use llvm_sys::LLVMRealPredicate::*;
@@ -240,6 +242,27 @@ impl Lowering<'_> {
         let distinct = code.select(code.fcmp(if is_maximum { LLVMRealOGT } else { LLVMRealOLT }, a, b), a, b);
         let ordered = code.select(code.fcmp(LLVMRealOEQ, a, b), tie, distinct);
         code.select(code.fcmp(LLVMRealUNO, a, b), code.binary(LLVMFAdd, a, b), ordered)
+    }
+
+    fn bits_of(&self, float: Val) -> Val {
+        let code = self.code;
+        let width = code.size_in_bits(code.scalar_of(code.type_of(float))) as u32;
+        code.cast(LLVMBitCast, float, code.shaped_like(code.int(width), float))
+    }
+
+    /// An integer whose top bit is the opposite of the float's sign.
+    pub(super) fn flip_bits(&self, float: Val) -> Val {
+        let bits = self.bits_of(float);
+        self.code.binary(LLVMXor, bits, self.code.const_int(self.code.type_of(bits), -1))
+    }
+
+    /// Changes the sign bit of a narrow float and no other, where widening it would change a NaN.
+    pub(super) fn with_sign_of(&self, value: Val, sign: Val) -> Val {
+        let (code, bits) = (self.code, self.bits_of(value));
+        let top = -1 << (code.width_of(bits) - 1);
+        let part = |bits, mask| code.binary(LLVMAnd, bits, code.const_int(code.type_of(bits), mask));
+        let joined = code.binary(LLVMOr, part(bits, !top), part(self.bits_of(sign), top));
+        code.cast(LLVMBitCast, joined, code.type_of(value))
     }
 
     /// The operands of `op`, with each float widened.

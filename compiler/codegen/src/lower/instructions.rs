@@ -3,6 +3,7 @@
 use llvm_sys::LLVMOpcode::*;
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::llvm::{Instruction, Intrinsic};
+use mlirc_dialects::math::Math;
 use mlirc_ir::{Attr, Op, traits};
 
 use super::{Lowering, Refusable};
@@ -55,6 +56,13 @@ impl Lowering<'_> {
     pub(super) fn intrinsic_op(&self, op: Op, kind: Intrinsic) -> Refusable<Val> {
         use Intrinsic::*;
         let (ir, code) = (self.ir, self.code);
+        // Widening a narrow float would round twice, or change a NaN.
+        match kind {
+            Fma => return self.math(op, Math::Fma),
+            Fabs => return self.math(op, Math::AbsF),
+            CopySign => return self.math(op, Math::CopySign),
+            _ => {}
+        }
         let name = ir.name(op).replacen("intr.", "", 1).replacen("llvm.va", "llvm.va_", 1);
         let result = ir.results(op).first().map(|&result| ir.ty(result));
         // Only an op that computes needs narrow floats widened; one that moves them takes them as held.

@@ -17,7 +17,7 @@ const FINITE: i64 = 0b01_1111_1000;
 /// Whether LLVM or this module may emit a call to a C function of this name.
 pub(super) fn is_library_name(name: &str) -> bool {
     const NAMES: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 exp10 expm1 \
-        fabs floor fma fmax fmin fmod ldexp log log10 log1p log2 nearbyint pow rint round roundeven sin sincos sinh sqrt tan \
+        fabs floor fma fmax fmin fmod frexp ldexp log log10 log1p log2 nearbyint pow rint round roundeven sin sincos sinh sqrt tan \
         tanh trunc abs labs bcmp calloc free malloc memchr memcmp memcpy memmove memset putchar puts strlen wcslen main";
     NAMES.split_whitespace().any(|own| name.strip_prefix(own).is_some_and(|suffix| matches!(suffix, "" | "f" | "l")))
 }
@@ -32,7 +32,10 @@ impl Lowering<'_> {
         let class = |mask| {
             code.intrinsic("llvm.is.fpclass", &[self.widened_operands(op)?[0], code.i32(mask)], self.result_type(op)?)
         };
+        let is_narrow = ir.ty(ir.operand(op, 0)).element().bits() < Some(32);
         match kind {
+            AbsF if is_narrow => Ok(self.with_sign_of(a, code.zero(code.type_of(a)))),
+            CopySign if is_narrow => Ok(self.with_sign_of(a, self.operand(op, 1))),
             AbsF => intrinsic("fabs"),
             PowF => intrinsic("pow"),
             Acos | Asin | Atan | Atan2 | Ceil | CopySign | Cos | Cosh | Exp | Exp2 | Floor | Log | Log10 | Log2
@@ -74,28 +77,50 @@ impl Lowering<'_> {
                 ))
             }
             IPowI => self.each_lane(&self.operands(op), |lane| Ok(self.power(lane[0], lane[1], false))),
-            FPowI => self.float_op(op, |operands| {
-                match ir.constant(ir.operand(op, 1)).and_then(|power| power.splat_value()?.as_i64()) {
-                    Some(power) if i32::try_from(power).is_ok() => {
-                        self.like_first("llvm.powi", &[operands[0], code.i32(power)])
-                    }
-                    _ => self.each_lane(operands, |lane| Ok(self.power(lane[0], lane[1], true))),
-                }
-            }),
+            FPowI => self.float_op(op, |operands| self.whole_power(op, operands[0], operands[1])),
         }
     }
 
-    /// A narrow float's product and sum are formed in `f64`, where only the last rounding can show.
-    pub(super) fn fused_multiply_add(&self, op: Op) -> Refusable<Val> {
-        let (code, is_narrow) = (self.code, self.ir.ty(self.ir.result(op)).element().bits() < Some(32));
-        let extend = |&value: &Val| {
-            if is_narrow { code.float_cast(value, code.shaped_like(code.double(), value)) } else { value }
+    /// Each multiplication adds to the error. So an `f32` is multiplied out in `f64`, and a wider type only a few times.
+    /// An exponent gives the same bits whether or not it is a constant.
+    fn whole_power(&self, op: Op, base: Val, exponent: Val) -> Refusable<Val> {
+        const MOST_MULTIPLIED: i64 = 4;
+        let code = self.code;
+        let is_single = code.scalar_of(code.type_of(base)) == code.float();
+        let base = if is_single { code.float_cast(base, code.shaped_like(code.double(), base)) } else { base };
+        let known = self.ir.constant(self.ir.operand(op, 1)).and_then(|power| power.splat_value()?.as_i64());
+        let multiplied = match known {
+            Some(power) => self.constant_power(base, power),
+            None => self.each_lane(&[base, exponent], |lane| Ok(self.power(lane[0], lane[1], true)))?,
         };
-        self.float_op(op, |operands| self.like_first("llvm.fma", &operands.iter().map(extend).collect::<Vec<_>>()))
+        if is_single || known.is_some_and(|power| (0..=MOST_MULTIPLIED).contains(&power)) {
+            return Ok(multiplied);
+        }
+        let count = code.resize(exponent, code.shaped_like(code.int(code.width_of(exponent).max(8)), base), true);
+        let is_small = code.icmp(LLVMIntULE, count, code.const_int(code.type_of(count), MOST_MULTIPLIED));
+        // A huge exponent is even as a float, so the sign comes from the integer.
+        let (size, real) = (self.like_first("llvm.fabs", &[base])?, code.cast(LLVMSIToFP, count, code.type_of(base)));
+        let magnitude = self.like_first("llvm.pow", &[size, real])?;
+        let is_odd = code.resize(count, code.type_of(is_small), false);
+        let signed = code.select(is_odd, self.like_first("llvm.copysign", &[magnitude, base])?, magnitude);
+        Ok(code.select(is_small, multiplied, signed))
+    }
+
+    /// The multiplications of [`Self::define_power`], written out.
+    fn constant_power(&self, base: Val, power: i64) -> Val {
+        let (code, one) = (self.code, self.code.const_real(self.code.type_of(base), 1.0));
+        let (mut product, mut square, mut rest) = (one, base, power.unsigned_abs());
+        while rest != 0 {
+            if rest & 1 == 1 {
+                product = code.binary(LLVMFMul, product, square);
+            }
+            (square, rest) = (code.binary(LLVMFMul, square, square), rest >> 1);
+        }
+        if power < 0 { code.binary(LLVMFDiv, one, product) } else { product }
     }
 
     /// Applies a function of scalars to each lane; its result has the type of the first operand.
-    fn each_lane(&self, operands: &[Val], apply: impl Fn(&[Val]) -> Refusable<Val>) -> Refusable<Val> {
+    pub(super) fn each_lane(&self, operands: &[Val], apply: impl Fn(&[Val]) -> Refusable<Val>) -> Refusable<Val> {
         let (code, ty) = (self.code, self.code.type_of(operands[0]));
         let Some(lanes) = code.lanes(ty) else { return apply(operands) };
         (0..lanes.into()).map(|lane| code.i32(lane)).try_fold(code.poison(ty), |result, lane| {

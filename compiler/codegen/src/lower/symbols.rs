@@ -178,6 +178,8 @@ impl Lowering<'_> {
             add("allockind", ALLOCATES_ALIGNED);
             add("memory", INACCESSIBLE_MEMORY);
             add("nounwind", 0);
+        } else if name == "__mlirc_workspace_acquire" && inputs == [Type::i64()] {
+            self.code.add_attribute(function, ON_RESULT, "noalias", 0);
         } else if name == "__mlirc_fatal" {
             add("noreturn", 0);
             add("cold", 0);

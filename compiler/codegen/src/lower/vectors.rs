@@ -56,8 +56,10 @@ impl Lowering<'_> {
                     .map(|&lane| if lane < first { lane } else { lane - first + longer });
                 code.shuffle(pad(operands[0]), pad(operands[1]), &mask.collect::<Vec<_>>())
             }
-            Vector::Fma if self.job.machine.target.has_fma => self.fused_multiply_add(op)?,
-            Vector::Fma => self.float_op(op, |operands| self.like_first("llvm.fmuladd", operands))?,
+            Vector::Fma if self.job.relaxed_floats => {
+                self.float_op(op, |operands| self.like_first("llvm.fmuladd", operands))?
+            }
+            Vector::Fma => self.fused_multiply_add(op)?,
             Vector::Bitcast => self.reinterpret(operands[0], result),
             Vector::ShapeCast => operands[0],
             Vector::FromElements => operands.iter().zip(0..).fold(code.poison(result), |vector, (&element, lane)| {

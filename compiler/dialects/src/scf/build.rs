@@ -63,7 +63,7 @@ builder_methods! {
     }
     /// An `scf.parallel` without reductions.
     fn parallel(&mut self, lowers: &[Value], uppers: &[Value], steps: &[Value], body: impl FnOnce(&mut Self, &[Value])) -> Parallel {
-        let op = Parallel::build(self, lowers, uppers, steps, &[], &[]);
+        let op = Parallel::build(self, lowers, uppers, steps, &[], &[], None);
         self.fill_region(op.0, 0, &vec![Type::index(); lowers.len()], |builder, counters| {
             body(builder, counters);
             Reduce::build(builder, &[]);

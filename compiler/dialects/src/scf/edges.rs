@@ -1,11 +1,12 @@
 //! How control and values move through the regions of each op.
 
 use mlirc_ir::Point::{Parent, Region};
-use mlirc_ir::{Attr, Builder, Choice, Op, Point, RegionBranch, Selector, Value};
+use mlirc_ir::{Attr, Builder, Choice, Op, Point, RegionBranch, Selector};
 
 use super::{For, IndexSwitch};
 use crate::Build;
 use crate::arith::{AddI, IntPredicate, MinUI};
+use crate::func::TUNED;
 
 fn by(selector: Selector) -> Choice {
     Choice { selector, produced: Vec::new() }
@@ -68,7 +69,7 @@ fn choose_iteration(builder: &mut Builder<'_>, op: Op, from: Point, _: Op) -> Ch
         // A step that wraps around is never taken.
         let flags = Attr::dialect("arith.overflow", if unsigned { "nuw" } else { "nsw" });
         let next = AddI::build(builder, counter, step, builder.ty(step), Some(flags)).result(builder);
-        if may_step_over_the_end(builder, upper, step) {
+        if may_step_over_the_end(builder, op) {
             let span = builder.subi(upper, lower);
             let last_step = builder.binary(MinUI::def(), step, span);
             let limit = builder.subi(upper, last_step);
@@ -80,10 +81,12 @@ fn choose_iteration(builder: &mut Builder<'_>, op: Op, from: Point, _: Op) -> Ch
     Choice { selector: Selector::Condition(goes_on), produced: vec![vec![next]] }
 }
 
-/// Whether the last step may wrap around. A step of 1 cannot, and a small one is taken not to for an
-/// `index` bound that is known only at run time: that bound would exceed any size in memory.
-fn may_step_over_the_end(builder: &Builder<'_>, upper: Value, step: Value) -> bool {
-    let small = |n: i64| n.unsigned_abs() < 1 << 30;
-    let (bound, stride) = (builder.constant_int(upper), builder.constant_int(step));
-    stride != Some(1) && !(builder.ty(step).is_index() && stride.is_some_and(small) && bound.is_none_or(small))
+/// Whether the last step may wrap around. A step of 1 cannot, nor can a small one below a small `index`, or below a
+/// kernel's bound, which is a size in memory.
+fn may_step_over_the_end(builder: &Builder<'_>, op: For) -> bool {
+    let (upper, step) = (op.upper(builder), op.step(builder));
+    let is_small = |value| builder.constant_int(value).is_some_and(|number| (0..1 << 30).contains(&number));
+    let is_in_kernel = || builder.ancestors(op.0).any(|outer| builder.attr(outer, TUNED).is_some());
+    let has_room = builder.ty(step).is_index() && is_small(step) && (is_small(upper) || is_in_kernel());
+    builder.constant_int(step) != Some(1) && !has_room
 }

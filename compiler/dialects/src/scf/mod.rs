@@ -55,7 +55,7 @@ ops! {
         parents: &["scf.for", "scf.if", "scf.while", "scf.execute_region", "scf.index_switch"],
     }
     /// Runs its body for every point of a grid, in any order, and reduces what the iterations give.
-    Parallel = "scf.parallel" => (lowers* INDEX, uppers* INDEX, steps* INDEX, inits* ANY) -> (results* ANY) [] {
+    Parallel = "scf.parallel" => (lowers* INDEX, uppers* INDEX, steps* INDEX, inits* ANY) -> (results* ANY) [unsignedCmp? UNIT] {
         regions: &["body"], traits: STRUCTURED | PARALLEL, terminator: Reduce::def,
         parse: syntax::parse_parallel, print: syntax::print_parallel, verify: verify::parallel,
     }

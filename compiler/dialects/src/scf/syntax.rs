@@ -137,6 +137,9 @@ pub(super) fn print_switch(printer: &mut Printer<'_>, op: Op) {
 }
 
 pub(super) fn parse_parallel(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    if parser.eat("unsigned") {
+        parsed.set_attr("unsignedCmp", Attr::unit());
+    }
     let counters = parse_counters(parser)?;
     parser.syntax(parsed, PARALLEL_BOUNDS)?;
     *parsed.types("inits") = parsed.types("results").clone();
@@ -145,6 +148,7 @@ pub(super) fn parse_parallel(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Re
 
 pub(super) fn print_parallel(printer: &mut Printer<'_>, op: Op) {
     let ir = printer.ir;
+    printer.syntax(op, "(? unsigned $unsignedCmp )?");
     printer.text(format!(" ({})", printer.names(&ir.args(ir.body(op))[..Parallel(op).steps(ir).len()])));
     printer.syntax(op, PARALLEL_BOUNDS);
     print_body(printer, op);

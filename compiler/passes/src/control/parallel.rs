@@ -9,7 +9,7 @@ use mlirc_dialects::arith::Arith;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::{self, Parallel, Scf, ScfBuild};
 use mlirc_dialects::{Build, asynchronous, eh, vector};
-use mlirc_ir::{Attr, Block, Builder, InsertPoint, Ir, Mapping, Op, Result, Type, Value, traits};
+use mlirc_ir::{Attr, Block, Builder, Ir, Mapping, Op, Result, Type, Value, traits};
 
 use super::{Outliner, work};
 use crate::Context;
@@ -241,10 +241,7 @@ fn reduce_in_parts(
     kinds: &[Arith],
 ) -> Vec<Value> {
     let (inits, [zero, one, parts]) = (op.inits(builder), [0, 1, PARTS].map(|n| builder.index(n)));
-    let entry = builder.body(builder.enclosing(op.0, traits::FUNCTION).expect("the loop is in a function"));
-    let slots: Vec<Value> = builder.at(InsertPoint::start(builder, entry), |builder| {
-        inits.iter().map(|&init| builder.alloca(&[PARTS.into()], builder.ty(init))).collect()
-    });
+    let slots: Vec<Value> = inits.iter().map(|&init| builder.owned_alloc(&[PARTS.into()], builder.ty(init))).collect();
     let even = builder.divsi(space.count, parts);
     let length = builder.addi(even, one);
     let parts_in_task = builder.divsi(grain, length);

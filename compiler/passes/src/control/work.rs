@@ -15,7 +15,10 @@ const MOST: i64 = 1 << 15;
 pub(crate) fn trip_count(builder: &mut Builder<'_>, lower: Value, upper: Value, step: Value) -> Value {
     let (zero, one) = (builder.index(0), builder.index(1));
     let span = builder.subi(upper, lower);
-    if builder.constant_int(step) == Some(1) || builder.constant_int(span).is_some() {
+    // Neither the span nor its rounding may overflow.
+    let is_small = |value| builder.constant_int(value).is_some_and(|value| value.unsigned_abs() < 1 << 29);
+    let counts_from_zero = builder.constant_int(lower) == Some(0) && builder.constant_int(step) == Some(1);
+    if counts_from_zero || [lower, upper, step].into_iter().all(is_small) {
         let (span, slack) = (builder.maxsi(span, zero), builder.subi(step, one));
         let rounded = builder.addi(span, slack);
         return builder.divsi(rounded, step);

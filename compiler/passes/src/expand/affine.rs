@@ -104,7 +104,7 @@ fn parallel(b: &mut Builder<'_>, old: affine::Parallel) -> Vec<Value> {
     // An empty sum is +0, which is not quite the neutral element.
     let start = |(&kind, &ty)| if kind == CombiningKind::Add { b.zero(ty) } else { b.neutral(kind, ty) };
     let inits: Vec<Value> = kinds.iter().zip(&types).map(start).collect();
-    let new = scf::Parallel::build(b, &lowers, &uppers, &steps, &inits, &types);
+    let new = scf::Parallel::build(b, &lowers, &uppers, &steps, &inits, &types, None);
     let end = b.terminator(body);
     let parts = NewOp { regions: types.iter().map(|_| b.new_region()).collect(), ..NewOp::new(b.operands(end), &[]) };
     let reduce = Builder::before(b, end).insert(scf::Reduce::def(), parts);

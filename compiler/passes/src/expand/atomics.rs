@@ -1,4 +1,5 @@
-//! No instruction updates a narrow float atomically, so the update is spelled out for later passes to lower.
+//! Spells out, for later passes to lower, the atomic updates that LLVM cannot make on every target: those of narrow
+//! floats, and IEEE's maximum and minimum.
 
 use mlirc_dialects::memref::{self, AtomicKind};
 use mlirc_dialects::vector::VectorBuild;
@@ -12,7 +13,8 @@ pub(super) fn run(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         let Some(update) = memref::AtomicRmw::of(ir, op) else { continue };
         let (kind, ty, operands) =
             (AtomicKind::from_attr(update.kind(ir)), ir.ty(ir.result(op)), ir.operands(op).to_vec());
-        if !ty.is_float() || ty.bits() >= Some(32) || matches!(kind, AtomicKind::Assign) {
+        let is_narrow = ty.is_float() && ty.bits() < Some(32) && !matches!(kind, AtomicKind::Assign);
+        if !is_narrow && !matches!(kind, AtomicKind::MaximumF | AtomicKind::MinimumF) {
             continue;
         }
         let b = &mut Builder::before(ir, op);

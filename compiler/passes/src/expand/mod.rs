@@ -8,6 +8,7 @@ mod index;
 mod parts;
 mod retype;
 mod small_floats;
+mod unsigned;
 mod vectors;
 mod winograd;
 
@@ -16,6 +17,7 @@ use crate::pipeline::Pass;
 /// Other ways to say what common ops say, which no later pass then needs to know.
 pub const EARLY: &[Pass] = &[
     Pass { name: "lower-index", from_level: 0, run: index::run },
+    Pass { name: "count-unsigned-loops", from_level: 0, run: unsigned::run },
     Pass { name: "fix-vscale", from_level: 0, run: vectors::fix_vscale },
     Pass { name: "unmask", from_level: 0, run: vectors::unmask },
     Pass { name: "lower-winograd", from_level: 0, run: winograd::run },

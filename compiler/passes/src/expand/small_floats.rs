@@ -51,6 +51,18 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
         *scale = b.broadcast(*scale, ty);
     }
     let first = b.ty(b.operand(op, 0));
+    if kind == Some(Arith::NegF)
+        && let Some(format) = small_kind(first.element())
+        && format.encode(-0.0) == 1 << (format.bits() - 1)
+    {
+        let negated = {
+            let sheet = sheet(b);
+            let bits = Num::new(&sheet, parts.operands[0]).bitcast(Type::int(format.bits()));
+            (bits + (-1i64 << (format.bits() - 1))).bitcast(first.element()).value
+        };
+        b.replace(op, &[negated]);
+        return Ok(());
+    }
     let results: Vec<Value> = {
         let sheet = sheet(b);
         let decoded = |&value: &Value| {

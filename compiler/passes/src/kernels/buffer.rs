@@ -2,10 +2,13 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::memref::{ExtractAlignedPointer, ExtractStridedMetadata, MemRefBuild};
+use mlirc_dialects::memref::{Alloca, ExtractAlignedPointer, ExtractStridedMetadata, MemRefBuild};
 use mlirc_ir::{AffineMap, Attr, Builder, DYNAMIC, InsertPoint, Mixed, Type, Value, traits};
 
 use super::nest::{Access, Source};
+
+/// The scratch space that one task keeps on the stack. Kernels call nothing that recurses, and threads may have 128 KiB.
+const FRAME_BYTES: i64 = 16 << 10;
 
 #[derive(Clone)]
 pub(super) struct Buffer {
@@ -53,14 +56,20 @@ impl Buffer {
         })
     }
 
-    /// Stack space that belongs to the current task.
+    /// Space that belongs to the current task: on the stack while its frame stays small.
     pub fn scratch(builder: &mut Builder<'_>, elements: i64, element: Type) -> Value {
         let owner = builder.owner(builder.point.block(builder)).expect("a kernel is in a function");
         let task = std::iter::once(owner)
             .chain(builder.ancestors(owner))
             .find(|&op| builder.has_trait(op, traits::PARALLEL | traits::FUNCTION));
-        let start = InsertPoint::start(builder, builder.body(task.expect("a kernel is in a function")));
-        let scratch = builder.at(start, |builder| builder.alloca(&[elements.into()], element));
+        let body = builder.body(task.expect("a kernel is in a function"));
+        let taken = builder.ops(body).filter_map(|op| Alloca::of(builder, op));
+        let types = taken.map(|alloca| builder.ty(alloca.result(builder))).chain([Type::memref(&[elements], element)]);
+        let fits = types.map(most_bytes).fold(0, i64::saturating_add) <= FRAME_BYTES;
+        let scratch = builder.at(InsertPoint::start(builder, body), |builder| {
+            let size = [elements.into()];
+            if fits { builder.alloca(&size, element) } else { builder.owned_alloc(&size, element) }
+        });
         align_to_cache_line(builder, scratch)
     }
 
@@ -122,6 +131,11 @@ impl Buffer {
         let start = builder.addi(pointer, skipped);
         Some((start, builder.addi(start, length)))
     }
+}
+
+fn most_bytes(scratch: Type) -> i64 {
+    let each = scratch.element().bits().unwrap_or(64).div_ceil(8).next_power_of_two();
+    scratch.element_count().unwrap_or(i64::MAX).saturating_mul(each.into())
 }
 
 fn align_to_cache_line(builder: &mut Builder<'_>, memory: Value) -> Value {

@@ -14,13 +14,16 @@ mod plain;
 mod rows;
 mod stages;
 
-use mlirc_ir::{Ir, Op, Target};
+use mlirc_ir::{Ir, Op, Target, Type};
 pub(crate) use outline::KERNEL;
 
 use crate::pipeline::Pass;
 use crate::{Context, FloatMode};
 
-pub const GENERALIZE: &[Pass] = &[Pass { name: "generalize", from_level: 0, run: generalize::generalize }];
+pub const GENERALIZE: &[Pass] = &[
+    Pass { name: "generalize", from_level: 0, run: generalize::generalize },
+    Pass { name: "allow-polynomials", from_level: 2, run: math::allow_polynomials },
+];
 pub const FUSE: &[Pass] = &[Pass { name: "fuse", from_level: 2, run: fuse::fuse }];
 pub const LOWER: &[Pass] = &[
     Pass { name: "copies-to-kernels", from_level: 2, run: copies::copies_to_kernels },
@@ -54,15 +57,20 @@ impl<'a> Tuning<'a> {
         self.target.has_masked_memory && (bits >= 32 || self.target.vector_bits >= 512)
     }
 
+    /// Whether a sum of this type takes in a product with one instruction, which rounds once.
+    fn fuses(&self, element: Type) -> bool {
+        self.relaxed && self.target.has_fma && [Type::f32(), Type::f64()].contains(&element)
+    }
+
     /// How many elements of this width fill a register.
     fn lanes(&self, bits: u32) -> i64 {
         i64::from(self.target.vector_bits / bits.max(8)).max(1)
     }
 }
 
-/// Whether a scalar op was written as `arith` or `math` on tensors, which keeps its IEEE meaning when fused.
+/// Whether a scalar op has none of the liberties of the `linalg` op that it is now in.
 fn is_exact(ir: &Ir, op: Op) -> bool {
-    ir.attr(op, crate::tensors::EXACT).is_some()
+    ir.attr(op, crate::tensors::EXACT).is_some() || ir.attr(op, "roundingmode").is_some()
 }
 
 fn ceil_div(a: i64, b: i64) -> i64 {

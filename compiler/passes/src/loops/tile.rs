@@ -7,7 +7,7 @@
 use mlirc_analysis::dependence::{Sum, System};
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::memref::{self, MemRefBuild};
+use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Dense, Type, Value};
@@ -15,8 +15,6 @@ use mlirc_ir::{Attr, Builder, Dense, Type, Value};
 use super::plan::{Panel, Part, Tile, Turn};
 use super::values::{Evaluator, end_of_whole_steps, offset};
 use crate::shuffles::transposed;
-
-const CACHE_LINE: i64 = 64;
 
 struct Writer<'a> {
     at: Evaluator<'a>,
@@ -86,14 +84,7 @@ impl Writer<'_> {
             (self.at.vars.range(builder, domain, sum), self.at.vars.range(builder, domain, panel.dim));
         for &node in &panel.packed {
             let element = self.at.statement.nodes[node].ty;
-            let buffer = memref::Alloca::build(
-                builder,
-                &[],
-                &[],
-                Type::memref(&[panel.depth, width], element),
-                Some(Attr::i64(CACHE_LINE)),
-            )
-            .result(builder);
+            let buffer = builder.owned_alloc(&[panel.depth.into(), width.into()], element);
             let (count, full) = (builder.subi(columns.1, columns.0), builder.index(width));
             let is_full = builder.cmpi(IntPredicate::Eq, count, full);
             builder.for_range(steps.0, steps.1, one, |builder, step| {

@@ -3,7 +3,7 @@
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, linalg};
-use mlirc_ir::{AffineMap, Attr, Block, Builder, DYNAMIC, Mixed, Op, Type, Value};
+use mlirc_ir::{AffineMap, Attr, Block, Builder, DYNAMIC, Mixed, Op, Type, Value, traits};
 
 /// Static if both are.
 pub(crate) fn add(builder: &mut Builder<'_>, a: Mixed, b: Mixed) -> Mixed {
@@ -99,8 +99,14 @@ pub(super) fn carry_through_nest(
     })
 }
 
-/// Moves the one block of `op` to the builder's place, and returns what it yields.
+/// Moves the one block of `op` to the builder's place, and returns what it yields. Its ops stay exact there.
 pub(super) fn take_body(builder: &mut Builder<'_>, op: Op, arguments: &[Value]) -> Vec<Value> {
+    for inner in builder.walk(op) {
+        let is_arithmetic = builder.has_trait(inner, traits::ELEMENTWISE);
+        if is_arithmetic && builder.results(inner).iter().any(|&result| builder.ty(result).element().is_float()) {
+            builder.set_attr(inner, super::EXACT, Attr::unit());
+        }
+    }
     take_block(builder, builder.body(op), arguments)
 }
 

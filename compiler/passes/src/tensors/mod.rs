@@ -21,7 +21,7 @@ use mlirc_ir::{Attr, Builder, Ir, Op, Result, Type, Value};
 use crate::Context;
 use crate::pipeline::Pass;
 
-/// Marks a scalar op that the source did not write inside a `linalg` op, so it gets none of their liberties.
+/// Marks a scalar op that gets none of the liberties of `linalg` ops, as when the source did not write it inside one.
 pub const EXACT: &str = "mlirc.exact";
 
 /// These change the signatures and the kinds of functions, so they come before anything that looks at those.

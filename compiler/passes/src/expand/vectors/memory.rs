@@ -2,7 +2,7 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::memref::{self, MemRefBuild};
+use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::{self, Transfer, Vector, VectorBuild};
 use mlirc_ir::{Builder, Ir, Mixed, NewOp, Op, Target, Type, Value};
@@ -18,6 +18,11 @@ pub(super) fn packs_like_a_row(element: Type, target: &Target) -> bool {
         .layout
         .bits_of(element)
         .is_some_and(|bits| target.layout.size_of(element).map(|bytes| 8 * bytes) == Some(bits.into()))
+}
+
+/// Whether the elements along the last dimension of a memref are known to be neighbours.
+pub(super) fn has_unit_stride(memref: Type) -> bool {
+    memref.strides_and_offset().is_some_and(|(strides, _)| strides.last().is_none_or(|&stride| stride == 1))
 }
 
 /// A box of a memref.
@@ -51,7 +56,12 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome<Op
         }
         Some(Vector::Gather | Vector::Scatter) => return Ok(repeat_for_rows(b, op, ty.shape())),
         Some(Vector::ExpandLoad | Vector::CompressStore) => {
-            let row = repeat_for_rows(b, op, &[ty.shape().iter().product()]);
+            let shape = [ty.shape().iter().product()];
+            let row = if has_unit_stride(b.ty(base)) {
+                repeat_for_rows(b, op, &shape)
+            } else {
+                compressed_by_lanes(b, op, base, &origin, &shape)
+            };
             return Ok(row.map(|row| row.reshaped(b, ty.shape())));
         }
         _ => {}
@@ -66,6 +76,29 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome<Op
     }
     let masked = mask.map(|mask| (mask, Grid::operand(b, op, last)));
     Ok(Some(window.read(b, masked.as_ref())))
+}
+
+/// An `expandload` or a `compressstore` on one row of `shape`, an element at a time.
+fn compressed_by_lanes(b: &mut Rewriter<'_>, op: Op, base: Value, origin: &[Value], shape: &[i64]) -> Option<Grid> {
+    let (last, loads) = (b.operands(op).len() - 1, !b.results(op).is_empty());
+    let [mask, row] = [last - 1, last].map(|at| Grid::operand(b, op, at).reshaped(b, shape).rows[0]);
+    let (&first, outer) = origin.split_last().expect("a stride belongs to a dimension");
+    let [zero, lanes, one] = [0, shape[0], 1].map(|number| b.index(number));
+    let results = b.for_loop(zero, lanes, one, &[first, row], |b, lane, carried| {
+        let (indices, allowed) = ([outer, &carried[..1]].concat(), b.vector_extract(mask, lane));
+        let access = |b: &mut Builder<'_>| {
+            let next = b.addi(carried[0], one);
+            if loads {
+                let loaded = b.load(base, &indices);
+                return vec![next, b.vector_insert(loaded, carried[1], lane)];
+            }
+            let stored = b.vector_extract(row, lane);
+            b.store(stored, base, &indices);
+            vec![next, row]
+        };
+        b.if_else(allowed, access, |_| carried.to_vec())
+    });
+    loads.then(|| Grid::new(shape, vec![results[1]]))
 }
 
 /// Gives every vector operand this shape, and repeats the op for each row.
@@ -162,7 +195,7 @@ impl Window<'_> {
     fn rows_are_adjacent(&self, ir: &Ir) -> bool {
         let ty = ir.ty(self.base);
         self.dims.last().is_some_and(|&dim| dim + 1 == ty.rank())
-            && ty.strides_and_offset().is_some_and(|(strides, _)| strides.last() == Some(&1))
+            && has_unit_stride(ty)
             && packs_like_a_row(ty.element(), self.target)
     }
 
@@ -257,45 +290,5 @@ impl Window<'_> {
             rows.extend(loaded.into_iter().flat_map(|loaded| Grid::of(b, loaded).rows));
         }
         rows
-    }
-}
-
-/// Accesses the scalars behind a `vector.type_cast` directly, since they have neither the padding nor the
-/// alignment of vectors.
-pub(super) fn see_through_type_casts(ir: &mut Ir, root: Op) {
-    for op in ir.walk(root) {
-        let Some((source, view)) = vector::TypeCast::of(ir, op).map(|cast| (cast.source(ir), cast.result(ir))) else {
-            continue;
-        };
-        let ty = ir.ty(view).element();
-        if ir.ty(source).element().is_vector() || !ty.is_vector() {
-            continue;
-        }
-        for user in ir.uses(view).to_vec().into_iter().map(|slot| slot.op) {
-            let b = &mut Builder::before(ir, user);
-            let moves_one =
-                Transfer::of(b, user).is_some_and(|transfer| b.ty(transfer.vector) == ty && transfer.mask.is_none());
-            let reads = memref::Load::of(b, user).is_some()
-                || vector::Load::of(b, user).is_some()
-                || (moves_one && vector::TransferRead::of(b, user).is_some());
-            let writes =
-                (memref::Store::of(b, user).is_some() || vector::Store::of(b, user).is_some() || (moves_one && !reads))
-                    && b.operand(user, 1) == view;
-            if reads || writes {
-                let zeros = vec![b.index(0); ty.rank()];
-                let (indices, first) = (
-                    [&b.operands(user)[1 + usize::from(writes)..][..b.ty(view).rank()], &zeros].concat(),
-                    b.operand(user, 0),
-                );
-                let loaded = reads.then(|| b.vector_load(source, &indices, ty));
-                if writes {
-                    b.vector_store(first, source, &indices);
-                }
-                b.replace_op(user, loaded.as_slice());
-            }
-        }
-        if !ir.is_used(view) {
-            ir.erase(op);
-        }
     }
 }

@@ -10,6 +10,7 @@ mod memory;
 mod moves;
 mod print;
 mod scalable;
+mod type_casts;
 mod unmask;
 
 use grid::Grid;
@@ -25,7 +26,7 @@ use crate::conversion::{Conversion, Failure, Outcome, Rewriter};
 
 pub(super) fn run(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let (target, made) = (context.target, ir.op_count());
-    memory::see_through_type_casts(ir, root);
+    type_casts::see_through(ir, root, target)?;
     Conversion::new(&|ir, op| is_core(ir, op, target), &[&|b, op| lower(b, op, target)]).run(ir, root)?;
     if ir.op_count() > made {
         parts::join_what_is_left(ir, root, target);
@@ -58,10 +59,13 @@ fn is_core(ir: &Ir, op: Op, target: &Target) -> bool {
             on_rows()
                 && value_types(ir, op)
                     .filter(|ty| ty.is_memref())
-                    .all(|ty| memory::packs_like_a_row(ty.element(), target))
+                    .all(|ty| memory::packs_like_a_row(ty.element(), target) && memory::has_unit_stride(ty))
         }
         Some(Vector::Fma | Vector::Reduction | Vector::Bitcast | Vector::FromElements | Vector::Step) => on_rows(),
-        Some(Vector::Gather | Vector::Scatter | Vector::ExpandLoad | Vector::CompressStore) => on_rows(),
+        Some(Vector::Gather | Vector::Scatter) => on_rows(),
+        Some(Vector::ExpandLoad | Vector::CompressStore) => {
+            on_rows() && memory::has_unit_stride(ir.ty(ir.operand(op, 0)))
+        }
         Some(_) => false,
     }
 }

@@ -117,7 +117,7 @@ pub(super) fn accumulate(
                     _ => builder.load(row.access.memory(), &[row.access.offset]),
                 },
             );
-            evaluate(builder, &contraction.rows.ops, &mut mapping, tuning.relaxed);
+            evaluate(builder, &contraction.rows.ops, &mut mapping);
             let element = builder.broadcast(mapping.get(contraction.rows.value), vector);
             next.extend(
                 panel.iter().zip(sums).map(|(&column, &sum)| multiply_add(builder, element, column, sum, tuning)),
@@ -143,7 +143,7 @@ pub(super) fn vector_offsets(builder: &mut Builder<'_>, offset: Value, tile: Til
 
 fn multiply_add(builder: &mut Builder<'_>, a: Value, b: Value, sum: Value, tuning: Tuning<'_>) -> Value {
     let element = builder.ty(sum).element();
-    if element.is_float() && element.bits() >= Some(32) && tuning.relaxed && tuning.target.has_fma {
+    if tuning.fuses(element) {
         return builder.fma(a, b, sum);
     }
     let (multiply, add) = if element.is_float() { (MulF::def(), AddF::def()) } else { (MulI::def(), AddI::def()) };

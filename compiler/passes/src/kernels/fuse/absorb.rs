@@ -4,7 +4,7 @@
 //! One that computes is absorbed if that repeats no work, or less than it would take to store its result.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::Arith;
+use mlirc_dialects::arith::{Arith, MulF};
 use mlirc_dialects::linalg::{Index, Structured};
 use mlirc_dialects::tensor::Empty;
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, InsertPoint, Ir, Mapping, Op, Use};
@@ -17,6 +17,7 @@ use crate::Context;
 use crate::kernels::contraction::Contraction;
 use crate::kernels::stages::is_regular;
 use crate::simplify::remove_dead_ops;
+use crate::tensors::EXACT;
 
 /// Bounds on a fused body, which keep its values in registers and fusion linear.
 const MOST_OPS: usize = 96;
@@ -67,6 +68,9 @@ fn absorb_nearest(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
             if !stays_covered(&new) || !producer.maps.iter().zip(&new).all(fits) {
                 continue;
             }
+            if ir.uses(slot.value).iter().any(|user| user.op != op) {
+                keep_product_rounded(ir, &producer);
+            }
             compute_inside(ir, &producer, &consumer, &slot, &new, &position);
             inputs.splice(at..=at, new);
             absorbed.push(producer.op);
@@ -113,6 +117,13 @@ fn absorbable(ir: &Ir, consumer: &Structured, slot: &Slot, is_contraction: bool)
         && ir.block_of(producer.op) == ir.block_of(consumer.op)
         && is_cheaper_than_memory(ir, &producer, &body);
     (is_free || ((runs_once || is_repeated) && fits && !is_contraction && is_regular(ir, consumer))).then_some(producer)
+}
+
+/// Each copy of a product that several ops read seems to have one user, but no sum may fuse it.
+fn keep_product_rounded(ir: &mut Ir, producer: &Structured) {
+    if let Some(product) = MulF::defining(ir, producer.yielded(ir)[0]) {
+        ir.set_attr(product.0, EXACT, Attr::unit());
+    }
 }
 
 /// Such as a difference from a mean: a step or two on one array that is in memory anyway, which all users can take.

@@ -12,7 +12,7 @@ use crate::kernels::nest::LARGEST_WINDOW;
 use crate::kernels::stages::{ROWS, fill_value, is_broadcast, is_regular};
 use crate::kernels::{DISJOINT, Tuning};
 
-/// A row of each temporary is on the stack, and should stay in cache.
+/// A row of each temporary should stay in cache.
 const ROW_ELEMENTS: std::ops::RangeInclusive<i64> = 8..=65536;
 const ROW_TEMPORARY_ELEMENTS: i64 = 16384;
 const MOST_STAGES: usize = 24;

@@ -20,7 +20,13 @@ pub(super) fn multiply_out(ir: &mut Ir, function: Op, tuning: Tuning<'_>) {
         // Each multiplication may add half an ulp.
         let Some(power) = (1..=4).find(|&small| power == Some(f64::from(small))) else { continue };
         let (base, mut builder) = (ir.operand(op, 0), Builder::before(ir, op));
-        let result = (1..power).fold(base, |result, _| builder.mulf(result, base));
+        let result = match power {
+            4 => {
+                let square = builder.mulf(base, base);
+                builder.mulf(square, square)
+            }
+            _ => (1..power).fold(base, |result, _| builder.mulf(result, base)),
+        };
         ir.replace_op(op, &[result]);
     }
 }

@@ -8,13 +8,17 @@ mod functions;
 use floats::Floats;
 
 use mlirc_dialects::arith::Arith;
+use mlirc_dialects::linalg::Generic;
 use mlirc_dialects::math::Math;
 use mlirc_ir::{Attr, Ir, Op, Result, Type};
 
+use super::is_exact;
 use crate::conversion::{Conversion, Outcome, Rewriter};
 use crate::{Context, FloatMode};
 
-pub(super) fn has_polynomial(ir: &Ir, op: Op) -> bool {
+const FLAGS: &str = "fastmath";
+
+fn has_polynomial(ir: &Ir, op: Op) -> bool {
     use Math::{Cos, Erf, Exp, Log, PowF, Sin, Tanh};
     let element = || ir.ty(ir.result(op)).element();
     match Math::of(ir, op) {
@@ -24,8 +28,28 @@ pub(super) fn has_polynomial(ir: &Ir, op: Op) -> bool {
     }
 }
 
+/// Whether `op` is to become a polynomial.
+pub(super) fn is_approximated(ir: &Ir, op: Op) -> bool {
+    has_polynomial(ir, op) && ir.attr(op, FLAGS).is_some_and(|flags| flags.has_flag("afn") || flags.has_flag("fast"))
+}
+
+/// Decides for the functions in `linalg` bodies before these are copied, so that vector code, its remainder and
+/// plain loops all give the same bits.
+pub(super) fn allow_polynomials(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    if context.options.float_mode == FloatMode::Strict {
+        return Ok(());
+    }
+    for op in ir.walk(root) {
+        let is_in_body = || ir.ancestors(op).any(|outer| Generic::of(ir, outer).is_some());
+        let is_free = !is_exact(ir, op) || context.options.float_mode == FloatMode::Fast;
+        if has_polynomial(ir, op) && is_free && is_in_body() {
+            ir.set_attr(op, FLAGS, Attr::dialect("arith.fastmath", "afn"));
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn approximate(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    const FLAGS: &str = "fastmath";
     match context.options.float_mode {
         FloatMode::Strict => return Ok(()),
         FloatMode::Default => {}
@@ -40,10 +64,7 @@ pub(super) fn approximate(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> R
             }
         }
     }
-    let is_legal = |ir: &Ir, op| {
-        !has_polynomial(ir, op)
-            || !ir.attr(op, FLAGS).is_some_and(|flags| flags.has_flag("afn") || flags.has_flag("fast"))
-    };
+    let is_legal = |ir: &Ir, op| !is_approximated(ir, op);
     let target = context.target;
     let expand = |rewriter: &mut Rewriter<'_>, op: Op| -> Outcome {
         let (kind, operands) = (Math::of(rewriter, op), rewriter.operands(op).to_vec());

@@ -1,45 +1,38 @@
 //! The scalar body of a nest, copied for one element or for a vector of them.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::{self, Arith};
+use mlirc_dialects::arith::{Arith, MulF};
 use mlirc_dialects::math::Math;
 use mlirc_dialects::vector::{CombiningKind, VectorBuild};
 use mlirc_ir::{Attr, BigInt, Builder, FxHashSet, Ir, Mapping, Op, OpDef, Type, Value, traits};
 
 use super::Output;
-use crate::kernels::is_exact;
+use crate::kernels::math::is_approximated;
+use crate::kernels::{Tuning, is_exact};
 
 /// Copies `ops`. An op with a vector among its mapped operands works on vectors; any other stays scalar.
-pub(in crate::kernels) fn evaluate(builder: &mut Builder<'_>, ops: &[Op], mapping: &mut Mapping, relaxed: bool) {
+pub(in crate::kernels) fn evaluate(builder: &mut Builder<'_>, ops: &[Op], mapping: &mut Mapping) {
     for &op in ops {
-        let (mut parts, mut def) = (builder.parts(op), builder.def(op));
-        let relaxed = relaxed && !is_exact(builder, op);
+        let (mut parts, def) = (builder.parts(op), builder.def(op));
         parts.operands = mapping.get_all(&parts.operands);
         if let Some(vector) = builder.types(&parts.operands).into_iter().find(|ty| ty.is_vector()) {
-            if relaxed
-                && def == arith::DivF::def()
-                && let Some(inverse) = reciprocal(builder, parts.operands[1])
-            {
-                (def, parts.operands[1]) = (arith::MulF::def(), inverse);
-            }
             parts.operands =
                 parts.operands.iter().map(|&operand| spread(builder, operand, vector.shape()[0])).collect();
             parts.results = parts.results.iter().map(|&element| vector.with_element(element)).collect();
         }
-        if relaxed && def.attrs.iter().any(|attr| attr.name == "fastmath") {
-            parts = parts.attr("fastmath", Attr::dialect("arith.fastmath", "contract,afn"));
-        }
         let copy = builder.ir.new_op(def, builder.ir.loc(op), parts);
         builder.ir.move_op(copy, builder.point);
+        drop_promises(builder, copy);
         mapping.set_all(builder.results(op), builder.results(copy));
     }
 }
 
-/// For a divisor that is the same in every lane. Half precision has too little range for an inverse.
-fn reciprocal(builder: &mut Builder<'_>, divisor: Value) -> Option<Value> {
-    let ty = Some(builder.ty(divisor)).filter(|&ty| ty == Type::f32() || ty == Type::f64())?;
-    let one = builder.float(1.0, ty);
-    Some(builder.divf(one, divisor))
+/// A reduction starts its lanes from an infinity or a NaN, which the source's `ninf` and `nnan` knew nothing of.
+fn drop_promises(ir: &mut Ir, op: Op) {
+    let Some(flags) = ir.attr(op, "fastmath") else { return };
+    let mut kept = vec!["reassoc", "nsz", "arcp", "contract", "afn"];
+    kept.retain(|flag| flags.has_flag(flag) || flags.has_flag("fast"));
+    ir.set_attr(op, "fastmath", (!kept.is_empty()).then(|| Attr::dialect("arith.fastmath", &kept.join(","))));
 }
 
 /// `value` in each of `lanes` lanes, unless it is a vector already or there is one lane.
@@ -90,7 +83,7 @@ pub(super) fn has_vector_form(ir: &Ir, op: Op, relaxed: bool) -> bool {
             | Math::IsFinite
             | Math::Fma,
         ) => true,
-        Some(_) => relaxed && !is_exact(ir, op) && crate::kernels::math::has_polynomial(ir, op),
+        Some(_) => relaxed && is_approximated(ir, op),
         None => Arith::of(ir, op).is_some_and(|kind| kind != Arith::RemF),
     };
     known
@@ -117,7 +110,7 @@ pub(in crate::kernels) struct Combiner {
 impl Combiner {
     pub fn of(ir: &Ir, previous: Value, yielded: Value) -> Option<Combiner> {
         use CombiningKind as Kind;
-        let op = ir.defining_op(yielded)?;
+        let op = ir.defining_op(yielded).filter(|&op| ir.attr(op, "roundingmode").is_none())?;
         let kind = match Arith::of(ir, op)? {
             Arith::AddF | Arith::AddI => Kind::Add,
             Arith::MulF | Arith::MulI => Kind::Mul,
@@ -145,8 +138,21 @@ impl Combiner {
     /// That of `output`, if its terms may be combined in any order.
     pub fn in_any_order(ir: &Ir, output: &Output, relaxed: bool) -> Option<Combiner> {
         let ty = ir.ty(output.yielded);
+        // Part of a product may overflow where the whole does not.
+        let is_free = |combiner: &Combiner| combiner.is_exact(ty) || (relaxed && combiner.kind != CombiningKind::Mul);
         Combiner::of(ir, output.start.value, output.yielded)
-            .filter(|combiner| (relaxed || combiner.is_exact(ty)) && combiner.identity(ty).is_some())
+            .filter(|combiner| is_free(combiner) && combiner.identity(ty).is_some())
+    }
+
+    /// The one of `ops` that makes the term, if it is a product that feeds this sum alone and can be fused into it.
+    pub fn fused_product(self, ir: &Ir, ops: &[Op], tuning: Tuning<'_>) -> Option<Op> {
+        let product = MulF::defining(ir, self.term)?.0;
+        let fuses = self.kind == CombiningKind::Add
+            && tuning.fuses(ir.ty(self.term))
+            && ir.uses(self.term).len() == 1
+            && ops.contains(&product)
+            && !is_exact(ir, product);
+        fuses.then_some(product)
     }
 
     /// Whether any order of combining gives the same bits.

@@ -1,12 +1,13 @@
 //! The code for one element or one vector of each output of a nest.
 
 use mlirc_dialects::Build;
+use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Mapping, Value};
 
 use super::body::spread;
 use super::extremes::Extreme;
 use super::lanes::Lanes;
-use super::{Access, Nest, Source, evaluate, sum_loops};
+use super::{Access, Combiner, Nest, Source, evaluate, sum_loops};
 use crate::kernels::Tuning;
 
 /// A small window, such as 3 by 3, is written out.
@@ -63,7 +64,7 @@ pub(super) fn compute_outputs(
         .map(|(result, extreme)| extreme.map_or(result, |extreme| extreme.value(builder, result)));
     let mut results: Vec<Value> = results.collect();
     for (result, point) in results.iter_mut().zip(&points) {
-        *result = finished(builder, point, lanes, *result, tuning);
+        *result = finished(builder, point, lanes, *result);
     }
     let mut writes: Vec<(&Access, Value)> = outputs().map(|output| &output.access).zip(results).collect();
     let mut lanes = lanes;
@@ -96,7 +97,7 @@ fn with_fields_loaded(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, jam
 }
 
 /// What is stored for `sum`.
-pub(super) fn finished(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, sum: Value, tuning: Tuning<'_>) -> Value {
+pub(super) fn finished(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, sum: Value) -> Value {
     let Some(finish) = &point.finish else { return sum };
     let mut mapping = Mapping::default();
     for input in &finish.inputs {
@@ -104,7 +105,7 @@ pub(super) fn finished(builder: &mut Builder<'_>, point: &Nest, lanes: Lanes, su
         mapping
             .set(input.value, if is_sum { sum } else { lanes.read(builder, &input.access, builder.ty(input.value)) });
     }
-    evaluate(builder, &finish.ops, &mut mapping, tuning.relaxed);
+    evaluate(builder, &finish.ops, &mut mapping);
     spread(builder, mapping.get(finish.yielded), lanes.count)
 }
 
@@ -135,12 +136,19 @@ pub(super) fn step(
         mapping.set(output.start.value, extreme.map_or(last, |extreme| extreme.value(builder, last)));
     }
     let first_new = builder.op_count();
-    evaluate(builder, &point.ops, &mut mapping, tuning.relaxed);
+    evaluate(builder, &point.ops, &mut mapping);
     // A sum in another order may wrap where the source's did not.
     for op in builder.ops_since(first_new) {
         builder.set_attr(op, "overflowFlags", None::<Attr>);
     }
+    let is_reduction = point.reductions.contains(&true);
     let next = point.outputs.iter().zip(last).zip(extremes).map(|((output, &last), extreme)| {
+        let sum = Combiner::of(builder, output.start.value, output.yielded).filter(|_| is_reduction);
+        if let Some(product) = sum.and_then(|sum| sum.fused_product(builder, &point.ops, tuning)) {
+            let factors = mapping.get_all(builder.operands(product));
+            let [a, b, last] = [factors[0], factors[1], last].map(|value| spread(builder, value, lanes.count));
+            return builder.fma(a, b, last);
+        }
         let Some(extreme) = extreme else { return spread(builder, mapping.get(output.yielded), lanes.count) };
         let key = extreme.key(builder, mapping.get(extreme.term));
         let key = spread(builder, key, lanes.count);

@@ -185,7 +185,7 @@ pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan
             let sum = builder.reduction(extreme.map_or(combiner.kind, |extreme| extreme.kind().1), sum, None, true);
             let sum = extreme.map_or(sum, |extreme| extreme.value(builder, sum));
             let total = builder.binary(combiner.def, start, sum);
-            let total = finished(builder, &point, Lanes::SCALAR, total, tuning);
+            let total = finished(builder, &point, Lanes::SCALAR, total);
             Lanes::SCALAR.write(builder, &output.access, total);
         }
     });
