@@ -222,13 +222,13 @@ void __mlirc_parallel_for(mlirc_loop_body *body, void *closure, int64_t count, i
   struct loop loop = {.body = body, .closure = closure, .count = count, .grain = grain,
                       .mode = get_float_mode(), .failed_at = count, .error = error};
   error->site = NULL;
-  current = &loop;
+  atomic_store_explicit(&current, &loop, memory_order_release);
   posts++;
   wake();
   work_on(&loop);
   current = NULL;
   wait_until(has_visitors, 0);
-  taken = false;
+  atomic_store_explicit(&taken, false, memory_order_release);
 }
 
 void __mlirc_pool_post(void (*drain)(void)) {

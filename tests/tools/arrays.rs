@@ -53,7 +53,10 @@ fn a_wrong_input_is_explained_and_the_old_output_survives() {
     folder.write("y.npy", "earlier");
     let data = f32_bytes(&ROWS);
     let cases: [(Vec<u8>, &[&str]); 6] = [
-        (npy(1, "<f8", false, "(1, 3)", &data), &["expected float32 of shape (?, 3)", "found float64 of shape (1, 3)"]),
+        (
+            npy(1, "<f8", false, "(1, 3)", &data),
+            &["expected float32 of shape (?, 3)", "found float64 of shape (1, 3)", ".astype('float32')"],
+        ),
         (npy(1, "<f4", false, "(3, 2)", &data), &["found float32 of shape (3, 2)"]),
         (npy(1, "<f4", false, "(3, 3)", &data), &["truncated", "expected 36 bytes", "found 24"]),
         (npy(1, "<f4", false, "(999999999999, 999999999999)", &data), &["no valid shape"]),
@@ -102,4 +105,67 @@ fn bench_makes_up_inputs_and_charges_source_ops() {
     assert_mentions(&folder.run("mlirc bench everything.mlir --profile | tail -n 25"), &["linalg.matmul"]);
     let report = folder.run("mlirc bench double.mlir --profile");
     assert_mentions(&report, &["median", "double.mlir:2", "arith.addf"]);
+}
+
+#[test]
+fn no_output_replaces_an_input_under_any_name() {
+    let folder = Folder::new();
+    folder.write("x.npy", npy(1, "<f4", false, "(2, 3)", &f32_bytes(&ROWS)));
+    folder.run("mlirc double.mlir -O0 && ln -s x.npy soft.npy && ln x.npy hard.npy && ln -s double.mlir soft.mlir");
+    let contents = || ["x.npy", "double.mlir", "double"].map(|name| folder.read(name));
+    let before = contents();
+    for line in [
+        "./double --input x.npy --output ./x.npy",
+        "./double --input x.npy --output soft.npy",
+        "./double --input soft.npy --output hard.npy",
+        "./double --input - --output x.npy < x.npy",
+        "./double --input x.npy --output - >> x.npy",
+        "./double --input x.npy --output double",
+        "mlirc run double.mlir --input x.npy --output double.mlir",
+        "mlirc run double.mlir --input x.npy --output soft.mlir",
+        "mlirc opt - -o double.mlir < double.mlir",
+        "mlirc opt double.mlir >> soft.mlir",
+        "mlirc double.mlir -L. -l:double",
+    ] {
+        folder.refuses(line, &["it is also"]);
+    }
+    assert!(before == contents());
+}
+
+#[test]
+fn a_dash_is_a_stream_of_arrays() {
+    let folder = Folder::new();
+    let ty = "tensor<6xf32>";
+    folder.write(
+        "step.mlir",
+        format!("func.func @step(%a: {ty}, %b: {ty}) -> ({ty}, {ty}) {{ %c = arith.addf %a, %b : {ty} return %b, %c : {ty}, {ty} }}"),
+    );
+    folder.write("x.npy", npy(1, "<f4", false, "(6,)", &f32_bytes(&ROWS)));
+    folder.run(
+        "cat x.npy x.npy | mlirc run step.mlir -O0 --input - --input - --output - --output - |
+         mlirc run step.mlir -O0 --input - --input - --output /dev/null --output - > y.npy",
+    );
+    assert_eq!(folder.read("y.npy")[128..], f32_bytes(&ROWS.map(|value| 3.0 * value)));
+    assert!(!folder.path("-").exists());
+    folder.refuses("mlirc run - --input - < step.mlir", &["both the program and an --input"]);
+}
+
+#[test]
+fn a_value_that_does_not_fit_is_refused() {
+    let folder = Folder::new();
+    let cases: [(&str, &str, &[u8], &str); 6] = [
+        ("i4", "|i1", &[15, 16], "16"),
+        ("i4", "|i1", &[0xF8, 0xF7], "-9"),
+        ("si4", "|i1", &[7, 8], "8"),
+        ("ui12", "<u2", &[0xFF, 0x0F, 0, 0x10], "4096"),
+        ("i1", "|b1", &[1, 2], "2"),
+        ("bf16", "<f4", &f32_bytes(&[f32::INFINITY, f32::MAX]), "3.40282e+38"),
+    ];
+    for (element, dtype, data, value) in cases {
+        folder.write("take.mlir", format!("func.func @take(%x: tensor<2x{element}>) {{ return }}"));
+        folder.write("x.npy", npy(1, dtype, false, "(2,)", data));
+        folder.refuses("mlirc run take.mlir -O0 --input x.npy", &[&format!("element 1 of 'x.npy' is {value},")]);
+    }
+    folder.write("take.mlir", "func.func @take(%x: f16) { return }");
+    folder.refuses("mlirc run take.mlir -O0 --input 65520", &["fits in f16"]);
 }

@@ -164,3 +164,22 @@ fn a_full_disk_is_an_error_and_leaves_nothing() {
     folder.refuses("mlirc run half.mlir > /dev/full", &["cannot write to standard output"]);
     assert_eq!(folder.run("mkdir out && ! (ulimit -f 1; mlirc half.mlir -o out/half) && ls -A out"), "");
 }
+
+#[test]
+fn control_bytes_never_reach_the_terminal() {
+    let folder = Folder::new();
+    let name = "a\x1b[2J\u{9b}\r.mlir";
+    let says = |status, arguments: &str, phrase| {
+        let [_, said] = folder.ends_with(status, &format!("mlirc {arguments}"));
+        assert!(said.contains(phrase) && !said.replace('\n', "").contains(char::is_control), "{said:?}");
+    };
+    says(1, &format!("check '{name}'"), r"a\1B[2J\C2\9B\0D.mlir");
+    says(2, &format!("check '--{name}'"), "unexpected argument");
+    says(1, &format!("run double.mlir -O0 --input '{name}'"), r"a\1B[2J\C2\9B\0D.mlir");
+    folder.write(name, "\"bad\\1B.op\"() : () -> () // \x1b[2J");
+    says(1, &format!("check '{name}'"), r"bad\1B.op");
+    folder.write(name, r#"func.func @main() { %no = arith.constant false cf.assert %no, "é\1B\07" return }"#);
+    for flag in ["-O0", "--interpret"] {
+        says(1, &format!("run '{name}' {flag}"), r"é\1B\07");
+    }
+}

@@ -86,3 +86,14 @@ fn large_weights_reach_the_program_in_the_targets_byte_order() {
         assert_eq!(folder.run(&line), "3\n1\n299997\n1\n");
     }
 }
+
+#[test]
+fn riscv_extensions_can_be_turned_off() {
+    let folder = Folder::new();
+    let architecture =
+        |flags| folder.run(&format!("mlirc double.mlir -O0 -S -o - --target riscv64-linux-gnu {flags} | grep rv64i"));
+    let (usual, reduced) = (architecture(""), architecture("--features=-c,-a,-m"));
+    for extension in ["_c2", "_zca", "_a2", "_zaamo", "_m2", "_zmmul"] {
+        assert!(usual.contains(extension) && !reduced.contains(extension), "{extension}: {usual}{reduced}");
+    }
+}

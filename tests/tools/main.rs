@@ -6,6 +6,8 @@ mod cross;
 mod debugging;
 mod embedding;
 mod leaks;
+mod linking;
+mod runtime;
 mod sanitizers;
 mod streaming;
 

@@ -29,7 +29,9 @@ impl Machine<'_> {
         const EDGE: usize = 3;
         let array = if ty.is_shaped() { self.snapshot(op, value)? } else { value.clone() };
         let (shape, element) = (array.shape(), if ty.element().is_index() { Type::i64() } else { ty.element() });
-        let items = self.texts(op, &array, element, result_text)?;
+        // A result has a space between the parts of a complex number, which upstream's printers lack.
+        let items: Vec<String> =
+            self.texts(op, &array, element, result_text)?.iter().map(|item| item.replace(',', ", ")).collect();
         let row = |rows: &[String], depth: usize| {
             let separator = if depth + 1 < shape.len() { format!(",\n{}", " ".repeat(depth + 1)) } else { ", ".into() };
             let is_abridged = items.len() > ABRIDGED_FROM && rows.len() > 2 * EDGE;

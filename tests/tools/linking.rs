@@ -1,0 +1,53 @@
+//! Shared libraries, the C compiler's messages, and large data.
+
+use crate::{Folder, assert_mentions};
+
+#[test]
+fn a_program_finds_its_shared_libraries_from_any_folder() {
+    let folder = Folder::new();
+    folder.write("model.mlir", "func.func @model() -> i32 { %c = arith.constant 4 : i32 return %c : i32 }");
+    folder.write("plain.c", "int plain(void) { return 3; }");
+    folder.write("main.c", "int model(void), plain(void); int main(void) { return model() + plain(); }");
+    folder.run("mkdir -p project/bin project/lib && cc -shared -fPIC plain.c -o project/lib/libplain.so");
+    folder.run("mlirc model.mlir --emit shared -o project/libmodel.so");
+    assert_mentions(&folder.run("readelf -d project/libmodel.so"), &["soname: [libmodel.so]"]);
+    let inputs = "../main.c libmodel.so lib/libplain.so";
+    folder.ends_with(7, &format!("cd project && mlirc run {inputs}"));
+    folder.run(&format!("cd project && mlirc {inputs} -o bin/app"));
+    folder.ends_with(7, "mv project moved && moved/bin/app");
+}
+
+#[test]
+fn the_c_compilers_warnings_are_shown() {
+    let folder = Folder::new();
+    folder.write("main.c", "#warning mind the gap\nint main(void) { return 0; }");
+    assert_mentions(&folder.ends_with(0, "mlirc main.c")[1], &["main.c:1:", "mind the gap"]);
+    assert_eq!(folder.ends_with(0, "mlirc double.mlir -O0")[1], "");
+}
+
+#[test]
+fn objects_link_whose_data_exceeds_2_gb_together() {
+    let folder = Folder::new();
+    let ty = "memref<1200000000xi8>";
+    folder.write(
+        "large.mlir",
+        format!(
+            r#"memref.global "private" @data : {ty} = uninitialized
+            func.func @bump(%at: index) -> i8 {{
+              %data = memref.get_global @data : {ty}
+              %one = arith.constant 1 : i8
+              %old = memref.load %data[%at] : {ty}
+              %new = arith.addi %old, %one : i8
+              memref.store %new, %data[%at] : {ty}
+              return %new : i8
+            }}"#
+        ),
+    );
+    folder.write(
+        "main.c",
+        "char a_bump(long), b_bump(long); static volatile char own;
+        int main(void) { a_bump(1199999999); return own + 10 * a_bump(1199999999) + b_bump(1199999999); }",
+    );
+    folder.run("mlirc -c large.mlir --prefix a_ -o a.o && mlirc -c large.mlir --prefix b_ -o b.o");
+    folder.ends_with(21, "mlirc run a.o b.o main.c");
+}
