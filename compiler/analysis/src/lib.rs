@@ -2,6 +2,7 @@
 //!
 //! Internal to mlirc: this API may change in any release.
 
+pub mod aliases;
 pub mod buffers;
 pub mod calls;
 pub mod dependence;

@@ -2,10 +2,25 @@
 
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{ALLOCATES, PURE, READS, VIEW};
-use mlirc_ir::{Dialect, Ir, Op, Parsed, Parser, Registry, Result, Type, check, ops};
+use mlirc_ir::{Attr, Dialect, Ir, Op, Parsed, Parser, Registry, Result, Type, check, ops};
 
 /// On a function argument: whether the function may overwrite the caller's tensor.
 pub const WRITABLE: &str = "bufferization.writable";
+/// On a function argument: what the function does with its buffer.
+pub const ACCESS: &str = "bufferization.access";
+/// On a function argument: the layout of its buffer.
+pub const BUFFER_LAYOUT: &str = "bufferization.buffer_layout";
+/// On a `memref.alloc` that the compiler made, and frees when the function returns.
+pub const UNTIL_RETURN: &str = "mlirc.until_return";
+
+/// What the attributes of a tensor argument say of whether `function` may overwrite it.
+pub fn is_marked_writable(ir: &Ir, function: Op, argument: usize) -> Option<bool> {
+    let attr = |name| crate::func::Func(function).argument_attr(ir, argument, name);
+    let writes = matches!(attr(ACCESS).and_then(Attr::as_str), Some("write" | "read-write")).then_some(true);
+    let writable = attr(WRITABLE).and_then(Attr::as_bool);
+    // A body can be made to write a copy, but a declared function does what it says.
+    if ir.entry(ir.region(function, 0)).is_some() { writable.or(writes) } else { writes.or(writable) }
+}
 
 ops! {
     Bufferization;
@@ -45,6 +60,8 @@ ops! {
     /// Says that a buffer that a call returned lies in the memory of `lender`.
     Borrow = "mlirc.borrow" => (lender: ANY_MEMREF, buffer: ANY_MEMREF) -> (result: same("buffer")) []
         { syntax: "$buffer from $lender attr-dict : type($buffer) , type($lender)", traits: PURE | VIEW }
+    /// Keeps a buffer from being freed until here, for the sake of addresses that were taken from it.
+    KeepAlive = "mlirc.keep_alive" => (buffer: ANY_MEMREF) -> () [] { syntax: MARKER }
     /// A buffer of static shape and identity layout whose two pointers are both `address`.
     BufferAt = "mlirc.buffer_at" => (address: POINTER) -> (result: MEMREF) [] { syntax: "$address attr-dict : type($result)", traits: PURE }
     /// The pointer that `memref.dealloc` would free.

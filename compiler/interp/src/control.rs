@@ -49,9 +49,21 @@ pub fn run_other(m: &mut Machine<'_>, op: Op) -> Step {
             }]
         }
         _ if builtin::Cast::of(ir, op).is_some() && ir.types(operands) == ir.result_types(op) => m.get_all(operands),
+        _ if builtin::Cast::of(ir, op).is_some() && changes_signedness(ir, op) => m.get_all(operands),
         _ => return Err(m.not_covered(op, "")),
     };
     m.give_all(op, results)
+}
+
+/// An integer is held as its bits, whatever the signedness of its type.
+fn changes_signedness(ir: &mlirc_ir::Ir, op: Op) -> bool {
+    let (&[input], &[output]) = (ir.operands(op), ir.results(op)) else { return false };
+    let (from, to) = (ir.ty(input), ir.ty(output));
+    !from.is_memref()
+        && from.element().is_int()
+        && to.element().is_int()
+        && from.element().bits() == to.element().bits()
+        && from.with_element(to.element()) == to
 }
 
 pub fn run_scf(m: &mut Machine<'_>, op: Op) -> Step {

@@ -11,6 +11,8 @@ use crate::value::{Val, for_each_position, tabulate};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
     Heap,
+    /// The buffer of a tensor, which the program may free but need not.
+    OfTensor,
     Stack,
     Global,
     Constant,
@@ -107,7 +109,7 @@ impl Machine<'_> {
     }
 
     pub fn free(&mut self, op: Op, view: &View) -> Step {
-        if view.buffer.storage != Storage::Heap {
+        if !matches!(view.buffer.storage, Storage::Heap | Storage::OfTensor) {
             return Err(self.undefined(op, "frees a buffer that is not on the heap"));
         }
         if view.buffer.freed.replace(true) {

@@ -122,14 +122,30 @@ pub fn run_bufferization(m: &mut Machine<'_>, op: Op) -> Step {
             None => m.filled(op, &result_shape(m, op, ir.operand_group(op, 0))?, Val::Unwritten)?,
         },
         Bufferization::CloneBuffer => m.allocate_copy(op, &m.operand(op, 0), Storage::Heap)?,
-        Bufferization::ToBuffer => m.allocate_copy(op, &m.operand(op, 0), Storage::Global)?,
+        Bufferization::ToBuffer => m.allocate_copy(op, &m.operand(op, 0), Storage::OfTensor)?,
         Bufferization::ToTensor => m.snapshot(op, &m.operand(op, 0))?,
         Bufferization::Materialize => {
             let mut dest = m.operand(op, 1);
             m.copy(op, &m.operand(op, 0), &mut dest).map(|()| dest)?
         }
         Bufferization::DeallocTensor => return Ok(()),
-        Bufferization::Dealloc => return Err(m.not_covered(op, "")),
+        Bufferization::Dealloc => return dealloc(m, bufferization::Dealloc(op)),
     };
     m.give_all(op, vec![value])
+}
+
+fn dealloc(m: &mut Machine<'_>, dealloc: bufferization::Dealloc) -> Step {
+    let (ir, op, mut owned) = (m.ir, dealloc.0, std::collections::BTreeMap::new());
+    for (buffer, condition) in dealloc.buffers(ir).into_iter().zip(dealloc.conditions(ir)) {
+        if m.int(op, condition)? != 0 {
+            let view = m.view(op, buffer)?;
+            owned.insert(view.buffer.number, view);
+        }
+    }
+    let retained: Vec<usize> =
+        dealloc.retained(ir).into_iter().map(|buffer| Ok(m.view(op, buffer)?.buffer.number)).collect::<Step<_>>()?;
+    for (_, view) in owned.iter().filter(|entry| !retained.contains(entry.0)) {
+        m.free(op, view)?;
+    }
+    m.give_all(op, retained.iter().map(|number| Val::wrapped(owned.contains_key(number).into(), 1)).collect())
 }

@@ -9,6 +9,7 @@ mod kernels;
 mod memory;
 mod nests;
 mod networks;
+mod ownership;
 mod products;
 mod scalars;
 mod tensors;
@@ -103,6 +104,8 @@ pub const KERNELS: Family =
 pub const NETWORKS: Family =
     Family { name: "networks", groups: &[(2, networks::ALL), (1, kernels::ALL)], length: 2, ..BASE };
 pub const EVERYTHING: Family = Family { name: "everything", groups: MIXED, raises: true, ..BASE };
+pub const OWNERSHIP: Family =
+    Family { name: "ownership", groups: &[(8, ownership::ALL), (1, control::REGIONS)], length: 8, ..BASE };
 pub const LARGE_NESTS: Family = Family { name: "large-nests", large: true, ..NESTS };
 pub const LARGE_KERNELS: Family =
     Family { name: "large-kernels", groups: &[(3, kernels::ALL), (2, products::ALL)], length: 4, large: true, ..BASE };

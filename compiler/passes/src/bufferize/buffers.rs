@@ -1,6 +1,7 @@
 //! Making and copying the compiler's own buffers.
 
 use mlirc_dialects::Build;
+use mlirc_dialects::bufferization::UNTIL_RETURN;
 use mlirc_dialects::memref::{self, MemRefBuild};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, DYNAMIC, Mixed, Type, Value};
@@ -8,14 +9,18 @@ use mlirc_ir::{Attr, Builder, DYNAMIC, Mixed, Type, Value};
 /// Who frees a new buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Owner {
+    /// The compiler, after its last use.
     Compiler,
+    /// The compiler, when the function returns.
+    Function,
     User,
 }
 
-fn allocate(builder: &mut Builder<'_>, ty: Type, sizes: &[Value], owner: Owner) -> Value {
+pub(super) fn allocate(builder: &mut Builder<'_>, ty: Type, sizes: &[Value], owner: Owner) -> Value {
     let buffer = builder.owned_alloc_of(ty, sizes);
-    if let Some(op) = builder.defining_op(buffer).filter(|_| owner == Owner::User) {
+    if let Some(op) = builder.defining_op(buffer).filter(|_| owner != Owner::Compiler) {
         builder.set_attr(op, memref::OWNED, None);
+        builder.set_attr(op, UNTIL_RETURN, (owner == Owner::Function).then(Attr::unit));
     }
     buffer
 }

@@ -1,7 +1,6 @@
 //! How tensors cross calls. A callee borrows its arguments, and may overwrite those that it says it does.
 
-use mlirc_dialects::{asynchronous, eh, func};
-use mlirc_ir::{Attr, Ir, Op, Symbols, Value, traits};
+use mlirc_ir::{Attr, Ir, Op, traits};
 
 /// On a function: the [`Origin`] of each result, for the rewrite. Without it all are fresh.
 const RETURNS: &str = "mlirc.returns";
@@ -49,30 +48,6 @@ impl Origin {
 
     pub fn forget(ir: &mut Ir, function: Op) {
         ir.set_attr(function, RETURNS, None);
-    }
-}
-
-/// A call of any kind.
-pub(super) struct Call {
-    /// `None` if the callee is a value.
-    pub callee: Option<Op>,
-    /// Where the arguments are among the operands.
-    pub arguments: std::ops::Range<usize>,
-    pub results: Vec<Value>,
-}
-
-impl Call {
-    pub fn of(ir: &Ir, op: Op, symbols: &Symbols) -> Option<Call> {
-        let callee = || symbols.resolve(ir, op, ir.attr(op, "callee")?);
-        if let Some(invoke) = eh::Invoke::of(ir, op) {
-            let results = ir.args(ir.successors(op)[0])[..invoke.results(ir).len()].to_vec();
-            Some(Call { callee: callee(), arguments: ir.operand_range(op, 0), results })
-        } else if func::Call::of(ir, op).is_some() || asynchronous::Call::of(ir, op).is_some() {
-            Some(Call { callee: callee(), arguments: ir.operand_range(op, 0), results: ir.results(op).to_vec() })
-        } else {
-            func::CallIndirect::of(ir, op)?;
-            Some(Call { callee: None, arguments: ir.operand_range(op, 1), results: ir.results(op).to_vec() })
-        }
     }
 }
 

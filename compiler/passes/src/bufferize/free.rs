@@ -7,6 +7,7 @@
 
 use std::collections::BTreeSet;
 
+use mlirc_analysis::calls::functions_under_recursion;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::bufferization::{AllocationOf, BufferAt, HandOver, Ownership};
 use mlirc_dialects::llvm::LlvmBuild;
@@ -14,26 +15,30 @@ use mlirc_dialects::{Build, eh, memref};
 use mlirc_ir::{Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Type, Value};
 
 use super::owners::{Owners, is_owned_alloc, lenders, makes_owner};
+use super::until_return::free_on_return;
 use super::workspace::Plan;
 use crate::Context;
 
 pub(super) fn free_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let mut declared = FxHashSet::default();
+    let recursive = functions_under_recursion(ir, root);
     for function in ir.functions(root) {
         let ops = ir.walk(function);
         if ops.iter().any(|&op| makes_owner(ir, op)) {
             let owners = Owners::new(ir, function);
-            let plan = Plan::new(ir, function, &owners, context.target);
+            let plan = Plan::new(ir, function, &owners, recursive.contains(&function), context.target);
             let planned = plan.buffers(ir);
             Releases { owners: &owners, planned, pointers: FxHashMap::default() }.insert(ir);
             plan.carry_out(ir, function, &mut declared);
         }
+        free_on_return(ir, function, &ops);
         for op in ops {
             match Ownership::of(ir, op) {
                 Some(Ownership::Adopt | Ownership::HandOver | Ownership::Borrow) => {
                     let buffer = ir.operands(op)[ir.operands(op).len() - 1];
                     ir.replace_op(op, &[buffer]);
                 }
+                Some(Ownership::KeepAlive) => ir.erase(op),
                 _ if is_owned_alloc(ir, op) => ir.set_attr(op, memref::OWNED, None),
                 _ => {}
             }

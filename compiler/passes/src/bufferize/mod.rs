@@ -11,6 +11,7 @@ mod outline;
 mod owners;
 mod prepare;
 mod rewrite;
+mod until_return;
 mod workspace;
 
 pub(crate) use buffers::{Owner, duplicate};

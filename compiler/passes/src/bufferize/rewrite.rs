@@ -1,6 +1,7 @@
 //! Replaces each tensor by its buffer. The analysis has run, so every write happens in place.
 
 use mlirc_analysis::buffers::viewed_root;
+use mlirc_analysis::calls::Call;
 use mlirc_dialects::bufferizable::{self, Access};
 use mlirc_dialects::bufferization::{Adopt, AllocTensor, Borrow, Bufferization, HandOver, ToBuffer};
 use mlirc_dialects::linalg::Kernel;
@@ -10,11 +11,11 @@ use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{ExpandShape, Tensor, TensorBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, eh};
-use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Result, Symbols, Type, TypeKind, Value, traits};
+use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Mixed, Op, Result, Symbols, Type, TypeKind, Value, traits};
 
-use super::analyze::{IN_PLACE, buffer_escapes};
-use super::buffers::{Owner, densify, duplicate};
-use super::calls::{Call, Origin, is_return};
+use super::analyze::{IN_PLACE, owner_of_copy};
+use super::buffers::{Owner, allocate, densify, duplicate};
+use super::calls::{Origin, is_return};
 use super::constants::Constants;
 use super::layouts::{self, cast_type, collapsed_view, dropped, groups, plain};
 use super::outline::{Outline, slot, tensor_operands, tensors, touches_tensors};
@@ -339,8 +340,20 @@ fn to_buffer(builder: &mut Builder<'_>, op: ToBuffer) -> Result<Value> {
             && own.memory_space() == space
             && strides.iter().zip(&given.0).chain([(&offset, &given.1)]).all(holds)
     };
-    let buffer = if buffer_escapes(builder, op) {
-        duplicate(builder, source, space, Owner::User)
+    let (owner, dense) = (owner_of_copy(builder, op), own.dense_memref(space));
+    let is_fixed = match wanted.strides_and_offset() {
+        Some((strides, offset)) => strides.iter().chain([&offset]).all(|&entry| entry >= 0),
+        None => wanted.layout().and_then(Attr::as_map).is_some_and(|map| map.symbols == 0),
+    };
+    let has_own_layout =
+        wanted.layout().is_some() && is_fixed && wanted.strides_and_offset() != dense.strides_and_offset();
+    let buffer = if has_own_layout && (owner.is_some() || !wanted.strides_and_offset().is_some_and(promises_no_more)) {
+        let sizes = Mixed::split(&builder.memref_dims(source)).0;
+        let copy = allocate(builder, wanted, &sizes, owner.unwrap_or(Owner::Compiler));
+        builder.copy(source, copy);
+        copy
+    } else if let Some(owner) = owner {
+        duplicate(builder, source, space, owner)
     } else if wanted.strides_and_offset().is_some_and(promises_no_more) {
         source
     } else {

@@ -16,6 +16,8 @@ const RELEASE: &str = "__mlirc_workspace_release";
 const ALIGNMENT: u64 = 64;
 const LARGEST_ON_STACK: u64 = 1 << 10;
 const STACK_BUDGET: u64 = 4 << 10;
+/// For a function whose frame may be on the stack many times.
+const RECURSIVE_STACK_BUDGET: u64 = 64;
 /// A larger buffer is allocated only on the paths that need it.
 const LARGEST_PLANNED: u64 = 1 << 28;
 
@@ -31,9 +33,10 @@ impl Plan {
         self.on_stack.iter().chain(self.offsets.iter().map(|entry| &entry.0)).map(|&op| ir.result(op)).collect()
     }
 
-    pub fn new(ir: &Ir, function: Op, owners: &Owners, target: &Target) -> Plan {
+    pub fn new(ir: &Ir, function: Op, owners: &Owners, is_recursive: bool, target: &Target) -> Plan {
         let (data, lifetimes) = (layout::at_or_above(ir, function, target), lifetimes(ir, function, owners));
         let (mut plan, mut stack, mut events) = (Plan::default(), 0, Vec::new());
+        let budget = if is_recursive { RECURSIVE_STACK_BUDGET } else { STACK_BUDGET };
         for &owner in
             owners.all.iter().filter(|&&owner| owners.group(owner).is_none() && !owners.leaving.contains(&owner))
         {
@@ -49,10 +52,11 @@ impl Plan {
                 continue;
             };
             let (bytes, (first, last)) = (bytes.max(1).next_multiple_of(ALIGNMENT), lifetimes[&owner]);
-            if bytes <= LARGEST_ON_STACK && stack + bytes <= STACK_BUDGET {
+            if bytes <= LARGEST_ON_STACK && stack + bytes <= budget {
                 stack += bytes;
                 plan.on_stack.push(alloc);
-            } else {
+            } else if !is_recursive || bytes > LARGEST_ON_STACK {
+                // In a recursion a small one stays on the heap, since a workspace takes a page at each level.
                 events.extend([(first, false, alloc, bytes), (last, true, alloc, bytes)]);
             }
         }

@@ -8,6 +8,7 @@ use mlirc_dialects::scf::{self, ScfBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_ir::{Builder, DYNAMIC, InsertPoint, Ir, Mapping, Mixed, Op, Result, Type, Value};
 
+use super::held_handles;
 use crate::Context;
 use crate::conversion::{Conversion, Failure, Outcome, Rewriter};
 
@@ -15,7 +16,15 @@ use crate::conversion::{Conversion, Failure, Outcome, Rewriter};
 const LONG_ROW: i64 = 64;
 
 pub(super) fn expand_buffer_ops(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
-    Conversion::new(&is_legal, &[&expand]).run(ir, root)
+    let owns_handles = held_handles::are_all_known(ir, root);
+    if owns_handles {
+        held_handles::release_with_stack_buffers(ir, root);
+    }
+    Conversion::new(&is_legal, &[&expand]).run(ir, root)?;
+    if owns_handles {
+        held_handles::release_with_elements(ir, root);
+    }
+    Ok(())
 }
 
 fn is_legal(ir: &Ir, op: Op) -> bool {

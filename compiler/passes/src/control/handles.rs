@@ -83,7 +83,7 @@ fn count_in_block(ir: &mut Ir, block: Block, live_in: &LiveIn) {
         // Calls and new tasks give references of their own; any other op gives one that it found.
         let is_fresh = asynchronous::Load::of(ir, op).is_none() && !ir.has_trait(op, traits::KNOWN_EFFECTS);
         adjust(&mut Builder::after(ir, op), if is_fresh { &[] } else { &results }, &dying);
-        // Memory is not followed, so what is stored there is kept for good.
+        // The element of a memref owns a reference too.
         if ir.has_trait(op, traits::WRITES) {
             adjust(&mut Builder::before(ir, op), &operands, &[]);
         }

@@ -6,6 +6,7 @@ mod error_edges;
 mod fallible;
 mod flatten;
 mod handles;
+mod held_handles;
 mod modules;
 mod outline;
 mod parallel;
@@ -17,7 +18,6 @@ pub(crate) use fallible::{Fallible, Source};
 pub(crate) use flatten::HOT;
 pub use flatten::flatten_regions;
 use outline::Outliner;
-pub(crate) use outline::distinct_object;
 pub(crate) use parallel::ITERATION_WORK;
 pub(crate) use work::saturating_product;
 

@@ -1,9 +1,9 @@
 //! Moves the body of an op into a private function of its own.
 
-use mlirc_analysis::buffers::viewed_root;
+use mlirc_analysis::aliases::distinct_object;
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::memref::MemRef;
-use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Symbols, Type, Value, ValueDef, traits};
+use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Symbols, Type, Value, traits};
 
 use super::modules::LAYOUT_SPEC;
 
@@ -100,19 +100,4 @@ fn unaliased(ir: &Ir, op: Op, captures: &[Value]) -> Vec<bool> {
     let mut seen = FxHashSet::default();
     let shared: FxHashSet<Value> = objects.iter().flatten().copied().filter(|&object| !seen.insert(object)).collect();
     objects.iter().map(|object| object.is_some_and(|object| !shared.contains(&object))).collect()
-}
-
-/// The buffer that `memref` is a view of, if no other such buffer overlaps it.
-pub(crate) fn distinct_object(ir: &Ir, memref: Value) -> Option<Value> {
-    let base = viewed_root(ir, memref);
-    let is_distinct = match ir.value_def(base) {
-        ValueDef::Result(op, _) => {
-            matches!(MemRef::of(ir, op), Some(MemRef::Alloc | MemRef::Alloca))
-        }
-        ValueDef::Argument(block, index) => {
-            ir.is_entry(block) && Func::of(ir, ir.owner(block)?)?.argument_attr(ir, index, NOALIAS).is_some()
-        }
-        ValueDef::Detached => false,
-    };
-    is_distinct.then_some(base)
 }

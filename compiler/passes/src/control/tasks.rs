@@ -3,19 +3,27 @@
 //! A task waits for its own dependencies, so the runtime keeps no graph. An `async.func` becomes a
 //! function that runs its body as a task at once, which defers its errors to the await.
 
-use mlirc_analysis::buffers::viewed_root;
+use mlirc_analysis::aliases::Aliases;
 use mlirc_dialects::asynchronous::{self, AT_ONCE, Async, FREES, payload, token_type};
-use mlirc_dialects::memref::{self, MemRef};
 use mlirc_dialects::scf::{self, ScfBuild};
 use mlirc_dialects::{Build, eh, func};
-use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Result, Type, Value};
+use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Result, Value};
 
 use super::Outliner;
 use crate::Context;
 
 pub(super) fn outline_tasks(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     let ops = ir.walk(root);
-    let frees_buffers = ops.iter().any(|&op| ir.attr(op, memref::OWNED).is_some());
+    let tasks: Vec<Op> = ops.iter().copied().filter(|&op| asynchronous::Execute::of(ir, op).is_some()).collect();
+    if !tasks.is_empty() {
+        // The compiler frees its buffers after their last use here, and cannot see one in a task.
+        let aliases = Aliases::new(ir, root);
+        for task in tasks {
+            if ir.captures(task).into_iter().any(|value| aliases.is_managed(value)) {
+                ir.set_attr(task, AT_ONCE, Attr::unit());
+            }
+        }
+    }
     let mut outliner = Outliner::new(ir, root);
     for op in ops.into_iter().rev() {
         let Some(kind) = Async::of(ir, op) else { continue };
@@ -26,11 +34,7 @@ pub(super) fn outline_tasks(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Resul
                 builder.call(asynchronous::Call(op).callee(builder).as_symbol().unwrap_or_default(), &operands, &types)
             }
             Async::Execute => {
-                // The compiler frees its buffers after their last use here, and cannot see one in a task.
-                let may_be_freed = |&value: &Value| {
-                    frees_buffers && holds_buffer(builder.ty(value)) && !is_users_buffer(builder, value)
-                };
-                let at_once = builder.attr(op, AT_ONCE).is_some() || builder.captures(op).iter().any(may_be_freed);
+                let at_once = builder.attr(op, AT_ONCE).is_some();
                 spawn(builder, &mut outliner, op, at_once)
             }
             Async::Func => {
@@ -42,17 +46,6 @@ pub(super) fn outline_tasks(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Resul
         ir.replace_op(op, &results);
     }
     Ok(())
-}
-
-fn holds_buffer(ty: Type) -> bool {
-    payload(ty).unwrap_or(ty).is_memref()
-}
-
-fn is_users_buffer(ir: &Ir, memref: Value) -> bool {
-    ir.defining_op(viewed_root(ir, memref)).is_some_and(|op| {
-        matches!(MemRef::of(ir, op), Some(MemRef::Alloc | MemRef::Alloca | MemRef::GetGlobal))
-            && ir.attr(op, memref::OWNED).is_none()
-    })
 }
 
 /// Raises the error of the task or group, or gives its value if it has one.

@@ -1,9 +1,9 @@
 //! Turns large strided copies, such as into a padded tensor, into structured ops, which are vectorised and threaded.
 
-use mlirc_analysis::buffers::{is_parameter, viewed_root};
+use mlirc_analysis::aliases::are_apart;
 use mlirc_dialects::linalg::build_generic;
-use mlirc_dialects::memref::{Alloc, CopyOp, GetGlobal, layouts};
-use mlirc_ir::{AffineMap, Attr, Builder, Ir, Op, Result, Value};
+use mlirc_dialects::memref::{CopyOp, layouts};
+use mlirc_ir::{AffineMap, Attr, Builder, Ir, Op, Result};
 
 use super::DISJOINT;
 use super::nest::is_lane_type;
@@ -32,12 +32,4 @@ pub(super) fn copies_to_kernels(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> R
         }
     }
     Ok(())
-}
-
-/// Whether the target is part of a buffer that this function made, and the source surely is not.
-fn are_apart(ir: &Ir, source: Value, target: Value) -> bool {
-    let (from, to) = (viewed_root(ir, source), viewed_root(ir, target));
-    let is_known =
-        is_parameter(ir, from) || Alloc::defining(ir, from).is_some() || GetGlobal::defining(ir, from).is_some();
-    is_known && from != to && Alloc::defining(ir, to).is_some()
 }

@@ -1,5 +1,6 @@
 //! The test at run time that picks between the new order and the source's.
 
+use mlirc_analysis::aliases::are_apart;
 use mlirc_analysis::dependence::{Array, Nest, Sum, position_in_box};
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::{Build, memref};
@@ -7,7 +8,7 @@ use mlirc_ir::{Builder, DataLayout, Type, Value};
 
 use super::schedule::FEWEST_POINTS;
 use super::values::{Vars, offset};
-use crate::control::{distinct_object, saturating_product};
+use crate::control::saturating_product;
 
 /// Whether no memref that is written overlaps another, and there is enough to do. `None` if that is known.
 pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, layout: &DataLayout) -> Option<Value> {
@@ -27,9 +28,7 @@ pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, layout: &DataLayou
     let mut spans = vec![None; memrefs.len()];
     for (second, &(b, writes_b)) in memrefs.iter().enumerate() {
         for (first, &(a, writes_a)) in memrefs[..second].iter().enumerate() {
-            let are_distinct =
-                distinct_object(builder, a).zip(distinct_object(builder, b)).is_some_and(|(a, b)| a != b);
-            if (writes_a || writes_b) && !are_distinct {
+            if (writes_a || writes_b) && !are_apart(builder, a, b) {
                 let [a, b] =
                     [first, second].map(|at| *spans[at].get_or_insert_with(|| span(builder, memrefs[at].0, layout)));
                 let (below, above) =

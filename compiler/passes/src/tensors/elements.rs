@@ -13,7 +13,18 @@ use super::shapes::shape_of;
 
 /// A selection of one whole tensor is not elementwise: it needs no new buffer.
 pub(super) fn is_elementwise(ir: &Ir, op: Op) -> bool {
-    ir.has_trait(op, traits::ELEMENTWISE) && ir.ty(ir.operand(op, 0)).is_tensor()
+    (ir.has_trait(op, traits::ELEMENTWISE) && ir.ty(ir.operand(op, 0)).is_tensor()) || changes_signedness(ir, op)
+}
+
+/// Whether `op` is a cast between tensors of integers of one width.
+fn changes_signedness(ir: &Ir, op: Op) -> bool {
+    let (Some(_), &[input], &[output]) = (builtin::Cast::of(ir, op), ir.operands(op), ir.results(op)) else {
+        return false;
+    };
+    let (from, to) = (ir.ty(input), ir.ty(output));
+    [from, to].iter().all(|ty| ty.is_tensor() && ty.element().is_int())
+        && from.element().bits() == to.element().bits()
+        && from.shape_is_compatible(to)
 }
 
 pub(super) fn map(builder: &mut Builder<'_>, op: Op) -> Vec<Value> {

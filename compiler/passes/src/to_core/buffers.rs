@@ -1,17 +1,16 @@
 //! Lowers the ops that make, free and copy whole buffers.
 
+use mlirc_dialects::Build;
 use mlirc_dialects::affine::AffineBuild;
 use mlirc_dialects::arith::{self, IntPredicate};
 use mlirc_dialects::llvm::{Linkage, LlvmBuild};
 use mlirc_dialects::memref::{self, MemRef, layouts};
-use mlirc_dialects::{Build, asynchronous, func};
-use mlirc_ir::{
-    AffineExpr, AffineKind, AffineOp, Attr, AttrKind, Builder, DYNAMIC, InsertPoint, Ir, Mixed, Op, Type, Value, traits,
-};
+use mlirc_ir::{AffineExpr, AffineKind, AffineOp, Attr, AttrKind, Builder, DYNAMIC, Mixed, Op, Type, Value};
 
 use super::Lowering;
 use super::descriptor::{Descriptor, is_fully_static};
 use super::runtime::spill;
+use super::stack::KEPT;
 use crate::conversion::{Failure, Outcome, Rewriter};
 
 /// Globals this large start on a cache line.
@@ -71,10 +70,10 @@ impl Lowering<'_> {
         } else {
             let count = factors.into_iter().fold(Mixed::Static(1), |count, factor| self.mul(rewriter, count, factor));
             let count = self.value(rewriter, count);
-            rewriter.llvm_alloca(element, count, Some(alignment))
+            take_stack(rewriter, op, element, count, Some(alignment))
         };
         let descriptor = Descriptor { allocated: address, aligned: address, offset, sizes, strides };
-        let fields = self.fields_of(rewriter, &descriptor, ty, false)?;
+        let fields = self.fields_of(rewriter, &descriptor, ty)?;
         rewriter.replace_each(op, [fields]);
         Ok(())
     }
@@ -219,6 +218,20 @@ impl Lowering<'_> {
     }
 }
 
+/// An `llvm.alloca` on behalf of `op`.
+pub(super) fn take_stack(
+    builder: &mut Builder<'_>,
+    op: Op,
+    element: Type,
+    count: Value,
+    alignment: Option<u64>,
+) -> Value {
+    let (address, kept) = (builder.llvm_alloca(element, count, alignment), builder.attr(op, KEPT));
+    let alloca = builder.defining_op(address).expect("an alloca");
+    builder.set_attr(alloca, KEPT, kept);
+    address
+}
+
 /// The product as an `i64`, or all ones if it overflows, which no allocation can give.
 fn checked_product(builder: &mut Builder<'_>, factors: &[Mixed]) -> Value {
     let known: Vec<i64> = Mixed::statics(factors).into_iter().filter(|&factor| factor != DYNAMIC).collect();
@@ -261,38 +274,4 @@ fn range(expr: AffineExpr, shape: &[i64]) -> Option<(i64, i64)> {
             corners.into_iter().min().zip(corners.into_iter().max())
         }
     }
-}
-
-/// Moves stack buffers of static size to the entry block, where LLVM can keep them in registers and a
-/// loop does not pile them up. One that may be reached after its op has run again stays.
-pub(super) fn hoist_stack_buffers(ir: &mut Ir, function: Op) {
-    for op in ir.walk(function) {
-        if memref::Alloca::of(ir, op).is_some() && ir.operands(op).is_empty() && !escapes(ir, ir.result(op)) {
-            ir.move_op(op, InsertPoint::start(ir, ir.body(function)));
-        }
-    }
-}
-
-/// Whether `memref` or a view of it may be reached other than through these values.
-pub(super) fn escapes(ir: &Ir, memref: Value) -> bool {
-    let mut pending = vec![memref];
-    while let Some(value) = pending.pop() {
-        for slot in ir.uses(value) {
-            let is_buffer = |value: &Value| ir.ty(*value).is_memref();
-            let holds_buffers = |value: &Value| is_buffer(value) && ir.ty(*value).element().is_memref();
-            let is_access = ir.has_trait(slot.op, traits::READS | traits::WRITES)
-                || matches!(MemRef::of(ir, slot.op), Some(MemRef::Dim | MemRef::Rank));
-            let only_borrows =
-                is_access || func::Call::of(ir, slot.op).is_some() || asynchronous::Launch::of(ir, slot.op).is_some();
-            if ir.has_trait(slot.op, traits::VIEW) {
-                pending.push(ir.result(slot.op));
-            } else if !only_borrows
-                || ir.results(slot.op).iter().any(is_buffer)
-                || ir.operands(slot.op).iter().any(|other| *other != value && holds_buffers(other))
-            {
-                return true;
-            }
-        }
-    }
-    false
 }

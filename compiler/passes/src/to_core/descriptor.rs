@@ -135,14 +135,12 @@ impl Lowering<'_> {
         Ok(Descriptor::from_fields(ty, &fields))
     }
 
-    /// The fields of `descriptor` as a value of type `ty`. For an unranked type it is put on the stack: in
-    /// new room each time if it `outlives` the next run of this code.
+    /// The fields of `descriptor` as a value of type `ty`. For an unranked type it is put in a slot of the frame.
     pub(super) fn fields_of(
         &self,
         builder: &mut Builder<'_>,
         descriptor: &Descriptor,
         ty: Type,
-        outlives: bool,
     ) -> Outcome<Vec<Value>> {
         if !ty.is_unranked() {
             let open = descriptor.entries().into_iter().zip(static_entries(ty)).filter(|entry| entry.1 == DYNAMIC);
@@ -155,9 +153,7 @@ impl Lowering<'_> {
             self.pack_descriptor(builder, descriptor)?,
             self.value(builder, Mixed::Static(descriptor.sizes.len() as i64)),
         );
-        let (packed_type, one) = (builder.ty(packed), builder.int(1, Type::i32()));
-        let slot =
-            if outlives { builder.llvm_alloca(packed_type, one, None) } else { entry_slot(builder, packed_type) };
+        let slot = entry_slot(builder, builder.ty(packed));
         builder.llvm_store(packed, slot, None);
         Ok(vec![rank, slot])
     }

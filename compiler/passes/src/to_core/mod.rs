@@ -10,6 +10,7 @@ mod errors;
 mod printing;
 mod runtime;
 mod scalars;
+mod stack;
 mod threads;
 mod types;
 mod views;
@@ -47,6 +48,7 @@ struct Lowering<'a> {
 }
 
 fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    stack::plan(ir, root);
     let runtime = Runtime::new(ir, root);
     for symbol in ir.ops(ir.body(root)).collect::<Vec<_>>() {
         let types = Types::new(layout::at_or_above(ir, symbol, context.target));
@@ -62,7 +64,7 @@ impl Lowering<'_> {
         remove_casts(ir, symbol);
         // The types that become one other type change in place. Only memrefs need bridging casts.
         self.convert_scalars(ir, symbol)?;
-        buffers::hoist_stack_buffers(ir, symbol);
+        let first_new = ir.op_count();
         let fields = |ty| self.types.fields(ty);
         let casts: Vec<Op> = ir.walk(symbol).into_iter().filter(|&op| Cast::of(ir, op).is_some()).collect();
         for cast in casts {
@@ -75,7 +77,9 @@ impl Lowering<'_> {
             false => self.lower(rewriter, op),
         };
         let is_legal = |ir: &Ir, op| (op != symbol || is_converted.get()) && is_core(ir, op);
-        Conversion::new(&is_legal, &[&pattern]).with_types(&fields).run(ir, symbol)
+        Conversion::new(&is_legal, &[&pattern]).with_types(&fields).run(ir, symbol)?;
+        stack::reuse_slots(ir, symbol, first_new);
+        Ok(())
     }
 
     fn lower(&self, rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {

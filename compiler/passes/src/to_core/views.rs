@@ -8,7 +8,7 @@ use mlirc_dialects::views::{self, Slice, without_dropped};
 use mlirc_ir::{Builder, DYNAMIC, InsertPoint, Mixed, Op, Type, Value};
 
 use super::Lowering;
-use super::buffers::escapes;
+use super::buffers::take_stack;
 use super::descriptor::{Descriptor, is_fully_static};
 use crate::conversion::{Failure, Outcome, Rewriter};
 
@@ -70,6 +70,9 @@ impl Lowering<'_> {
         let (source, result) = (operands[0], result.ok_or(Failure::GaveUp)?);
         let ty = rewriter.ty(result);
         let view = match kind {
+            MemRef::Cast if rewriter.ty(source).is_unranked() && ty.is_unranked() => {
+                return self.copy_descriptor(rewriter, op);
+            }
             MemRef::Cast if rewriter.ty(source).is_unranked() => {
                 let address = rewriter.converted(source)?[1];
                 self.load_descriptor(rewriter, address, ty)?
@@ -80,9 +83,22 @@ impl Lowering<'_> {
                 self.view_of(rewriter, op, kind, from)?
             }
         };
-        let outlives = ty.is_unranked() && escapes(rewriter, result);
-        let fields = self.fields_of(rewriter, &view, ty, outlives)?;
+        let fields = self.fields_of(rewriter, &view, ty)?;
         rewriter.replace_each(op, [fields]);
+        Ok(())
+    }
+
+    /// A poison value has no descriptor, and neither has its copy.
+    fn copy_descriptor(&self, rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
+        let source = rewriter.operand(op, 0);
+        let (fields, null) = (rewriter.converted(source)?, rewriter.llvm_zero(Type::ptr()));
+        let (bytes, nothing) = (self.descriptor_bytes(rewriter, fields[0]), rewriter.zero(Type::i64()));
+        let is_missing = rewriter.llvm_icmp(IntPredicate::Eq, fields[1], null);
+        let bytes = rewriter.select(is_missing, nothing, bytes);
+        let copy = take_stack(rewriter, op, Type::i8(), bytes, self.types.layout.align_of(Type::i64()));
+        rewriter.memmove(copy, fields[1], bytes);
+        let copy = rewriter.llvm_select(is_missing, null, copy);
+        rewriter.replace_each(op, [[fields[0], copy]]);
         Ok(())
     }
 

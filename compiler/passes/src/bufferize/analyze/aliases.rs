@@ -11,6 +11,8 @@ pub(super) struct Class {
     /// Those defined so far that may still be read.
     pub members: Vec<Value>,
     pub is_read_only: bool,
+    /// Whether code outside the function can look at the buffer.
+    pub is_visible: bool,
     /// The function's arguments that it holds.
     pub arguments: Vec<usize>,
     /// Where a loop last took the buffer. Tensors from before then may no longer be in it alone.
@@ -52,6 +54,7 @@ impl Aliases {
         class.members.extend(absorbed.members);
         class.arguments.extend(absorbed.arguments);
         class.is_read_only |= absorbed.is_read_only;
+        class.is_visible |= absorbed.is_visible;
         class.spent_at = class.spent_at.max(absorbed.spent_at);
         class.size += absorbed.size + 1;
     }

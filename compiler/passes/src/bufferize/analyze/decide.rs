@@ -4,8 +4,9 @@
 //! afterwards. A loop that writes what it carries takes the buffer for itself, on entry and on each
 //! way round, so one walk is enough.
 
+use mlirc_analysis::calls::Call;
 use mlirc_dialects::bufferizable::{self, Access};
-use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
+use mlirc_dialects::bufferization::{Materialize, ToBuffer, ToTensor};
 use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{self, Tensor};
 use mlirc_dialects::views::Slice;
@@ -15,7 +16,7 @@ use super::aliases::Aliases;
 use super::liveness::Liveness;
 use super::roles::{Roles, roles};
 use super::{Plan, Program, Reason, Summary};
-use crate::bufferize::calls::{Call, Origin, is_return};
+use crate::bufferize::calls::{Origin, is_return};
 use crate::bufferize::outline::{Outline, operand, repeats, slot, tensor_operands, tensors};
 
 pub(super) struct Walk<'a> {
@@ -59,6 +60,7 @@ pub(super) fn decide(ir: &Ir, program: &Program, outline: &Outline) -> (Plan, Su
     {
         let class = walk.aliases.class(argument);
         class.is_read_only = program.may_write_argument(ir, function, number) == Some(false);
+        class.is_visible = true;
         class.arguments.push(number);
         walk.origins.push((argument, Origin::Argument(number)));
     }
@@ -149,6 +151,9 @@ impl Walk<'_> {
 
     fn write(&mut self, slot: Use, reads: bool) {
         let dest = operand(self.ir, slot);
+        if Materialize::of(self.ir, slot.op).is_some() && self.materialize(slot) {
+            return;
+        }
         match self.obstacle(slot, reads).or_else(|| self.rival(slot)) {
             Some(reason) if reads => self.copy(slot, reason),
             Some(_) => {
@@ -165,6 +170,38 @@ impl Walk<'_> {
                 }
             }
         }
+    }
+
+    /// Where others can see the destination's buffer, the data must land in it, and whatever is in the way is copied
+    /// instead. Returns whether it does land.
+    fn materialize(&mut self, written: Use) -> bool {
+        let (ir, op, dest) = (self.ir, written.op, operand(self.ir, written));
+        // A loop that carries tensors may bring an earlier result round, which this walk has not seen yet.
+        let carries_tensors = |outer: Op| {
+            let blocks = ir.regions(outer).iter().flat_map(|&region| ir.blocks(region));
+            let mut later = blocks.filter(|&block| outer != self.outline.ops[0] || !ir.is_entry(block));
+            later.any(|block| tensors(ir, ir.args(block)).next().is_some())
+        };
+        let may_come_round = ir.is_used(ir.result(op))
+            && ir.defining_block(dest) != ir.block_of(op)
+            && ir.ancestors(op).take_while(|&outer| ir.contains(self.outline.ops[0], outer)).any(carries_tensors);
+        let class = self.aliases.class(dest);
+        if !class.is_visible || class.is_read_only || class.spent_at > 0 || may_come_round {
+            return false;
+        }
+        if self.obstacle(written, true).is_some() {
+            let after = self.outline.span(op).end;
+            for member in self.aliases.class(dest).members.clone() {
+                let reads: Vec<Use> = self.liveness.reads_from(member, after).collect();
+                self.plan.displaced.extend((!reads.is_empty()).then_some((member, reads)));
+            }
+            return false;
+        }
+        if let Some(reason) = self.rival(written) {
+            self.copy(slot(op, 0), reason);
+        }
+        self.note_write(dest);
+        true
     }
 
     fn note_write(&mut self, dest: Value) {
@@ -270,7 +307,7 @@ impl Walk<'_> {
         }
         let interface = bufferizable::of(ir, slot.op);
         let is_known = interface.is_some() || ir.def(slot.op).traits & traits::UNREGISTERED == 0;
-        if ToBuffer::of(ir, slot.op).is_some() || !is_known {
+        if ToBuffer::of(ir, slot.op).is_some_and(|op| super::owner_of_copy(ir, op).is_none()) || !is_known {
             self.aliases.class(value).is_read_only = true;
         }
         for &heir in &role.heirs {
@@ -313,6 +350,7 @@ impl Walk<'_> {
             // Unranked tensors are contiguous, which an unranked memref need not be.
             let is_unranked = ir.ty(ir.result(op)).is_unranked();
             let reason = if is_unranked { Some(Reason::ReadOnly) } else { self.clobber(conversion, is_writable) };
+            self.aliases.class(ir.result(op)).is_visible = is_writable && reason.is_none();
             self.plan.snapshots.extend(reason.map(|reason| (op, reason)));
             self.source(
                 ir.result(op),

@@ -60,6 +60,12 @@ impl<'a> Liveness<'a> {
         self.lifetimes.get(&value).map_or(0, |lifetime| lifetime.end)
     }
 
+    /// The reads of `value` from this position on.
+    pub fn reads_from(&self, value: Value, position: usize) -> impl Iterator<Item = Use> {
+        let reads = self.lifetimes.get(&value).map_or(&[][..], |lifetime| &lifetime.reads);
+        reads[reads.partition_point(|read| read.0 < position)..].iter().map(|read| read.1)
+    }
+
     /// An op that may read `value` once `op` has begun, other than this very run of `op`. If `op`
     /// branches, only the way to `successor` counts, if one is given. `is_spared` rules out reads that
     /// follow without a loop's having gone round.

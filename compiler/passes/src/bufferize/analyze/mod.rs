@@ -12,22 +12,25 @@
 mod aliases;
 mod decide;
 mod liveness;
+mod loans;
 mod roles;
 mod snapshots;
 
 use std::collections::VecDeque;
 
-use mlirc_dialects::bufferization::{AllocTensor, WRITABLE};
+use mlirc_analysis::aliases::Aliases;
+use mlirc_analysis::calls::Call;
+use mlirc_dialects::bufferization::{AllocTensor, ToBuffer, ToTensor, is_marked_writable};
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::memref::Global;
 use mlirc_dialects::scf::InParallel;
 use mlirc_dialects::tensor::TensorBuild;
-use mlirc_ir::{Attr, Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Use, Value};
+use mlirc_ir::{Attr, Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Type, Use, Value};
 
-use super::calls::{Call, Origin};
+use super::calls::Origin;
 use super::outline::{Outline, operand, touches_tensors};
 use crate::Context;
-pub(super) use roles::buffer_escapes;
+pub(super) use loans::owner_of_copy;
 
 /// On an `insert_slice`: its source already lies where it is to go.
 pub(super) const IN_PLACE: &str = "mlirc.in_place";
@@ -61,6 +64,8 @@ struct Plan {
     /// Results that are copied as soon as they are made.
     snapshots: Vec<(Op, Reason)>,
     in_place: Vec<Op>,
+    /// Tensors whose buffer a `materialize_in_destination` must have, each with the later reads that need a copy.
+    displaced: Vec<(Value, Vec<Use>)>,
 }
 
 struct Program {
@@ -68,7 +73,11 @@ struct Program {
     summaries: FxHashMap<Op, Summary>,
     /// Functions that are used as values, and so keep to the public convention.
     escaping: FxHashSet<Op>,
+    /// The arguments, by position and type, that a declared function among those writes.
+    written_indirectly: FxHashSet<(usize, Type)>,
     has_mutable_global: bool,
+    /// Of the memrefs, if any becomes a tensor or the reverse.
+    buffers: Option<Aliases>,
 }
 
 impl Program {
@@ -82,8 +91,9 @@ impl Program {
 
     /// `None` if it is up to the analysis.
     fn may_write_argument(&self, ir: &Ir, function: Op, number: usize) -> Option<bool> {
-        let declared = Func(function).argument_attr(ir, number, WRITABLE).and_then(Attr::as_bool);
-        let declared = declared.filter(|_| !self.escaping.contains(&function));
+        let is_declaration = ir.entry(ir.region(function, 0)).is_none();
+        let declared =
+            is_marked_writable(ir, function, number).filter(|_| is_declaration || !self.escaping.contains(&function));
         declared.or(self.is_exposed(ir, function).then_some(false))
     }
 
@@ -97,12 +107,21 @@ impl Program {
 
 pub(super) fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let is_mutable_global = |op: Op| Global::of(ir, op).is_some() && ir.attr(op, "constant").is_none();
+    let ops = ir.walk(root);
+    let converts = |&op: &Op| ToBuffer::of(ir, op).is_some() || ToTensor::of(ir, op).is_some();
     let mut program = Program {
         symbols: Symbols::new(ir, root),
         summaries: FxHashMap::default(),
         escaping: FxHashSet::default(),
-        has_mutable_global: ir.walk(root).into_iter().any(is_mutable_global),
+        written_indirectly: FxHashSet::default(),
+        has_mutable_global: ops.iter().copied().any(is_mutable_global),
+        buffers: ops.iter().any(converts).then(|| Aliases::new(ir, root)),
     };
+    for op in ops {
+        if let Some((conversion, buffers)) = ToBuffer::of(ir, op).zip(program.buffers.as_ref()) {
+            loans::decide(ir, buffers, conversion);
+        }
+    }
     let (functions, mut callers) = (ir.functions(root), FxHashMap::<Op, Vec<Op>>::default());
     let mut with_tensors = FxHashSet::default();
     for &function in &functions {
@@ -120,12 +139,20 @@ pub(super) fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
         }
     }
     program.summaries = functions.iter().map(|&function| (function, program.first_summary(ir, function))).collect();
+    for function in &program.escaping {
+        let (inputs, written) = (func::signature(ir, *function).0, &program.summaries[function].written);
+        program.written_indirectly.extend(inputs.iter().copied().enumerate().filter(|entry| written[entry.0]));
+    }
     let mut pending: VecDeque<Op> =
         callees_first(&functions, &callers).into_iter().filter(|function| with_tensors.contains(function)).collect();
     let (mut queued, mut plans) = (with_tensors.clone(), FxHashMap::default());
     while let Some(function) = pending.pop_front() {
         queued.remove(&function);
-        let (plan, summary) = decide::decide(ir, &program, &Outline::new(ir, function));
+        let (mut plan, mut summary) = decide::decide(ir, &program, &Outline::new(ir, function));
+        if !plan.displaced.is_empty() {
+            plan.displaced.into_iter().for_each(|(tensor, reads)| displace(ir, tensor, &reads, context));
+            (plan, summary) = decide::decide(ir, &program, &Outline::new(ir, function));
+        }
         plans.insert(function, plan);
         if program.summaries.insert(function, summary.clone()) != Some(summary) {
             let affected = callers.get(&function).into_iter().flatten();
@@ -146,6 +173,14 @@ fn callees_first(functions: &[Op], callers: &FxHashMap<Op, Vec<Op>>) -> Vec<Op> 
     });
     order.reverse();
     order
+}
+
+/// Gives `reads` a copy of `tensor` that is taken as soon as it is made.
+fn displace(ir: &mut Ir, tensor: Value, reads: &[Use], context: &mut Context<'_>) {
+    let (point, loc) = (mlirc_ir::InsertPoint::after_value(ir, tensor), ir.value_loc(tensor));
+    let copy = copy_of(&mut Builder::new(ir, point, loc), tensor);
+    reads.iter().for_each(|read| ir.set_operand(read.op, read.index as usize, copy));
+    explain(ir, reads[0].op, tensor, Reason::ReadBy(reads[0].op), context);
 }
 
 fn carry_out(ir: &mut Ir, plan: Plan, context: &mut Context<'_>) {

@@ -1,14 +1,12 @@
 //! What each tensor operand of a function is used for.
 
-use mlirc_analysis::buffers::users_through_views;
-use mlirc_analysis::effects::Effects;
+use mlirc_analysis::calls::Call;
 use mlirc_dialects::bufferizable::{self, Access};
-use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
-use mlirc_dialects::memref::ExtractAlignedPointer;
-use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Use, Value, ValueDef, traits};
+use mlirc_dialects::bufferization::ToBuffer;
+use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Type, Use, Value, ValueDef};
 
-use super::Program;
-use crate::bufferize::calls::{Call, Origin};
+use super::{Program, owner_of_copy};
+use crate::bufferize::calls::Origin;
 use crate::bufferize::outline::{Outline, operand, repeats, slot, tensor_operands, tensors};
 
 pub(super) struct Role {
@@ -30,7 +28,9 @@ pub(super) fn roles(ir: &Ir, program: &Program, outline: &Outline) -> Roles {
         for (index, _) in tensor_operands(ir, op) {
             let (access, heirs) = match (outline.targets.get(&slot(op, index)), &call, &accesses) {
                 (Some(inputs), ..) => (Access::View, inputs.clone()),
-                (_, Some(call), _) => argument_role(program, call, index - call.arguments.start),
+                (_, Some(call), _) => {
+                    argument_role(program, call, index - call.arguments.start, ir.ty(ir.operand(op, index)))
+                }
                 _ if ToBuffer::of(ir, op).is_some_and(|op| is_written_in_place(ir, op)) => {
                     (Access::Write { reads: true }, Vec::new())
                 }
@@ -62,9 +62,10 @@ pub(super) fn roles(ir: &Ir, program: &Program, outline: &Outline) -> Roles {
     roles
 }
 
-fn argument_role(program: &Program, call: &Call, number: usize) -> (Access, Vec<Value>) {
+fn argument_role(program: &Program, call: &Call, number: usize, ty: Type) -> (Access, Vec<Value>) {
     let Some(summary) = call.callee.map(|callee| &program.summaries[&callee]) else {
-        return (Access::Read, Vec::new());
+        let is_written = program.written_indirectly.contains(&(number, ty));
+        return (if is_written { Access::Write { reads: true } } else { Access::Read }, Vec::new());
     };
     let returned = call.results.iter().zip(&summary.results).filter(|(_, origin)| **origin == Origin::Argument(number));
     let access = if summary.written[number] { Access::Write { reads: true } } else { Access::View };
@@ -96,25 +97,5 @@ fn loop_heads(ir: &Ir, outline: &Outline) -> FxHashSet<mlirc_ir::Block> {
 }
 
 fn is_written_in_place(ir: &Ir, op: ToBuffer) -> bool {
-    let writes = |&(user, _): &(Op, usize)| {
-        Effects::own(ir, user).writes || ToTensor::of(ir, user).is_some_and(|back| back.writable(ir).is_some())
-    };
-    op.read_only(ir).is_none() && !buffer_escapes(ir, op) && users_through_views(ir, op.result(ir)).iter().any(writes)
-}
-
-/// Whether the program frees the buffer or may keep it, so that it must be the user's own.
-pub(in crate::bufferize) fn buffer_escapes(ir: &Ir, op: ToBuffer) -> bool {
-    users_through_views(ir, op.result(ir)).into_iter().any(|(user, index)| {
-        let is_stored = ir.operands(user).iter().any(|&other| ir.ty(other).element() == ir.ty(ir.operand(user, index)));
-        let may_alias = |&result: &Value| ir.ty(result).is_memref() || ir.ty(result).is_ptr();
-        let runs_later = ir
-            .ancestors(user)
-            .take_while(|&outer| !ir.contains(outer, op.0))
-            .any(|outer| ir.def(outer).dialect() == "async");
-        ir.has_trait(user, traits::FREES | traits::TERMINATOR)
-            || ExtractAlignedPointer::of(ir, user).is_some()
-            || ir.results(user).iter().any(may_alias)
-            || is_stored
-            || runs_later
-    })
+    op.read_only(ir).is_none() && owner_of_copy(ir, op).is_none()
 }

@@ -1,24 +1,27 @@
 //! Finds when a tensor made from a memref needs a copy of it, because the memref may change.
 
-use mlirc_analysis::buffers::{is_parameter, viewed_root};
+use mlirc_analysis::aliases::is_address;
+use mlirc_analysis::buffers::{is_parameter, users_through_views, viewed_root};
+use mlirc_analysis::calls::Call;
 use mlirc_analysis::effects::Effects;
 use mlirc_dialects::arith::Select;
 use mlirc_dialects::bufferizable::Access;
-use mlirc_dialects::bufferization::{Materialize, ToTensor};
-use mlirc_dialects::memref::{AllocaScope, GetGlobal};
+use mlirc_dialects::bufferization::{KeepAlive, Materialize, ToBuffer, ToTensor};
+use mlirc_dialects::memref::AllocaScope;
 use mlirc_ir::{FxHashSet, Ir, Op, Value};
 
 use super::decide::Walk;
-use super::{Program, Reason};
-use crate::bufferize::calls::Call;
+use super::{Program, Reason, owner_of_copy};
 use crate::bufferize::outline::Outline;
 
 /// The positions of the ops that may change a memref.
 pub(super) fn clobbers(ir: &Ir, program: &Program, outline: &Outline) -> Vec<usize> {
     let clobbers = |&position: &usize| {
         let (op, effects) = (outline.ops[position], Effects::own(ir, outline.ops[position]));
-        let has_memref = || ir.operands(op).iter().any(|&value| ir.ty(value).is_memref());
-        (effects.writes || effects.frees) && (has_memref() || Call::of(ir, op, &program.symbols).is_some())
+        let has_address = || ir.operands(op).iter().any(|&value| is_address(ir.ty(value)));
+        (effects.writes || effects.frees)
+            && KeepAlive::of(ir, op).is_none()
+            && (has_address() || Call::of(ir, op, &program.symbols).is_some())
     };
     (1..outline.ops.len()).filter(clobbers).collect()
 }
@@ -31,13 +34,23 @@ fn is_chosen(ir: &Ir, root: Value) -> bool {
     }
 }
 
-/// Whether the function itself may have given one buffer the two names `a` and `b`, which are not views.
-fn may_be_same(ir: &Ir, a: Value, b: Value) -> bool {
-    let global = |root: Value| GetGlobal::defining(ir, root).and_then(|get| ir.attr(get.0, "name"));
-    a == b || is_chosen(ir, a) || is_chosen(ir, b) || (global(a).is_some() && global(a) == global(b))
-}
-
 impl Walk<'_> {
+    /// No op from this position on is followed by a use of the buffer that `op` borrows from its tensor to read it.
+    fn end_of_loan(&self, op: ToBuffer) -> usize {
+        let ir = self.ir;
+        let region = ir.parent_region(op.0).expect("a region");
+        if op.read_only(ir).is_none() || owner_of_copy(ir, op).is_some() {
+            return 0;
+        }
+        let end = |(user, _): (Op, usize)| match ir.ancestor_in_region(user, region) {
+            Some(outer) if ir.block_of(outer) == ir.block_of(op.0) && ToTensor::of(ir, user).is_none() => {
+                self.outline.span(outer).end
+            }
+            _ => self.outline.ops.len(),
+        };
+        users_through_views(ir, op.result(ir)).into_iter().map(end).max().unwrap_or(0)
+    }
+
     /// An op that may change the memref while the tensor, or a view of it, is still needed. If it
     /// `is_writable`, its updates lie in the memref too. Fusion may have moved their reads past such an op.
     pub fn clobber(&self, conversion: ToTensor, is_writable: bool) -> Option<Reason> {
@@ -45,6 +58,8 @@ impl Walk<'_> {
         let (mut seen, mut pending) = (FxHashSet::<Value>::default(), vec![conversion.result(ir)]);
         while let Some(value) = pending.pop() {
             end = end.max(self.liveness.end(value));
+            let loans = ir.uses(value).iter().filter_map(|slot| ToBuffer::of(ir, slot.op));
+            end = loans.map(|loan| self.end_of_loan(loan)).fold(end, usize::max);
             let views = ir
                 .uses(value)
                 .iter()
@@ -61,8 +76,9 @@ impl Walk<'_> {
         if let Some(scope) = ir.ancestors(conversion.0).find(is_outlived) {
             return Some(Reason::ChangedBy(scope));
         }
-        let may_be_global = GetGlobal::defining(ir, root).is_some()
-            || (self.program.has_mutable_global && (is_parameter(ir, root) || is_chosen(ir, root)));
+        let buffers = self.program.buffers.as_ref().expect("the module converts a memref");
+        let is_passed_in = buffers.root(root).is_some_and(|root| is_parameter(ir, root));
+        let may_be_global = buffers.can_be_found(ir, root) || (self.program.has_mutable_global && is_passed_in);
         let is_hidden = seen.iter().any(|&heir| {
             is_chosen(ir, heir)
                 || ir.defining_op(heir).is_some_and(|op| Call::of(ir, op, &self.program.symbols).is_some())
@@ -75,7 +91,7 @@ impl Walk<'_> {
             let is_last_read =
                 Materialize::of(ir, op).is_some_and(is_seen) && self.outline.span(op).end == end && has_buffer();
             let finds_global = || may_be_global && Call::of(ir, op, &self.program.symbols).is_some();
-            let is_alias = |&value: &Value| ir.ty(value).is_memref() && may_be_same(ir, viewed_root(ir, value), root);
+            let is_alias = |&value: &Value| buffers.may_alias(ir, value, root);
             !is_last_read
                 && (conversion.restrict(ir).is_none() || ir.operands(op).iter().any(is_alias) || finds_global())
         };

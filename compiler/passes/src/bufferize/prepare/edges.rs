@@ -1,13 +1,12 @@
 //! Simplifies the ways in which tensors enter and leave functions, blocks and regions.
 
+use mlirc_analysis::calls::Call;
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{ExtractSlice, ParallelInsertSlice};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, eh};
 use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Symbols, Use};
-
-use crate::bufferize::calls::Call;
 
 /// A public function that is also called from here keeps its name for a wrapper, which makes the
 /// copies that the public convention needs. The calls go to a private function with its body.

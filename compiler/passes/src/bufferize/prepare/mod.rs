@@ -1,5 +1,6 @@
 //! Brings tensor code into the form in which the analysis finds the most to do in place.
 
+mod arguments;
 mod assemble;
 mod destinations;
 mod edges;
@@ -11,6 +12,7 @@ use crate::Context;
 
 pub(super) fn prepare(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     edges::wrap_public_functions(ir, root);
+    arguments::apply_layouts(ir, root)?;
     for function in ir.functions(root) {
         if !ir.walk(function).into_iter().any(|op| touches_tensors(ir, op)) {
             continue;

@@ -1,0 +1,96 @@
+//! Decides, for each `bufferization.to_buffer`, whether the program may borrow the tensor's own buffer, and who frees
+//! the copy if it may not.
+
+use mlirc_analysis::aliases::{Aliases, Link};
+use mlirc_dialects::bufferization::{KeepAlive, ToBuffer, ToTensor};
+use mlirc_ir::{Attr, Builder, FxHashSet, Ir, Op, Value, traits};
+
+use crate::bufferize::buffers::Owner;
+
+/// On a `to_buffer` that gives a copy: its [`Owner`].
+const COPY_FOR: &str = "mlirc.copy_for";
+/// The most aliases other than views that are followed from one buffer, so that the pass stays linear.
+const MOST_ALIASES: usize = 256;
+
+/// Who frees the copy, if `op` must give one.
+pub(in crate::bufferize) fn owner_of_copy(ir: &Ir, op: ToBuffer) -> Option<Owner> {
+    let number = ir.attr(op.0, COPY_FOR)?.as_i64()?;
+    [Owner::Compiler, Owner::Function, Owner::User].into_iter().find(|&owner| owner as i64 == number)
+}
+
+/// Afterwards a `to_buffer` that lends is `read_only` unless it is written, and needed only up to the last use of its
+/// result or of a view.
+pub(super) fn decide(ir: &mut Ir, aliases: &Aliases, op: ToBuffer) {
+    let buffer = op.result(ir);
+    let fate = aliases.fate(buffer);
+    let owner = if fate.escapes() {
+        Some(Owner::User)
+    } else {
+        let copy_for_task = fate.is_captured().then_some(Owner::Compiler);
+        match extent(ir, aliases, op) {
+            Extent::Views => copy_for_task,
+            Extent::Memrefs => Some(Owner::Compiler),
+            Extent::Until(last) => {
+                KeepAlive::build(&mut Builder::after(ir, last), buffer);
+                copy_for_task
+            }
+            // Such a region becomes a function of its own.
+            Extent::Function if ir.enclosing(op.0, traits::PARALLEL).is_some() => Some(Owner::User),
+            Extent::Function => Some(Owner::Function),
+        }
+    };
+    ir.set_attr(op.0, COPY_FOR, owner.map(|owner| Attr::i64(owner as i64)));
+    if owner.is_none() && !fate.is_written() {
+        ir.set_attr(op.0, "read_only", Attr::unit());
+    }
+}
+
+/// How far the aliases of a buffer reach in its function.
+enum Extent {
+    Views,
+    /// Views and choices between memrefs, which the pass that frees can follow.
+    Memrefs,
+    /// Addresses too, but none is used after this op of the buffer's own block.
+    Until(Op),
+    Function,
+}
+
+fn extent(ir: &Ir, aliases: &Aliases, op: ToBuffer) -> Extent {
+    let (mut values, mut seen) = (vec![op.result(ir)], FxHashSet::default());
+    let (mut next, mut choices, mut addresses) = (0, 0, 0);
+    while let Some(&value) = values.get(next) {
+        next += 1;
+        for (alias, link) in aliases.derived(value) {
+            choices += usize::from(link == Link::Choice);
+            addresses += usize::from(!matches!(link, Link::View | Link::Choice));
+            if seen.insert(alias) {
+                values.push(alias);
+            }
+        }
+        if choices + addresses > MOST_ALIASES {
+            return Extent::Function;
+        }
+    }
+    match (choices, addresses) {
+        (0, 0) => Extent::Views,
+        (_, 0) => Extent::Memrefs,
+        _ => last_user(ir, op.0, &values).map_or(Extent::Function, Extent::Until),
+    }
+}
+
+/// The last op in the block of `start` that uses one of `values`, if they all live and die in one run of that block.
+fn last_user(ir: &Ir, start: Op, values: &[Value]) -> Option<Op> {
+    let region = ir.parent_region(start)?;
+    let in_block = |op| ir.ancestor_in_region(op, region).filter(|&outer| ir.block_of(outer) == ir.block_of(start));
+    let mut last = start;
+    for &value in values {
+        in_block(ir.defining_op(value).or_else(|| ir.owner(ir.defining_block(value)?))?)?;
+        for slot in ir.uses(value) {
+            let user = in_block(slot.op).filter(|_| ToTensor::of(ir, slot.op).is_none())?;
+            if ir.is_before(last, user) {
+                last = user;
+            }
+        }
+    }
+    (!ir.has_trait(last, traits::TERMINATOR)).then_some(last)
+}

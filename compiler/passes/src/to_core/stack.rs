@@ -1,0 +1,200 @@
+//! Keeps loops from piling up stack buffers and the descriptors of unranked memrefs.
+//!
+//! Each op that takes stack has one slot, which it uses again when it runs again. In SSA form that is safe unless the
+//! old address came round the loop as a block argument, or was stored. A descriptor that comes round is copied to a
+//! slot of the argument's own; anything else of that kind gets new stack each time, until the function returns.
+//! A slot of dynamic size grows to at least twice its size when it is too small.
+
+use mlirc_analysis::aliases::{Aliases, Link};
+use mlirc_dialects::arith::{self, IntPredicate};
+use mlirc_dialects::llvm::{self, LlvmBuild};
+use mlirc_dialects::{Build, memref};
+use mlirc_ir::{Attr, Block, Builder, Cfg, FxHashMap, InsertPoint, Ir, Op, Type, Value};
+
+use super::runtime::entry_slot;
+
+/// On an op that needs new stack each time that it runs.
+pub(super) const KEPT: &str = "mlirc.kept";
+
+/// The blocks of a function that may run more than once, and those at which its loops begin.
+struct Loops {
+    cfg: Cfg,
+    heads: Vec<Block>,
+    blocks: Vec<Block>,
+}
+
+impl Loops {
+    fn new(ir: &Ir, function: Op) -> Loops {
+        let cfg = Cfg::new(ir, ir.region(function, 0));
+        let (mut heads, mut blocks, mut end) = (Vec::new(), Vec::new(), 0);
+        // Every block of a cycle lies, in reverse postorder, between the two ends of some edge that leads back.
+        for (position, &block) in cfg.order.iter().enumerate() {
+            let sources = cfg.predecessors(block).iter().filter_map(|edge| cfg.position(ir.block_of(edge.0)?));
+            if let Some(last) = sources.max().filter(|&last| last >= position) {
+                heads.push(block);
+                end = end.max(last + 1);
+            }
+            if position < end {
+                blocks.push(block);
+            }
+        }
+        Loops { cfg, heads, blocks }
+    }
+
+    /// For each value, the position of the first loop head that an alias reaches as one of the `wanted` arguments.
+    fn first_heads(&self, ir: &Ir, aliases: &Aliases, wanted: impl Fn(Value) -> bool) -> FxHashMap<Value, usize> {
+        let mut first = FxHashMap::default();
+        for &head in &self.heads {
+            let position = self.cfg.position(head).expect("a block that is reached");
+            let mut pending: Vec<Value> = ir.args(head).iter().copied().filter(|&argument| wanted(argument)).collect();
+            while let Some(value) = pending.pop() {
+                if let std::collections::hash_map::Entry::Vacant(entry) = first.entry(value) {
+                    entry.insert(position);
+                    pending.extend(aliases.sources(value).filter(|edge| edge.1 != Link::Loaded).map(|edge| edge.0));
+                }
+            }
+        }
+        first
+    }
+}
+
+fn has_descriptor_on_stack(ir: &Ir, value: Value) -> bool {
+    ir.ty(value).is_memref() && ir.ty(value).is_unranked()
+}
+
+/// Moves the static buffers that need just one slot to the entry block, where LLVM can keep them in registers, and
+/// marks what needs new stack each time. Runs before any function is converted.
+pub(super) fn plan(ir: &mut Ir, root: Op) {
+    let mut aliases = None;
+    for function in ir.functions(root) {
+        let ops = ir.walk(function);
+        let is_buffer = |ir: &Ir, op| memref::Alloca::of(ir, op).is_some();
+        let has_unranked = ops.iter().flat_map(|&op| ir.operands(op)).any(|&value| has_descriptor_on_stack(ir, value));
+        if !has_unranked && !ops.iter().any(|&op| is_buffer(ir, op)) {
+            continue;
+        }
+        let loops = Loops::new(ir, function);
+        if has_unranked || loops.blocks.iter().flat_map(|&block| ir.ops(block)).any(|op| is_buffer(ir, op)) {
+            let aliases = aliases.get_or_insert_with(|| Aliases::new(ir, root));
+            mark_kept(ir, &loops, aliases);
+            loops.heads.iter().for_each(|&head| copy_carried_descriptors(ir, head, aliases));
+        }
+        for op in ops {
+            if is_buffer(ir, op) && ir.operands(op).is_empty() && ir.attr(op, KEPT).is_none() {
+                ir.move_op(op, InsertPoint::start(ir, ir.body(function)));
+            }
+        }
+    }
+}
+
+fn mark_kept(ir: &mut Ir, loops: &Loops, aliases: &Aliases) {
+    let buffer_heads = loops.first_heads(ir, aliases, |_| true);
+    // A descriptor lives on in an unranked memref, which is copied, and in what a cast makes of one.
+    let descriptor_heads = loops.first_heads(ir, aliases, |argument| !ir.ty(argument).is_memref());
+    for &block in &loops.blocks {
+        let is_kept = |value: Value, heads: &FxHashMap<Value, usize>| {
+            let comes_round = heads.get(&value).is_some_and(|&head| Some(head) <= loops.cfg.position(block));
+            comes_round || aliases.fate(value).is_stored() || aliases.fate(value).is_captured()
+        };
+        for op in ir.ops(block).collect::<Vec<_>>() {
+            if memref::Alloca::of(ir, op).is_some() {
+                ir.set_attr(op, KEPT, is_kept(ir.result(op), &buffer_heads).then(Attr::unit));
+            }
+            for result in ir.results(op).to_vec() {
+                if has_descriptor_on_stack(ir, result) && is_kept(result, &descriptor_heads) {
+                    let copy = copy_descriptor(ir, InsertPoint::after(ir, op), result);
+                    ir.set_attr(copy, KEPT, Attr::unit());
+                }
+            }
+        }
+    }
+}
+
+fn copy_carried_descriptors(ir: &mut Ir, head: Block, aliases: &Aliases) {
+    let is_copied = |&argument: &Value| {
+        let fate = aliases.fate(argument);
+        has_descriptor_on_stack(ir, argument) && !fate.is_stored() && !fate.is_captured()
+    };
+    let mut carried: Vec<Value> = ir.args(head).iter().copied().filter(is_copied).collect();
+    let start = InsertPoint::start(ir, head);
+    // One argument may lie in the slot of another, so all are read before the slots that stay are written.
+    for _ in 0..carried.len().min(2) {
+        for value in &mut carried {
+            let copy = copy_descriptor(ir, start, *value);
+            *value = ir.result(copy);
+        }
+    }
+}
+
+/// Gives the users of `value` a copy of its descriptor: a cast from one unranked memref to another.
+fn copy_descriptor(ir: &mut Ir, point: InsertPoint, value: Value) -> Op {
+    let (ty, loc) = (ir.ty(value), ir.value_loc(value));
+    let copy = Builder::new(ir, point, loc).simple(memref::Cast::def(), &[value], ty);
+    let op = ir.defining_op(copy).expect("a cast");
+    ir.replace_uses_if(value, copy, |_, slot| slot.op != op);
+    op
+}
+
+/// Gives a slot to each `llvm.alloca` in a loop that the conversion made, from op number `first_new` on.
+pub(super) fn reuse_slots(ir: &mut Ir, function: Op, first_new: usize) {
+    let is_new_alloca = |&op: &Op| !ir.is_erased(op) && llvm::Alloca::of(ir, op).is_some();
+    let mut allocas: Vec<Op> = ir.ops_since(first_new).filter(is_new_alloca).collect();
+    allocas.retain(|&op| {
+        let is_kept = ir.attr(op, KEPT).is_some();
+        ir.set_attr(op, KEPT, None);
+        !is_kept && ir.parent_op(op) == Some(function) && ir.block_of(op).is_some_and(|block| !ir.is_entry(block))
+    });
+    if allocas.is_empty() {
+        return;
+    }
+    let repeated: mlirc_ir::FxHashSet<Block> = Loops::new(ir, function).blocks.into_iter().collect();
+    allocas.retain(|&op| ir.block_of(op).is_some_and(|block| repeated.contains(&block)));
+    let restores: Vec<Op> =
+        ir.walk(function).into_iter().filter(|&op| llvm::StackRestore::of(ir, op).is_some()).collect();
+    for alloca in allocas.into_iter().rev() {
+        let state = reuse(ir, function, alloca);
+        restores.iter().for_each(|&restore| rewind(ir, restore, state));
+    }
+}
+
+/// The address of a slot, and for how many elements it has room.
+fn state_type() -> Type {
+    Type::structure(&[Type::ptr(), Type::i64()])
+}
+
+/// Runs `alloca` only if its slot is too small. Returns where the slot's state is kept.
+fn reuse(ir: &mut Ir, function: Op, alloca: Op) -> Value {
+    let (region, count, address) = (ir.region(function, 0), ir.operand(alloca, 0), ir.result(alloca));
+    let state = entry_slot(&mut Builder::before(ir, alloca), state_type());
+    let mut builder = Builder::after(ir, ir.defining_op(state).expect("an alloca"));
+    let empty = builder.llvm_zero(state_type());
+    builder.llvm_store(empty, state, None);
+
+    let (rest, grow) = (ir.split_block_after(alloca), ir.add_block(region, &[]));
+    let chosen = ir.add_arg(rest, Type::ptr());
+    ir.replace_uses(address, chosen);
+    let mut builder = Builder::before(ir, alloca);
+    let (count, old) = (builder.convert(count, Type::i64(), false), builder.llvm_load(state, state_type(), None));
+    let (old_address, room) = (builder.extract_value(old, &[0]), builder.extract_value(old, &[1]));
+    let fits = builder.cmpi(IntPredicate::Ule, count, room);
+    builder.cond_br(fits, (rest, &[old_address]), (grow, &[]));
+
+    builder.point = InsertPoint::End(grow);
+    let doubled = builder.addi(room, room);
+    let room = builder.binary(arith::MaxUI::def(), count, doubled);
+    builder.move_op(alloca, InsertPoint::End(grow));
+    builder.set_operand(alloca, 0, room);
+    let new = builder.aggregate(state_type(), &[address, room]);
+    builder.llvm_store(new, state, None);
+    builder.br(rest, &[address]);
+    state
+}
+
+/// Stack that was taken since the matching save is gone, so the slot is again what it was then.
+fn rewind(ir: &mut Ir, restore: Op, state: Value) {
+    let earlier = match llvm::StackSave::defining(ir, ir.operand(restore, 0)) {
+        Some(save) => Builder::before(ir, save.0).llvm_load(state, state_type(), None),
+        None => Builder::before(ir, restore).llvm_zero(state_type()),
+    };
+    Builder::before(ir, restore).llvm_store(earlier, state, None);
+}
