@@ -117,7 +117,7 @@ struct GraphBuilder<'a> {
     targets: FxHashMap<Use, Vec<Value>>,
     calls: FxHashMap<Op, Call>,
     callers: FxHashMap<Op, Vec<Op>>,
-    /// By position and type, one parameter that stands for those of all the functions that are used as values.
+    /// By position and the types of all arguments, one parameter that stands for those of all the functions that are used as values.
     indirect: FxHashMap<(usize, Type), Value>,
     /// The results of functions that are known to carry an address.
     returning: FxHashSet<(Op, usize)>,
@@ -148,15 +148,19 @@ impl GraphBuilder<'_> {
         for &value in arguments.chain(ir.results(op)).filter(|&&value| is_address(ir.ty(value))) {
             self.carry(value);
         }
-        if let Some(call) = Call::of(ir, op, &self.symbols) {
+        if let Some(mut call) = Call::of(ir, op, &self.symbols) {
+            let named = || function_used_as_value(ir, ir.defining_op(*ir.operands(op).first()?)?, &self.symbols);
+            call.callee = call.callee.or_else(named);
             match call.callee {
                 Some(callee) => self.callers.entry(callee).or_default().push(op),
                 None => self.graph.found.extend(call.results.iter().filter(|&&result| is_address(ir.ty(result)))),
             }
             self.calls.insert(op, call);
         } else if let Some(function) = function_used_as_value(ir, op, &self.symbols) {
-            for (number, &parameter) in parameters(ir, function).unwrap_or_default().iter().enumerate() {
-                let first = *self.indirect.entry((number, ir.ty(parameter))).or_insert(parameter);
+            let parameters = parameters(ir, function).unwrap_or_default();
+            let signature = Type::function(&ir.types(parameters), &[]);
+            for (number, &parameter) in parameters.iter().enumerate() {
+                let first = *self.indirect.entry((number, signature)).or_insert(parameter);
                 if first != parameter && can_hold_address(ir.ty(parameter)) {
                     self.link(first, parameter, Link::Argument);
                 }
@@ -220,9 +224,10 @@ impl GraphBuilder<'_> {
             None => None,
         };
         let results: Vec<Value> = call.results.iter().copied().filter(|&result| is_address(ir.ty(result))).collect();
+        let signature = || Type::function(&ir.types(&ir.operands(op)[call.arguments.clone()]), &[]);
+        let parameter = if callee.is_none() { self.indirect.get(&(number, signature())).copied() } else { None };
         let frees = matches!(declared_name, Some("free" | "realloc"));
         self.mark(value, if frees { WRITTEN | FREED } else { WRITTEN });
-        let parameter = self.indirect.get(&(number, ir.ty(value))).copied().filter(|_| callee.is_none());
         if let Some(parameter) = parameter {
             self.link(value, parameter, Link::Argument);
         }
