@@ -7,30 +7,6 @@
 
 #include "mlirc_runtime.h"
 
-/* The bytes of the UTF-8 character that begins the text, or 0 if it is a control character or not whole. */
-static size_t printable_length(const unsigned char *text, size_t length) {
-  if (text[0] < 0x80)
-    return text[0] >= ' ' && text[0] != 0x7f;
-  size_t needed = text[0] < 0xc2 || text[0] > 0xf4 ? 0 : text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-  for (size_t at = 1; at < needed; at++)
-    if (at == length || (text[at] & 0xc0) != 0x80)
-      return 0;
-  return text[0] == 0xc2 && text[1] < 0xa0 ? 0 : needed;
-}
-
-void __mlirc_write_printable(FILE *out, const char *text, size_t length) {
-  for (size_t at = 0; at < length; at++) {
-    size_t start = at;
-    for (size_t step; at < length && (step = printable_length((const unsigned char *)text + at, length - at));)
-      at += step;
-    fwrite(text + start, 1, at - start, out);
-    if (at < length && text[at] == '\n')
-      fputs("\n  ", out);
-    else if (at < length)
-      fprintf(out, "\\%02X", (unsigned char)text[at]);
-  }
-}
-
 void __mlirc_fatal(const char *format, ...) {
   char message[2048];
   va_list arguments;

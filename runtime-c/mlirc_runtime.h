@@ -4,7 +4,8 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
+
+#include "printable.h"
 
 #ifndef MLIRC_THREADS_AVAILABLE
 #if defined(__wasm__) || !(defined(__unix__) || defined(__APPLE__))
@@ -29,10 +30,6 @@ struct mlirc_unranked {
   intptr_t rank;
   struct mlirc_memref *memref;
 };
-
-/* Writes text that may come from a user. Control characters are escaped as in an MLIR string, but for the newline,
-   which begins an indented line. */
-void __mlirc_write_printable(FILE *out, const char *text, size_t length);
 
 /* Flushes the output, writes the message to standard error and exits with status 1. */
 __attribute__((noreturn, format(printf, 1, 2))) void __mlirc_fatal(const char *format, ...);

@@ -150,9 +150,11 @@ impl<'a> Toolchain<'a> {
         if options.emit == Emit::Shared && self.machine.is_linux() {
             command.args(["-Xlinker", "-soname", "-Xlinker"]).arg(destination.file_name().unwrap_or_default());
         }
-        if options.emit == Emit::Exe && (self.machine.is_linux() || self.machine.is_wasm()) {
-            // Nothing calls it: it runs at exit.
+        // Nothing calls the check of standard output, which runs at exit. wasm-ld keeps only what is exported.
+        if options.emit == Emit::Exe && self.machine.is_linux() {
             command.arg("-Wl,-u,__mlirc_check_output");
+        } else if options.emit == Emit::Exe && self.machine.is_wasm() {
+            command.arg("-Wl,--export=__mlirc_check_output");
         }
         for folder in &options.library_paths {
             command.arg("-L").arg(as_argument(folder));

@@ -8,6 +8,9 @@ fn runs(triple: &str, runner: &str) {
         folder.run(&format!("mlirc everything.mlir --target {triple} {level} -o program"));
         check_everything(&folder, &format!("{runner} ./program"));
     }
+    folder.write("hello.mlir", r#"func.func @main() { vector.print str "hello" return }"#);
+    folder.run(&format!("mlirc hello.mlir --target {triple} -o hello"));
+    folder.refuses(&format!("{runner} ./hello > /dev/full"), &["cannot write to standard output"]);
     // What the target writes, in its own byte order, reads back here.
     folder.run(&format!("{runner} ./program --input 1 --input rows.npy --output sums.npy"));
     assert_mentions(
