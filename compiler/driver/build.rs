@@ -56,7 +56,7 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
 pub fn transform(options: &Options, passes: &[String], observer: Observer<'_>) -> Result<(), Error> {
     let machine = targets::machine(options)?;
     let output = Output::prepare(options.output.as_deref().unwrap_or(Path::new("-")), options)?;
-    let mut program = Program::load(options, observer)?;
+    let mut program = Program::load_as_written(options, observer)?;
     for name in passes {
         if name == "all" {
             program.run_pipeline(&machine.target)?

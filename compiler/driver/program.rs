@@ -71,8 +71,21 @@ pub fn find_pass(name: &str) -> Result<&'static Pass, Error> {
 }
 
 impl<'a> Program<'a> {
-    /// Parses, verifies and merges the MLIR inputs.
+    /// Parses, verifies and merges the MLIR inputs, and refuses attributes that would not be honoured.
     pub fn load(options: &'a Options, observer: Observer<'a>) -> Result<Program<'a>, Error> {
+        Program::read(options, observer, mlirc_dialects::attributes::admit)
+    }
+
+    /// Like `load`, but keeps every attribute, those that passes set too.
+    pub fn load_as_written(options: &'a Options, observer: Observer<'a>) -> Result<Program<'a>, Error> {
+        Program::read(options, observer, |_, _| Ok(()))
+    }
+
+    fn read(
+        options: &'a Options,
+        observer: Observer<'a>,
+        admit: fn(&mut Ir, Op) -> mlirc_ir::Result,
+    ) -> Result<Program<'a>, Error> {
         options.print_after.iter().filter(|name| *name != "all").try_for_each(|name| find_pass(name).map(drop))?;
         let (mut ir, mut sources, mut stages, mut root) = (Ir::new(), Sources::default(), Stages::new(observer), None);
         for path in options.inputs.iter().filter(|path| input::kind(path) == Kind::Mlir) {
@@ -90,6 +103,7 @@ impl<'a> Program<'a> {
             let module = stages.run("parse", || text.scan(parse)).map_err(|error| fail(&[error]))?;
             ir.notes.drain(..).for_each(|note| (stages.observer)(Event::Message(&sources.render(&note))));
             stages.run("verify", || mlirc_ir::verify(&ir, module)).map_err(|errors| fail(&errors))?;
+            admit(&mut ir, module).map_err(|error| fail(&[error]))?;
             match root {
                 Some(root) => boundary::merge(&mut ir, root, module).map_err(|error| fail(&[error]))?,
                 None => root = Some(module),

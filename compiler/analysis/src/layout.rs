@@ -3,8 +3,10 @@
 //! A spec can choose the width of `index`. Whatever else it says must be true of the target already,
 //! which [`check`] tests once, so that the queries cannot fail.
 
+use std::cell::OnceCell;
+
 use mlirc_dialects::dlti::layout_entries;
-use mlirc_ir::{Attr, DataLayout, Ir, Op, Result, Target, TypeKind, traits};
+use mlirc_ir::{Attr, DataLayout, FxHashSet, Ir, Op, Result, Target, Type, TypeKind, traits};
 
 /// The layout for what `op` holds: its own spec counts.
 pub fn at_or_above(ir: &Ir, op: Op, target: &Target) -> DataLayout {
@@ -25,7 +27,7 @@ pub fn index_bits(ir: &Ir, op: Op, target: &Target) -> u32 {
     std::iter::once(op).chain(ir.ancestors(op)).find_map(own_width).unwrap_or(target.layout.index_bits)
 }
 
-/// Refuses each spec under `root` that `target` cannot honour.
+/// Refuses each spec and each `llvm.target_triple` under `root` that `target` cannot honour.
 pub fn check(ir: &Ir, root: Op, target: &Target) -> Result {
     let mut scopes = Vec::new();
     ir.visit(root, &mut |op| {
@@ -33,8 +35,18 @@ pub fn check(ir: &Ir, root: Op, target: &Target) -> Result {
         ir.has_trait(op, traits::SYMBOL_TABLE)
     });
     for scope in scopes {
-        for &(key, value) in layout_entries(ir, scope) {
-            if let Some(reason) = conflict(key, value, &target.layout) {
+        let text = |name| ir.attr(scope, name).and_then(Attr::as_str).unwrap_or_default();
+        let triple = text("llvm.target_triple");
+        if triples_differ(triple, &target.triple) {
+            let message =
+                format!("was made for {}, and cannot be compiled for {}", triple.escape_debug(), target.triple);
+            return Err(ir.error(scope, message).help("name its target with --target, or make it anew for this one"));
+        }
+        let members = OnceCell::new();
+        let is_member = |ty| members.get_or_init(|| struct_members(ir, scope)).contains(&ty);
+        let from_llvm = text("llvm.data_layout").split('-').filter_map(llvm_layout_entry);
+        for (key, value) in layout_entries(ir, scope).iter().copied().chain(from_llvm) {
+            if let Some(reason) = conflict(key, value, &target.layout, is_member) {
                 let message = format!("asks for {key} = {value}, which {} cannot honour: {reason}", target.triple);
                 return Err(ir.error(scope, message));
             }
@@ -43,7 +55,68 @@ pub fn check(ir: &Ir, root: Op, target: &Target) -> Result {
     Ok(())
 }
 
-fn conflict(key: Attr, value: Attr, layout: &DataLayout) -> Option<String> {
+/// Whether they name different processors or systems. What either leaves out agrees with anything.
+fn triples_differ(first: &str, second: &str) -> bool {
+    fn architecture(triple: &str) -> Option<&str> {
+        match triple.split('-').next()? {
+            "" | "unknown" => None,
+            "amd64" => Some("x86_64"),
+            "arm64" => Some("aarch64"),
+            "systemz" => Some("s390x"),
+            "i386" | "i486" | "i586" => Some("i686"),
+            name if name.starts_with("arm") || name.starts_with("thumb") => Some("arm"),
+            name => Some(name),
+        }
+    }
+    let system = |triple: &str| {
+        ["linux", "apple", "windows", "wasi", "freebsd", "netbsd", "openbsd"]
+            .into_iter()
+            .find(|name| triple.contains(name))
+    };
+    architecture(first).zip(architecture(second)).is_some_and(|(a, b)| a != b)
+        || system(first).zip(system(second)).is_some_and(|(a, b)| a != b)
+}
+
+/// A part of LLVM's layout string, such as `i64:64`, as the entry of a `dlti.dl_spec`.
+fn llvm_layout_entry(part: &str) -> Option<(Attr, Attr)> {
+    if let "e" | "E" = part {
+        return Some((Attr::string("dlti.endianness"), Attr::string(if part == "e" { "little" } else { "big" })));
+    }
+    let (name, numbers) = part.split_once(':')?;
+    let ty = match name {
+        "p" | "p0" => Type::ptr(),
+        "f32" => Type::f32(),
+        "f64" => Type::f64(),
+        _ => Type::int(name.strip_prefix('i')?.parse().ok().filter(|bits| (1..=128).contains(bits))?),
+    };
+    Some((Attr::of_type(ty), Attr::array([Attr::i64(numbers.split(':').next()?.parse().ok()?)])))
+}
+
+/// The types whose alignment decides where a field lies, in the structs that `scope` uses.
+fn struct_members(ir: &Ir, scope: Op) -> Vec<Type> {
+    let mut pending = Vec::new();
+    for op in ir.walk(scope) {
+        pending.extend(ir.result_types(op).into_iter().map(|ty| (ty, false)));
+        pending.extend(ir.attrs(op).iter().filter_map(|entry| Some((entry.1.as_type()?, false))));
+    }
+    // A type hashes by contents that never change.
+    #[allow(clippy::mutable_key_type)]
+    let mut seen = FxHashSet::default();
+    let mut members = Vec::new();
+    while let Some((ty, is_member)) = pending.pop() {
+        match ty.kind() {
+            _ if !seen.insert((ty, is_member)) => {}
+            TypeKind::Struct { fields: Some(fields), packed, .. } => {
+                pending.extend(fields.iter().map(|&field| (field, !packed)))
+            }
+            TypeKind::Array(_, element) => pending.push((*element, is_member)),
+            _ => members.extend(is_member.then_some(ty)),
+        }
+    }
+    members
+}
+
+fn conflict(key: Attr, value: Attr, layout: &DataLayout, is_member: impl Fn(Type) -> bool) -> Option<String> {
     let Some(ty) = key.as_type() else {
         let order = if layout.big_endian { "big" } else { "little" };
         let differs = key.as_str() == Some("dlti.endianness") && value.as_str() != Some(order);
@@ -58,10 +131,10 @@ fn conflict(key: Attr, value: Attr, layout: &DataLayout) -> Option<String> {
             (!usable).then(|| format!("index can be {widths} bits wide there"))
         }
         TypeKind::Ptr(0) => (first? != pointer_bits).then(|| format!("its pointers are {pointer_bits} bits wide")),
-        // A weaker alignment than the target's is met by the target's.
+        // A weaker alignment than the target's is met by the target's, unless that moves the fields of a struct.
         TypeKind::Int(..) | TypeKind::Float(_) => {
             let bits = 8 * layout.align_of(ty)? as i64;
-            (first? > bits).then(|| format!("it aligns {ty} to {bits} bits"))
+            (first? > bits || (first? < bits && is_member(ty))).then(|| format!("it aligns {ty} to {bits} bits"))
         }
         _ => None,
     }

@@ -62,6 +62,9 @@ pub fn optimize(
 ) -> Result<(), String> {
     if job.opt_level > 0 {
         run_pipelines(code, module, machine, job.opt_level, special)?;
+    } else {
+        // A body that is `available_externally` and `always_inline` may exist nowhere else.
+        module.run_passes("always-inline", machine, PassBuilderOptions::create()).map_err(|error| error.to_string())?;
     }
     let architecture = job.machine.architecture();
     let is_arm32 =

@@ -5,6 +5,7 @@
 pub mod affine;
 pub mod arith;
 pub mod asynchronous;
+pub mod attributes;
 pub mod bufferizable;
 pub mod bufferization;
 mod build;
@@ -61,6 +62,7 @@ pub fn registry() -> Registry {
     ub::register(&mut registry);
     vector::register(&mut registry);
     upgrade::register(&mut registry);
+    registry.is_property = |def, name| attributes::treatment(def, name).is_some();
     registry
 }
 

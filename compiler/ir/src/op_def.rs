@@ -168,7 +168,7 @@ impl OpDef {
         self.interfaces.iter().find_map(|&interface| (interface as &dyn Any).downcast_ref())
     }
 
-    pub(crate) fn attr_def(&self, name: &str) -> Option<&'static AttrDef> {
+    pub fn attr_def(&self, name: &str) -> Option<&'static AttrDef> {
         self.attrs.iter().find(|attr| attr.name == name)
     }
 

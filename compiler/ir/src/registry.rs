@@ -30,6 +30,8 @@ pub struct Registry {
     pub skipped_dialects: &'static [&'static str],
     /// Given the name of an unknown op, says what to do about it.
     pub advice: fn(&str) -> Option<String>,
+    /// Whether `<{...}>` may give the op an attribute of this name that is not in its table entry.
+    pub is_property: fn(&OpDef, &str) -> bool,
 }
 
 impl Default for Registry {
@@ -42,6 +44,7 @@ impl Default for Registry {
             keyword_aliases: &[],
             skipped_dialects: &[],
             advice: |_| None,
+            is_property: |_, name| name == crate::op_def::SEGMENTS,
         };
         registry.add(Dialect::new("builtin", builtin::Builtin::defs()));
         registry

@@ -57,6 +57,11 @@ impl Ir {
         self.attr(symbol, "sym_visibility").is_none_or(|visibility| visibility.as_str() == Some("public"))
     }
 
+    /// Like `attr`, but `None` if the op's table entry does not name it.
+    pub fn own_attr(&self, op: Op, name: &str) -> Option<Attr> {
+        self.def(op).attr_def(name).and(self.attr(op, name))
+    }
+
     /// The ops with the `FUNCTION` trait in `root` and the modules nested in it, declarations included.
     pub fn functions(&self, root: Op) -> Vec<Op> {
         let mut functions = Vec::new();

@@ -1,5 +1,6 @@
 //! Function bodies: blocks, their arguments as phis, branches, calls and returns.
 
+use llvm_sys::LLVMTailCallKind::{LLVMTailCallKindMustTail, LLVMTailCallKindNoTail};
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::cf::{self, Cf};
 use mlirc_dialects::func::FuncOp;
@@ -32,7 +33,7 @@ impl Lowering<'_> {
         let (ir, code) = (self.ir, self.code);
         let refuse = |refusal| ir.error(op, refusal);
         let function = self.symbol(op).map_err(refuse)?;
-        if let Some(personality) = ir.attr(op, "personality") {
+        if let Some(personality) = llvm::function_attr(ir, op, "personality") {
             code.set_personality(function, self.named_symbol(personality).map_err(refuse)?);
         }
         if let Some(debug) = &mut self.debug {
@@ -67,7 +68,9 @@ impl Lowering<'_> {
             let allocas = ir.ops(block).enumerate().filter(|&(_, inner)| llvm::Alloca::of(ir, inner).is_some());
             let last_alloca = allocas.last().map_or(0, |(position, _)| position);
             for (position, inner) in ir.ops(block).enumerate() {
-                if is_huge && position > last_alloca && position % OPS_IN_A_PIECE == 0 {
+                // Nothing may come between a `musttail` call and its return.
+                let may_cut = is_huge && position > last_alloca && ir.next(inner).is_some();
+                if may_cut && position % OPS_IN_A_PIECE == 0 {
                     let rest = code.add_block_after_current();
                     code.br(rest);
                     code.go_to(rest);
@@ -214,6 +217,12 @@ impl Lowering<'_> {
             [normal, unwind] => code.invoke(signature, callee, &values, normal, unwind),
             _ => code.call(signature, callee, &values),
         };
+        self.add_stated_flags(op, call);
+        match llvm::tail_call_kind(ir, op).filter(|_| llvm::Call::of(ir, op).is_some()) {
+            Some("musttail") => code.set_tail_call(call, LLVMTailCallKindMustTail),
+            Some("notail") => code.set_tail_call(call, LLVMTailCallKindNoTail),
+            _ => {}
+        }
         // A declaration speaks for its fixed arguments.
         let declared_count = match declared.and_then(Attr::as_type).and_then(llvm::c_signature) {
             _ if pointer.is_some() => 0,

@@ -56,6 +56,8 @@ impl Lowering<'_> {
             Llvm::Zero => code.zero(self.result_type(op)?),
             Llvm::AddressOf => {
                 let symbol = self.named_symbol(attr("global_name"))?;
+                let name = attr("global_name").as_symbol().unwrap_or_default();
+                self.require_c_convention(self.partition.symbols[name])?;
                 code.cast(llvm_sys::LLVMOpcode::LLVMAddrSpaceCast, symbol, self.result_type(op)?)
             }
             Llvm::Return => self.leave(op),
@@ -74,10 +76,9 @@ impl Lowering<'_> {
             Llvm::Resume => code.resume(self.operand(op, 0)),
             Llvm::CallIntrinsic => {
                 let result = self.returned_type(&ir.result_types(op))?;
-                self.flagged(
-                    op,
-                    code.intrinsic(attr("intrin").as_str().unwrap_or_default(), &self.operands(op), result)?,
-                )
+                let call = code.intrinsic(attr("intrin").as_str().unwrap_or_default(), &self.operands(op), result)?;
+                self.describe_parameters(op, call, (&ir.types(ir.operands(op)), &ir.result_types(op)), |_, _| None)?;
+                self.flagged(op, call)
             }
             Llvm::InlineAsm => {
                 let arguments = self.operands(op);
@@ -141,7 +142,7 @@ impl Lowering<'_> {
             Llvm::ShuffleVector => code.shuffle(self.operand(op, 0), self.operand(op, 1), attr("mask").ints()),
             Llvm::VaArg => code.va_arg(self.operand(op, 0), self.result_type(op)?),
             Llvm::Freeze => code.freeze(self.operand(op, 0)),
-            Llvm::Global | Llvm::GlobalCtors | Llvm::GlobalDtors | Llvm::Func => return not_core(),
+            Llvm::Global | Llvm::GlobalCtors | Llvm::GlobalDtors | Llvm::Func | Llvm::ModuleFlags => return not_core(),
         })
     }
 

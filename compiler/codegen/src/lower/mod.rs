@@ -4,7 +4,9 @@ mod arith;
 mod constants;
 mod floats;
 mod function;
+mod function_attributes;
 mod instructions;
+mod libm;
 mod llvm_ops;
 mod math;
 mod parameters;
@@ -14,8 +16,8 @@ mod vectors;
 
 use std::cell::RefCell;
 
-use mlirc_dialects::llvm::{Intrinsic, Llvm};
-use mlirc_ir::{Diagnostic, FxHashMap, Ir, Loc, Op, Result, Type, Value, traits};
+use mlirc_dialects::llvm::{Intrinsic, Llvm, function_attr, tail_call_kind};
+use mlirc_ir::{Diagnostic, FxHashMap, FxHashSet, Ir, Loc, Op, Result, Type, Value, traits};
 
 use crate::Job;
 use crate::llvm::{Code, DebugInfo, Label, Ty, Val};
@@ -38,6 +40,8 @@ struct Lowering<'a> {
     symbols: FxHashMap<Op, Val>,
     weights: Weights,
     catches_exceptions: bool,
+    /// Public definitions that must not be exported, because an op calls the maths library by their names.
+    libm_namesakes: FxHashSet<Op>,
     /// Of the current function.
     values: FxHashMap<Value, Val>,
     blocks: FxHashMap<mlirc_ir::Block, Label>,
@@ -62,7 +66,8 @@ pub fn lower<'a>(
         types: RefCell::default(),
         symbols: FxHashMap::default(),
         weights: Weights::default(),
-        catches_exceptions: ir.ops(ir.body(job.root)).any(|op| ir.attr(op, "personality").is_some()),
+        catches_exceptions: ir.ops(ir.body(job.root)).any(|op| function_attr(ir, op, "personality").is_some()),
+        libm_namesakes: libm::namesakes(job, partition),
         values: FxHashMap::default(),
         blocks: FxHashMap::default(),
     };
@@ -100,6 +105,7 @@ fn only_llvm_can_check(ir: &Ir, op: Op) -> bool {
     matches!(
         Llvm::of(ir, op),
         Some(Llvm::CallIntrinsic | Llvm::InlineAsm | Llvm::Invoke | Llvm::LandingPad | Llvm::Resume)
-    ) || Intrinsic::of(ir, op)
-        .is_some_and(|kind| !matches!(kind, Memcpy | Memmove | Memset | Assume | StackSave | StackRestore))
+    ) || tail_call_kind(ir, op) == Some("musttail")
+        || Intrinsic::of(ir, op)
+            .is_some_and(|kind| !matches!(kind, Memcpy | Memmove | Memset | Assume | StackSave | StackRestore))
 }

@@ -55,7 +55,7 @@ impl Lowering<'_> {
             "readonly" | "writeonly" | "nest" if is_argument => code.add_attribute(holder, place, name, 0),
             "align" if number.is_power_of_two() && number <= 1 << 30 => code.add_attribute(holder, place, name, number),
             "dereferenceable" if number > 0 => code.add_attribute(holder, place, name, number),
-            "byval" | "byref" | "sret" if is_argument && let Some(pointee) = value.as_type() => {
+            "byval" | "byref" | "sret" | "elementtype" if is_argument && let Some(pointee) = value.as_type() => {
                 code.add_type_attribute(holder, place, name, self.ty(pointee)?)
             }
             _ => {}

@@ -3,7 +3,7 @@
 use llvm_sys::LLVMLinkage::{self, *};
 use llvm_sys::LLVMVisibility::{LLVMHiddenVisibility, LLVMProtectedVisibility};
 use mlirc_dialects::func;
-use mlirc_dialects::llvm::{self, Global, Linkage};
+use mlirc_dialects::llvm::{self, Global, Linkage, function_attr};
 use mlirc_ir::{Attr, Op, Result, Type};
 
 use super::math::is_library_name;
@@ -44,9 +44,13 @@ impl Lowering<'_> {
         is_definition(self.ir, op) && self.partition.homes[&op] == self.unit
     }
 
+    fn is_local(&self, op: Op) -> bool {
+        is_local(self.ir, op) || self.libm_namesakes.contains(&op)
+    }
+
     fn object_name(&self, op: Op) -> String {
         let name = self.ir.symbol_name(op).unwrap_or_default();
-        if !is_local(self.ir, op) {
+        if !self.is_local(op) {
             let takes_arguments = || !self.signature(op).0.is_empty();
             let is_wasi_main = name == "main" && self.job.machine.is_wasm() && takes_arguments();
             return if is_wasi_main { "__main_argc_argv" } else { name }.to_owned();
@@ -71,7 +75,7 @@ impl Lowering<'_> {
 
     fn set_linkage(&self, op: Op, symbol: Val) {
         let (ir, code) = (self.ir, self.code);
-        if is_local(ir, op) {
+        if self.is_local(op) {
             return if self.partition.shared.contains(&op) {
                 code.set_visibility(symbol, LLVMHiddenVisibility)
             } else {
@@ -81,11 +85,13 @@ impl Lowering<'_> {
         let linkage: LLVMLinkage = match (Linkage::of(ir, op), self.is_defined_here(op)) {
             (Linkage::ExternWeak, false) => LLVMExternalWeakLinkage,
             (Linkage::Weak | Linkage::Common | Linkage::LinkOnce, true) => LLVMWeakAnyLinkage,
-            (Linkage::WeakOdr | Linkage::LinkOnceOdr | Linkage::AvailableExternally, true) => LLVMWeakODRLinkage,
+            (Linkage::WeakOdr | Linkage::LinkOnceOdr, true) => LLVMWeakODRLinkage,
+            (Linkage::AvailableExternally, true) => LLVMAvailableExternallyLinkage,
+            (Linkage::Appending, true) => LLVMAppendingLinkage,
             _ => LLVMExternalLinkage,
         };
         code.set_linkage(symbol, linkage);
-        match ir.attr(op, "visibility_").and_then(Attr::as_i64) {
+        match function_attr(ir, op, "visibility_").and_then(Attr::as_i64) {
             Some(1) => code.set_visibility(symbol, LLVMHiddenVisibility),
             Some(2) => code.set_visibility(symbol, LLVMProtectedVisibility),
             _ => {}
@@ -101,7 +107,7 @@ impl Lowering<'_> {
 
     /// Every function is compiled with C's convention, which shows only where other code is on one side.
     pub(super) fn require_c_convention(&self, op: Op) -> Refusable<()> {
-        match self.ir.attr(op, "CConv").and_then(|convention| convention.dialect_body("llvm.cconv")) {
+        match function_attr(self.ir, op, "CConv").and_then(|convention| convention.dialect_body("llvm.cconv")) {
             None | Some("ccc") => Ok(()),
             Some(other) => Err(format!("uses the calling convention '{other}', but only C's can cross to other code")),
         }
@@ -114,7 +120,7 @@ impl Lowering<'_> {
                 "uses the name @{name}, which is LLVM's own; call an intrinsic with llvm.call_intrinsic"
             ));
         }
-        if !is_local(ir, op) {
+        if !self.is_local(op) {
             self.require_c_convention(op)?;
         }
         let (inputs, results, variadic) = self.signature(op);
@@ -122,7 +128,7 @@ impl Lowering<'_> {
         let function = match code.find_function(name) {
             // The maths library's function of this name was declared for a `math` op.
             Some(known)
-                if !is_local(ir, op) && (!self.is_defined_here(op) || code.signature_of(known) == signature) =>
+                if !self.is_local(op) && (!self.is_defined_here(op) || code.signature_of(known) == signature) =>
             {
                 known
             }
@@ -132,7 +138,7 @@ impl Lowering<'_> {
             return Ok(function);
         }
         self.describe_parameters(op, function, (inputs, &results), |place, ty| match ty.bits() {
-            _ if is_local(ir, op) => None,
+            _ if self.is_local(op) => None,
             Some(1) if place == ON_RESULT || !is_definition(ir, op) => Some("zeroext"),
             Some(32) if machine.extends_i32() => Some("signext"),
             _ => None,
@@ -142,18 +148,23 @@ impl Lowering<'_> {
             // Or LLVM would take a function named like one of the C library's for that one, and fold its calls.
             add("nobuiltin", 0);
         }
-        if !self.is_defined_here(op) {
+        if self.is_defined_here(op) {
+            self.describe_definition(function);
+        } else {
             self.describe_runtime_function(function, name, inputs);
-            return Ok(function);
         }
-        if !self.catches_exceptions {
-            add("nounwind", 0);
-        }
+        self.add_stated_attributes(op, function)?;
+        Ok(function)
+    }
+
+    fn describe_definition(&self, function: Val) {
+        let (code, machine) = (self.code, self.job.machine);
         if !machine.is_bare_metal() && !machine.is_wasm() {
-            add("uwtable", 2);
-        }
-        if ir.attr(op, "no_inline").is_some() {
-            add("noinline", 0);
+            // A C++ exception may pass through. LLVM works out where none can.
+            code.add_attribute(function, ON_FUNCTION, "uwtable", 2);
+        } else if !self.catches_exceptions {
+            // There is no unwinder, and tables would refer to one.
+            code.add_attribute(function, ON_FUNCTION, "nounwind", 0);
         }
         if machine.target.vector_bits == 512 {
             code.add_text_attribute(function, "prefer-vector-width", "512");
@@ -165,7 +176,6 @@ impl Lowering<'_> {
         if self.job.debug_info {
             code.add_text_attribute(function, "frame-pointer", "all");
         }
-        Ok(function)
     }
 
     fn describe_runtime_function(&self, function: Val, name: &str, inputs: &[Type]) {
@@ -209,16 +219,28 @@ impl Lowering<'_> {
         if is_here {
             code.set_initializer(symbol, contents.unwrap_or_else(|| code.zero(converted)));
         }
-        code.set_initialized_from_outside(symbol, bypasses);
-        let stated = global.alignment(ir).and_then(Attr::as_i64).unwrap_or(0) as u64;
-        let for_vectors = if is_here && layout.size_of(ty) >= Some(64) { 64 } else { 1 };
-        code.set_alignment(symbol, stated.max(layout.align_of(ty).unwrap_or(1)).max(for_vectors));
+        code.set_initialized_from_outside(symbol, bypasses || ir.attr(global.0, "externally_initialized").is_some());
+        code.set_alignment(symbol, self.global_alignment(global, ty));
         code.set_constant(symbol, global.constant(ir).is_some());
         code.set_thread_local(symbol, global.thread_local_(ir).is_some() && self.job.machine.target.has_threads);
         if let Some(section) = global.section(ir).and_then(Attr::as_str) {
             code.set_section(symbol, section);
         }
         Ok(symbol)
+    }
+
+    fn global_alignment(&self, global: Global, ty: Type) -> u64 {
+        let (ir, layout) = (self.ir, &self.job.machine.target.layout);
+        let stated = global.alignment(ir).and_then(Attr::as_i64).filter(|&bytes| bytes > 0);
+        let natural = layout.align_of(ty).unwrap_or(1);
+        let promised = stated.map_or(natural, |bytes| bytes as u64);
+        // Code may walk a section as an array, and another object's definition keeps only the promise.
+        let is_final = self.is_local(global.0) || Linkage::of(ir, global.0) == Linkage::External;
+        if !self.is_defined_here(global.0) || !is_final || global.section(ir).is_some() {
+            return promised;
+        }
+        let for_vectors = if layout.size_of(ty) >= Some(64) { 64 } else { 1 };
+        promised.max(natural).max(for_vectors)
     }
 
     pub(super) fn define_global(&mut self, op: Op) -> Result {

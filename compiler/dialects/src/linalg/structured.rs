@@ -142,7 +142,7 @@ fn indexing(ir: &Ir, op: Op) -> Result<(Vec<AffineMap>, Vec<bool>), String> {
     };
     let without = |dims: Vec<usize>, rank| AffineMap::projection(rank, (0..rank).filter(|dim| !dims.contains(dim)));
     let written = ir
-        .attr(op, "indexing_maps")
+        .own_attr(op, "indexing_maps")
         .and_then(Attr::as_array)
         .map(|maps| maps.iter().filter_map(|map| map.as_map().cloned()).collect::<Vec<_>>());
     let maps = match (Linalg::of(ir, op), ir.def(op).interface::<Definition>()) {
@@ -171,7 +171,7 @@ fn indexing(ir: &Ir, op: Op) -> Result<(Vec<AffineMap>, Vec<bool>), String> {
         (Some(Linalg::Broadcast), _) => vec![without(listed("dimensions", last)?, last), AffineMap::identity(last)],
         (_, Some(_)) if let Some(maps) = written => maps,
         (_, Some(definition)) if !definition.indexing.is_empty() => {
-            definition.maps(ir.attr(op, "strides"), ir.attr(op, "dilations"))?
+            definition.maps(ir.own_attr(op, "strides"), ir.own_attr(op, "dilations"))?
         }
         (_, Some(definition)) if definition.body == Body::Product => return Err("needs 'indexing_maps'".into()),
         _ => ranks
@@ -246,7 +246,7 @@ pub(super) fn verify(ir: &Ir, op: Op) -> Result {
 }
 
 fn verify_named(ir: &Ir, named: &Structured, definition: &Definition) -> Result {
-    let (op, count) = (named.op, input_count(definition, kind_name(ir.attr(named.op, "kind"))));
+    let (op, count) = (named.op, input_count(definition, kind_name(ir.own_attr(named.op, "kind"))));
     check!(ir, op, named.inputs.len() == count && named.outputs.len() == 1, "needs {count} inputs and one output");
     let kind = NamedOp::of(ir, op);
     let input = ir.ty(named.inputs[0]);
@@ -256,7 +256,7 @@ fn verify_named(ir: &Ir, named: &Structured, definition: &Definition) -> Result 
         kind != Some(NamedOp::Fill) || input == ir.ty(named.outputs[0]).element(),
         "fills with {input}, which is not the element type of its output"
     );
-    if ir.attr(op, "indexing_maps").is_none() || definition.body != Body::Product {
+    if ir.own_attr(op, "indexing_maps").is_none() || definition.body != Body::Product {
         return Ok(());
     }
     check!(

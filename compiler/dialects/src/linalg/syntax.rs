@@ -59,13 +59,13 @@ pub(super) fn print_generic(printer: &mut Printer<'_>, op: Op) {
 
 pub fn parse_named(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     for name in ["kind", "indexing_maps"] {
-        if parser.eat(name) {
+        if parsed.def.attr_def(name).is_some() && parser.eat(name) {
             parser.expect("=")?;
             parsed.set_attr(name, parser.attr()?);
         }
     }
     if parser.at("<") {
-        parsed.attrs.extend(parser.between("<", ">", Parser::dictionary)?);
+        parsed.attrs.extend(parser.properties(parsed.def)?);
     }
     for piece in ["attr-dict", OPERANDS, "attr-dict arrow($results)"] {
         parser.syntax(parsed, piece)?;
@@ -104,7 +104,7 @@ pub fn add_named_body(
     loc: Loc,
 ) -> Result<Region> {
     let Some(definition) = def.interface::<Definition>() else { bail!(loc, "'{}' is not a named op", def.name) };
-    let attr = |name: &str| attrs.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
+    let attr = |name: &str| def.attr_def(name).and(attrs.iter().find(|entry| entry.0 == name)).map(|entry| entry.1);
     let kind = kind_name(attr("kind"));
     ensure!(
         operands.len() == input_count(definition, kind) + 1,
@@ -123,11 +123,15 @@ pub fn add_named_body(
 
 pub(super) fn print_named(printer: &mut Printer<'_>, op: Op) {
     let ir = printer.ir;
-    printer.syntax(op, "(? kind = $kind )?");
-    if ir.attr(op, "indexing_maps") != default_maps(ir.def(op), &ir.types(ir.operands(op))) {
-        printer.syntax(op, "(? indexing_maps = $indexing_maps )?");
+    if ir.own_attr(op, "kind").is_some() {
+        printer.syntax(op, "kind = $kind");
     }
-    printer.elide(&["indexing_maps"]);
+    if let Some(maps) = ir.own_attr(op, "indexing_maps") {
+        if Some(maps) != default_maps(ir.def(op), &ir.types(ir.operands(op))) {
+            printer.syntax(op, "indexing_maps = $indexing_maps");
+        }
+        printer.elide(&["indexing_maps"]);
+    }
     for piece in ["attr-dict", OPERANDS, "arrow($results)"] {
         printer.syntax(op, piece);
     }

@@ -35,9 +35,10 @@ keywords!(Linkage {
 });
 
 impl Linkage {
-    /// That of an `llvm.func` or `llvm.mlir.global`.
+    /// That of a function or an `llvm.mlir.global`.
     pub fn of(ir: &Ir, op: Op) -> Linkage {
-        let named = ir.attr(op, "linkage").and_then(|linkage| Linkage::named(linkage.dialect_body("llvm.linkage")?));
+        let named =
+            function_attr(ir, op, "linkage").and_then(|linkage| Linkage::named(linkage.dialect_body("llvm.linkage")?));
         named.unwrap_or(Linkage::External)
     }
 
@@ -49,6 +50,27 @@ impl Linkage {
     pub fn is_local(self) -> bool {
         matches!(self, Linkage::Private | Linkage::Internal)
     }
+}
+
+/// An attribute that `llvm.func` has. On a `func.func` it is written with the prefix `llvm.`.
+pub fn function_attr(ir: &Ir, op: Op, name: &str) -> Option<Attr> {
+    let prefixed =
+        || ir.attrs(op).iter().find(|entry| entry.0.strip_prefix("llvm.") == Some(name)).map(|entry| entry.1);
+    ir.attr(op, name).or_else(prefixed)
+}
+
+/// The names and values in a `passthrough` list. A name alone has an empty value.
+pub fn passthrough(list: Attr) -> Option<Vec<(&'static str, &'static str)>> {
+    let entry = |entry: &Attr| match entry.as_array() {
+        Some([name, value]) => name.as_str().zip(value.as_str()),
+        _ => Some((entry.as_str()?, "")),
+    };
+    list.as_array()?.iter().map(entry).collect()
+}
+
+/// `tail`, `musttail` or `notail`, if a call says so.
+pub fn tail_call_kind(ir: &Ir, call: Op) -> Option<&'static str> {
+    ir.attr(call, "TailCallKind")?.dialect_body("llvm.tailcallkind").filter(|&kind| kind != "none")
 }
 
 pub const PTR: TypeRule = TypeRule::Is(Type::is_ptr, "a pointer");
@@ -100,6 +122,8 @@ ops! {
     GlobalDtors = "llvm.mlir.global_dtors" => () -> () [dtors: ARRAY, priorities: INT_ARRAY, data? ARRAY] {
         syntax: "(? dtors = $dtors , priorities = $priorities , data = $data )? attr-dict", verify_symbols: verify::structors,
     }
+    /// Settings of the compiler that made the module.
+    ModuleFlags = "llvm.module_flags" => () -> () [flags: ARRAY] { syntax: "$flags attr-dict", traits: PURE }
     /// A function with a C signature; without a body, the declaration of one.
     Func = "llvm.func" => () -> () [
         sym_name: SYMBOL_NAME, function_type: C_FUNCTION, linkage? LINKAGE, arg_attrs? DICTS, res_attrs? DICTS,
@@ -214,6 +238,7 @@ ops! {
 pub(crate) fn register(registry: &mut Registry) {
     registry.add(Dialect::new("llvm", [Llvm::defs(), Instruction::defs(), Intrinsic::defs()].concat()));
     registry.add_alias("llvm.mlir.null", Zero::def());
+    registry.add_spelling(Assume::def(), syntax::parse_assume_with_bundles);
     syntax::add_typed_pointer_spellings(registry);
 }
 

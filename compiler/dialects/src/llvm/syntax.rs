@@ -83,6 +83,7 @@ pub fn parse_call(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     if parser.eat("vararg") {
         parsed.set_attr("var_callee_type", Attr::of_type(parser.between("(", ")", Parser::ty)?));
     }
+    ensure!(!parser.at("[") || parser.eat("[]"), parser.loc(), "mlirc does not support operand bundles on a call");
     parsed.set_attr("op_bundle_sizes", Attr::i32s(&[]));
     parser.syntax(parsed, "attr-dict :")?;
     if pointer.is_some() {
@@ -104,8 +105,7 @@ pub fn print_call(printer: &mut Printer<'_>, op: Op) {
     let ir = printer.ir;
     let (pointer, arguments) = callee_and_arguments(ir, op);
     printer.syntax(op, "$CConv");
-    let tail = ir.attr(op, "TailCallKind").and_then(|kind| kind.dialect_body("llvm.tailcallkind"));
-    printer.word(tail.filter(|&kind| kind != "none").unwrap_or_default());
+    printer.word(tail_call_kind(ir, op).unwrap_or_default());
     printer.syntax(op, "$callee");
     printer.word(printer.names(pointer.as_slice()));
     printer.text(format!("({})", printer.names(arguments)));
@@ -118,6 +118,19 @@ pub fn print_call(printer: &mut Printer<'_>, op: Op) {
     printer.word(format!("({}) ->", func::types_with_attrs(ir, op, "arg_attrs", &ir.types(arguments)).join(", ")));
     let result = func::types_with_attrs(ir, op, "res_attrs", &ir.result_types(op)).concat();
     printer.word(if result.is_empty() || ir.attr(op, "res_attrs").is_some() { format!("({result})") } else { result });
+}
+
+/// The bundles only allow optimisations, so they are dropped.
+pub fn parse_assume_with_bundles(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parser.syntax(parsed, "$condition")?;
+    parser.list("[", "]", |parser| {
+        parser.string()?;
+        parser.between("(", ")", |parser| {
+            parser.operands()?;
+            if parser.eat(":") { parser.separated(Parser::ty).map(drop) } else { Ok(()) }
+        })
+    })?;
+    parser.syntax(parsed, ": type($condition) attr-dict")
 }
 
 pub fn parse_landing_pad(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {

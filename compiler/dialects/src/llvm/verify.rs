@@ -90,6 +90,13 @@ pub fn structors(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
         list("priorities").is_some_and(|all| all.len() == functions.len()),
         "needs one priority for each function"
     );
+    let has_no_data = |data: &Attr| matches!(data.kind(), AttrKind::Dialect { name: "llvm.zero", .. });
+    check!(
+        ir,
+        op,
+        list("data").unwrap_or_default().iter().all(has_no_data),
+        "has 'data', which mlirc does not support"
+    );
     for &name in functions {
         let found = symbols.resolve(ir, op, name).is_some_and(|symbol| ir.has_trait(symbol, FUNCTION));
         check!(ir, op, found, "names {name}, which is not a function");

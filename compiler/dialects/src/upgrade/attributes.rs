@@ -47,6 +47,12 @@ pub(super) fn upgrade(ir: &mut Ir, op: Op) {
     if def.attrs.iter().any(|attr| attr.name == "op_bundle_sizes") {
         supply(ir, op, "op_bundle_sizes", Attr::i32s(&[]));
     }
+    if let Some(ty) = ir.attr(op, "callee_type").filter(|_| def.attr_def("var_callee_type").is_some()) {
+        ir.set_attr(op, "callee_type", None);
+        if ty.as_type().and_then(llvm::c_signature).is_some_and(|signature| signature.variadic) {
+            supply(ir, op, "var_callee_type", ty);
+        }
+    }
     if def == llvm::GlobalCtors::def() || def == llvm::GlobalDtors::def() {
         let count = ir.attr(op, "priorities").and_then(Attr::as_array).map_or(0, <[Attr]>::len);
         supply(
@@ -55,6 +61,10 @@ pub(super) fn upgrade(ir: &mut Ir, op: Op) {
             "data",
             Attr::array(vec![Attr::new(AttrKind::Dialect { name: "llvm.zero", body: None }); count]),
         );
+    } else if def == llvm::Assume::def() && ir.attr(op, "op_bundle_tags").is_some() && !ir.operands(op).is_empty() {
+        ir.set_operands(op, &[ir.operand(op, 0)]);
+        ir.set_attr(op, "op_bundle_tags", None);
+        ir.set_attr(op, "op_bundle_sizes", Attr::i32s(&[]));
     } else if def == llvm::Call::def() {
         supply(ir, op, "operandSegmentSizes", Attr::i32s(&[ir.operands(op).len() as i64, 0]));
     } else if def == tensor::ExpandShape::def() && ir.results(op).len() == 1 {

@@ -3,6 +3,7 @@
 mod coverage;
 mod reference;
 mod round_trip;
+mod upstream_attributes;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

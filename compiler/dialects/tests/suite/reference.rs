@@ -1,5 +1,6 @@
 //! `docs/dialects.md` ends in a list that is generated from the op tables.
 
+use mlirc_dialects::attributes::{MODULE_FLAG_HINTS, OF_OPS, OF_PARAMETERS, Row, Treatment};
 use mlirc_ir::{Arity, Group, OpDef};
 
 const MARKER: &str = "<!-- The rest is generated from the op tables: MLIRC_BLESS=1 cargo test -p mlirc-dialects -->\n";
@@ -19,8 +20,28 @@ fn columns(def: &OpDef) -> String {
     format!("{} | {} | {summary}", groups(def.operands), groups(def.results))
 }
 
+fn quoted(names: &str) -> String {
+    names.split(' ').map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}
+
+fn hints() -> String {
+    let mut table = String::from("\n## Hints\n\n| on | attributes |\n| --- | --- |\n");
+    let is_hint = |row: &&Row| matches!(row.treatment, Treatment::Hint);
+    for row in OF_OPS.iter().filter(is_hint) {
+        table += &format!(
+            "| {} | {} |\n",
+            if row.ops == "*" { "any op".into() } else { quoted(row.ops) },
+            quoted(row.names)
+        );
+    }
+    for row in OF_PARAMETERS.iter().filter(is_hint) {
+        table += &format!("| arguments and results | {} |\n", quoted(row.names));
+    }
+    table + &format!("| `llvm.module_flags` | `{}` |\n", MODULE_FLAG_HINTS.join("`, `"))
+}
+
 fn generated() -> String {
-    let mut page = String::new();
+    let mut page = hints();
     for (dialect, ops) in super::supported_ops() {
         page += &format!("\n## {dialect}\n\n| op | operands | results | notes |\n| --- | --- | --- | --- |\n");
         for alike in ops.chunk_by(|a, b| columns(a) == columns(b)) {

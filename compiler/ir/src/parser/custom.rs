@@ -161,7 +161,7 @@ impl Parser<'_> {
     /// Releases after 22 spell an op's own attributes before its dictionary: `alignment = 64`, or `<{...}>`.
     fn inline_attrs(&mut self, parsed: &mut Parsed) -> Result {
         if self.at("<{") {
-            self.between("<", ">", Self::dictionary)?.into_iter().for_each(|(name, attr)| parsed.set_attr(name, attr));
+            self.properties(parsed.def)?.into_iter().for_each(|(name, attr)| parsed.set_attr(name, attr));
         }
         let mut end = self.loc();
         while let Some(attr) = self.peek_keyword().and_then(|name| parsed.def.attr_def(name)) {

@@ -84,6 +84,10 @@ impl Parser<'_> {
                 "these {} bytes are not the size of {ty}",
                 bytes.len()
             );
+            if ty.element().bits() == Some(1) {
+                // A splat of true is written 0xFF.
+                bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
+            }
         } else if self.at(">") {
             ensure!(count == Some(0), loc, "{ty} needs elements, but none are given");
         } else if self.at("(") && !ty.element().is_complex() {

@@ -88,7 +88,7 @@ impl Parser<'_> {
             new.successors = self.list("[", "]", Self::successor)?;
         }
         if self.at("<") {
-            new.attrs = self.between("<", ">", Self::dictionary)?;
+            new.attrs = self.properties(def)?;
         }
         if self.at("(") {
             new.regions = self.list("(", ")", |parser| parser.bare_region(&[]))?;
@@ -109,6 +109,16 @@ impl Parser<'_> {
             operands.into_iter().zip(inputs).map(|(operand, &ty)| self.resolve(operand, ty)).collect::<Result<_>>()?;
         new.results = results.to_vec();
         Ok((def, new))
+    }
+
+    /// `<{name = value}>`. These are the op's own, so one that we do not know could change its meaning.
+    pub fn properties(&mut self, def: &OpDef) -> Result<Vec<(&'static str, Attr)>> {
+        let (loc, properties) = (self.loc(), self.between("<", ">", Self::dictionary)?);
+        for &(name, _) in properties.iter().filter(|_| def.traits & traits::UNREGISTERED == 0) {
+            let is_known = def.attr_def(name).is_some() || (self.registry.is_property)(def, name);
+            ensure!(is_known, loc, "'{}' has no property '{name}' that mlirc knows", def.name);
+        }
+        Ok(properties)
     }
 
     fn custom_op(&mut self) -> Result<(&'static OpDef, NewOp)> {

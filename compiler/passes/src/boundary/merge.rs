@@ -5,6 +5,8 @@ use mlirc_ir::{Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, intern_str};
 use super::rename;
 use crate::linking::{is_local, kept_and_dropped, symbol_type};
 
+const TARGET_ATTRS: [&str; 2] = ["llvm.target_triple", "llvm.data_layout"];
+
 fn symbols_of(ir: &Ir, module: Op) -> FxHashMap<&'static str, Op> {
     ir.ops(ir.body(module)).filter_map(|op| Some((ir.symbol_name(op)?, op))).collect()
 }
@@ -13,10 +15,14 @@ fn symbols_of(ir: &Ir, module: Op) -> FxHashMap<&'static str, Op> {
 /// symbols are renamed where they clash.
 pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
     let end = InsertPoint::End(ir.body(root));
-    if ir.attr(root, "dlti.dl_spec") != ir.attr(other, "dlti.dl_spec") {
+    let disagree = |name| ir.attr(root, name).zip(ir.attr(other, name)).is_some_and(|(ours, theirs)| ours != theirs);
+    if ir.attr(root, "dlti.dl_spec") != ir.attr(other, "dlti.dl_spec") || TARGET_ATTRS.into_iter().any(disagree) {
         // Nested, it keeps its own layout.
         ir.move_op(other, end);
         return Ok(());
+    }
+    for name in TARGET_ATTRS {
+        ir.set_attr(root, name, ir.attr(root, name).or(ir.attr(other, name)));
     }
     let (ours, theirs) = (symbols_of(ir, root), symbols_of(ir, other));
     let (mut our_names, mut their_names) = (FxHashMap::default(), FxHashMap::default());

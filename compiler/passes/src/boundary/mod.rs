@@ -56,7 +56,10 @@ pub fn exported_functions(ir: &Ir, root: Op) -> Vec<Op> {
 fn is_exported(ir: &Ir, symbol: Op) -> bool {
     let is_defined =
         || has_body(ir, symbol) || ir.attr(symbol, "value").is_some() || Linkage::of(ir, symbol) == Linkage::Weak;
-    ir.symbol_name(symbol).is_some() && ir.is_public(symbol) && !Linkage::of(ir, symbol).is_local() && is_defined()
+    let linkage = Linkage::of(ir, symbol);
+    let is_ours_to_export =
+        !linkage.is_local() && !matches!(linkage, Linkage::AvailableExternally | Linkage::Appending);
+    ir.symbol_name(symbol).is_some() && ir.is_public(symbol) && is_ours_to_export && is_defined()
 }
 
 fn hide(ir: &mut Ir, symbol: Op) {

@@ -11,7 +11,7 @@ use super::nest::{Access, Input, Nest, Output, Source};
 use super::place::Place;
 
 /// On a kernel: how many leading loops all its ops share.
-pub(super) const ROWS: &str = "rows";
+pub(super) const ROWS: &str = "mlirc.rows";
 
 pub(super) struct Stages {
     pub nests: Vec<Nest>,

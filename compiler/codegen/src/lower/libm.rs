@@ -1,0 +1,56 @@
+//! Finds the definitions whose names would capture a call that an op makes to the C maths library.
+
+use mlirc_ir::{Attr, FxHashSet, Ir, Op};
+
+use super::math::is_library_name;
+use crate::Job;
+use crate::partition::{Partition, is_definition, is_local};
+
+/// The routines that `op` may become, without their suffix. LLVM turns some into others, as `pow(2, x)` into `exp2(x)`.
+fn routines(ir: &Ir, op: Op) -> Vec<&'static str> {
+    let name = match ir.attr(op, "intrin").and_then(Attr::as_str) {
+        Some(intrinsic) => intrinsic.split('.').nth(1).unwrap_or_default(),
+        None => ir.name(op).rsplit('.').next().unwrap_or_default(),
+    };
+    match name {
+        "sin" | "cos" | "sincos" => vec!["sin", "cos", "sincos"],
+        "pow" | "powf" | "powi" | "fpowi" => vec!["pow", "exp2", "exp10", "ldexp"],
+        "exp2" => vec!["exp2", "ldexp"],
+        "remf" | "frem" => vec!["fmod"],
+        "maxnum" | "maxnumf" | "fmax" => vec!["fmax"],
+        "minnum" | "minnumf" | "fmin" => vec!["fmin"],
+        "rsqrt" => vec!["sqrt"],
+        "fabs" | "copysign" => Vec::new(),
+        _ => vec![name],
+    }
+}
+
+/// Such a definition stays inside the object, where only the module and its wrappers reach it.
+pub(super) fn namesakes(job: &Job<'_>, partition: &Partition) -> FxHashSet<Op> {
+    let ir = job.ir;
+    let is_exported = |symbol| is_definition(ir, symbol) && !is_local(ir, symbol);
+    if !partition.symbols.iter().any(|(&name, &symbol)| name != "main" && is_exported(symbol) && is_library_name(name))
+    {
+        return FxHashSet::default();
+    }
+    let mut found = FxHashSet::default();
+    for op in ir.walk(job.root) {
+        let Some(float) = ir.operands(op).first().and_then(|&operand| ir.ty(operand).element().float_kind()) else {
+            continue;
+        };
+        for routine in routines(ir, op) {
+            let suffixes: &[&str] = match (routine, float.bits()) {
+                (_, 65..) => &["l", "f128"],
+                // Only without an operating system can the instruction be missing.
+                ("sqrt", _) if !job.machine.is_bare_metal() => &[],
+                // LLVM narrows a routine of a widened value, and narrow products are formed in `f64`.
+                (_, 64) | ("fma", _) => &["", "f"],
+                _ => &["f"],
+            };
+            let names = suffixes.iter().map(|suffix| format!("{routine}{suffix}")).filter(|name| is_library_name(name));
+            let symbols = names.filter_map(|name| partition.symbols.get(name.as_str()).copied());
+            found.extend(symbols.filter(|&symbol| is_exported(symbol)));
+        }
+    }
+    found
+}

@@ -1,0 +1,172 @@
+//! The attributes that upstream gives an op, in releases 17 to 24, and that its table entry does not name.
+
+use mlirc_ir::Attr;
+use mlirc_ir::constraint::*;
+
+use self::Treatment::{Hint, Honoured, Refused, Upgraded};
+use crate::llvm;
+
+#[derive(Clone, Copy)]
+pub enum Treatment {
+    /// A pass or the code generator reads it.
+    Honoured(AttrRule),
+    /// Only allows or asks for an optimisation, or describes the source, so no result depends on it.
+    Hint,
+    /// An error, unless it is empty or false.
+    Refused,
+    /// Another release's name for something that is rewritten as the file is read.
+    Upgraded,
+}
+
+pub struct Row {
+    /// Names with spaces between them. One that ends in `*` stands for all that begin so.
+    pub ops: &'static str,
+    pub names: &'static str,
+    pub treatment: Treatment,
+}
+
+const fn row(ops: &'static str, names: &'static str, treatment: Treatment) -> Row {
+    Row { ops, names, treatment }
+}
+
+const CALLS: &str = "llvm.call llvm.invoke";
+const ALIGNMENT: AttrRule = AttrRule::Is(
+    |attr| attr.as_i64().is_some_and(|bytes| (0..=1 << 30).contains(&bytes) && bytes & (bytes - 1) == 0),
+    "a power of two",
+);
+const PASSTHROUGH: AttrRule =
+    AttrRule::Is(|attr| llvm::passthrough(attr).is_some(), "an array of strings and pairs of strings");
+const FEATURES: AttrRule =
+    AttrRule::Is(|attr| attr.dialect_body("llvm.target_features").is_some(), "#llvm.target_features<[...]>");
+const TAIL_CALL: AttrRule = AttrRule::Enum("llvm.tailcallkind", &["none", "tail", "musttail", "notail"]);
+
+/// The first row that fits decides. A `func.func` takes those of an `llvm.func` with the prefix `llvm.`.
+pub const OF_OPS: &[Row] = &[
+    row("*", "sym_name sym_visibility operandSegmentSizes", Honoured(ATTR)),
+    row("*", "operand_segment_sizes resultSegmentSizes result_segment_sizes", Upgraded),
+    row("*", "llvm.emit_c_interface dlti.dl_spec bufferization.manual_deallocation", Honoured(ATTR)),
+    row("*", "dlti.* llvm.loop_annotation llvm.mmra bufferization.escape linalg.memoized_indexing_maps", Hint),
+    row("*", "ml_program.identifier ml_program.public_global_accessors shape.lib shape.function", Hint),
+    row("*", "mlirc.hot mlirc.iteration_work mlirc.kernel mlirc.source_name mlirc.tuned", Hint),
+    row("builtin.module", "llvm.target_triple llvm.data_layout", Honoured(STRING)),
+    row("builtin.module", "llvm.ident llvm.commandline llvm.dependent_libraries", Hint),
+    row("builtin.module", "llvm.module_asm", Refused),
+    row("func.func", "llvm.readnone", Hint),
+    row("func.func", "func.varargs llvm.bareptr", Refused),
+    row(
+        "func.call func.call_indirect llvm.call llvm.invoke llvm.call_intrinsic",
+        "arg_attrs res_attrs",
+        Honoured(DICTS),
+    ),
+    row("async.call llvm.intr.*", "arg_attrs res_attrs", Hint),
+    row("func.call", "no_inline", Hint),
+    row("affine.for", "lower_bound upper_bound", Upgraded),
+    row("arith.*", "nneg nonNeg exact isExact", Hint),
+    row("arith.*", "roundingmode", Refused),
+    row("scf.*", "unsignedCmp", Refused),
+    row("memref.load", "invariant", Hint),
+    row("memref.* vector.* affine.*", "alignment nontemporal", Hint),
+    row("math.* complex.* vector.* arith.*", "fastmath", Hint),
+    row("linalg.elemwise_*", "fun cast", Upgraded),
+    row("linalg.matmul_transpose_*", "cast", Upgraded),
+    row("vector.transpose", "transp", Upgraded),
+    row("vector.extract vector.insert", "position", Upgraded),
+    row("llvm.*", "fastmathFlags", Honoured(ATTR)),
+    row("llvm.*", "access_groups alias_scopes noalias_scopes tbaa loop_annotation branch_weights", Hint),
+    row("llvm.load llvm.store llvm.inttoptr", "dereferenceable invariantGroup", Hint),
+    row("llvm.getelementptr", "inbounds inrange", Hint),
+    row("llvm.intr.masked.*", "nontemporal", Hint),
+    row("llvm.intr.assume", "op_bundle_tags", Hint),
+    row("llvm.call llvm.invoke llvm.call_intrinsic", "op_bundle_tags", Refused),
+    row("llvm.inline_asm", "convergent", Hint),
+    row("llvm.alloca", "inalloca", Refused),
+    row("llvm.call", "TailCallKind", Honoured(TAIL_CALL)),
+    row(CALLS, "callee_type", Upgraded),
+    row("llvm.mlir.global", "externally_initialized", Honoured(UNIT)),
+    row("llvm.mlir.global", "dbg_expr dbg_exprs dso_local", Hint),
+    row("llvm.mlir.global", "comdat target_specific_attrs tls_mode associated absolute_symbol", Refused),
+    row("llvm.func", "alignment", Honoured(ALIGNMENT)),
+    row("llvm.func", "section target_cpu tune_cpu", Honoured(STRING)),
+    row("llvm.func", "target_features", Honoured(FEATURES)),
+    row("llvm.func", "passthrough", Honoured(PASSTHROUGH)),
+    row("llvm.func", "frame_pointer", Honoured(ATTR)),
+    row(
+        "llvm.func llvm.call llvm.invoke",
+        "always_inline no_inline no_unwind convergent noreturn returns_twice noduplicate nobuiltin cold hot",
+        Honoured(UNIT),
+    ),
+    row("llvm.func llvm.call llvm.invoke", "nobuiltins", Honoured(ARRAY)),
+    row(
+        "llvm.func llvm.call llvm.invoke",
+        "inline_hint will_return memory memory_effects nocallback allocsize optsize minsize builtin modular_format",
+        Hint,
+    ),
+    row(
+        "llvm.func",
+        "dso_local optimize_none function_entry_count uwtable_kind vscale_range prefer_vector_width vec_type_hint \
+         work_group_size_hint reciprocal_estimates fp_contract unsafe_fp_math approx_func_fp_math no_infs_fp_math \
+         no_nans_fp_math no_signed_zeros_fp_math denormal_fp_math denormal_fp_math_f32 denormal_fpenv use_sample_profile",
+        Hint,
+    ),
+    row(
+        "llvm.func",
+        "comdat garbageCollector instrument_function_entry instrument_function_exit intel_reqd_sub_group_size \
+         reqd_work_group_size arm_*",
+        Refused,
+    ),
+    row(
+        "llvm.func llvm.call llvm.invoke",
+        "no_caller_saved_registers save_reg_params zero_call_used_regs trap_func_name default_func_attrs",
+        Refused,
+    ),
+];
+
+/// The attributes of arguments and results. `ops` is the kind of type that they need.
+pub const OF_PARAMETERS: &[Row] = &[
+    row("integers", "llvm.signext llvm.zeroext", Honoured(UNIT)),
+    row("pointers", "llvm.byval llvm.byref llvm.sret llvm.elementtype", Honoured(TYPE)),
+    row("pointers", "llvm.nest", Honoured(UNIT)),
+    row("*", "llvm.inreg llvm.noundef", Honoured(UNIT)),
+    row("*", "llvm.align llvm.alignstack", Honoured(ALIGNMENT)),
+    row("*", "llvm.noalias llvm.nonnull llvm.readonly llvm.writeonly llvm.dereferenceable", Honoured(ATTR)),
+    row("*", "bufferization.writable bufferization.access bufferization.buffer_layout", Honoured(ATTR)),
+    row(
+        "*",
+        "llvm.allocalign llvm.allocptr llvm.dead_on_return llvm.dead_on_unwind llvm.dereferenceable_or_null llvm.name \
+         llvm.nocapture llvm.nofpclass llvm.nofree llvm.range llvm.readnone llvm.returned llvm.writable \
+         ml_program.identifier shape.shape",
+        Hint,
+    ),
+];
+
+/// The keys of `llvm.module_flags` that are hints. Any other is refused, unless its value is 0.
+pub const MODULE_FLAG_HINTS: &[&str] = &[
+    "wchar_size",
+    "min_enum_size",
+    "PIC Level",
+    "PIE Level",
+    "uwtable",
+    "frame-pointer",
+    "direct-access-external-data",
+    "openmp",
+    "riscv-isa",
+    "SmallDataLimit",
+    "Dwarf Version",
+    "Debug Info Version",
+    "debug-info-assignment-tracking",
+    "CG Profile",
+    "ProfileSummary",
+    "EnableSplitLTOUnit",
+    "ThinLTO",
+    "UnifiedLTO",
+];
+
+pub(super) fn lists(patterns: &str, name: &str) -> bool {
+    patterns
+        .split(' ')
+        .any(|pattern| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start)))
+}
+
+pub(super) fn says_nothing(value: Attr) -> bool {
+    value.as_array() == Some(&[]) || value.as_bool() == Some(false)
+}
