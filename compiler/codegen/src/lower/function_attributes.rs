@@ -69,11 +69,8 @@ impl Lowering<'_> {
                 code.add_text_attribute(function, key, cpu);
             }
         }
-        if let Some(list) =
-            function_attr(ir, op, "target_features").and_then(|all| all.dialect_body("llvm.target_features"))
-        {
-            let features: Vec<&str> = list.split('"').skip(1).step_by(2).collect();
-            self.pass_through(function, "target-features", &features.join(","))?;
+        if let Some(features) = function_attr(ir, op, "target_features").and_then(llvm::target_features) {
+            self.pass_through(function, "target-features", &features)?;
         }
         let frame_pointer =
             function_attr(ir, op, "frame_pointer").and_then(|kind| kind.dialect_body("llvm.framePointerKind"));

@@ -36,8 +36,7 @@ const ALIGNMENT: AttrRule = AttrRule::Is(
 );
 const PASSTHROUGH: AttrRule =
     AttrRule::Is(|attr| llvm::passthrough(attr).is_some(), "an array of strings and pairs of strings");
-const FEATURES: AttrRule =
-    AttrRule::Is(|attr| attr.dialect_body("llvm.target_features").is_some(), "#llvm.target_features<[...]>");
+const FEATURES: AttrRule = AttrRule::Is(|attr| llvm::target_features(attr).is_some(), "#llvm.target_features<[...]>");
 const TAIL_CALL: AttrRule = AttrRule::Enum("llvm.tailcallkind", &["none", "tail", "musttail", "notail"]);
 
 /// The first row that fits decides. A `func.func` takes those of an `llvm.func` with the prefix `llvm.`.
@@ -61,7 +60,7 @@ pub const OF_OPS: &[Row] = &[
     row("async.call llvm.intr.*", "arg_attrs res_attrs", Hint),
     row("func.call", "no_inline", Hint),
     row("affine.for", "lower_bound upper_bound", Upgraded),
-    row("arith.*", "nneg nonNeg exact isExact", Hint),
+    row("arith.* llvm.*", "nneg nonNeg exact isExact disjoint sameSign", Hint),
     row("arith.*", "roundingmode", Refused),
     row("scf.*", "unsignedCmp", Refused),
     row("memref.load", "invariant", Hint),
@@ -76,6 +75,8 @@ pub const OF_OPS: &[Row] = &[
     row("llvm.load llvm.store llvm.inttoptr", "dereferenceable invariantGroup", Hint),
     row("llvm.getelementptr", "inbounds inrange", Hint),
     row("llvm.intr.masked.*", "nontemporal", Hint),
+    row("llvm.intr.lifetime.*", "size", Hint),
+    row("llvm.intr.vector.reduce.*", "reassoc", Hint),
     row("llvm.intr.assume", "op_bundle_tags", Hint),
     row("llvm.call llvm.invoke llvm.call_intrinsic", "op_bundle_tags", Refused),
     row("llvm.inline_asm", "convergent", Hint),

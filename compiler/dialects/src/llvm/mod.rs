@@ -68,6 +68,14 @@ pub fn passthrough(list: Attr) -> Option<Vec<(&'static str, &'static str)>> {
     list.as_array()?.iter().map(entry).collect()
 }
 
+/// `#llvm.target_features<["+a", "-b"]>`, or a string, as `+a,-b`.
+pub fn target_features(features: Attr) -> Option<String> {
+    match features.dialect_body("llvm.target_features") {
+        Some(list) => Some(list.split('"').skip(1).step_by(2).collect::<Vec<_>>().join(",")),
+        None => features.as_str().map(str::to_owned),
+    }
+}
+
 /// `tail`, `musttail` or `notail`, if a call says so.
 pub fn tail_call_kind(ir: &Ir, call: Op) -> Option<&'static str> {
     ir.attr(call, "TailCallKind")?.dialect_body("llvm.tailcallkind").filter(|&kind| kind != "none")
@@ -152,7 +160,7 @@ ops! {
     /// Calls the LLVM intrinsic of this name.
     CallIntrinsic = "llvm.call_intrinsic" => (arguments* VALUE, bundles* VALUE) -> (result? VALUE)
         [intrin: STRING, op_bundle_sizes? I32S]
-        { syntax: "$intrin ( $arguments ) attr-dict : signature($arguments,$result)", verify: verify::call_intrinsic }
+        { parse: syntax::parse_call_intrinsic, print: syntax::print_call_intrinsic, verify: verify::call_intrinsic }
     InlineAsm = "llvm.inline_asm" => (arguments* VALUE) -> (result? VALUE) [
         asm_string: STRING, constraints: STRING, has_side_effects? UNIT, is_align_stack? UNIT,
         asm_dialect? AttrRule::Keyword(&["att", "intel"]), operand_attrs? ARRAY,

@@ -91,6 +91,11 @@ pub fn parse_call(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
             if parser.at("(") { Type::ptr() } else { parser.ty().and_then(|ty| parser.expect(",").map(|()| ty))? };
         parsed.types("arguments").push(ty);
     }
+    parse_call_types(parser, parsed)
+}
+
+/// `(i8 {llvm.signext}) -> i32`
+fn parse_call_types(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     let inputs = parser.list("(", ")", func::type_with_attrs)?;
     parser.expect("->")?;
     let results = func::parse_results(parser)?;
@@ -115,6 +120,25 @@ pub fn print_call(printer: &mut Printer<'_>, op: Op) {
     printer.elide(&["op_bundle_sizes", "TailCallKind", "arg_attrs", "res_attrs"]);
     printer.syntax(op, "(? vararg ( $var_callee_type ) )? attr-dict :");
     printer.word(pointer.map(|pointer| format!("{},", ir.ty(pointer))).unwrap_or_default());
+    print_call_types(printer, op, arguments);
+}
+
+const CALL_INTRINSIC_HEAD: &str = "$intrin ( $arguments ) attr-dict :";
+
+pub fn parse_call_intrinsic(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parser.syntax(parsed, CALL_INTRINSIC_HEAD)?;
+    parse_call_types(parser, parsed)
+}
+
+pub fn print_call_intrinsic(printer: &mut Printer<'_>, op: Op) {
+    let ir = printer.ir;
+    printer.elide(&["arg_attrs", "res_attrs"]);
+    printer.syntax(op, CALL_INTRINSIC_HEAD);
+    print_call_types(printer, op, ir.operand_group(op, 0));
+}
+
+fn print_call_types(printer: &mut Printer<'_>, op: Op, arguments: &[Value]) {
+    let ir = printer.ir;
     printer.word(format!("({}) ->", func::types_with_attrs(ir, op, "arg_attrs", &ir.types(arguments)).join(", ")));
     let result = func::types_with_attrs(ir, op, "res_attrs", &ir.result_types(op)).concat();
     printer.word(if result.is_empty() || ir.attr(op, "res_attrs").is_some() { format!("({result})") } else { result });

@@ -31,7 +31,7 @@ fn upstream_ops() -> BTreeMap<String, Vec<String>> {
     for header in headers.filter(|path| !is_of_a_gpu(path)) {
         for class in std::fs::read_to_string(header).unwrap().split("getAttributeNames() {").skip(1) {
             let Some((_, rest)) = class.split_once("getOperationName() {") else { continue };
-            let list = class.split_once("return").unwrap().0;
+            let list = class.split_once("return ").unwrap().0;
             let names = list.split('"').skip(1).step_by(2).map(str::to_owned).collect();
             ops.insert(rest.split('"').nth(1).unwrap().to_owned(), names);
         }
