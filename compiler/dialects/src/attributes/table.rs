@@ -61,7 +61,7 @@ pub const OF_OPS: &[Row] = &[
     row("func.call", "no_inline", Hint),
     row("affine.for", "lower_bound upper_bound", Upgraded),
     row("arith.* llvm.*", "nneg nonNeg exact isExact disjoint sameSign", Hint),
-    row("arith.*", "roundingmode", Refused),
+    row("arith.* math.*", "roundingmode", Refused),
     row("scf.*", "unsignedCmp", Refused),
     row("memref.load", "invariant", Hint),
     row("memref.* vector.* affine.*", "alignment nontemporal", Hint),
@@ -120,6 +120,17 @@ pub const OF_OPS: &[Row] = &[
         "no_caller_saved_registers save_reg_params zero_call_used_regs trap_func_name default_func_attrs",
         Refused,
     ),
+    // These are in table entries for the sake of their syntax, and no pass reads them.
+    row("scf.forall", "mapping", Hint),
+    row("linalg.generic", "doc library_call", Hint),
+    row("affine.linearize_index", "disjoint", Hint),
+    row("tensor.gather tensor.scatter", "unique", Hint),
+    row("llvm.func llvm.mlir.global", "unnamed_addr", Hint),
+    row("llvm.load llvm.store llvm.atomicrmw llvm.cmpxchg llvm.fence", "syncscope", Hint),
+    row("llvm.load", "invariant", Hint),
+    row("llvm.cmpxchg", "weak", Hint),
+    row("llvm.or", "isDisjoint", Hint),
+    row("llvm.inline_asm", "tail_call_kind", Hint),
 ];
 
 /// The attributes of arguments and results. `ops` is the kind of type that they need.
