@@ -60,6 +60,8 @@ pub const OF_OPS: &[Row] = &[
     row("async.call llvm.intr.*", "arg_attrs res_attrs", Hint),
     row("func.call", "no_inline", Hint),
     row("affine.for", "lower_bound upper_bound", Upgraded),
+    row("affine.dma_start", "src_map dst_map tag_map", Honoured(MAP)),
+    row("affine.dma_wait", "tag_map", Honoured(MAP)),
     row("arith.* llvm.*", "nneg nonNeg exact isExact disjoint sameSign", Hint),
     row("arith.* math.*", "roundingmode", Refused),
     row("scf.*", "unsignedCmp", Refused),
