@@ -185,7 +185,9 @@ fn reuse(ir: &mut Ir, function: Op, alloca: Op) -> Value {
     builder.move_op(alloca, InsertPoint::End(grow));
     builder.set_operand(alloca, 0, room);
     let new = builder.aggregate(state_type(), &[address, room]);
-    builder.llvm_store(new, state, None);
+    // Without a side effect here, LLVM's if-conversion for s390x moves the stack pointer on both paths.
+    let store = builder.llvm_store(new, state, None);
+    builder.set_attr(store.0, "volatile_", Attr::unit());
     builder.br(rest, &[address]);
     state
 }
