@@ -62,8 +62,10 @@ pub struct Options {
     pub prefix: String,
     /// Passes a static, identity-layout memref as one pointer.
     pub bare_ptr: bool,
-    /// Checks bounds, shapes, casts and divisions at run time.
+    /// Checks the bounds, shapes and casts of memrefs, and divisions, at run time.
     pub checks: bool,
+    /// Leaves out the checks of tensors, which are there by default. `checks` overrides it.
+    pub no_checks: bool,
     pub float_mode: FloatMode,
     /// Makes an executable time its entry instead of running it once.
     pub timing: Timing,

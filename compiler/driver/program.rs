@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Sources, Target, limits, nearest_name, traits};
 use mlirc_passes::pipeline::{self, Pass};
-use mlirc_passes::{Context, boundary};
+use mlirc_passes::{Checks, Context, boundary};
 
 use crate::input::{self, Kind, Text};
 use crate::{Error, Event, Observer, Options, targets};
@@ -133,7 +133,12 @@ impl<'a> Program<'a> {
     }
 
     pub fn run_pass(&mut self, pass: &Pass, target: &Target) -> Result<(), Error> {
-        let Options { opt_level, float_mode, bare_ptr, checks, remarks, .. } = *self.options;
+        let Options { opt_level, float_mode, bare_ptr, remarks, .. } = *self.options;
+        let checks = match (self.options.checks, self.options.no_checks) {
+            (true, _) => Checks::All,
+            (false, false) => Checks::Tensors,
+            (false, true) => Checks::None,
+        };
         let options = mlirc_passes::Options { opt_level, float_mode, bare_ptr, checks, remarks };
         let mut messages = Vec::new();
         let outcome = self.step(pass.name, |ir, root, sources| {

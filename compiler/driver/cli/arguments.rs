@@ -121,9 +121,12 @@ pub struct Compile {
     /// Add line tables for debuggers and profilers
     #[arg(short = 'g', help_heading = CODE)]
     debug_info: bool,
-    /// Check bounds, shapes, casts and divisions at run time
+    /// Check memrefs and divisions at run time, as well as tensors
     #[arg(long, help_heading = CODE)]
     checks: bool,
+    /// Do not check the sizes and indices of tensors
+    #[arg(long, conflicts_with = "checks", help_heading = CODE)]
+    no_checks: bool,
     /// Allow reassociation, fused multiply-adds and approximations everywhere
     #[arg(long, conflicts_with = "strict_fp", help_heading = CODE)]
     fast_math: bool,
@@ -183,6 +186,7 @@ impl From<Compile> for Options {
         options.opt_level = flags.level;
         options.debug_info = flags.debug_info;
         options.checks = flags.checks;
+        options.no_checks = flags.no_checks;
         options.float_mode = match (flags.fast_math, flags.strict_fp) {
             (true, _) => FloatMode::Fast,
             (_, true) => FloatMode::Strict,

@@ -13,12 +13,23 @@ pub enum FloatMode {
     Fast,
 }
 
+/// What a program tests as it runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Checks {
+    None,
+    /// The sizes and indices of tensors.
+    #[default]
+    Tensors,
+    /// Those of memrefs and vectors too, and divisors.
+    All,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub opt_level: u8,
     pub float_mode: FloatMode,
     pub bare_ptr: bool,
-    pub checks: bool,
+    pub checks: Checks,
     pub remarks: bool,
 }
 

@@ -18,4 +18,4 @@ pub mod simplify;
 pub mod tensors;
 pub mod to_core;
 
-pub use context::{Context, FloatMode, Options};
+pub use context::{Checks, Context, FloatMode, Options};

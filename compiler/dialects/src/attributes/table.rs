@@ -137,6 +137,7 @@ pub const OF_OPS: &[Row] = &[
 
 /// The attributes of arguments and results. `ops` is the kind of type that they need.
 pub const OF_PARAMETERS: &[Row] = &[
+    row("*", "mlirc.source_type", Honoured(TYPE)),
     row("integers", "llvm.signext llvm.zeroext", Honoured(UNIT)),
     row("pointers", "llvm.byval llvm.byref llvm.sret llvm.elementtype", Honoured(TYPE)),
     row("pointers", "llvm.nest", Honoured(UNIT)),

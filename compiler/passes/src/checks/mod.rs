@@ -1,26 +1,37 @@
-//! Checks on the user's program, made before any pass changes it: of its data layout now, and with
-//! `--checks`, of its bounds, sizes, casts and divisors at run time.
+//! Run-time tests, added before any pass changes the user's program: by default of the sizes and indices of
+//! tensors, and with `--checks` also of memrefs, vectors and divisors.
 //!
 //! ```text
-//! %x = memref.load %m[%i]   =>   %outside = arith.cmpi uge, %i, %size
-//!                                scf.if %outside { eh.fail "index {} is out of bounds ..."(%i, %size) }
-//!                                %x = memref.load %m[%i]
+//! %x = tensor.extract %t[%i]   =>   %outside = arith.cmpi uge, %i, %size
+//!                                   scf.if %outside { eh.fail "index {} is out of bounds ..."(%i, %size) }
+//!                                   %x = tensor.extract %t[%i]
 //! ```
 //!
-//! A failed check is an ordinary error, so an invoke can catch it.
+//! What can be proved gets no test, and the index of a tensor is tested outside its loops where it can be.
+//! A failed test is an ordinary error, so an invoke can catch it.
 
+mod arguments;
 mod bounds;
 mod division;
+mod facts;
 mod guard;
+mod hoist;
+mod loops;
+mod origins;
+mod ranges;
 mod shapes;
+mod sizes;
+mod structured;
 
+use facts::Facts;
 use guard::Guard;
+use mlirc_analysis::effects::Effects;
 use mlirc_analysis::layout;
-use mlirc_dialects::{memref, scf, vector};
-use mlirc_ir::{Builder, InsertPoint, Ir, Op, Result, traits};
+use mlirc_dialects::{cf, memref, scf, tensor, vector};
+use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Op, Result, traits};
 
-use crate::Context;
 use crate::pipeline::Pass;
+use crate::{Checks, Context};
 
 pub const PASSES: &[Pass] = &[
     Pass { name: "check-layout", from_level: 0, run: |ir, root, context| layout::check(ir, root, context.target) },
@@ -28,19 +39,55 @@ pub const PASSES: &[Pass] = &[
 ];
 
 fn add_checks(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    if !context.options.checks {
-        return Ok(());
-    }
-    for op in ir.functions(root).into_iter().flat_map(|function| ir.walk(function).split_off(1)).collect::<Vec<_>>() {
-        let Some(place) = place_for_checks(ir, op) else { continue };
-        let loc = ir.loc(op);
-        let mut guard = Guard { op, builder: Builder::new(ir, InsertPoint::Before(place), loc) };
-        // Bounds rely on sizes that agree.
-        shapes::check(&mut guard);
-        bounds::check(&mut guard);
-        division::check(&mut guard);
+    let level = context.options.checks;
+    for function in ir.functions(root) {
+        let ops = ir.walk(function).split_off(1);
+        arguments::note_tensors(ir, function, level);
+        if level == Checks::None || (level == Checks::Tensors && !ops.iter().any(|&op| has_tensors(ir, op))) {
+            continue;
+        }
+        let has_effects = with_effects(ir, &ops);
+        let mut facts = Facts::new(layout::index_bits(ir, function, context.target));
+        for op in ops {
+            note_conditions(ir, op, &mut facts);
+            let Some(place) = place_for_checks(ir, op).filter(|_| level == Checks::All || has_tensors(ir, op)) else {
+                continue;
+            };
+            let (loc, facts, has_effects) = (ir.loc(op), &mut facts, &has_effects);
+            let builder = Builder::new(ir, InsertPoint::Before(place), loc);
+            let mut guard = Guard { op, function, builder, facts, has_effects };
+            // Bounds rely on sizes that agree.
+            shapes::check(&mut guard);
+            bounds::check(&mut guard);
+            if level == Checks::All {
+                division::check(&mut guard);
+            }
+        }
     }
     Ok(())
+}
+
+fn has_tensors(ir: &Ir, op: Op) -> bool {
+    ir.operands(op).iter().chain(ir.results(op)).any(|&value| ir.ty(value).is_tensor())
+}
+
+/// The ops around any of `ops` that writes, prints or may fail.
+fn with_effects(ir: &Ir, ops: &[Op]) -> FxHashSet<Op> {
+    let mut found = FxHashSet::default();
+    for &op in ops {
+        if Effects::own(ir, op).writes && tensor::ParallelInsertSlice::of(ir, op).is_none() {
+            _ = ir.ancestors(op).all(|outer| found.insert(outer));
+        }
+    }
+    found
+}
+
+fn note_conditions(ir: &Ir, op: Op, facts: &mut Facts) {
+    if cf::Assert::of(ir, op).is_some() {
+        facts.assume(ir, ir.block_of(op).expect("the op is in a function"), ir.operand(op, 0));
+    } else if scf::If::of(ir, op).is_some() {
+        facts.assume(ir, ir.body(op), ir.operand(op, 0));
+    }
 }
 
 /// Some regions may hold only certain ops.
@@ -49,6 +96,8 @@ fn place_for_checks(ir: &Ir, op: Op) -> Option<Op> {
     if scf::InParallel::of(ir, parent).is_some() {
         return Some(parent);
     }
-    let is_closed = vector::Mask::of(ir, parent).is_some() || memref::GenericAtomicRmw::of(ir, parent).is_some();
-    (!is_closed && !ir.has_trait(parent, traits::GRAPH) && !ir.has_trait(op, traits::UNREGISTERED)).then_some(op)
+    let is_closed = vector::Mask::of(ir, parent).is_some()
+        || memref::GenericAtomicRmw::of(ir, parent).is_some()
+        || ir.has_trait(parent, traits::GRAPH);
+    (!is_closed && !ir.has_trait(op, traits::UNREGISTERED)).then_some(op)
 }

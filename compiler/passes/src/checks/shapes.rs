@@ -1,38 +1,54 @@
 //! Tests that the sizes of operands agree, and that casts tell the truth.
 
-use mlirc_dialects::affine::AffineBuild;
+use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::bufferization::Materialize;
+use mlirc_dialects::bufferization::{AllocTensor, Materialize};
 use mlirc_dialects::linalg::Structured;
-use mlirc_dialects::linalg::relayout::Softmax;
+use mlirc_dialects::linalg::relayout::{Pack, Relayout, Softmax, Tiling};
 use mlirc_dialects::memref::{self, MemRef, MemRefBuild};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::tensor::{self, Tensor, TensorBuild};
+use mlirc_dialects::tm_tensor::Scan;
 use mlirc_dialects::views::{self, Slice};
-use mlirc_dialects::{Build, eh};
-use mlirc_ir::{Attr, DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
+use mlirc_ir::{Builder, DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
 
-use super::Guard;
+use super::guard::{fail_if, saturating_product};
+use super::sizes::{listed_size, measure_at};
+use super::{Guard, structured};
 
 pub(super) fn check(guard: &mut Guard<'_>) {
     let (ir, op) = (&*guard.builder, guard.op);
     let operands = ir.operands(op).to_vec();
     match (MemRef::of(ir, op), Tensor::of(ir, op)) {
-        (Some(MemRef::Cast), _) | (_, Some(Tensor::Cast)) => cast(guard, operands[0], ir.ty(ir.result(op))),
-        (Some(MemRef::Alloc | MemRef::Alloca), _) | (_, Some(Tensor::Empty | Tensor::Generate)) => {
-            for size in ir.operand_group(op, 0).to_vec() {
-                guard.forbid(size.into(), IntPredicate::Slt, Mixed::Static(0), None, "is given the negative size {}");
-            }
+        (Some(MemRef::Cast), _) | (_, Some(Tensor::Cast | Tensor::Bitcast)) => {
+            cast(guard, operands[0], ir.ty(ir.result(op)))
         }
+        (Some(MemRef::Alloc | MemRef::Alloca), _) | (_, Some(Tensor::Empty | Tensor::Generate)) => new_sizes(guard, 0),
+        (_, Some(Tensor::Splat)) => new_sizes(guard, 1),
         (Some(MemRef::CopyOp), _) => same_sizes(guard, &operands, None),
         (Some(MemRef::ExpandShape), _) | (_, Some(Tensor::ExpandShape)) => expansion(guard, operands[0]),
         (Some(MemRef::Reshape), _) | (_, Some(Tensor::Reshape)) => reshape(guard, operands[0], operands[1]),
         (_, Some(Tensor::Concat)) => concatenation(guard, &operands),
         (_, Some(Tensor::Pad)) => padding(guard, operands[0]),
         (_, Some(Tensor::InsertSlice | Tensor::ParallelInsertSlice)) => inserted_part(guard, operands[0]),
-        _ if let Some(structured) = Structured::of(ir, op) => loop_nest(guard, &structured),
-        _ if needs_one_shape(ir, op) => same_sizes(guard, &operands, None),
+        (_, Some(Tensor::Scatter)) => scattered_part(guard, tensor::Scatter(op)),
+        _ if AllocTensor::of(ir, op).is_some() => new_sizes(guard, 0),
+        _ if let Some(nest) = Structured::of(ir, op) => structured::check(guard, &nest),
+        _ if let Some(scan) = Scan::of(ir, op) => scanned(guard, scan),
+        _ if Relayout::of(ir, op) == Some(Relayout::Pack) => tiles(guard, operands[0], operands[1]),
+        _ if Relayout::of(ir, op) == Some(Relayout::Unpack) => tiles(guard, operands[1], operands[0]),
+        _ if needs_one_shape(ir, op) => {
+            let results = ir.result_types(op);
+            same_sizes(guard, &operands, None);
+            results.into_iter().filter(|ty| ty.is_tensor()).for_each(|ty| cast(guard, operands[0], ty));
+        }
         _ => {}
+    }
+}
+
+fn new_sizes(guard: &mut Guard<'_>, group: usize) {
+    for size in guard.builder.operand_group(guard.op, group).to_vec() {
+        guard.require_not_negative(size.into(), "is given the negative size {}");
     }
 }
 
@@ -47,7 +63,10 @@ fn same_sizes(guard: &mut Guard<'_>, arrays: &[Value], except: Option<i64>) {
     let Some(&first) = arrays.iter().find(|&&array| !guard.builder.ty(array).is_unranked()) else {
         return arrays.windows(2).for_each(|pair| same_unranked_sizes(guard, [pair[0], pair[1]]));
     };
-    for &other in arrays.iter().filter(|&&other| other != first) {
+    for &other in arrays {
+        if other == first || !guard.builder.ty(other).is_shaped() {
+            continue;
+        }
         let (rank, other_rank) = (guard.rank(first), guard.rank(other));
         guard.require_equal(rank, other_rank, "has operands of the ranks {} and {}");
         for dim in (0..guard.builder.ty(first).rank()).filter(|&dim| except != Some(dim as i64)) {
@@ -64,21 +83,18 @@ fn same_sizes(guard: &mut Guard<'_>, arrays: &[Value], except: Option<i64>) {
 fn same_unranked_sizes(guard: &mut Guard<'_>, arrays: [Value; 2]) {
     let [rank, other_rank] = arrays.map(|array| guard.rank(array));
     guard.require_equal(rank, other_rank, "has operands of the ranks {} and {}");
+    let message = guard.message("has operands of the sizes {} and {}");
     let builder = &mut guard.builder;
-    let message = Attr::string(format!("'{}' has operands of the sizes {{}} and {{}}", builder.name(guard.op)));
     let (zero, rank, one) = (builder.index(0), builder.materialize(rank), builder.index(1));
     builder.for_range(zero, rank, one, |builder, dim| {
-        let sizes = arrays.map(|array| {
-            let def = if builder.ty(array).is_memref() { memref::Dim::def() } else { tensor::Dim::def() };
-            builder.simple(def, &[array, dim], Type::index())
-        });
+        let sizes = arrays.map(|array| measure_at(builder, array, dim));
         let differ = builder.cmpi(IntPredicate::Ne, sizes[0], sizes[1]);
-        builder.if_then(differ, |builder| _ = eh::Fail::build(builder, &sizes, message));
+        fail_if(builder, differ, message, &sizes);
     });
 }
 
 fn cast(guard: &mut Guard<'_>, source: Value, to: Type) {
-    if to.is_unranked() {
+    if to.is_unranked() || to == guard.builder.ty(source) {
         return;
     }
     let rank = guard.rank(source);
@@ -139,13 +155,18 @@ fn result_size(guard: &mut Guard<'_>, dim: usize, parts: &[Mixed]) {
     if stated == DYNAMIC {
         return;
     }
-    let mut size = guard.builder.index(0);
+    let (size, message) =
+        (sum(guard, parts), format!("makes the size {{}} in dimension {dim}, but its type says {{}}"));
+    guard.require_equal(size, stated.into(), &message);
+}
+
+fn sum(guard: &mut Guard<'_>, parts: &[Mixed]) -> Mixed {
+    let mut sum = guard.builder.index(0);
     for &part in parts {
         let part = guard.builder.materialize(part);
-        size = guard.builder.addi(size, part);
+        sum = guard.builder.addi(sum, part);
     }
-    let message = format!("makes the size {{}} in dimension {dim}, but its type says {{}}");
-    guard.require_equal(size.into(), stated.into(), &message);
+    sum.into()
 }
 
 fn concatenation(guard: &mut Guard<'_>, inputs: &[Value]) {
@@ -163,12 +184,32 @@ fn padding(guard: &mut Guard<'_>, source: Value) {
     let (low, high) = (pad.low_padding(&guard.builder), pad.high_padding(&guard.builder));
     for dim in 0..low.len() {
         let inner = guard.size(source, dim);
+        let mut may_crop = false;
+        for width in [low[dim], high[dim]] {
+            let traced = guard.traced(width);
+            let interval = guard.prover().interval(traced);
+            may_crop |= interval.low < 0;
+            // Within this, the sum cannot wrap around.
+            let widest = 1i64 << (guard.facts.index_bits.min(64) - 3);
+            if interval.low < -i128::from(widest) || interval.high >= widest.into() {
+                let [width, widest, range] =
+                    [width, widest.into(), (2 * widest).into()].map(|number| guard.builder.materialize(number));
+                let shifted = guard.builder.addi(width, widest);
+                let is_huge = guard.builder.cmpi(IntPredicate::Uge, shifted, range);
+                guard.fail_if(is_huge, &format!("has the impossible width {{}} in dimension {dim}"), &[width]);
+            }
+        }
         result_size(guard, dim, &[low[dim], inner, high[dim]]);
+        if may_crop {
+            let total = sum(guard, &[low[dim], inner, high[dim]]);
+            guard.require_not_negative(total, &format!("makes the negative size {{}} in dimension {dim}"));
+        }
     }
 }
 
 fn expansion(guard: &mut Guard<'_>, source: Value) {
     let sizes = views::mixed_list(&guard.builder, guard.op, "output_shape", "static_output_shape");
+    sizes.iter().for_each(|&size| guard.require_not_negative(size, "is given the negative size {}"));
     for (dim, group) in
         guard.builder.attr(guard.op, "reassociation").map(views::reassociation).unwrap_or_default().iter().enumerate()
     {
@@ -178,23 +219,49 @@ fn expansion(guard: &mut Guard<'_>, source: Value) {
 }
 
 fn reshape(guard: &mut Guard<'_>, source: Value, list: Value) {
-    let (from, to) = (guard.builder.ty(source), guard.builder.ty(guard.builder.result(guard.op)));
-    if from.is_unranked() || to.is_unranked() {
-        return;
-    }
-    let listed = |dim: usize| {
-        let at = [guard.builder.index(dim as i64)];
-        let size =
-            if from.is_memref() { guard.builder.load(list, &at) } else { guard.builder.tensor_extract(list, &at) };
-        Mixed::from(guard.builder.convert(size, Type::index(), true))
+    let to = guard.builder.ty(guard.builder.result(guard.op));
+    let listed = move |builder: &mut Builder<'_>, at: Value| {
+        let size = if to.is_memref() { builder.load(list, &[at]) } else { builder.tensor_extract(list, &[at]) };
+        builder.convert(size, Type::index(), true)
     };
-    let new: Vec<Mixed> = (0..to.rank()).map(listed).collect();
-    for (dim, &size) in new.iter().enumerate() {
-        result_size(guard, dim, &[size]);
-    }
-    let old: Vec<Mixed> = (0..from.rank()).map(|dim| guard.size(source, dim)).collect();
-    let (old, new) = (guard.product(old), guard.product(new));
+    let new = if to.is_unranked() {
+        let rank = guard.size(list, 0);
+        unranked_count(guard, rank, listed)
+    } else {
+        let mut sizes = Vec::new();
+        for dim in 0..to.rank() {
+            let at = guard.builder.index(dim as i64);
+            sizes.push(match listed_size(&guard.builder, list, dim) {
+                Some(size) => guard.value_of(size).into(),
+                None => Mixed::from(listed(&mut guard.builder, at)),
+            });
+            guard.require_not_negative(sizes[dim], "is given the negative size {}");
+            result_size(guard, dim, &sizes[dim..]);
+        }
+        guard.product(sizes)
+    };
+    let old = if guard.builder.ty(source).is_unranked() {
+        let rank = guard.rank(source);
+        unranked_count(guard, rank, |builder, dim| measure_at(builder, source, dim))
+    } else {
+        let sizes = guard.sizes(source);
+        guard.product(sizes)
+    };
     guard.require_equal(old, new, "reshapes {} elements into {}");
+}
+
+/// The product of `rank` sizes.
+fn unranked_count(guard: &mut Guard<'_>, rank: Mixed, size_at: impl FnOnce(&mut Builder<'_>, Value) -> Value) -> Mixed {
+    let (message, index_bits) = (guard.message("is given the negative size {}"), guard.facts.index_bits);
+    let builder = &mut guard.builder;
+    let (zero, rank, one) = (builder.index(0), builder.materialize(rank), builder.index(1));
+    let count = builder.for_loop(zero, rank, one, &[one], |builder, dim, count| {
+        let size = size_at(builder, dim);
+        let is_negative = builder.cmpi(IntPredicate::Slt, size, zero);
+        fail_if(builder, is_negative, message, &[size]);
+        vec![saturating_product(builder, count[0], size, index_bits)]
+    });
+    count[0].into()
 }
 
 fn inserted_part(guard: &mut Guard<'_>, part: Value) {
@@ -206,36 +273,46 @@ fn inserted_part(guard: &mut Guard<'_>, part: Value) {
     }
 }
 
-/// An index that is no plain loop is tested where it is least and greatest; if it is not linear, in the
-/// first and the last iteration.
-fn loop_nest(guard: &mut Guard<'_>, nest: &Structured) {
-    let sources: Vec<_> = (0..nest.loops()).map(|dim| nest.extent_source(&guard.builder, dim)).collect();
-    let extents: Vec<Mixed> = sources.iter().map(|&(operand, dim)| guard.size(operand, dim)).collect();
-    for (number, (operand, map)) in nest.operands().zip(&nest.maps).enumerate() {
-        for (dim, &index) in map.results.iter().enumerate() {
-            let Some(own) = index.as_dim() else {
-                let (runs, first) = (guard.none_is_zero(&extents), vec![guard.builder.index(0); extents.len()]);
-                let last: Vec<Value> =
-                    extents.iter().map(|&extent| guard.last_of(0.into(), extent, 1.into())).collect();
-                let mut corners = [first, last];
-                let [least, greatest] = &mut corners;
-                let factors = index.linear(extents.len(), 0).map(|sum| sum.coefficients).unwrap_or_default();
-                for at in (0..factors.len()).filter(|&at| factors[at] < 0) {
-                    std::mem::swap(&mut least[at], &mut greatest[at]);
-                }
-                for corner in corners {
-                    let index = guard.builder.affine_expr(index, &corner, &[]);
-                    guard.require_inside(index, operand, dim, runs);
-                }
-                continue;
-            };
-            if sources[own] != (operand, dim) {
-                let size = guard.size(operand, dim);
-                let message = format!(
-                    "has the size {{}} in dimension {dim} of operand #{number}, but another operand has {{}} there"
-                );
-                guard.require_equal(size, extents[own], &message);
-            }
-        }
+/// The source has a slice of the destination for each list of coordinates.
+fn scattered_part(guard: &mut Guard<'_>, scatter: tensor::Scatter) {
+    let ir = &guard.builder;
+    let (source, dest, coordinates, dims) =
+        (scatter.source(ir), scatter.dest(ir), scatter.indices(ir), scatter.scatter_dims(ir).ints());
+    let (given, whole, mut wanted) = (guard.sizes(source), guard.sizes(dest), guard.sizes(coordinates));
+    wanted.pop();
+    let kept = (wanted.len() + whole.len() == given.len()).then_some(Mixed::Static(1));
+    wanted.extend((0..).zip(&whole).filter_map(|(dim, &size)| if dims.contains(&dim) { kept } else { Some(size) }));
+    for (dim, (size, room)) in given.into_iter().zip(wanted).enumerate() {
+        guard.require_equal(
+            size,
+            room,
+            &format!("has {{}} elements in dimension {dim} of its source, for {{}} places"),
+        );
+    }
+}
+
+fn scanned(guard: &mut Guard<'_>, scan: Scan) {
+    let (input, outputs) = (scan.inputs(&guard.builder)[0], scan.outputs(&guard.builder));
+    same_sizes(guard, &[input, outputs[0]], None);
+    let mut rows = guard.sizes(input);
+    rows.remove(scan.dimension(&guard.builder).as_i64().expect("a verified dimension") as usize);
+    for (dim, (count, room)) in rows.into_iter().zip(guard.sizes(outputs[1])).enumerate() {
+        guard.require_equal(count, room, &format!("has {{}} rows, but {{}} in dimension {dim} of its accumulator"));
+    }
+}
+
+/// The tiles of a pack or an unpack cover the plain operand: exactly, if there is nothing to pad them with.
+fn tiles(guard: &mut Guard<'_>, plain: Value, tiled: Value) {
+    let (tiling, sizes, tiled) = (Tiling::of(&guard.builder, guard.op), guard.sizes(plain), guard.sizes(tiled));
+    let is_exact = Pack::of(&guard.builder, guard.op).is_some_and(|pack| pack.padding_value(&guard.builder).is_none());
+    for (&dim, &count) in tiling.outer.iter().zip(&tiled) {
+        let message = format!("has tiles for {{}} elements in dimension {dim}, whose size is {{}}");
+        let Some((number, tile)) = tiling.tile_of(dim) else {
+            guard.require_equal(count, sizes[dim], &message);
+            continue;
+        };
+        guard.require_equal(tile, tiled[sizes.len() + number], "has tiles of {} elements, but room for {}");
+        let covered = guard.product([count, tile]);
+        guard.forbid(covered, if is_exact { IntPredicate::Ne } else { IntPredicate::Slt }, sizes[dim], None, &message);
     }
 }

@@ -2,16 +2,17 @@
 //!
 //! The body of a function that can fail moves to `NAME.status`, which takes a pointer for the error after
 //! its arguments and returns a flag after its results. `NAME` keeps its signature, and ends the program
-//! on an error. If one function value can fail, all of them point to status functions, unless a public
-//! function takes or returns one: see [`dispatch`].
+//! on an error. If one function value can fail, all of them point to status functions, unless other
+//! code may see one: see [`dispatch`].
 
 use mlirc_dialects::asynchronous::Async;
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::func::{self, Func, FuncOp};
 use mlirc_dialects::llvm::{self, LlvmBuild};
+use mlirc_dialects::memref::MemRef;
 use mlirc_dialects::{Build, ub};
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Attr, Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Symbols, Type, Value, check};
+use mlirc_ir::{Attr, Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Type, Value};
 
 use super::dispatch;
 use super::fallible::{Fallible, Source};
@@ -25,9 +26,6 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Re
         fallible.can_fail(Source::FunctionValue) || ops.iter().any(|&op| eh::InvokeIndirect::of(ir, op).is_some());
     let invoked: FxHashSet<&str> =
         ops.iter().filter_map(|&op| eh::Invoke::of(ir, op)?.callee(ir).as_symbol()).collect();
-    if values_fail {
-        keep_function_values_inside(ir, root, &ops)?;
-    }
     let as_values: FxHashSet<&str> = ops
         .iter()
         .filter_map(|&op| func::Constant::of(ir, op).filter(|_| values_fail)?.value(ir).as_symbol())
@@ -38,7 +36,7 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Re
         .flat_map(|&op| ir.attrs(op))
         .filter_map(|entry| entry.1.as_symbol())
         .collect();
-    let are_plain = values_fail && ops.iter().any(|&op| exports_function_values(ir, op));
+    let are_plain = values_fail && shares_function_values(ir, &ops);
     let mut lowering = Lowering {
         runtime: Runtime::new(ir, root),
         status: FxHashMap::default(),
@@ -71,30 +69,20 @@ pub(super) fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Re
     Ok(())
 }
 
-fn keep_function_values_inside(ir: &Ir, root: Op, ops: &[Op]) -> Result {
-    let symbols = Symbols::new(ir, root);
-    let is_function = |value: &Value| holds_function(ir.ty(*value));
-    for &op in ops {
-        let callee = ir.attr(op, "callee").and_then(|callee| Func::of(ir, symbols.resolve(ir, op, callee)?));
-        let leaves = callee.is_some_and(|callee| callee.entry(ir).is_none()) || Cast::of(ir, op).is_some();
-        check!(
-            ir,
-            op,
-            !(leaves && ir.operands(op).iter().chain(ir.results(op)).any(is_function)),
-            "shares a function value with external code, but some function that is used as a value can fail, and external code cannot handle that"
-        );
-    }
-    Ok(())
-}
-
-fn holds_function(ty: Type) -> bool {
-    ty.element().as_function().is_some()
-}
-
-fn exports_function_values(ir: &Ir, op: Op) -> bool {
-    Func::of(ir, op)
-        .filter(|_| ir.is_public(op))
-        .is_some_and(|function| function.inputs(ir).iter().chain(function.results(ir)).copied().any(holds_function))
+/// Whether other code may make or call a function value, or the module may handle one as a pointer.
+fn shares_function_values(ir: &Ir, ops: &[Op]) -> bool {
+    let holds_function = |ty: &Type| ty.element().as_function().is_some();
+    ops.iter().any(|&op| match Func::of(ir, op) {
+        Some(function) => {
+            let is_shared = ir.is_public(op) || function.entry(ir).is_none() || ir.attr(op, C_INTERFACE).is_some();
+            is_shared && function.inputs(ir).iter().chain(function.results(ir)).any(holds_function)
+        }
+        None => {
+            let reinterprets = Cast::of(ir, op).is_some()
+                || matches!(MemRef::of(ir, op), Some(MemRef::View | MemRef::ExtractAlignedPointer));
+            reinterprets && ir.operands(op).iter().chain(ir.results(op)).any(|&value| holds_function(&ir.ty(value)))
+        }
+    })
 }
 
 struct Lowering {

@@ -7,14 +7,15 @@ use mlirc_dialects::bufferization::{AllocationOf, BufferAt};
 use mlirc_dialects::func::{self, Func, FuncOp};
 use mlirc_dialects::llvm::{self, Llvm, LlvmBuild};
 use mlirc_dialects::{Build, arith, ub};
-use mlirc_ir::{Attr, Block, Builder, DYNAMIC, Diagnostic, Op, Type, Value};
+use mlirc_ir::{Attr, Block, Builder, DYNAMIC, Diagnostic, FxHashMap, Op, Type, Value};
 
 use super::descriptor::{is_fully_static, static_entries};
+use super::foreign::Foreign;
 use super::{C_INTERFACE, Lowering, NO_WRAPPER};
 use crate::conversion::{Failure, Outcome, Rewriter};
 
 impl Lowering<'_> {
-    fn is_bare(&self, ty: Type) -> bool {
+    pub(super) fn is_bare(&self, ty: Type) -> bool {
         self.bare_ptr && is_fully_static(ty)
     }
 
@@ -80,20 +81,30 @@ impl Lowering<'_> {
         }
         let spread = inputs.iter().map(|&ty| self.argument_types(rewriter, ty)).collect::<Outcome<Vec<_>>>()?;
         if let Some(&entry) = blocks.first() {
+            let foreign = |(at, &argument): (usize, &Value)| {
+                let tensor = Foreign::at(rewriter, op, "argument", at, inputs[at])?;
+                (!self.is_bare(inputs[at])).then_some((argument, tensor))
+            };
+            let foreign: FxHashMap<Value, Foreign> =
+                rewriter.args(entry).iter().enumerate().filter_map(foreign).collect();
             rewriter.change_signature(entry, &spread, |rewriter, old, new| {
                 let ty = rewriter.ty(old);
-                Ok(rewriter.bridge(&self.fields_of_arguments(ty, new), ty))
+                let fields = match foreign.get(&old) {
+                    Some(&tensor) => self.admit(rewriter, tensor, new)?,
+                    None => self.fields_of_arguments(ty, new),
+                };
+                Ok(rewriter.bridge(&fields, ty))
             })?;
         }
         let converted = Type::function(&spread.concat(), &self.result_types(rewriter, results)?);
-        let attrs =
-            function.arg_attrs(rewriter).and_then(Attr::as_array).map(|attrs| spread_attrs(attrs, inputs, &spread));
+        let stated = function.arg_attrs(rewriter).and_then(Attr::as_array);
+        let attrs = stated.map(|attrs| spread_attrs(attrs, inputs, &spread));
         rewriter.set_attr(op, "function_type", Attr::of_type(converted));
         rewriter.set_attr(op, "arg_attrs", attrs);
         if results.iter().any(|ty| ty.is_memref()) {
             rewriter.set_attr(op, "res_attrs", None);
         }
-        self.add_c_interface(rewriter, function, inputs, results)
+        self.add_c_interface(rewriter, function, inputs, results, stated)
     }
 
     pub(super) fn lower_flow(&self, rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
@@ -166,7 +177,24 @@ impl Lowering<'_> {
             let attrs = rewriter.attr(op, "res_attrs");
             rewriter.set_attr(call, "res_attrs", attrs);
         }
-        Ok(results.into_iter().zip(types).map(|(result, &ty)| self.received(rewriter, ty, result)).collect())
+        let callee =
+            func::Call::of(rewriter, op).and_then(|call| self.runtime.lookup(call.callee(rewriter).as_symbol()?));
+        // One that is called through its wrapper has a body by now, or will have, and tests them there.
+        let declared = callee.filter(|&callee| {
+            rewriter.entry(rewriter.region(callee, 0)).is_none() && rewriter.attr(callee, C_INTERFACE).is_none()
+        });
+        let mut received = Vec::new();
+        for (at, (result, &ty)) in results.into_iter().zip(types).enumerate() {
+            let foreign = declared.and_then(|callee| Foreign::at(rewriter, callee, "result", at, ty));
+            received.push(match foreign.filter(|_| !self.is_bare(ty)) {
+                Some(tensor) => {
+                    let entries = self.received(rewriter, tensor.general_type(), result);
+                    self.admit(rewriter, tensor, &entries)?
+                }
+                None => self.received(rewriter, ty, result),
+            });
+        }
+        Ok(received)
     }
 
     /// The descriptor of an unranked result would die with the frame, so it is returned on the heap.

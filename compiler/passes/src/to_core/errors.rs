@@ -3,7 +3,7 @@
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::llvm::LlvmBuild;
-use mlirc_ir::{Builder, Op, Type, Value};
+use mlirc_ir::{Builder, Loc, Op, Type, Value};
 
 use super::runtime::spill;
 use super::{Lowering, error_struct};
@@ -38,10 +38,13 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    pub(super) fn location(&self, loc: Loc) -> String {
+        self.sources.position(loc).map_or("<unknown>".into(), |at| format!("{}:{}:{}", at.file, at.line, at.column))
+    }
+
     /// The site is the digit for the number of details, the location, a zero, and the message.
     fn make_error(&self, builder: &mut Builder<'_>, op: eh::Make) -> Value {
-        let (details, position) = (op.details(builder), self.sources.position(builder.loc));
-        let location = position.map_or("<unknown>".into(), |at| format!("{}:{}:{}", at.file, at.line, at.column));
+        let (details, location) = (op.details(builder), self.location(builder.loc));
         let head = format!("{}{location}\0", details.len());
         let site = self
             .runtime

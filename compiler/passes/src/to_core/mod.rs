@@ -7,6 +7,7 @@ mod buffers;
 mod calls;
 mod descriptor;
 mod errors;
+mod foreign;
 mod printing;
 mod runtime;
 mod scalars;
@@ -18,6 +19,7 @@ mod wrappers;
 
 use std::cell::Cell;
 
+pub use foreign::FOREIGN_TENSORS;
 use mlirc_analysis::layout;
 use mlirc_dialects::asynchronous::Async;
 use mlirc_dialects::eh::Eh;
@@ -31,7 +33,7 @@ pub use wrappers::{C_INTERFACE, NO_WRAPPER};
 
 use crate::conversion::{Conversion, Outcome, Rewriter, remove_casts};
 use crate::pipeline::Pass;
-use crate::{Context, control};
+use crate::{Checks, Context, control};
 
 pub const PASSES: &[Pass] =
     &[control::ERRORS_TO_STATUS, Pass { name: "convert-to-core", from_level: 0, run: convert_to_core }];
@@ -45,6 +47,7 @@ struct Lowering<'a> {
     runtime: &'a Runtime,
     sources: &'a Sources,
     bare_ptr: bool,
+    tests_descriptors: bool,
 }
 
 fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
@@ -52,9 +55,11 @@ fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let runtime = Runtime::new(ir, root);
     for symbol in ir.ops(ir.body(root)).collect::<Vec<_>>() {
         let types = Types::new(layout::at_or_above(ir, symbol, context.target));
-        Lowering { types, runtime: &runtime, sources: context.sources, bare_ptr: context.options.bare_ptr }
+        let (bare_ptr, tests_descriptors) = (context.options.bare_ptr, context.options.checks != Checks::None);
+        Lowering { types, runtime: &runtime, sources: context.sources, bare_ptr, tests_descriptors }
             .convert(ir, symbol)?;
     }
+    ir.functions(root).into_iter().for_each(|function| ir.set_attr(function, FOREIGN_TENSORS, None));
     let Some(&cast) = remove_casts(ir, root).first() else { return Ok(()) };
     Err(ir.error(cast, format!("cannot turn {:?} into {:?}", ir.types(ir.operands(cast)), ir.result_types(cast))))
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use mlirc_dialects::Build;
 use mlirc_dialects::func::Func;
 use mlirc_dialects::llvm::{self, LlvmBuild};
-use mlirc_ir::{Builder, FxHashMap, InsertPoint, Ir, Op, Symbols, Type, Value, intern_str};
+use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Symbols, Type, Value, intern_str};
 
 pub(crate) struct Runtime {
     module: Op,
@@ -55,6 +55,17 @@ impl Runtime {
         builder.llvm_call_indirect(address, arguments, result).result(builder)
     }
 
+    /// Calls a function of the runtime that takes any number of arguments after the first `fixed`.
+    pub fn call_variadic(&self, builder: &mut Builder<'_>, name: &str, fixed: usize, arguments: &[Value]) {
+        let inputs = builder.types(&arguments[..fixed]);
+        if self.lookup(name).is_none() {
+            self.add(builder, name, |builder, name| builder.llvm_declare(name, &inputs, None, true).0);
+        }
+        builder.llvm_call(name, arguments, None);
+        let (call, signature) = (last_built(builder), Attr::of_type(llvm::c_function(&inputs, None, true)));
+        builder.set_attr(call, "var_callee_type", signature);
+    }
+
     pub fn call_for(&self, builder: &mut Builder<'_>, name: &str, arguments: &[Value], result: Type) -> Value {
         self.call(builder, name, arguments, Some(result)).expect("the call has a result")
     }
@@ -68,6 +79,14 @@ impl Runtime {
         });
         builder.address_of(name)
     }
+}
+
+pub(super) fn last_built(builder: &Builder<'_>) -> Op {
+    let last = match builder.point {
+        InsertPoint::Before(next) => builder.prev(next),
+        InsertPoint::End(block) => builder.last_op(block),
+    };
+    last.expect("an op was just built")
 }
 
 /// Room for one `ty` in the frame of the function that is being built, made once for each call of it.

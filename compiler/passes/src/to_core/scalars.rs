@@ -1,9 +1,10 @@
 //! Gives every value but a memref its core type, in place, and rewrites the ops that mention `index`.
 
 use mlirc_dialects::arith::{self, Arith};
+use mlirc_dialects::func::{CallIndirect, Func, SOURCE_TYPE};
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::{Build, asynchronous, vector};
-use mlirc_ir::{Attr, Builder, Dense, Diagnostic, Ir, Op, Result, Value, check, traits};
+use mlirc_ir::{Attr, Builder, Dense, Diagnostic, Ir, Op, Result, Type, Value, check, traits};
 
 use super::Lowering;
 
@@ -11,6 +12,7 @@ impl Lowering<'_> {
     pub(super) fn convert_scalars(&self, ir: &mut Ir, symbol: Op) -> Result {
         // These need to know what the types were.
         for op in ir.walk(symbol) {
+            note_source_types(ir, op);
             if let Some(print) = vector::Print::of(ir, op) {
                 self.lower_print(&mut Builder::before(ir, op), print)?;
             } else if let Some(spawn) = asynchronous::Spawn::of(ir, op) {
@@ -95,6 +97,29 @@ impl Lowering<'_> {
         let width = self.types.layout.index_bits as usize / 8;
         let bytes = dense.bytes().chunks(size_of::<i64>()).flat_map(|number| &number[..width]).copied().collect();
         Attr::dense(Dense::new(dense.ty().with_element(self.types.index), bytes))
+    }
+}
+
+/// C passes unsigned integers and complex numbers in ways that their core types do not tell.
+fn note_source_types(ir: &mut Ir, op: Op) {
+    let (inputs, results) = match Func::of(ir, op) {
+        Some(function) => (function.inputs(ir), function.results(ir)),
+        None if CallIndirect::of(ir, op).is_some() => ir.ty(ir.operand(op, 0)).as_function().expect("a function value"),
+        None => return,
+    };
+    let needs_note = |ty: &Type| ty.is_unsigned() || ty.is_complex();
+    for (list, types) in [("arg_attrs", inputs), ("res_attrs", results)] {
+        if !types.iter().any(needs_note) {
+            continue;
+        }
+        let stated = ir.attr(op, list).and_then(Attr::as_array).unwrap_or_default();
+        let noted = types.iter().enumerate().map(|(at, ty)| {
+            let mut entries = stated.get(at).and_then(|attrs| attrs.as_dict()).unwrap_or_default().to_vec();
+            entries.retain(|entry| entry.0 != SOURCE_TYPE);
+            entries.extend(needs_note(ty).then(|| (SOURCE_TYPE, Attr::of_type(*ty))));
+            Attr::dict(entries)
+        });
+        ir.set_attr(op, list, Attr::array(noted));
     }
 }
 

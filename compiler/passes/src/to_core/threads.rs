@@ -14,13 +14,13 @@ use super::{Lowering, error_struct};
 use crate::conversion::{Failure, Outcome, Rewriter};
 
 /// On an `async.spawn`: its type, from before handles became pointers.
-const SOURCE_TYPE: &str = "mlirc.source_type";
+const TASK_TYPE: &str = "mlirc.task_type";
 /// A task's data is aligned to a pointer only, and its members are packed.
 const UNALIGNED: Option<u64> = Some(1);
 
 pub(super) fn note_types(ir: &mut Ir, spawn: asynchronous::Spawn) {
     let ty = Type::function(&ir.types(ir.operands(spawn.0)), &ir.result_types(spawn.0));
-    ir.set_attr(spawn.0, SOURCE_TYPE, Attr::of_type(ty));
+    ir.set_attr(spawn.0, TASK_TYPE, Attr::of_type(ty));
 }
 
 fn packed_struct(fields: Vec<Type>) -> Type {
@@ -149,11 +149,8 @@ impl Lowering<'_> {
 
     /// The data of a task is each handle, with its value if it has one, and then the closure.
     fn spawn(&self, rewriter: &mut Rewriter<'_>, op: Op, captures: &[Value]) -> Outcome<Vec<Value>> {
-        let (types, handles) = rewriter
-            .attr(op, SOURCE_TYPE)
-            .and_then(Attr::as_type)
-            .and_then(Type::as_function)
-            .ok_or(Failure::GaveUp)?;
+        let (types, handles) =
+            rewriter.attr(op, TASK_TYPE).and_then(Attr::as_type).and_then(Type::as_function).ok_or(Failure::GaveUp)?;
         let (closure, values) =
             (self.closure(rewriter, captures)?, handles.iter().filter_map(|&ty| payload(ty)).collect::<Vec<_>>());
         let slots = values

@@ -4,11 +4,12 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::llvm::LlvmBuild;
-use mlirc_ir::{Builder, Type, TypeKind, Value};
+use mlirc_ir::{Attr, Builder, Ir, Op, Type, TypeKind, Value};
 
 use super::Lowering;
 use super::calls::{joined_type, split};
-use super::runtime::{entry_slot, spill};
+use super::foreign::Foreign;
+use super::runtime::{entry_slot, last_built, spill};
 use crate::conversion::Outcome;
 
 /// On a declaration: it is called through its wrapper. On a private definition: it gets one.
@@ -18,12 +19,22 @@ pub const NO_WRAPPER: &str = "mlirc.no_wrapper";
 
 /// A function's signature before conversion, as its wrapper sees it.
 struct Interface<'a> {
+    function: Op,
     inputs: &'a [Type],
     results: &'a [Type],
     /// The struct that the first argument points to.
     out: Option<Type>,
     c_inputs: Vec<Type>,
     c_result: Option<Type>,
+    /// The `arg_attrs` and `res_attrs` of the wrapper: those of the scalars, which say how C passes them.
+    attrs: [Option<Attr>; 2],
+}
+
+impl Interface<'_> {
+    fn describe(&self, ir: &mut Ir, op: Op) {
+        ir.set_attr(op, "arg_attrs", self.attrs[0]);
+        ir.set_attr(op, "res_attrs", self.attrs[1]);
+    }
 }
 
 impl Lowering<'_> {
@@ -34,6 +45,7 @@ impl Lowering<'_> {
         function: Func,
         inputs: &[Type],
         results: &[Type],
+        arg_attrs: Option<&[Attr]>,
     ) -> Outcome {
         let (op, is_defined) = (function.0, function.entry(builder).is_some());
         let wanted = builder.attr(op, C_INTERFACE).is_some()
@@ -47,7 +59,13 @@ impl Lowering<'_> {
         let out = joined.filter(|ty| matches!(ty.kind(), TypeKind::Struct { .. }));
         let passed = inputs.iter().map(|&ty| if ty.is_memref() { Ok(Type::ptr()) } else { self.stored(builder, ty) });
         let c_inputs = out.map(|_| Ok(Type::ptr())).into_iter().chain(passed).collect::<Outcome<_>>()?;
-        let interface = Interface { inputs, results, out, c_inputs, c_result: joined.filter(|_| out.is_none()) };
+        let (c_result, none) = (joined.filter(|_| out.is_none()), Attr::dict(Vec::new()));
+        let arg_attrs = arg_attrs.map(|all| {
+            let of_scalars = all.iter().zip(inputs).map(|(&attrs, ty)| if ty.is_memref() { none } else { attrs });
+            Attr::array(out.map(|_| none).into_iter().chain(of_scalars))
+        });
+        let attrs = [arg_attrs, function.res_attrs(builder).filter(|_| c_result.is_some())];
+        let interface = Interface { function: op, inputs, results, out, c_inputs, c_result, attrs };
         builder.set_attr(op, C_INTERFACE, None);
         if !is_defined {
             return builder.fill_region(op, 0, function.inputs(builder), |builder, arguments| {
@@ -56,6 +74,7 @@ impl Lowering<'_> {
         }
         let wrapper = self.runtime.add_function(builder, &name, &interface.c_inputs, interface.c_result.as_slice());
         builder.set_attr(wrapper.0, "sym_visibility", None);
+        interface.describe(builder, wrapper.0);
         builder.fill_region(wrapper.0, 0, &interface.c_inputs, |builder, arguments| {
             self.called_from_c(builder, own_name, &interface, arguments)
         })
@@ -69,8 +88,21 @@ impl Lowering<'_> {
         given: &[Value],
     ) -> Outcome {
         let mut arguments = Vec::new();
-        for (&ty, &argument) in interface.inputs.iter().zip(&given[usize::from(interface.out.is_some())..]) {
-            let fields = if ty.is_memref() { self.load_fields(builder, argument, ty, None)? } else { vec![argument] };
+        let given_inputs = &given[usize::from(interface.out.is_some())..];
+        for (at, (&ty, &argument)) in interface.inputs.iter().zip(given_inputs).enumerate() {
+            let fields = match Foreign::at(builder, interface.function, "argument", at, ty) {
+                Some(tensor) => {
+                    let entries = self.load_fields(builder, argument, tensor.general_type(), None)?;
+                    if !self.is_bare(ty) {
+                        // The function itself takes them in.
+                        arguments.extend(entries);
+                        continue;
+                    }
+                    self.admit(builder, tensor, &entries)?
+                }
+                None if ty.is_memref() => self.load_fields(builder, argument, ty, None)?,
+                None => vec![argument],
+            };
             arguments.extend(self.to_arguments(builder, ty, &fields));
         }
         let mut results = builder.call(callee, &arguments, &self.result_types(builder, interface.results)?);
@@ -101,11 +133,23 @@ impl Lowering<'_> {
             let packed = self.pack(builder, ty, &self.fields_of_arguments(ty, own))?;
             arguments.push(if ty.is_memref() { spill(builder, packed) } else { packed });
         }
+        let is_declared = self.runtime.lookup(callee).is_some();
         let direct = self.runtime.call(builder, callee, &arguments, interface.c_result);
+        let call = last_built(builder);
+        interface.describe(builder, call);
+        if !is_declared {
+            interface.describe(builder, self.runtime.lookup(callee).expect("the call declared it"));
+        }
         let joined = direct.or_else(|| Some(builder.llvm_load(*arguments.first()?, interface.out?, None)));
         let mut results = split(builder, joined, interface.results.len());
-        for (result, &ty) in results.iter_mut().zip(interface.results) {
-            let fields = self.unpack(builder, ty, *result);
+        for (at, (result, &ty)) in results.iter_mut().zip(interface.results).enumerate() {
+            let fields = match Foreign::at(builder, interface.function, "result", at, ty) {
+                Some(tensor) => {
+                    let entries = self.unpack(builder, tensor.general_type(), *result);
+                    self.admit(builder, tensor, &entries)?
+                }
+                None => self.unpack(builder, ty, *result),
+            };
             *result = self.to_result(builder, ty, &fields)?;
         }
         func::Return::build(builder, &results);
