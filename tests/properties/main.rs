@@ -6,6 +6,7 @@ mod floats;
 mod generate;
 mod properties;
 mod search;
+mod signatures;
 
 use generate::Family;
 use properties::Property;

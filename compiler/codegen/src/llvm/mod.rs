@@ -261,6 +261,13 @@ calls! { self;
         if flags != 0 && self.is_instruction(value) && LLVMCanValueUseFastMathFlags(value) != 0 { LLVMSetFastMathFlags(value, flags) };
 
     fn alloca(ty: Ty, count: Val) -> Val = LLVMBuildArrayAlloca(self.builder, ty, count, UNNAMED);
+    fn frame_slot(ty: Ty) -> Val = {
+        let (builder, entry) = (LLVMCreateBuilderInContext(self.context), LLVMGetEntryBasicBlock(self.current_function()));
+        LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
+        let slot = LLVMBuildAlloca(builder, ty, c"".as_ptr());
+        LLVMDisposeBuilder(builder);
+        slot
+    };
     fn load(ty: Ty, address: Val) -> Val = LLVMBuildLoad2(self.builder, ty, address, UNNAMED);
     fn store(value: Val, address: Val) -> Val = LLVMBuildStore(self.builder, value, address);
     fn gep(element: Ty, base: Val, indices: &[Val], flags: LLVMGEPNoWrapFlags) -> Val =

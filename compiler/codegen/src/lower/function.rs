@@ -1,6 +1,5 @@
 //! Function bodies: blocks, their arguments as phis, branches, calls and returns.
 
-use llvm_sys::LLVMTailCallKind::{LLVMTailCallKindMustTail, LLVMTailCallKindNoTail};
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::cf::{self, Cf};
 use mlirc_dialects::func::FuncOp;
@@ -11,7 +10,7 @@ use mlirc_dialects::vector::Vector;
 use mlirc_ir::{Attr, Block, Cfg, FxHashMap, Op, Position, Result};
 
 use super::{Lowering, Refusable};
-use crate::llvm::{Label, Val, on_argument};
+use crate::llvm::{Label, Val};
 
 /// The blocks of a huge function are cut to this length: parts of LLVM take time in the square of it.
 const OPS_IN_A_PIECE: usize = 256;
@@ -44,18 +43,17 @@ impl Lowering<'_> {
         }
         // In this order a definition comes before its uses; unreachable blocks are left out.
         let order = Cfg::new(ir, ir.region(op, 0)).order;
-        self.values = ir
-            .args(order[0])
-            .iter()
-            .enumerate()
-            .map(|(at, &argument)| (argument, code.parameter(function, at)))
-            .collect();
         let laid_out: mlirc_ir::FxHashSet<Block> = order.iter().copied().collect();
         self.blocks = ir
             .blocks(ir.region(op, 0))
             .filter(|block| laid_out.contains(block))
             .map(|block| (block, code.add_block(function)))
             .collect();
+        let (inputs, results, _) = self.signature(op);
+        let passing = self.c_signature(op, (inputs, &results)).map_err(refuse)?;
+        code.go_to(self.blocks[&order[0]]);
+        self.values = ir.args(order[0]).iter().copied().zip(self.receive_arguments(&passing)).collect();
+        self.passing = Some(passing);
         for block in &order[1..] {
             code.go_to(self.blocks[block]);
             for &argument in ir.args(*block) {
@@ -138,7 +136,9 @@ impl Lowering<'_> {
 
     pub(super) fn leave(&self, op: Op) -> Val {
         let values = self.operands(op);
-        self.code.ret(if values.len() > 1 { Some(self.tuple(&values)) } else { values.first().copied() })
+        let result = if values.len() > 1 { Some(self.tuple(&values)) } else { values.first().copied() };
+        let passing = self.passing.as_ref().expect("a return is in a function");
+        self.code.ret(result.and_then(|result| self.send_result(passing, result)))
     }
 
     /// The LLVM block for each successor of `op`, with the phis there told what they receive.
@@ -194,45 +194,5 @@ impl Lowering<'_> {
             }
             Cf::Assert => return not_core(),
         })
-    }
-
-    /// For `func.call`, `llvm.call` and `llvm.invoke`.
-    pub(super) fn call(&mut self, op: Op) -> Refusable<Val> {
-        let (ir, code) = (self.ir, self.code);
-        let (pointer, arguments) = llvm::callee_and_arguments(ir, op);
-        let (callee, declared) = match (pointer, ir.attr(op, "callee")) {
-            (None, Some(name)) => {
-                let declaration = name.as_symbol().and_then(|name| self.partition.symbols.get(name));
-                (self.named_symbol(name)?, declaration.and_then(|&function| ir.attr(function, "function_type")))
-            }
-            _ => self.require_c_convention(op).map(|()| (self.operand(op, 0), ir.attr(op, "var_callee_type")))?,
-        };
-        let values: Vec<Val> = arguments.iter().map(|argument| self.values[argument]).collect();
-        let result = self.returned_type(&ir.result_types(op))?;
-        let signature = match declared.and_then(Attr::as_type).and_then(llvm::c_signature) {
-            Some(declared) if declared.variadic => code.signature(&self.type_list(declared.inputs)?, result, true),
-            _ => code.signature_for(&values, result),
-        };
-        let call = match self.edges(op)[..] {
-            [normal, unwind] => code.invoke(signature, callee, &values, normal, unwind),
-            _ => code.call(signature, callee, &values),
-        };
-        self.add_stated_flags(op, call);
-        match llvm::tail_call_kind(ir, op).filter(|_| llvm::Call::of(ir, op).is_some()) {
-            Some("musttail") => code.set_tail_call(call, LLVMTailCallKindMustTail),
-            Some("notail") => code.set_tail_call(call, LLVMTailCallKindNoTail),
-            _ => {}
-        }
-        // A declaration speaks for its fixed arguments.
-        let declared_count = match declared.and_then(Attr::as_type).and_then(llvm::c_signature) {
-            _ if pointer.is_some() => 0,
-            Some(declared) => declared.inputs.len(),
-            None => arguments.len(),
-        };
-        self.describe_parameters(op, call, (&ir.types(arguments), &ir.result_types(op)), |place, ty| {
-            let is_undeclared = place >= on_argument(declared_count);
-            (is_undeclared && ty.bits() == Some(32) && self.job.machine.extends_i32()).then_some("signext")
-        })?;
-        Ok(call)
     }
 }

@@ -77,7 +77,13 @@ impl Lowering<'_> {
             Llvm::CallIntrinsic => {
                 let result = self.returned_type(&ir.result_types(op))?;
                 let call = code.intrinsic(attr("intrin").as_str().unwrap_or_default(), &self.operands(op), result)?;
-                self.describe_parameters(op, call, (&ir.types(ir.operands(op)), &ir.result_types(op)), |_, _| None)?;
+                self.describe_parameters(
+                    op,
+                    call,
+                    (&ir.types(ir.operands(op)), &ir.result_types(op)),
+                    0,
+                    |_, _, _| None,
+                )?;
                 self.flagged(op, call)
             }
             Llvm::InlineAsm => {

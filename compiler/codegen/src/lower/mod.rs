@@ -1,6 +1,8 @@
 //! Translates one unit of core IR to an LLVM module.
 
+mod abi;
 mod arith;
+mod calls;
 mod constants;
 mod floats;
 mod function;
@@ -45,6 +47,7 @@ struct Lowering<'a> {
     /// Of the current function.
     values: FxHashMap<Value, Val>,
     blocks: FxHashMap<mlirc_ir::Block, Label>,
+    passing: Option<abi::CSignature>,
 }
 
 /// Returns the functions that must stay out of LLVM's full pipeline, and the constants that it has not seen.
@@ -70,12 +73,13 @@ pub fn lower<'a>(
         libm_namesakes: libm::namesakes(job, partition),
         values: FxHashMap::default(),
         blocks: FxHashMap::default(),
+        passing: None,
     };
     let (mut special, mut unchecked, mut structors) = (Vec::new(), None, Vec::new());
     for &op in &partition.units[unit] {
         match Llvm::of(ir, op) {
             Some(Llvm::GlobalCtors | Llvm::GlobalDtors) => structors.push(op),
-            _ if !is_definition(ir, op) => {}
+            _ if !is_definition(ir, op) => lowering.check_declaration(op)?,
             Some(Llvm::Global) => lowering.define_global(op)?,
             _ if ir.has_trait(op, traits::FUNCTION) => {
                 let ops = ir.walk(op);

@@ -6,33 +6,37 @@ use super::{Lowering, Refusable};
 use crate::llvm::{ON_RESULT, Val, on_argument};
 
 /// Entry `at` of `arg_attrs` or `res_attrs`.
-fn listed(ir: &Ir, op: Op, list: &str, at: usize) -> &'static [(&'static str, Attr)] {
+pub(super) fn listed(ir: &Ir, op: Op, list: &str, at: usize) -> &'static [(&'static str, Attr)] {
     ir.attr(op, list).and_then(|all| all.as_array()?.get(at)?.as_dict()).unwrap_or_default()
 }
 
+/// Whether the entry says how an integer is widened.
+pub(super) fn states_extension(ir: &Ir, op: Op, list: &str, at: usize) -> bool {
+    listed(ir, op, list, at).iter().any(|entry| matches!(entry.0, "llvm.signext" | "llvm.zeroext"))
+}
+
 impl Lowering<'_> {
-    /// Gives `holder`, a function or a call, the `arg_attrs` and `res_attrs` of `op`. `implied_extension` says how
-    /// the integer at a place is extended if they do not.
+    /// Gives `holder`, a function or a call, the `arg_attrs` and `res_attrs` of `op`. Its first argument comes after
+    /// `hidden` parameters. `implied_extension` says how the integer in an entry of a list is widened if they do not.
     pub(super) fn describe_parameters(
         &self,
         op: Op,
         holder: Val,
         (inputs, results): (&[Type], &[Type]),
-        implied_extension: impl Fn(u32, Type) -> Option<&'static str>,
+        hidden: usize,
+        implied_extension: impl Fn(&str, usize, Type) -> Option<&'static str>,
     ) -> Refusable<()> {
-        let arguments = inputs.iter().enumerate().map(|(at, &ty)| (on_argument(at), ty, "arg_attrs", at));
+        let arguments = inputs.iter().enumerate().map(|(at, &ty)| (on_argument(hidden + at), ty, "arg_attrs", at));
         // Several results travel as one struct, of which nothing is said.
-        let result = if let [ty] = *results { Some((ON_RESULT, ty, "res_attrs", 0)) } else { None };
+        let result = if let ([ty], 0) = (results, hidden) { Some((ON_RESULT, *ty, "res_attrs", 0)) } else { None };
         for (place, ty, list, at) in arguments.chain(result) {
-            let attrs = listed(self.ir, op, list, at);
-            let states_extension = attrs.iter().any(|entry| matches!(entry.0, "llvm.signext" | "llvm.zeroext"));
             if ty.is_int()
-                && !states_extension
-                && let Some(extension) = implied_extension(place, ty)
+                && !states_extension(self.ir, op, list, at)
+                && let Some(extension) = implied_extension(list, at, ty)
             {
                 self.code.add_attribute(holder, place, extension, 0);
             }
-            for &(name, value) in attrs {
+            for &(name, value) in listed(self.ir, op, list, at) {
                 if let Some(name) = name.strip_prefix("llvm.") {
                     self.describe_parameter(holder, place, ty, name, value)?;
                 }

@@ -44,7 +44,7 @@ impl Lowering<'_> {
         is_definition(self.ir, op) && self.partition.homes[&op] == self.unit
     }
 
-    fn is_local(&self, op: Op) -> bool {
+    pub(super) fn is_local(&self, op: Op) -> bool {
         is_local(self.ir, op) || self.libm_namesakes.contains(&op)
     }
 
@@ -98,7 +98,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn signature(&self, op: Op) -> (&'static [Type], Vec<Type>, bool) {
+    pub(super) fn signature(&self, op: Op) -> (&'static [Type], Vec<Type>, bool) {
         match llvm::Func::of(self.ir, op).map(|function| function.signature(self.ir)) {
             Some(signature) => (signature.inputs, Vec::from_iter(signature.result), signature.variadic),
             None => (func::signature(self.ir, op).0, func::signature(self.ir, op).1.to_vec(), false),
@@ -114,7 +114,7 @@ impl Lowering<'_> {
     }
 
     fn declare_function(&self, op: Op, name: &str) -> Refusable<Val> {
-        let (ir, code, machine) = (self.ir, self.code, self.job.machine);
+        let (ir, code) = (self.ir, self.code);
         if name.starts_with("llvm.") {
             return Err(format!(
                 "uses the name @{name}, which is LLVM's own; call an intrinsic with llvm.call_intrinsic"
@@ -124,7 +124,8 @@ impl Lowering<'_> {
             self.require_c_convention(op)?;
         }
         let (inputs, results, variadic) = self.signature(op);
-        let signature = code.signature(&self.type_list(inputs)?, self.returned_type(&results)?, variadic);
+        let passing = self.c_signature(op, (inputs, &results))?;
+        let signature = self.function_type(&passing, variadic.then_some(inputs.len()));
         let function = match code.find_function(name) {
             // The maths library's function of this name was declared for a `math` op.
             Some(known)
@@ -137,11 +138,9 @@ impl Lowering<'_> {
         if code.signature_of(function) != signature {
             return Ok(function);
         }
-        self.describe_parameters(op, function, (inputs, &results), |place, ty| match ty.bits() {
-            _ if self.is_local(op) => None,
-            Some(1) if place == ON_RESULT || !is_definition(ir, op) => Some("zeroext"),
-            Some(32) if machine.extends_i32() => Some("signext"),
-            _ => None,
+        self.describe_memory(function, &passing);
+        self.describe_parameters(op, function, (inputs, &results), passing.hidden_parameters(), |list, at, ty| {
+            self.extension(op, list, at, ty).filter(|_| list == "res_attrs" && is_definition(ir, op))
         })?;
         let add = |name, value| code.add_attribute(function, ON_FUNCTION, name, value);
         if is_definition(ir, op) {

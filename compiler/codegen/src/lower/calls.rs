@@ -1,0 +1,62 @@
+//! `func.call`, `llvm.call` and `llvm.invoke`.
+
+use llvm_sys::LLVMTailCallKind::{LLVMTailCallKindMustTail, LLVMTailCallKindNoTail};
+use mlirc_dialects::llvm;
+use mlirc_ir::{Attr, Op};
+
+use super::parameters::states_extension;
+use super::{Lowering, Refusable};
+use crate::llvm::Val;
+
+impl Lowering<'_> {
+    pub(super) fn call(&mut self, op: Op) -> Refusable<Val> {
+        let (ir, code) = (self.ir, self.code);
+        let (pointer, arguments) = llvm::callee_and_arguments(ir, op);
+        let (callee, declaration) = match (pointer, ir.attr(op, "callee")) {
+            (None, Some(name)) => {
+                (self.named_symbol(name)?, name.as_symbol().and_then(|name| self.partition.symbols.get(name).copied()))
+            }
+            _ => self.require_c_convention(op).map(|()| (self.operand(op, 0), None))?,
+        };
+        let declared =
+            declaration.map_or(ir.attr(op, "var_callee_type"), |function| ir.attr(function, "function_type"));
+        let variadic =
+            declared.and_then(Attr::as_type).and_then(llvm::c_signature).filter(|declared| declared.variadic);
+        let (inputs, results, described) = (ir.types(arguments), ir.result_types(op), declaration.unwrap_or(op));
+        let passing = self.c_signature(described, (&inputs, &results))?;
+        let signature = self.function_type(&passing, variadic.map(|declared| declared.inputs.len()));
+
+        let values: Vec<Val> = arguments.iter().map(|argument| self.values[argument]).collect();
+        let (sent, edges) = (self.send_arguments(&passing, &values), self.edges(op));
+        let call = match edges[..] {
+            [normal, unwind] => code.invoke(signature, callee, &sent, normal, unwind),
+            _ => code.call(signature, callee, &sent),
+        };
+        self.add_stated_flags(op, call);
+        let tail_kind = llvm::tail_call_kind(ir, op).filter(|_| llvm::Call::of(ir, op).is_some());
+        match tail_kind {
+            Some("musttail") => code.set_tail_call(call, LLVMTailCallKindMustTail),
+            Some("notail") => code.set_tail_call(call, LLVMTailCallKindNoTail),
+            _ => {}
+        }
+        let is_ours = declaration.is_some_and(|function| self.is_local(function));
+        self.describe_memory(call, &passing);
+        self.describe_parameters(op, call, (&inputs, &results), passing.hidden_parameters(), |list, at, ty| {
+            // A caller can pass a result straight on only if it knows it to be widened.
+            let applies = if list == "arg_attrs" { !is_ours } else { is_ours || tail_kind == Some("musttail") };
+            self.extension(described, list, at, ty).filter(|_| applies && !states_extension(ir, described, list, at))
+        })?;
+
+        if passing.returns_directly() {
+            return Ok(call);
+        }
+        if let Some(&normal) = edges.first() {
+            if !ir.is_used(ir.result(op)) {
+                return Ok(call);
+            }
+            // A block that uses the result has no other way in, and is still to be filled.
+            code.go_to(normal);
+        }
+        Ok(self.receive_result(&passing, call, &sent))
+    }
+}
