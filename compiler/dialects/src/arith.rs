@@ -94,12 +94,12 @@ ops! {
     AddF = "arith.addf", MulF = "arith.mulf"
         => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
         { parse: parse_rounded, print: print_rounded, verify: verify_rounding, traits: MAPS_ELEMENTS | COMMUTATIVE }
-    SubF = "arith.subf", DivF = "arith.divf"
-        => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
-        { parse: parse_rounded, print: print_rounded, verify: verify_rounding, traits: MAPS_ELEMENTS }
     MaximumF = "arith.maximumf", MinimumF = "arith.minimumf", MaxNumF = "arith.maxnumf", MinNumF = "arith.minnumf"
         => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [fastmath? FASTMATH]
         { syntax: BINARY_FLOAT, traits: MAPS_ELEMENTS | COMMUTATIVE }
+    SubF = "arith.subf", DivF = "arith.divf"
+        => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [roundingmode? ROUNDING, fastmath? FASTMATH]
+        { parse: parse_rounded, print: print_rounded, verify: verify_rounding, traits: MAPS_ELEMENTS }
     RemF = "arith.remf"
         => (lhs: RESULT, rhs: RESULT) -> (result: FLOAT_LIKE) [fastmath? FASTMATH] { syntax: BINARY_FLOAT, traits: MAPS_ELEMENTS }
     NegF = "arith.negf" => (operand: RESULT) -> (result: FLOAT_LIKE) [fastmath? FASTMATH] { syntax: UNARY_FLOAT, traits: MAPS_ELEMENTS }

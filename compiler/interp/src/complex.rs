@@ -21,6 +21,11 @@ pub fn run(m: &mut Machine<'_>, op: Op) -> Step {
         _ => 0.0.into(),
     };
     let (a, b, i) = (number(0), number(1), Complex64::I);
+    let is_function =
+        matches!(kind, Cos | Exp | ExpM1 | Log | Log1p | Rsqrt | Sin | Sqrt | Tan | Tanh | Sign | Pow | PowI | Atan2);
+    if is_function && (a.is_infinite() || b.is_infinite()) {
+        return Err(m.not_covered(op, " of an infinity"));
+    }
     let result = match kind {
         Constant => return m.give(op, m.constant(op, complex::Constant(op).value(m.ir))?),
         Equal | NotEqual => return m.give(op, Val::bool((a == b) == (kind == Equal))),

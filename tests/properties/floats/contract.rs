@@ -53,7 +53,7 @@ pub fn allowed(program: &Program) -> Vec<(Ending, Allowed)> {
 fn matrices(program: &Program) -> Vec<Vec<f64>> {
     let (mut matrices, columns) = (program.inputs.to_vec(), program.columns);
     for step in &program.steps {
-        let left = step.left.get(&matrices);
+        let left = &matrices[matrices.len() - 1 - step.left];
         let maxima: Vec<f64> = left.chunks(columns).map(maximum).collect();
         let element = |(at, &a): (usize, &f64)| {
             let b = match step.right {

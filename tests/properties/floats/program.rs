@@ -64,7 +64,8 @@ pub enum Spelling {
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub operator: Operator,
-    pub left: Index,
+    /// How many matrices back from the last. Chains are what fuses.
+    pub left: usize,
     pub right: Operand,
     pub spelling: Spelling,
 }
@@ -130,15 +131,22 @@ pub fn programs() -> impl Strategy<Value = Program> {
         let matrix = || vec(row(float, columns), rows).prop_map(move |rows| rounded(rows.concat()));
         let scale = prop_oneof![ordinary(), select(vec![41.0, 0.17, float.smallest() * 1e4, float.largest()])];
         let step = (
-            select(vec![Operator::Add, Operator::Sub, Operator::Mul, Operator::Div]),
-            any::<Index>(),
+            select(vec![Operator::Add, Operator::Sub, Operator::Mul, Operator::Mul, Operator::Div]),
+            select(vec![0, 0, 0, 1]),
             prop_oneof![any::<Index>().prop_map(Operand::Matrix), Just(Operand::Scale), Just(Operand::Maximum)],
-            select(vec![Spelling::Generic, Spelling::Generic, Spelling::Generate, Spelling::Whole]),
+            select(vec![
+                Spelling::Generic,
+                Spelling::Generic,
+                Spelling::Generic,
+                Spelling::Generic,
+                Spelling::Generate,
+                Spelling::Whole,
+            ]),
         )
             .prop_map(|(operator, left, right, spelling)| Step { operator, left, right, spelling });
         use Ending::*;
         let ending = select(vec![Elements, Elements, Exp, Softmax, RowSums, ColumnSums, RowProducts, Matmul]);
-        ([matrix(), matrix()], vec(scale, rows).prop_map(rounded), vec(step, 1..5), vec((ending, 0..3usize), 1..4))
+        ([matrix(), matrix()], vec(scale, rows).prop_map(rounded), vec(step, 2..7), vec((ending, 0..3usize), 1..4))
             .prop_map(move |(inputs, scales, steps, endings)| Program {
                 float,
                 columns,
@@ -279,7 +287,8 @@ impl Writer<'_> {
     }
 
     fn step(&mut self, step: &Step, matrices: &[String], scales: &str) -> String {
-        let (ty, tensor, left) = (self.program.float.name(), self.tensor(&self.shape()), step.left.get(matrices));
+        let (ty, tensor, left) =
+            (self.program.float.name(), self.tensor(&self.shape()), &matrices[matrices.len() - 1 - step.left]);
         let op = format!("arith.{:?}f", step.operator).to_lowercase();
         let lowest = if self.program.float == Float::F32 { "0xFF800000" } else { "0xFFF0000000000000" };
         let right = match step.right {

@@ -1,5 +1,6 @@
 //! Keeps subnormal numbers on 32-bit Arm, whose vector unit flushes them to zero while its scalar unit does not.
 
+use inkwell::attributes::AttributeLoc;
 use inkwell::module::Module;
 use inkwell::targets::TargetMachine;
 use inkwell::values::{AsValueRef, InstructionOpcode as Opcode, InstructionValue};
@@ -11,7 +12,13 @@ use crate::llvm::Code;
 pub(super) fn scalarize_floats(code: &Code<'_>, module: &Module<'_>, machine: &TargetMachine) {
     for function in module.get_functions() {
         if instructions(function).into_iter().any(|instruction| computes_with_float_vectors(code, instruction)) {
+            // LLVM would skip a function that is not to be optimised.
+            let optnone = function.get_enum_attribute(AttributeLoc::Function, code.attribute_kind("optnone"));
+            code.remove_attribute(function.as_value_ref(), "optnone");
             code.optimize_function(function.as_value_ref(), "expand-reductions,scalarizer<load-store>", machine);
+            if let Some(optnone) = optnone {
+                function.add_attribute(AttributeLoc::Function, optnone);
+            }
         }
     }
 }

@@ -2,14 +2,15 @@
 //!
 //! An op on them widens its operands to `f64`, which is exact, and rounds its result once.
 
+use mlirc_dialects::Build;
 use mlirc_dialects::arith::{Arith, Rounding};
-use mlirc_dialects::vector::{Vector, VectorBuild};
+use mlirc_dialects::vector::{CombiningKind, Reduction, Vector, VectorBuild};
 use mlirc_ir::{FloatKind, Ir, NewOp, Op, Result, Type, Value, traits};
 
 use super::formula::{Num, sheet};
 use super::retype::retype;
 use crate::Context;
-use crate::conversion::{Conversion, Outcome, Rewriter};
+use crate::conversion::{Conversion, Failure, Outcome, Rewriter};
 
 const F64_FRACTION: i64 = 52;
 const F64_BIAS: i64 = 1023;
@@ -19,7 +20,7 @@ fn small_kind(ty: Type) -> Option<FloatKind> {
 }
 
 pub(super) fn run(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
-    Conversion::new(&|ir, op| !needs_widening(ir, op), &[&widen]).run(ir, root)?;
+    Conversion::new(&|ir, op| !needs_widening(ir, op), &[&reduce_in_steps, &widen]).run(ir, root)?;
     retype(ir, root, &|ty| small_kind(ty).map_or(ty, |kind| Type::int(kind.bits())));
     Ok(())
 }
@@ -39,6 +40,23 @@ fn needs_widening(ir: &Ir, op: Op) -> bool {
                     .any(|&value| small_kind(ir.ty(value).element()).is_some())
         }
     }
+}
+
+/// Each step of a sum or a product rounds to the small type.
+fn reduce_in_steps(b: &mut Rewriter<'_>, op: Op) -> Outcome {
+    let reduction = Reduction::of(b, op).ok_or(Failure::GaveUp)?;
+    let (kind, source) = (CombiningKind::from_attr(reduction.kind(b)), reduction.source(b));
+    if !matches!(kind, CombiningKind::Add | CombiningKind::Mul) {
+        return Err(Failure::GaveUp);
+    }
+    let mut total = reduction.acc(b);
+    for lane in 0..b.ty(source).shape()[0] {
+        let lane = b.index(lane);
+        let element = b.vector_extract(source, lane);
+        total = Some(total.map_or(element, |total| b.combine(kind, total, element)));
+    }
+    b.replace(op, total.as_slice());
+    Ok(())
 }
 
 fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
