@@ -10,6 +10,8 @@ use inkwell::values::{FunctionValue, InstructionValue};
 use mlirc_dialects::func;
 use mlirc_ir::{Ir, Op, traits};
 
+pub use subnormals::must_avoid_float_vectors;
+
 use crate::Job;
 use crate::llvm::{Code, ON_FUNCTION, Val};
 
@@ -66,10 +68,7 @@ pub fn optimize(
         // A body that is `available_externally` and `always_inline` may exist nowhere else.
         module.run_passes("always-inline", machine, PassBuilderOptions::create()).map_err(|error| error.to_string())?;
     }
-    let architecture = job.machine.architecture();
-    let is_arm32 =
-        architecture.starts_with("thumb") || (architecture.starts_with("arm") && !architecture.contains("64"));
-    if is_arm32 && !job.relaxed_floats {
+    if must_avoid_float_vectors(job) {
         subnormals::scalarize_floats(code, module, machine);
     }
     Ok(())

@@ -7,6 +7,7 @@ use mlirc_ir::{Attr, DYNAMIC, Op};
 use super::function::not_core;
 use super::{Lowering, Refusable};
 use crate::llvm::Val;
+use crate::optimize::must_avoid_float_vectors;
 
 impl Lowering<'_> {
     pub(super) fn vector_op(&self, op: Op, kind: Vector) -> Refusable<Val> {
@@ -101,8 +102,8 @@ impl Lowering<'_> {
             let start = start.unwrap_or_else(|| code.const_real(scalar, identity));
             let reorders =
                 ir.attr(op, "fastmath").is_some_and(|flags| flags.has_flag("reassoc") || flags.has_flag("fast"));
-            if ty.bits() < Some(32) && !reorders {
-                // Each step rounds to the narrow type.
+            if (ty.bits() < Some(32) && !reorders) || must_avoid_float_vectors(self.job) {
+                // Each step rounds to the type.
                 let step = |total, element| self.narrow(code.binary(opcode, self.widen(total, ty)?, element), ty);
                 return elements().try_fold(self.narrow(start, ty)?, step);
             }
@@ -128,6 +129,12 @@ impl Lowering<'_> {
             elements()
                 .reduce(|best, element| self.extremum(best, element, kind == MaximumF))
                 .expect("a vector has lanes")
+        } else if matches!(kind, MinNumF | MaxNumF)
+            && must_avoid_float_vectors(self.job)
+            && let Err(intrinsic) = combine
+        {
+            let first = elements().next().expect("a vector has lanes");
+            elements().skip(1).try_fold(first, |best, element| self.like_first(intrinsic, &[best, element]))?
         } else {
             self.flagged(op, code.intrinsic(&format!("llvm.vector.reduce.{name}"), &[source], scalar)?)
         };

@@ -6,7 +6,14 @@ use inkwell::targets::TargetMachine;
 use inkwell::values::{AsValueRef, InstructionOpcode as Opcode, InstructionValue};
 
 use super::instructions;
+use crate::Job;
 use crate::llvm::Code;
+
+/// Reductions must then be written lane by lane, since LLVM's scalarizer leaves them alone.
+pub fn must_avoid_float_vectors(job: &Job<'_>) -> bool {
+    let name = job.machine.architecture();
+    (name.starts_with("thumb") || (name.starts_with("arm") && !name.contains("64"))) && !job.relaxed_floats
+}
 
 /// Runs after optimisation, which makes vectors of its own. A function that computes only with integers keeps its vectors.
 pub(super) fn scalarize_floats(code: &Code<'_>, module: &Module<'_>, machine: &TargetMachine) {
@@ -15,7 +22,7 @@ pub(super) fn scalarize_floats(code: &Code<'_>, module: &Module<'_>, machine: &T
             // LLVM would skip a function that is not to be optimised.
             let optnone = function.get_enum_attribute(AttributeLoc::Function, code.attribute_kind("optnone"));
             code.remove_attribute(function.as_value_ref(), "optnone");
-            code.optimize_function(function.as_value_ref(), "expand-reductions,scalarizer<load-store>", machine);
+            code.optimize_function(function.as_value_ref(), "scalarizer<load-store>", machine);
             if let Some(optnone) = optnone {
                 function.add_attribute(AttributeLoc::Function, optnone);
             }
