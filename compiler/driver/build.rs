@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mlirc_codegen::{Format, Job, Machine};
 use mlirc_passes::boundary::{self, Boundary};
+use mlirc_passes::pipeline;
 
 use crate::input::{self, Kind};
 use crate::output::Output;
@@ -26,7 +27,7 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
     } else {
         let mut program = Program::load(options, observer)?;
         // Other kinds of function become `func.func`, which is what the boundary knows.
-        mlirc_passes::tensors::EARLY.iter().try_for_each(|pass| program.run_pass(pass, &machine.target))?;
+        program.run_passes(pipeline::SIGNATURES, &machine.target)?;
         if options.emit == Emit::Header {
             return output.deliver_text(&header::header(&program, &machine.target)).map(|()| path);
         }
@@ -59,7 +60,7 @@ pub fn transform(options: &Options, passes: &[String], observer: Observer<'_>) -
     let mut program = Program::load_as_written(options, observer)?;
     for name in passes {
         if name == "all" {
-            program.run_pipeline(&machine.target)?
+            program.run_passes(pipeline::passes(), &machine.target)?
         } else {
             program.run_pass(find_pass(name)?, &machine.target)?
         }
@@ -140,7 +141,7 @@ fn lower(program: &mut Program<'_>, machine: &Machine, has_foreign_code: bool) -
         ));
     }
     program.step("open-boundary", |ir, root, _| plan.open(ir, root, &machine.target))?;
-    program.run_pipeline(&machine.target)?;
+    program.run_passes(pipeline::BODIES, &machine.target)?;
     program.step("close-boundary", |ir, root, sources| {
         plan.close(ir, root, sources);
         ir.release_unused_constants(root);

@@ -127,9 +127,10 @@ impl<'a> Program<'a> {
         }
     }
 
-    pub fn run_pipeline(&mut self, target: &Target) -> Result<(), Error> {
+    /// Runs those of `passes` that the optimisation level calls for.
+    pub fn run_passes<'p>(&mut self, passes: impl IntoIterator<Item = &'p Pass>, target: &Target) -> Result<(), Error> {
         let level = self.options.opt_level;
-        pipeline::passes().filter(|pass| pass.from_level <= level).try_for_each(|pass| self.run_pass(pass, target))
+        passes.into_iter().filter(|pass| pass.from_level <= level).try_for_each(|pass| self.run_pass(pass, target))
     }
 
     pub fn run_pass(&mut self, pass: &Pass, target: &Target) -> Result<(), Error> {

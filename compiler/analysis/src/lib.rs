@@ -7,5 +7,7 @@ pub mod buffers;
 pub mod calls;
 pub mod dependence;
 pub mod effects;
+pub mod fallible;
 pub mod flows;
 pub mod layout;
+pub mod linkage;

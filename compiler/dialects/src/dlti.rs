@@ -8,6 +8,9 @@ const SPEC: &str = "dlti.dl_spec";
 const ENTRY: &str = "dlti.dl_entry";
 const TABLES: &[&str] = &[SPEC, "dlti.map", "dlti.target_system_spec", "dlti.target_device_spec"];
 
+/// On a module or a function: its data layout.
+pub const LAYOUT_SPEC: &str = "dlti.dl_spec";
+
 pub(crate) fn register(registry: &mut Registry) {
     registry.add(Dialect { name: "dlti", parse_attr: Some(parse_attr), ..Dialect::default() });
 }

@@ -13,6 +13,8 @@ pub const YIELD_SYNTAX: &str = "attr-dict (? $values : type($values) )?";
 
 /// On a function whose loops are already tiled, unrolled and vectorised.
 pub const TUNED: &str = "mlirc.tuned";
+/// On a declaration: it is called through its wrapper. On a private definition: it gets one.
+pub const C_INTERFACE: &str = "llvm.emit_c_interface";
 /// On an argument or a result in core IR: the type that the source gave it, where C's convention depends on that.
 pub const SOURCE_TYPE: &str = "mlirc.source_type";
 

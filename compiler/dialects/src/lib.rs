@@ -16,6 +16,7 @@ pub mod eh;
 pub mod fold;
 pub mod func;
 pub mod index;
+pub mod internal;
 pub mod linalg;
 pub mod llvm;
 pub mod math;

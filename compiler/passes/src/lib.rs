@@ -1,21 +1,13 @@
-//! The conversion driver and the passes, by stage. [`pipeline`] lists them in order.
+//! The passes, by stage. [`pipeline`] lists them in order. No folder here uses another.
 //!
 //! Internal to mlirc: this API may change in any release.
 
 pub mod boundary;
-pub mod bufferize;
-pub mod checks;
-mod context;
-pub mod control;
-pub mod conversion;
-pub mod expand;
-pub mod kernels;
-mod linking;
-pub mod loops;
+mod bufferize;
+mod checks;
+mod import;
+mod lower;
 pub mod pipeline;
-mod shuffles;
-pub mod simplify;
-pub mod tensors;
-pub mod to_core;
+mod to_core;
 
-pub use context::{Checks, Context, FloatMode, Options};
+pub use mlirc_transform::{Checks, Context, FloatMode, Options};

@@ -1,44 +1,149 @@
-//! The passes, in the order in which they run.
+//! Every pass, in the order in which they run. `docs/passes.md` is made from these lists.
 
+use mlirc_analysis::layout;
 use mlirc_ir::{Ir, Op, Result};
+use mlirc_kernels::{emit, graph, loops, math};
+use mlirc_transform::{Context, simplify};
 
-use crate::{Context, bufferize, checks, control, expand, kernels, loops, simplify, tensors, to_core};
+use crate::{bufferize, checks, import, lower, to_core};
 
 pub struct Pass {
     pub name: &'static str,
+    /// What it does, and why here.
+    pub about: &'static str,
     /// The lowest `-O` level at which it runs.
     pub from_level: u8,
     /// Takes the root module, and leaves it valid.
     pub run: fn(&mut Ir, Op, &mut Context<'_>) -> Result,
 }
 
-const STAGES: &[&[Pass]] = &[
-    tensors::EARLY,
-    expand::EARLY,
-    // Checks go in first, while the ops are still those that the user wrote.
-    checks::PASSES,
-    simplify::PASSES,
-    // Rare tensor ops become common ones, and every structured op a `linalg.generic`.
-    tensors::PASSES,
-    kernels::GENERALIZE,
-    // Fusion needs value semantics.
-    kernels::FUSE,
-    bufferize::BUFFERIZE,
-    kernels::LOWER,
-    expand::AFFINE,
-    // The loop optimiser reads scf alone.
-    loops::PASSES,
-    expand::VECTORS,
-    kernels::MATH,
-    // Hoisting needs loops as regions, and parallel regions still in place.
-    bufferize::HOIST,
-    control::OUTLINE,
-    control::FLATTEN,
-    // On blocks with explicit error edges, so that every exit is seen.
-    bufferize::FREE,
-    to_core::PASSES,
-];
+macro_rules! passes {
+    ($($(#[doc = $about:literal])+ $name:literal, $level:literal => $run:expr;)*) => {
+        &[$(Pass { name: $name, about: concat!($($about),+), from_level: $level, run: $run }),*]
+    };
+}
+
+/// For a clean-up that needs no context and cannot fail.
+macro_rules! infallible {
+    ($run:path) => {
+        |ir, root, _| {
+            $run(ir, root);
+            Ok(())
+        }
+    };
+}
+
+/// These settle the kinds and signatures of functions. A build adds C's `main` and the `NAME_try` functions after them.
+pub const SIGNATURES: &[Pass] = passes! {
+    /// Erases blocks that nothing reaches. First, since their ops may use one another in a circle.
+    "drop-unreachable", 0 => infallible!(simplify::erase_unreachable_blocks);
+    /// Turns shapes into tensors of extents, and constraints into assertions.
+    "lower-shapes", 0 => import::lower_shapes;
+    /// Turns `ml_program` functions and globals into those of `func` and `memref`.
+    "lower-ml-program", 0 => import::lower_ml_program;
+};
+
+pub const BODIES: &[Pass] = passes! {
+    /// Turns `index` ops into `arith`, so that no later pass knows both.
+    "lower-index", 0 => import::lower_index;
+    /// Gives unsigned loops signed bounds, for the same reason.
+    "count-unsigned-loops", 0 => import::count_unsigned_loops;
+    /// Gives scalable vectors a fixed length.
+    "fix-vscale", 0 => lower::fix_vscale;
+    /// Removes `vector.mask`, before a pass can take the op in it for an unmasked one.
+    "unmask", 0 => lower::unmask;
+    /// Turns the Winograd transforms of `linalg` into generic ops.
+    "lower-winograd", 0 => import::lower_winograd;
+    /// Refuses a data layout that the target does not have.
+    "check-layout", 0 => |ir, root, context| layout::check(ir, root, context.target);
+    /// Adds the run-time tests, while the ops are still those that the user wrote.
+    "add-checks", 0 => checks::add_checks;
+
+    /// Inlines private functions on tensors, so that fusion sees through calls.
+    "inline", 1 => infallible!(simplify::inline_tensor_functions);
+    /// Folds ops and branches on constants, tests that are known to pass among them.
+    "fold", 1 => fold;
+    /// Propagates constants along edges, and folds what that uncovers.
+    "sccp", 1 => |ir, root, context| if simplify::sccp(ir, root) { fold(ir, root, context) } else { Ok(()) };
+    /// Merges arguments that are always equal.
+    "merge-equal-arguments", 1 => infallible!(simplify::merge_equal_arguments);
+    /// Removes block arguments and results that nothing needs, such as those that `sccp` replaced.
+    "remove-dead-arguments", 1 => infallible!(simplify::remove_dead_arguments);
+    /// Merges equal ops, so that fusion sees equal sizes as one value.
+    "cse", 1 => infallible!(simplify::cse);
+    /// Counts the equal terms of long sums.
+    "count-equal-terms", 1 => infallible!(simplify::count_equal_terms);
+    /// Erases unused ops, which would count as second users in fusion.
+    "dce", 1 => infallible!(simplify::dce);
+    /// Erases the private symbols that inlining and `dce` left unused.
+    "symbol-dce", 1 => infallible!(simplify::symbol_dce);
+
+    /// Rewrites the rarer tensor ops as generic ops and loops.
+    "decompose-tensors", 0 => import::decompose_tensors;
+    /// Makes every structured op a `linalg.generic`, so that the kernel compiler sees one op.
+    "generalize", 0 => graph::generalize;
+    /// Marks the `math` ops that may become polynomials, before fusion mixes them with exact ones.
+    "allow-polynomials", 2 => math::allow_polynomials;
+    /// Fuses generic ops into kernels, which needs the value semantics of tensors.
+    "fuse", 2 => graph::fuse;
+
+    /// Chooses where results are computed: in slices, and in empty tensors of their own.
+    "prepare-buffers", 0 => bufferize::prepare_buffers;
+    /// Decides each write, and inserts a copy where it cannot be in place.
+    "analyze-buffers", 0 => bufferize::insert_copies;
+    /// Swaps tensors for buffers.
+    "bufferize", 0 => bufferize::bufferize;
+
+    /// Makes strided copies kernels, now that bufferization has made them all.
+    "copies-to-kernels", 2 => emit::copies_to_kernels;
+    /// Moves each kernel into a function; equal ones share it, and are compiled once.
+    "outline-kernels", 0 => emit::outline_kernels;
+    /// Tiles, vectorises and threads each kernel, or makes it plain loops.
+    "lower-kernels", 0 => emit::lower_kernels;
+    /// Turns `affine` into `scf`, which is all that the loop optimiser reads.
+    "lower-affine", 0 => lower::lower_affine;
+    /// Reorders loop nests for caches, vectors and threads.
+    "optimise-loops", 2 => loops::optimise_loops;
+    /// Splits vectors into rows, once all have been made.
+    "lower-vectors", 0 => lower::lower_vectors;
+    /// Turns complex arithmetic into that of its parts.
+    "lower-complex", 0 => lower::lower_complex;
+    /// Turns atomics on narrow types into loops, whose arithmetic the next pass may emulate.
+    "expand-narrow-atomics", 0 => lower::expand_narrow_atomics;
+    /// Holds the floats of 8 bits and fewer as integers.
+    "emulate-small-floats", 0 => lower::emulate_small_floats;
+    /// Turns the marked `math` ops into polynomials. Late, so that earlier passes see one op for each.
+    "approximate", 2 => math::approximate;
+
+    /// Lifts scratch buffers out of loops, while loops are regions and parallel ones are still in place.
+    "hoist-buffers", 0 => bufferize::hoist_buffers;
+    /// Joins nested modules. From here on there is one symbol table to add functions to.
+    "merge-modules", 0 => lower::merge_modules;
+    /// Expands the `memref` ops that need loops or branches.
+    "expand-buffer-ops", 0 => lower::expand_buffer_ops;
+    /// Makes each task a function.
+    "outline-tasks", 0 => lower::outline_tasks;
+    /// Makes each parallel loop a function for the pool, or an ordinary loop.
+    "lower-parallel-loops", 0 => lower::lower_parallel_loops;
+    /// Turns regions into blocks.
+    "flatten-regions", 0 => |ir, root, _| lower::flatten_regions(ir, root);
+    /// Gives each way for an error to leave a function a block of its own.
+    "add-error-edges", 0 => lower::add_error_edges;
+    /// Counts the references to tasks, on the error edges too.
+    "count-task-references", 0 => lower::count_references;
+    /// Plans the workspace and frees the other buffers, now that every exit can be seen.
+    "free-buffers", 0 => bufferize::free_buffers;
+    /// Turns errors into status returns. After freeing, since it hides which results exist on which edge.
+    "errors-to-status", 0 => to_core::errors_to_status;
+    /// Converts memrefs, `index` and functions to the core IR that the back end takes.
+    "convert-to-core", 0 => to_core::convert_to_core;
+};
 
 pub fn passes() -> impl Iterator<Item = &'static Pass> {
-    STAGES.iter().copied().flatten()
+    SIGNATURES.iter().chain(BODIES)
+}
+
+fn fold(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    simplify::fold_ops(ir, root, context.target);
+    Ok(())
 }

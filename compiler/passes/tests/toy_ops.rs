@@ -92,7 +92,7 @@ fn regions_exclude_each_other() {
 
 #[test]
 fn constants_cross_edges() {
-    assert!(after(PROGRAM, &["propagate-constants"]).contains("arith.constant 14 : i64"));
+    assert!(after(PROGRAM, &["sccp"]).contains("arith.constant 14 : i64"));
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_constant_flag_picks_the_region() {
 
 #[test]
 fn dead_arguments_go_but_produced_ones_stay() {
-    let text = after(PROGRAM, &["propagate-constants", "remove-dead-arguments"]);
+    let text = after(PROGRAM, &["sccp", "remove-dead-arguments"]);
     assert!(text.contains(": (i1, i64) -> i64"), "{text}");
     let header = text.lines().find(|line| line.contains("i32")).unwrap();
     assert!(header.trim_start().starts_with('^') && header.matches('%').count() == 2, "{text}");

@@ -1,4 +1,4 @@
-// test: opt --passes propagate-constants,remove-dead-arguments,remove-dead-ops
+// test: opt --passes sccp,remove-dead-arguments,dce
 
 func.func private @may_fail() -> i32
 

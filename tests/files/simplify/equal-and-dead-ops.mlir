@@ -1,4 +1,4 @@
-// test: opt --passes merge-equal-ops,remove-dead-ops
+// test: opt --passes cse,dce
 
 // CHECK-LABEL: @only_a_dominating_op_is_reused
 // CHECK: arith.muli

@@ -1,4 +1,4 @@
-// test: opt --passes fold,remove-dead-ops
+// test: opt --passes fold,dce
 
 // CHECK-LABEL: @rounds_and_wraps
 // CHECK-DAG: arith.constant -4 : i8

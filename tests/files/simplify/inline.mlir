@@ -1,4 +1,4 @@
-// test: opt --passes inline,remove-unused-symbols
+// test: opt --passes inline,symbol-dce
 
 // CHECK-NOT: {{@double|@unused}}
 func.func private @double(%t: tensor<4xf32>) -> tensor<4xf32> {

@@ -6,6 +6,7 @@
 use mlirc_analysis::layout;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::internal::NO_WRAPPER;
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
@@ -15,7 +16,6 @@ use mlirc_ir::{
 };
 
 use super::start::{buffer_of, buffer_type, descriptor_type, reinterpret, tensor_of};
-use crate::to_core::NO_WRAPPER;
 
 /// How one argument or result of a function crosses its `NAME_try`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! Joins the modules of several files into one, as a linker would.
 
+use mlirc_analysis::linkage::{is_local, kept_and_dropped, symbol_type};
 use mlirc_ir::{Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, intern_str};
 
 use super::rename;
-use crate::linking::{is_local, kept_and_dropped, symbol_type};
 
 const TARGET_ATTRS: [&str; 2] = ["llvm.target_triple", "llvm.data_layout"];
 

@@ -12,11 +12,10 @@ mod start;
 pub use checked::{Passing, checked_name, checked_signature};
 pub use entry::{find_entry, takes_data};
 pub use merge::merge;
+use mlirc_analysis::linkage;
+use mlirc_dialects::internal::NO_WRAPPER;
 use mlirc_dialects::llvm::{self, Linkage};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, Result, Target, intern_str};
-
-use crate::linking;
-use crate::to_core::NO_WRAPPER;
 
 /// The name of C's `main` until the user's has made room.
 const START: &str = "__mlirc_start_main";
@@ -88,7 +87,7 @@ fn rename(ir: &mut Ir, module: Op, names: &FxHashMap<&'static str, &'static str>
             .attrs(op)
             .iter()
             .filter_map(|&(key, old)| {
-                Some((key, linking::renamed(old, &|name| names.get(name).copied()))).filter(|new| new.1 != old)
+                Some((key, linkage::renamed(old, &|name| names.get(name).copied()))).filter(|new| new.1 != old)
             })
             .collect();
         changes.into_iter().for_each(|(key, attr)| ir.set_attr(op, key, attr));
@@ -155,7 +154,7 @@ impl Boundary {
         let taken: FxHashSet<&str> = names.values().copied().collect();
         for symbol in symbols {
             let name = ir.symbol_name(symbol).unwrap_or_default();
-            if taken.contains(name) && linking::is_local(ir, symbol) {
+            if taken.contains(name) && linkage::is_local(ir, symbol) {
                 names.entry(name).or_insert_with(|| intern_str(&format!("{name}.local")));
             }
         }

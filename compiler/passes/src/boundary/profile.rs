@@ -15,7 +15,8 @@ pub(super) fn instrument(ir: &mut Ir, root: Op, sources: &Sources) {
     let symbols = Symbols::new(ir, root);
     let callee = |op| symbols.resolve(ir, op, ir.attr(op, "callee")?);
     let is_kernel = |function| {
-        ir.attr(function, crate::kernels::KERNEL).is_some() || ir.symbol_name(function) == Some("__mlirc_parallel_for")
+        ir.attr(function, mlirc_dialects::internal::KERNEL).is_some()
+            || ir.symbol_name(function) == Some("__mlirc_parallel_for")
     };
     // Each mark is a place, and the op to charge from there; `None` ends the charging.
     let mut marks: Vec<(InsertPoint, Option<Loc>)> = Vec::new();

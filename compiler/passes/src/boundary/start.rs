@@ -8,6 +8,7 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
 use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::internal::NO_WRAPPER;
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
@@ -17,7 +18,6 @@ use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Ir, Mixed, Op, Result, Targe
 
 use super::entry::signature;
 use super::{Boundary, START, Timing};
-use crate::to_core::NO_WRAPPER;
 
 /// The identity-layout memref that holds a value of this type.
 pub(super) fn buffer_type(ty: Type) -> Type {

@@ -13,13 +13,13 @@ use mlirc_dialects::bufferization::{AllocationOf, BufferAt, HandOver, Ownership}
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::{Build, eh, memref};
 use mlirc_ir::{Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Type, Value};
+use mlirc_transform::Context;
 
 use super::owners::{Owners, is_owned_alloc, lenders, makes_owner};
 use super::until_return::free_on_return;
 use super::workspace::Plan;
-use crate::Context;
 
-pub(super) fn free_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+pub fn free_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let mut declared = FxHashSet::default();
     let recursive = functions_under_recursion(ir, root);
     for function in ir.functions(root) {

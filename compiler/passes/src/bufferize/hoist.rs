@@ -10,15 +10,15 @@
 //! which its iterations would race, and so does an op that does not say how its regions run.
 
 use mlirc_analysis::effects::is_speculatable;
+use mlirc_analysis::fallible::{Fallible, Source};
 use mlirc_analysis::flows::Flows;
 use mlirc_dialects::bufferization::HandOver;
 use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Point, Result, Selector, Value, traits};
+use mlirc_transform::Context;
 
 use super::outline::operand;
 use super::owners::{is_owned_alloc, lenders};
-use crate::Context;
-use crate::control::{Fallible, Source};
 
 /// A static buffer of more elements stays. The workspace serves it without an allocation, and inside
 /// the loop it can share its space with others.
@@ -26,7 +26,7 @@ const LARGEST_STATIC: i64 = 1 << 14;
 /// The most ops that move along to compute a size.
 const LONGEST_SIZE: usize = 16;
 
-pub(super) fn hoist_buffers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub fn hoist_buffers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     let fallible = Fallible::new(ir, root);
     for function in ir.functions(root) {
         let ops = ir.walk(function);

@@ -12,14 +12,14 @@ use mlirc_dialects::tensor::{ExpandShape, Tensor, TensorBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, eh};
 use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Mixed, Op, Result, Symbols, Type, TypeKind, Value, traits};
+use mlirc_transform::Context;
+use mlirc_transform::buffers::{Owner, allocate, densify, duplicate};
 
 use super::analyze::{IN_PLACE, owner_of_copy};
-use super::buffers::{Owner, allocate, densify, duplicate};
 use super::calls::{Origin, is_return};
 use super::constants::Constants;
 use super::layouts::{self, cast_type, collapsed_view, dropped, groups, plain};
 use super::outline::{Outline, slot, tensor_operands, tensors, touches_tensors};
-use crate::Context;
 
 /// An op as it was while its operands were still tensors.
 struct Step {
@@ -33,7 +33,7 @@ struct Rewrite {
     constants: Constants,
 }
 
-pub(super) fn bufferize(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+pub fn bufferize(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let mut rewrite = Rewrite { symbols: Symbols::new(ir, root), constants: Constants::default() };
     let functions = ir.functions(root);
     functions.iter().try_for_each(|&function| rewrite.function(ir, function, context))?;

@@ -2,13 +2,14 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::func::C_INTERFACE;
 use mlirc_dialects::func::Func;
+use mlirc_dialects::internal::{FOREIGN_TENSORS, NO_WRAPPER};
 use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Ir, Op};
+use mlirc_transform::Checks;
 
 use super::guard::fail_if;
 use super::sizes::measure_at;
-use crate::Checks;
-use crate::to_core::{C_INTERFACE, FOREIGN_TENSORS, NO_WRAPPER};
 
 /// Marks them, since their descriptors can be tested only once they are memrefs, and tests their sizes.
 pub(super) fn note_tensors(ir: &mut Ir, function: Op, level: Checks) {

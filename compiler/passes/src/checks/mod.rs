@@ -29,16 +29,9 @@ use mlirc_analysis::effects::Effects;
 use mlirc_analysis::layout;
 use mlirc_dialects::{cf, memref, scf, tensor, vector};
 use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Op, Result, traits};
+use mlirc_transform::{Checks, Context};
 
-use crate::pipeline::Pass;
-use crate::{Checks, Context};
-
-pub const PASSES: &[Pass] = &[
-    Pass { name: "check-layout", from_level: 0, run: |ir, root, context| layout::check(ir, root, context.target) },
-    Pass { name: "add-checks", from_level: 0, run: add_checks },
-];
-
-fn add_checks(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+pub fn add_checks(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let level = context.options.checks;
     for function in ir.functions(root) {
         let ops = ir.walk(function).split_off(1);

@@ -5,9 +5,9 @@ use mlirc_dialects::memref::{self, AtomicKind, MemRef};
 use mlirc_dialects::vector::Vector;
 use mlirc_dialects::{Build, arith};
 use mlirc_ir::{Attr, Builder, Ir, Mixed, Op, Type, Value};
+use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::Lowering;
-use crate::conversion::{Failure, Outcome, Rewriter};
 
 fn is_nontemporal(ir: &Ir, op: Op) -> Option<Attr> {
     ir.attr(op, "nontemporal").filter(|flag| flag.as_bool() == Some(true)).map(|_| Attr::unit())

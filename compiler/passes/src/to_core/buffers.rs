@@ -6,12 +6,12 @@ use mlirc_dialects::arith::{self, IntPredicate};
 use mlirc_dialects::llvm::{Linkage, LlvmBuild};
 use mlirc_dialects::memref::{self, MemRef, layouts};
 use mlirc_ir::{AffineExpr, AffineKind, AffineOp, Attr, AttrKind, Builder, DYNAMIC, Mixed, Op, Type, Value};
+use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::Lowering;
 use super::descriptor::{Descriptor, is_fully_static};
 use super::runtime::spill;
 use super::stack::KEPT;
-use crate::conversion::{Failure, Outcome, Rewriter};
 
 /// Globals this large start on a cache line.
 const LARGE_GLOBAL: i64 = 64;

@@ -4,15 +4,17 @@
 //! Under `--bare-ptr`, one whose type says all but the address is that address.
 
 use mlirc_dialects::bufferization::{AllocationOf, BufferAt};
+use mlirc_dialects::func::C_INTERFACE;
 use mlirc_dialects::func::{self, Func, FuncOp};
+use mlirc_dialects::internal::NO_WRAPPER;
 use mlirc_dialects::llvm::{self, Llvm, LlvmBuild};
 use mlirc_dialects::{Build, arith, ub};
 use mlirc_ir::{Attr, Block, Builder, DYNAMIC, Diagnostic, FxHashMap, Op, Type, Value};
+use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
+use super::Lowering;
 use super::descriptor::{is_fully_static, static_entries};
 use super::foreign::Foreign;
-use super::{C_INTERFACE, Lowering, NO_WRAPPER};
-use crate::conversion::{Failure, Outcome, Rewriter};
 
 impl Lowering<'_> {
     pub(super) fn is_bare(&self, ty: Type) -> bool {

@@ -3,10 +3,10 @@
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::{Build, arith, views};
 use mlirc_ir::{Attr, Builder, DYNAMIC, Diagnostic, Mixed, OpDef, Type, Value};
+use mlirc_transform::conversion::{Outcome, Rewriter};
 
 use super::Lowering;
 use super::runtime::entry_slot;
-use crate::conversion::{Outcome, Rewriter};
 
 #[derive(Clone)]
 pub(super) struct Descriptor {

@@ -4,10 +4,10 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_ir::{Builder, Loc, Op, Type, Value};
+use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::runtime::spill;
 use super::{Lowering, error_struct};
-use crate::conversion::{Failure, Outcome, Rewriter};
 
 const SITE: i64 = 0;
 const CODE: i64 = 1;

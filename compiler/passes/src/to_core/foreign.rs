@@ -2,15 +2,12 @@
 //! descriptor need not be. Its offset is honoured; its sizes and strides are tested by `runtime-c/dense.c`.
 
 use mlirc_dialects::Build;
+use mlirc_dialects::internal::FOREIGN_TENSORS;
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_ir::{Attr, Builder, DYNAMIC, Ir, Op, Type, Value};
+use mlirc_transform::conversion::Outcome;
 
 use super::Lowering;
-use crate::conversion::Outcome;
-
-/// On a function: the positions of the tensors that other code gives, which are the arguments of a definition or
-/// the results of a declaration.
-pub const FOREIGN_TENSORS: &str = "mlirc.foreign_tensors";
 
 /// One such tensor.
 #[derive(Clone, Copy)]

@@ -6,12 +6,14 @@ mod access;
 mod buffers;
 mod calls;
 mod descriptor;
+mod dispatch;
 mod errors;
 mod foreign;
 mod printing;
 mod runtime;
 mod scalars;
 mod stack;
+mod status;
 mod threads;
 mod types;
 mod views;
@@ -19,27 +21,20 @@ mod wrappers;
 
 use std::cell::Cell;
 
-pub use foreign::FOREIGN_TENSORS;
 use mlirc_analysis::layout;
 use mlirc_dialects::asynchronous::Async;
 use mlirc_dialects::eh::Eh;
 use mlirc_dialects::func::FuncOp;
+use mlirc_dialects::internal::FOREIGN_TENSORS;
 use mlirc_dialects::memref::MemRef;
 use mlirc_ir::builtin::Cast;
 use mlirc_ir::{Builder, Ir, Op, Result, Sources, traits};
-pub(crate) use runtime::{Runtime, entry_slot};
+use runtime::{Runtime, entry_slot};
+pub use status::errors_to_status;
 pub use types::{Types, error_struct};
-pub use wrappers::{C_INTERFACE, NO_WRAPPER};
 
-use crate::conversion::{Conversion, Outcome, Rewriter, remove_casts};
-use crate::pipeline::Pass;
-use crate::{Checks, Context, control};
-
-pub const PASSES: &[Pass] =
-    &[control::ERRORS_TO_STATUS, Pass { name: "convert-to-core", from_level: 0, run: convert_to_core }];
-
-/// The functions of the C library that converted code calls, which no private symbol may hide.
-pub(crate) const LIBC_SYMBOLS: &[&str] = &["free", "memcpy", "memmove", "memset"];
+use mlirc_transform::conversion::{Conversion, Outcome, Rewriter, remove_casts};
+use mlirc_transform::{Checks, Context};
 
 /// What the patterns for one symbol of the module share.
 struct Lowering<'a> {
@@ -50,7 +45,7 @@ struct Lowering<'a> {
     tests_descriptors: bool,
 }
 
-fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+pub fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     stack::plan(ir, root);
     let runtime = Runtime::new(ir, root);
     for symbol in ir.ops(ir.body(root)).collect::<Vec<_>>() {

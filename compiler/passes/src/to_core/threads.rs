@@ -8,10 +8,10 @@ use mlirc_dialects::asynchronous::{self, Async, is_handle, payload};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::{Build, func};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Type, TypeKind, Value};
+use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::runtime::{entry_slot, spill};
 use super::{Lowering, error_struct};
-use crate::conversion::{Failure, Outcome, Rewriter};
 
 /// On an `async.spawn`: its type, from before handles became pointers.
 const TASK_TYPE: &str = "mlirc.task_type";

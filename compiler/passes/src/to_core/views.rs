@@ -6,11 +6,11 @@ use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::{self, MemRef};
 use mlirc_dialects::views::{self, Slice, without_dropped};
 use mlirc_ir::{Builder, DYNAMIC, InsertPoint, Mixed, Op, Type, Value};
+use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::Lowering;
 use super::buffers::take_stack;
 use super::descriptor::{Descriptor, is_fully_static};
-use crate::conversion::{Failure, Outcome, Rewriter};
 
 impl Lowering<'_> {
     pub(super) fn lower_query(&self, rewriter: &mut Rewriter<'_>, op: Op, kind: MemRef) -> Outcome {

@@ -2,20 +2,17 @@
 //! struct goes through a pointer that comes first.
 
 use mlirc_dialects::Build;
+use mlirc_dialects::func::C_INTERFACE;
 use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::internal::NO_WRAPPER;
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_ir::{Attr, Builder, Ir, Op, Type, TypeKind, Value};
+use mlirc_transform::conversion::Outcome;
 
 use super::Lowering;
 use super::calls::{joined_type, split};
 use super::foreign::Foreign;
 use super::runtime::{entry_slot, last_built, spill};
-use crate::conversion::Outcome;
-
-/// On a declaration: it is called through its wrapper. On a private definition: it gets one.
-pub const C_INTERFACE: &str = "llvm.emit_c_interface";
-/// On a public function: it gets no wrapper.
-pub const NO_WRAPPER: &str = "mlirc.no_wrapper";
 
 /// A function's signature before conversion, as its wrapper sees it.
 struct Interface<'a> {

@@ -4,8 +4,7 @@
 use mlirc_analysis::aliases::{Aliases, Link};
 use mlirc_dialects::bufferization::{KeepAlive, ToBuffer, ToTensor};
 use mlirc_ir::{Attr, Builder, FxHashSet, Ir, Op, Value, traits};
-
-use crate::bufferize::buffers::Owner;
+use mlirc_transform::buffers::Owner;
 
 /// On a `to_buffer` that gives a copy: its [`Owner`].
 const COPY_FOR: &str = "mlirc.copy_for";

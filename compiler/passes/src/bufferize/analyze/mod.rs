@@ -26,10 +26,10 @@ use mlirc_dialects::memref::Global;
 use mlirc_dialects::scf::InParallel;
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_ir::{Attr, Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Type, Use, Value};
+use mlirc_transform::Context;
 
 use super::calls::Origin;
 use super::outline::{Outline, operand, touches_tensors};
-use crate::Context;
 pub(super) use loans::owner_of_copy;
 
 /// On an `insert_slice`: its source already lies where it is to go.
@@ -105,7 +105,7 @@ impl Program {
     }
 }
 
-pub(super) fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let is_mutable_global = |op: Op| Global::of(ir, op).is_some() && ir.attr(op, "constant").is_none();
     let ops = ir.walk(root);
     let converts = |&op: &Op| ToBuffer::of(ir, op).is_some() || ToTensor::of(ir, op).is_some();

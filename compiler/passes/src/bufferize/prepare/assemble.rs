@@ -4,8 +4,7 @@ use mlirc_dialects::tensor::{Concat, Pad, TensorBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, linalg, ub};
 use mlirc_ir::{AffineMap, Attr, Builder, Dense, Ir, Mixed, Op, Type, Value};
-
-use crate::tensors::{add, fill};
+use mlirc_transform::tensors::{add, fill};
 
 /// A splat of more elements is filled at run time rather than stored.
 const LARGEST_STORED_SPLAT: usize = 16;

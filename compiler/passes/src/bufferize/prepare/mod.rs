@@ -6,18 +6,18 @@ mod destinations;
 mod edges;
 
 use mlirc_ir::{Ir, Op, Result};
+use mlirc_transform::Context;
 
 use super::outline::{ops_in_order, touches_tensors};
-use crate::Context;
 
-pub(super) fn prepare(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub fn prepare_buffers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     edges::wrap_public_functions(ir, root);
     arguments::apply_layouts(ir, root)?;
     for function in ir.functions(root) {
         if !ir.walk(function).into_iter().any(|op| touches_tensors(ir, op)) {
             continue;
         }
-        crate::simplify::erase_unreachable_blocks(ir, function);
+        mlirc_transform::simplify::erase_unreachable_blocks(ir, function);
         for op in ops_in_order(ir, function) {
             assemble::expand(ir, op);
             edges::isolate(ir, op);

@@ -1,0 +1,341 @@
+//! Emits a contraction as tasks, each a block of rows by a few panels.
+//!
+//! A task sums its block into scratch memory, tile by tile, while its panels stay in the second-level
+//! cache. The epilogue then reads the block and writes the outputs in whatever layout they have. Short sums
+//! skip the scratch block: see [`super::short_sums`].
+
+use mlirc_dialects::Build;
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_dialects::vector::VectorBuild;
+use mlirc_ir::{Builder, Type, Value};
+
+use super::Contraction;
+use super::packing::Panels;
+use super::tile::{Tile, TileOperands, accumulate, vector_offsets};
+use crate::emit::buffer::Buffer;
+use crate::emit::nest::{Access, Input, Nest, Source, ceil_div_value, delinearize, in_pieces, piece_length, product};
+
+use crate::{CACHE_LINE_BYTES, Tuning, ceil_div};
+
+/// Multiply-adds that pay for waking the pool.
+const THREADED_WORK: i64 = 1 << 20;
+
+/// The bytes of the second-level cache that a task's panels may take.
+pub(super) fn panel_room(tuning: Tuning<'_>) -> i64 {
+    tuning.target.l2_bytes as i64 / 3
+}
+
+/// Where sums are kept until the epilogue.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sums {
+    /// There is no epilogue.
+    InOutput,
+    ByBlock,
+    /// Each tile is finished at once.
+    ByTile,
+}
+
+pub(super) struct Blocks<'a> {
+    pub contraction: Contraction,
+    pub tuning: Tuning<'a>,
+    pub tile: Tile,
+    pub nest: Nest,
+    /// In the loops of `nest`; it reads the product as a `Source::Temporary`.
+    pub epilogue: Nest,
+    pub sums: Sums,
+    pub panels: Panels,
+    pub column: usize,
+    /// Loops that count as one loop over rows.
+    pub row_loops: Vec<usize>,
+    /// If the outputs have gaps, as padded ones do: the rows between two, which the first row loop steps over.
+    /// Tiles run on across the gaps, and a block is whole runs.
+    pub run: Option<i64>,
+    pub block_rows: i64,
+    pub block_columns: i64,
+}
+
+/// One task's part of the loops.
+pub(super) struct Block {
+    pub nest: Nest,
+    pub first_row: Value,
+    pub rows: Value,
+    pub panel: Access,
+}
+
+/// Where a tile is in its block.
+pub(super) struct Site<'a> {
+    pub first_row: Value,
+    /// Past the end of the block the last row comes again, which needs no second kernel.
+    pub rows: &'a [Value],
+    pub row_count: Value,
+    pub first_column: Value,
+    pub column_count: Value,
+    /// Adds the products to the tile's vectors, given row by row.
+    pub accumulate: &'a dyn Fn(&mut Builder<'_>, Vec<Value>) -> Vec<Value>,
+}
+
+impl Blocks<'_> {
+    fn row_extents(&self) -> Vec<Value> {
+        self.row_loops.iter().map(|&dim| self.nest.extents[dim]).collect()
+    }
+
+    /// Returns whether the tasks go to the pool.
+    pub fn emit(&self, builder: &mut Builder<'_>) -> bool {
+        let outer = self
+            .nest
+            .dims(builder, false)
+            .into_iter()
+            .filter(|dim| *dim != self.column && !self.row_loops.contains(dim));
+        // Tasks that share panels are neighbours.
+        let (batch, repeats): (Vec<usize>, Vec<usize>) =
+            outer.partition(|&dim| self.panels.access.varies(builder, dim));
+        let [zero, one, block_rows, block_columns] =
+            [0, 1, self.block_rows, self.block_columns].map(|value| builder.index(value));
+        let (rows, columns) = (product(builder, &self.row_extents()), self.nest.extents[self.column]);
+        let (row_blocks, column_blocks) =
+            (ceil_div_value(builder, rows, block_rows), ceil_div_value(builder, columns, block_columns));
+        let extents = |dims: &[usize]| dims.iter().map(|&dim| self.nest.extents[dim]).collect::<Vec<_>>();
+        let counts = [extents(&batch), vec![column_blocks], extents(&repeats), vec![row_blocks]].concat();
+        let (tasks, work) = (product(builder, &counts), product(builder, &self.nest.extents));
+        let task = |builder: &mut Builder<'_>, task: Value| {
+            let mut position = delinearize(builder, task, &counts);
+            let (column_block, row_block) = (position.remove(batch.len()), position.pop().unwrap_or(zero));
+            let (first_row, first_column) =
+                (builder.muli(row_block, block_rows), builder.muli(column_block, block_columns));
+            let sizes = (
+                piece_length(builder, rows, first_row, block_rows),
+                piece_length(builder, columns, first_column, block_columns),
+            );
+            let fixed: Vec<(usize, Value)> = batch.iter().chain(&repeats).copied().zip(position).collect();
+            self.task(builder, &fixed, (first_row, first_column), sizes);
+        };
+        let threaded = self.tuning.target.has_threads
+            && builder.constant_int(tasks) != Some(1)
+            && builder.constant_int(work).is_none_or(|work| work >= THREADED_WORK);
+        if threaded {
+            builder.threaded(zero, tasks, one, task);
+        } else {
+            builder.for_range(zero, tasks, one, task);
+        }
+        threaded
+    }
+
+    fn task(
+        &self,
+        builder: &mut Builder<'_>,
+        fixed: &[(usize, Value)],
+        (first_row, first_column): (Value, Value),
+        (rows, columns): (Value, Value),
+    ) {
+        let narrow = |builder: &mut Builder<'_>, nest: &Nest| {
+            let nest = fixed.iter().fold(nest.clone(), |nest, &(dim, index)| nest.at(builder, dim, index));
+            nest.window(builder, self.column, first_column, columns)
+        };
+        let (nest, epilogue, one) = (narrow(builder, &self.nest), narrow(builder, &self.epilogue), builder.index(1));
+        let mut panel = self.panels.access.clone();
+        fixed.iter().for_each(|&(dim, index)| panel.advance(builder, dim, index));
+        self.skip_panels(builder, &mut panel, first_column);
+        let block = Block { nest: nest.clone(), first_row, rows, panel };
+        if self.sums == Sums::ByTile {
+            return self.finish_each_tile(builder, &block, &epilogue);
+        }
+        let mut epilogue = self.flat_rows(builder, &epilogue, first_row, rows);
+        let mut sums = epilogue.outputs[0].access.clone();
+        if self.sums == Sums::ByBlock {
+            let scratch = Buffer::scratch(builder, self.block_rows * self.block_columns, self.contraction.element);
+            sums = Access::fixed(builder, Source::Memory(scratch), nest.extents.len());
+            sums.strides[self.column] = one;
+            if let Some(&row) = self.row_loops.last() {
+                sums.strides[row] = builder.index(self.block_columns);
+            }
+            if let Some(run) = self.run {
+                sums.strides[self.row_loops[0]] = builder.index(run * self.block_columns);
+            }
+        }
+        let start = self.flat_rows(builder, &nest, first_row, rows).outputs[0].start.access.clone();
+        self.sum(builder, &block, start, &sums, &epilogue.extents);
+        if self.sums == Sums::ByBlock {
+            epilogue
+                .accesses_mut()
+                .filter(|access| matches!(access.source, Source::Temporary(_)))
+                .for_each(|access| *access = sums.clone());
+            epilogue.emit_serial(builder, self.tuning);
+        }
+    }
+
+    fn skip_panels(&self, builder: &mut Builder<'_>, panel: &mut Access, columns: Value) {
+        let width = builder.index(self.tile.width());
+        let panels = builder.divsi(columns, width);
+        let distance = builder.muli(panels, self.panels.stride);
+        panel.offset = builder.addi(panel.offset, distance);
+    }
+
+    /// Lets the last row loop stand for all that are flat, over `count` rows from `first`.
+    fn flat_rows(&self, builder: &mut Builder<'_>, nest: &Nest, first: Value, count: Value) -> Nest {
+        let Some((&last, outer)) = self.row_loops.split_last() else { return nest.clone() };
+        let (mut flat, outer) = match self.run {
+            None => (nest.window(builder, last, first, count), outer),
+            Some(run) => {
+                let run = builder.index(run);
+                let (first, count) = (builder.divsi(first, run), builder.divsi(count, run));
+                let mut runs = nest.window(builder, outer[0], first, count);
+                runs.extents[last] = run;
+                (runs, &outer[1..])
+            }
+        };
+        for &dim in outer {
+            flat.extents[dim] = builder.index(1);
+        }
+        flat
+    }
+
+    /// A sum too long for its panels to stay in cache is taken in pieces of its outermost loop.
+    fn sum(&self, builder: &mut Builder<'_>, block: &Block, start: Access, sums: &Access, block_extents: &[Value]) {
+        let (summed, bytes) =
+            (block.nest.dims(builder, true), i64::from(self.contraction.element.bits().unwrap_or(64) / 8));
+        let inner = summed
+            .iter()
+            .skip(1)
+            .map(|&dim| block.nest.extent(builder, dim).unwrap_or(4))
+            .fold(self.block_columns * bytes, i64::saturating_mul);
+        let most_steps = (panel_room(self.tuning) / inner).max(1);
+        let piece = summed.first().and_then(|&dim| match block.nest.extent(builder, dim) {
+            Some(extent) => (extent > most_steps)
+                .then(|| (dim, (ceil_div(extent, ceil_div(extent, most_steps)) as u64).next_multiple_of(4) as i64)),
+            None => Some((dim, most_steps)),
+        });
+        if let (Source::Scalar(value), None) = (start.source, piece) {
+            return self.tiles(builder, block, sums, Some(value));
+        }
+        if self.sums == Sums::ByBlock {
+            // Tiles read whole panels, so the lanes past the last column need a value too.
+            let (mut padded, zero) = (block_extents.to_vec(), builder.zero(self.contraction.element));
+            padded[self.column] = builder.index(self.block_columns);
+            if builder.constant_int(block_extents[self.column]) != Some(self.block_columns) {
+                let zeros = Access::fixed(builder, Source::Scalar(zero), padded.len());
+                Nest::copy(builder, padded, zeros, sums.clone(), self.contraction.element)
+                    .emit_serial(builder, self.tuning);
+            }
+        }
+        if start.source != sums.source {
+            Nest::copy(builder, block_extents.to_vec(), start, sums.clone(), self.contraction.element)
+                .emit_serial(builder, self.tuning);
+        }
+        let Some((dim, steps)) = piece else { return self.tiles(builder, block, sums, None) };
+        in_pieces(builder, block.nest.extents[dim], steps, &mut |builder, first, count| {
+            let (nest, mut panel) = (block.nest.window(builder, dim, first, count), block.panel.clone());
+            panel.advance(builder, dim, first);
+            self.tiles(builder, &Block { nest, panel, ..*block }, sums, None);
+        });
+    }
+
+    /// Each tile starts from `start`, or else from what `sums` holds.
+    fn tiles(&self, builder: &mut Builder<'_>, block: &Block, sums: &Access, start: Option<Value>) {
+        let (vector, memory) = (Type::vector(&[self.tile.lanes], self.contraction.element), sums.memory());
+        self.each_tile(builder, block, &|builder, site| {
+            let mut places = Vec::new();
+            for &row in site.rows {
+                let mut place = sums.clone();
+                place.advance(builder, self.column, site.first_column);
+                if let Some(&dim) = self.row_loops.last() {
+                    place.advance(builder, dim, row);
+                }
+                places.extend(vector_offsets(builder, place.offset, self.tile));
+            }
+            let starts = places
+                .iter()
+                .map(|&at| match start {
+                    Some(value) => builder.broadcast(value, vector),
+                    None => builder.vector_load(memory, &[at], vector),
+                })
+                .collect();
+            for (sum, at) in (site.accumulate)(builder, starts).into_iter().zip(places) {
+                builder.vector_store(sum, memory, &[at]);
+            }
+        });
+    }
+
+    pub fn each_tile(&self, builder: &mut Builder<'_>, block: &Block, body: &dyn Fn(&mut Builder<'_>, Site<'_>)) {
+        let one = builder.index(1);
+        let last_row = builder.subi(block.rows, one);
+        in_pieces(builder, block.rows, self.tile.rows, &mut |builder, first_row, row_count| {
+            let rows: Vec<Value> = (0..self.tile.rows)
+                .map(|row| {
+                    let row = builder.index(row);
+                    let row = builder.addi(first_row, row);
+                    builder.minsi(row, last_row)
+                })
+                .collect();
+            let input = &block.nest.inputs[self.contraction.rows.input];
+            let inputs: Vec<Input> = rows
+                .iter()
+                .map(|&row| Input { access: self.at_row(builder, block, &input.access, row), ..*input })
+                .collect();
+            in_pieces(
+                builder,
+                block.nest.extents[self.column],
+                self.tile.width(),
+                &mut |builder, first_column, column_count| {
+                    let accumulate = &|builder: &mut Builder<'_>, sums| {
+                        let mut panel = block.panel.clone();
+                        self.skip_panels(builder, &mut panel, first_column);
+                        let upcoming = self.upcoming(builder, block, &panel, first_row);
+                        let operands = TileOperands { steps: &block.nest, rows: inputs.clone(), panel, upcoming };
+                        accumulate(builder, &self.contraction, self.tile, operands, sums, self.tuning)
+                    };
+                    body(builder, Site { first_row, rows: &rows, row_count, first_column, column_count, accumulate });
+                },
+            );
+        });
+    }
+
+    /// `access` moved to a row of the block.
+    pub fn at_row(&self, builder: &mut Builder<'_>, block: &Block, access: &Access, row: Value) -> Access {
+        let (mut access, row) = (access.clone(), builder.addi(block.first_row, row));
+        let (mut dims, mut extents) = (Vec::<usize>::new(), Vec::new());
+        // Loops that step evenly count as one, which saves a division.
+        for &dim in &self.row_loops {
+            let mut extent = self.nest.extents[dim];
+            if dims.pop_if(|outer| access.is_contiguous(builder, *outer, dim, extent)).is_some() {
+                extent = product(builder, &[extent, extents.pop().expect("each loop has one")]);
+            }
+            dims.push(dim);
+            extents.push(extent);
+        }
+        for (dim, index) in dims.into_iter().zip(delinearize(builder, row, &extents)) {
+            access.advance(builder, dim, index);
+        }
+        access
+    }
+
+    /// The first tile of a block would wait for its panel to come from main memory. So each tile of
+    /// the block before fetches a share of it, spread thinly over its steps.
+    fn upcoming(&self, builder: &mut Builder<'_>, block: &Block, panel: &Access, first_row: Value) -> Option<Access> {
+        let summed = block.nest.dims(builder, true);
+        let (&outer, inner) = summed.split_first()?;
+        let tiles = ceil_div(self.block_rows, self.tile.rows);
+        let line = CACHE_LINE_BYTES * 8 / i64::from(self.contraction.element.bits()?);
+        let pace = ceil_div(self.tile.width(), tiles);
+        if pace > line {
+            return None;
+        }
+        let mut ahead = panel.clone();
+        let mut stride = builder.index(pace);
+        for &dim in inner.iter().rev().chain([&outer]) {
+            ahead.strides[dim] = stride;
+            stride = builder.muli(stride, block.nest.extents[dim]);
+        }
+        let [tile_rows, group] =
+            [self.tile.rows, self.block_columns / self.tile.width()].map(|value| builder.index(value));
+        let number = builder.divsi(first_row, tile_rows);
+        let share = builder.muli(number, stride);
+        let next = if self.block_columns == self.tile.width() {
+            builder.muli(block.nest.extents[outer], panel.strides[outer])
+        } else {
+            builder.muli(self.panels.stride, group)
+        };
+        let distance = builder.addi(next, share);
+        ahead.offset = builder.addi(ahead.offset, distance);
+        Some(ahead)
+    }
+}

@@ -1,0 +1,195 @@
+//! Chooses the loop of a nest to vectorise and the one to spread over threads.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::math::Math;
+use mlirc_ir::{Builder, Ir, Value};
+
+use super::body::{has_vector_form, is_lane_type};
+use super::lanes::SHUFFLED_STRIDE;
+use super::loops::Cut;
+use super::{Access, Combiner, Input, Nest, Source, delinearize, product, sweep, total, transpose};
+use crate::{Tuning, ceil_div};
+
+/// What a length that is unknown until run time is taken to be.
+const TYPICAL_EXTENT: i64 = 256;
+/// Threads that split the vectorised loop get at least this many elements each, so that they stream.
+const STREAMED_RUN: i64 = 1024;
+
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub dim: usize,
+    /// Lanes in one register, for the widest type in the body.
+    pub lanes: i64,
+    /// A loop along which some inputs are contiguous instead; they are transposed in tiles.
+    pub across: Option<usize>,
+    /// A short loop over neighbouring elements, such as the colours of a pixel, whose iterations run side by side.
+    pub fields: Option<usize>,
+    /// Whether the nest is one transposed tile.
+    pub is_tile: bool,
+}
+
+impl Nest {
+    /// Roughly the scalar operations of the whole nest.
+    pub fn cost(&self, builder: &mut Builder<'_>) -> Value {
+        let each = builder.index(self.body_cost(builder) + (self.inputs.len() + self.outputs.len()) as i64);
+        product(builder, &[&self.extents[..], &[each]].concat())
+    }
+
+    pub fn body_cost(&self, ir: &Ir) -> i64 {
+        self.ops.iter().map(|&op| if Math::of(ir, op).is_some() { 12 } else { 1 }).sum()
+    }
+
+    /// Emits the nest, on several threads if it is large. Returns what was done, in words.
+    pub fn emit(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) -> String {
+        let mut nest = self.simplified(builder);
+        let plan = nest.plan(builder, tuning);
+        if let Ok(plan @ Plan { across: None, .. }) = plan
+            && !nest.has_long_sum(builder)
+        {
+            sweep::fetch_ahead(builder, &mut nest, plan, tuning);
+        }
+        let threaded = match plan.ok().and_then(|plan| Some((plan, total::row_length(builder, &nest, plan, tuning)?))) {
+            Some((plan, length)) => total::emit(builder, &nest, plan, length, tuning),
+            None => nest.in_tasks(builder, plan.ok(), tuning),
+        };
+        let vectors = plan.map_or_else(
+            |reason| format!("not vectorised, since {reason}"),
+            |plan| format!("vectorised by {}", plan.lanes),
+        );
+        format!("{vectors}; {}", if threaded { "threaded" } else { "too small for threads" })
+    }
+
+    /// Shares out the parallel loop that makes the most pieces. Returns whether there are tasks.
+    fn in_tasks(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) -> bool {
+        let by_input_rows = plan.is_some_and(|plan| transpose::follows_input(builder, self, plan));
+        let granule = |dim| match plan {
+            Some(plan) if plan.dim == dim => {
+                if by_input_rows {
+                    64
+                } else {
+                    STREAMED_RUN
+                }
+            }
+            Some(plan) if plan.across == Some(dim) => {
+                if by_input_rows {
+                    STREAMED_RUN
+                } else {
+                    64
+                }
+            }
+            _ => 1,
+        };
+        let pieces = |&dim: &usize| {
+            (self.extent(builder, dim).map_or(TYPICAL_EXTENT, |extent| extent / granule(dim)).min(8), usize::MAX - dim)
+        };
+        let fields = plan.and_then(|plan| plan.fields);
+        let Some(dim) = self.dims(builder, false).into_iter().filter(|&dim| fields != Some(dim)).max_by_key(pieces)
+        else {
+            self.follow(builder, plan, tuning);
+            return false;
+        };
+        // Short loops around it join the tasks, so that these follow one another in memory.
+        let is_short = |&outer: &usize| {
+            outer != dim && granule(outer) == 1 && fields != Some(outer) && self.extent(builder, outer).is_some()
+        };
+        let outer: Vec<usize> = sweep::output_order(builder, self, None).into_iter().take_while(is_short).collect();
+        let (extents, cost): (Vec<Value>, _) =
+            (outer.iter().map(|&dim| self.extents[dim]).collect(), self.cost(builder));
+        let cut = Cut { repeats: product(builder, &extents), extent: self.extents[dim], granule: granule(dim) };
+        cut.share(builder, tuning, cost, &mut |builder, repeat, first, count| {
+            let position = delinearize(builder, repeat, &extents);
+            let part =
+                outer.iter().zip(position).fold(self.clone(), |nest, (&dim, index)| nest.at(builder, dim, index));
+            part.window(builder, dim, first, count).follow(builder, plan, tuning)
+        })
+    }
+
+    pub fn emit_serial(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) {
+        let nest = self.simplified(builder);
+        nest.follow(builder, nest.plan(builder, tuning).ok(), tuning);
+    }
+
+    pub(super) fn follow(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) {
+        match plan {
+            None => sweep::scalar(builder, self, tuning),
+            Some(plan) if self.reductions[plan.dim] => sweep::along_reduction(builder, self, plan, tuning),
+            Some(plan @ Plan { across: Some(across), .. }) => transpose::in_tiles(builder, self, plan, across, tuning),
+            Some(plan) => sweep::along_output(builder, self, plan, tuning),
+        }
+    }
+
+    fn plan(&self, ir: &Ir, tuning: Tuning<'_>) -> Result<Plan, &'static str> {
+        if tuning.target.vector_bits == 0 {
+            return Err("the target has no vectors");
+        }
+        let finish = self.finish.as_ref();
+        if !self
+            .ops
+            .iter()
+            .chain(finish.iter().flat_map(|finish| &finish.ops))
+            .all(|&op| has_vector_form(ir, op, tuning.relaxed))
+        {
+            return Err("an op of its body has no vector form");
+        }
+        let values = self.reads().map(|input| input.value).chain(finish.map(|finish| finish.yielded));
+        let lanes = tuning.lanes(values.map(|value| ir.ty(value).bits().unwrap_or(32)).max().unwrap_or(32).max(16));
+        let scalar_cost = (self.body_cost(ir) + (self.inputs.len() + self.outputs.len()) as i64) as f64;
+        let candidates = [self.dims(ir, false), self.dims(ir, true)]
+            .concat()
+            .into_iter()
+            .filter_map(|dim| self.price(ir, dim, lanes, tuning.relaxed));
+        let best = candidates
+            .filter(|candidate| candidate.0 < scalar_cost)
+            .reduce(|best, next| if next.0 <= best.0 { next } else { best });
+        best.map(|best| best.1).ok_or("no loop is contiguous and free to be reordered")
+    }
+
+    /// The cost of one iteration if the lanes run along `dim`.
+    fn price(&self, ir: &Ir, dim: usize, lanes: i64, relaxed: bool) -> Option<(f64, Plan)> {
+        let length = |dim| self.extent(ir, dim).unwrap_or(TYPICAL_EXTENT).max(1);
+        let reductions = self.dims(ir, true);
+        let has_fields = |access: &Access, other: usize| {
+            let count = self.extent(ir, other).filter(|count| (2..=SHUFFLED_STRIDE).contains(count));
+            count.is_some() && access.stride(ir, other) == Some(1) && access.stride(ir, dim) == count
+        };
+        let others = || self.dims(ir, false).into_iter().filter(|&other| other != dim && reductions.is_empty());
+        let written_fields =
+            others().find(|&other| self.outputs.iter().all(|output| has_fields(&output.access, other)));
+        let fields = written_fields
+            .or_else(|| others().find(|&other| self.inputs.iter().any(|input| has_fields(&input.access, other))));
+        let allowed = self.outputs.iter().all(|output| {
+            let ty = ir.ty(self.finish.as_ref().map_or(output.yielded, |finish| finish.yielded));
+            if !self.reductions[dim] {
+                return (written_fields.is_some() || output.access.stride(ir, dim) == Some(1)) && is_lane_type(ty);
+            }
+            Combiner::in_any_order(ir, output, relaxed).is_some()
+        });
+        let in_memory =
+            |input: &&Input| matches!(input.access.source, Source::Memory(_)) && input.access.varies(ir, dim);
+        if !allowed || !self.reads().filter(in_memory).all(|input| is_lane_type(ir.ty(input.value))) {
+            return None;
+        }
+        let scattered = |access: &Access| !matches!(access.stride(ir, dim), Some(1..=SHUFFLED_STRIDE));
+        let is_transposed = |access: &Access, other: usize| scattered(access) && access.stride(ir, other) == Some(1);
+        let across = others()
+            .filter(|&other| fields.is_none() && length(other) >= 4)
+            .find(|&other| self.inputs.iter().filter(in_memory).any(|input| is_transposed(&input.access, other)));
+        let loads: i64 = self
+            .reads()
+            .filter(in_memory)
+            .map(|input| match input.access.stride(ir, dim) {
+                _ if across.is_some_and(|other| is_transposed(&input.access, other)) => 6,
+                Some(stride @ 1..=SHUFFLED_STRIDE) => stride.min(2 * lanes),
+                _ => 2 * lanes,
+            })
+            .sum();
+        let stores = self.outputs.len() as i64 * written_fields.map_or(1, length);
+        let per_vector = (self.body_cost(ir) + loads + stores) as f64;
+        let summed: f64 = reductions.iter().map(|&dim| length(dim) as f64).product();
+        let horizontal = if self.reductions[dim] { 12.0 / summed } else { 0.0 };
+        Some((
+            per_vector * ceil_div(length(dim), lanes) as f64 / length(dim) as f64 + horizontal,
+            Plan { dim, lanes, across, fields, is_tile: false },
+        ))
+    }
+}

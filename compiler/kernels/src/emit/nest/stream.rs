@@ -1,0 +1,220 @@
+//! Nests whose operands do not fit in the caches: inputs are fetched ahead, and outputs are written past them.
+//!
+//! An ordinary store first reads its cache line from memory. A streaming store of a whole line does not, which
+//! halves the time of a copy, but leaves the line in no cache.
+
+use mlirc_dialects::arith::{DivUI, IntPredicate};
+use mlirc_dialects::llvm::{Fence, Ordering};
+use mlirc_dialects::memref::{ExtractAlignedPointer, ExtractStridedMetadata};
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_dialects::{Build, vector};
+use mlirc_ir::{Attr, Builder, Ir, Type, Value};
+
+use super::lanes::Lanes;
+use super::{Access, Nest, Source, product};
+use crate::{CACHE_LINE_BYTES, Tuning};
+
+/// An output that the program reads again is streamed only if it outgrows this many shares of the last cache.
+const SHARES_OF_CACHE: i64 = 8;
+const FETCH_DISTANCE_BYTES: i64 = 2048;
+/// Shorter rows are not worth cutting at a cache line.
+const LEAST_CUT_LINES: i64 = 8;
+
+/// The outputs of a nest are streamed, wherever a vector covers whole cache lines.
+#[derive(Clone, Copy)]
+pub(crate) struct Streaming {
+    /// An `i1`: whether they are large enough.
+    pays: Value,
+    /// The elements of an output in one cache line.
+    pub line: i64,
+}
+
+fn element_bytes(ir: &Ir, access: &Access) -> Option<i64> {
+    let Source::Memory(memory) = access.source else { return None };
+    ir.ty(memory)
+        .element()
+        .bits()
+        .filter(|bits| (8..=64).contains(bits) && bits.is_power_of_two())
+        .map(|bits| i64::from(bits / 8))
+}
+
+impl Nest {
+    /// Whether `access` spans at least `bytes`: a constant if the sizes are. `None` if it surely does not.
+    fn spans(&self, builder: &mut Builder<'_>, access: &Access, bytes: i64) -> Option<Value> {
+        let moving = (0..self.extents.len()).filter(|&dim| access.varies(builder, dim));
+        let extents: Vec<Value> = moving.map(|dim| self.extents[dim]).collect();
+        let (least, count) = (bytes / element_bytes(builder, access)?, product(builder, &extents));
+        match builder.constant_int(count) {
+            Some(count) => (count >= least).then(|| builder.bool(true)),
+            None => {
+                let least = builder.index(least);
+                Some(builder.cmpi(IntPredicate::Sge, count, least))
+            }
+        }
+    }
+
+    /// The inputs that may be large, and are not broadcast.
+    pub fn large_inputs(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) -> Vec<Access> {
+        let (parallel, mut large) = (self.dims(builder, false), Vec::new());
+        for access in self.inputs.iter().map(|input| &input.access) {
+            if parallel.iter().all(|&dim| access.varies(builder, dim))
+                && self.spans(builder, access, tuning.target.l3_bytes as i64).is_some()
+            {
+                large.push(access.clone());
+            }
+        }
+        large
+    }
+
+    /// Has the vectors along `dim` fetch what a later iteration is the first to read: the far corner of a window,
+    /// some steps of the loop `next` on.
+    pub(super) fn fetch_ahead(
+        &mut self,
+        builder: &mut Builder<'_>,
+        dim: usize,
+        next: Option<(usize, i64)>,
+        tuning: Tuning<'_>,
+    ) {
+        for mut access in self.large_inputs(builder, tuning) {
+            let Some(bytes) = element_bytes(builder, &access).filter(|_| access.stride(builder, dim) == Some(1)) else {
+                continue;
+            };
+            for summed in self.dims(builder, true) {
+                let one = builder.index(1);
+                let last = builder.subi(self.extents[summed], one);
+                access.advance(builder, summed, last);
+            }
+            let steps = next.and_then(|(dim, steps)| access.stride(builder, dim)?.checked_mul(steps));
+            let distance = builder.index(steps.unwrap_or(0).max(FETCH_DISTANCE_BYTES / bytes));
+            access.offset = builder.addi(access.offset, distance);
+            self.ahead.push(access);
+        }
+    }
+
+    /// One prefetch for each cache line that `lanes` would cover.
+    pub(super) fn prefetch(&self, builder: &mut Builder<'_>, lanes: Lanes) {
+        for access in &self.ahead {
+            let Some(bytes) = element_bytes(builder, access) else { continue };
+            let is_dense = lanes.count > 1 && access.stride(builder, lanes.dim) == Some(1);
+            for lane in (0..lanes.count).step_by((CACHE_LINE_BYTES / bytes) as usize).filter(|_| is_dense) {
+                let (mut line, lane) = (access.clone(), builder.index(lane));
+                line.advance(builder, lanes.dim, lane);
+                line.prefetch_near(builder);
+            }
+        }
+    }
+}
+
+impl Streaming {
+    /// For the outputs of the last of `nests`, if no nest reads them. A result `leaves` if only the caller will.
+    pub fn of(builder: &mut Builder<'_>, nests: &[Nest], leaves: bool, tuning: Tuning<'_>) -> Option<Streaming> {
+        let last = nests.last().filter(|_| tuning.target.has_streaming_stores)?;
+        let bytes = element_bytes(builder, &last.outputs[0].access)?;
+        let starts = last.simplified(builder).outputs.into_iter().map(|output| output.start.access.source);
+        let inputs = nests.iter().flat_map(|nest| &nest.inputs).map(|input| input.access.source);
+        let read: Vec<Source> = inputs.chain(starts).collect();
+        let suits = |access: &Access| element_bytes(builder, access) == Some(bytes) && !read.contains(&access.source);
+        if !last.outputs.iter().all(|output| suits(&output.access)) || last.has_long_sum(builder) {
+            return None;
+        }
+        let pays = last.spans(
+            builder,
+            &last.outputs[0].access,
+            tuning.target.l3_bytes as i64 * if leaves { 1 } else { SHARES_OF_CACHE },
+        )?;
+        Some(Streaming { pays, line: CACHE_LINE_BYTES / bytes })
+    }
+
+    pub(super) fn is_certain(self, ir: &Ir) -> bool {
+        ir.constant(self.pays).is_some()
+    }
+
+    /// Whether all rows along `dim` start a cache line if the first does.
+    pub(super) fn has_even_rows(self, ir: &Ir, nest: &Nest, dim: usize) -> bool {
+        let is_even = |other| nest.outputs[0].access.stride(ir, other).is_some_and(|stride| stride % self.line == 0);
+        nest.dims(ir, false).into_iter().all(|other| other == dim || is_even(other))
+    }
+
+    /// Calls `body` for the part of a row before its first cache line, and for the rest, from one loop.
+    pub(super) fn cut_at_line(
+        self,
+        builder: &mut Builder<'_>,
+        row: &Nest,
+        dim: usize,
+        body: &dyn Fn(&mut Builder<'_>, &Nest),
+    ) {
+        if row.extent(builder, dim).is_some_and(|extent| extent < LEAST_CUT_LINES * self.line) {
+            return body(builder, row);
+        }
+        let [zero, one, two, last] = [0, 1, 2, self.line - 1].map(|value| builder.index(value));
+        let position = self.position(builder, &row.outputs[0].access);
+        let head = builder.subi(zero, position);
+        let head = builder.andi(head, last);
+        let head = builder.minsi(head, row.extents[dim]);
+        let (head, first_part) = (builder.select(self.pays, head, zero), builder.select(self.pays, zero, one));
+        let rest = builder.subi(row.extents[dim], head);
+        builder.for_range(first_part, two, one, |builder, part| {
+            let is_head = builder.cmpi(IntPredicate::Eq, part, zero);
+            let (first, count) = (builder.select(is_head, zero, head), builder.select(is_head, head, rest));
+            let piece = row.window(builder, dim, first, count);
+            body(builder, &piece);
+        });
+    }
+
+    /// The address of an element, in elements.
+    fn position(self, builder: &mut Builder<'_>, access: &Access) -> Value {
+        let (start, bytes) = (self.start(builder, access), builder.index(CACHE_LINE_BYTES / self.line));
+        let start = builder.binary(DivUI::def(), start, bytes);
+        builder.addi(start, access.offset)
+    }
+
+    /// The address of the memory's first element, in bytes.
+    fn start(self, builder: &mut Builder<'_>, access: &Access) -> Value {
+        let (memory, index) = (access.memory(), Type::index());
+        let base = Type::memref_with(&[], builder.ty(memory).element(), None, builder.ty(memory).memory_space());
+        let offset = ExtractStridedMetadata::build(builder, memory, base, index, &[index], &[index]).offset(builder);
+        let (pointer, bytes) = (
+            builder.simple(ExtractAlignedPointer::def(), &[memory], index),
+            builder.index(CACHE_LINE_BYTES / self.line),
+        );
+        let skipped = builder.muli(offset, bytes);
+        builder.addi(pointer, skipped)
+    }
+
+    /// Streams the vectors if they all start a cache line, and else stores them.
+    pub(super) fn write(self, builder: &mut Builder<'_>, lanes: Lanes, writes: &[(&Access, Value)]) {
+        let plain = |builder: &mut Builder<'_>| {
+            writes.iter().for_each(|&(access, value)| lanes.write(builder, access, value));
+            Vec::new()
+        };
+        if lanes.active.is_some() || lanes.count % self.line != 0 {
+            plain(builder);
+            return;
+        }
+        let [zero, bytes, last] =
+            [0, CACHE_LINE_BYTES / self.line, CACHE_LINE_BYTES - 1].map(|value| builder.index(value));
+        let addresses = writes.iter().fold(zero, |all, (access, _)| {
+            let (start, distance) = (self.start(builder, access), builder.muli(access.offset, bytes));
+            let address = builder.addi(start, distance);
+            builder.ori(all, address)
+        });
+        let past_line = builder.andi(addresses, last);
+        let is_aligned = builder.cmpi(IntPredicate::Eq, past_line, zero);
+        let streams = builder.andi(self.pays, is_aligned);
+        let streamed = |builder: &mut Builder<'_>| {
+            for &(access, value) in writes {
+                let (flag, alignment) = (Some(Attr::bool(true)), Some(Attr::i64(CACHE_LINE_BYTES)));
+                let value = super::body::spread(builder, value, lanes.count);
+                vector::Store::build(builder, value, access.memory(), &[access.offset], flag, alignment);
+            }
+            Vec::new()
+        };
+        builder.if_else(streams, streamed, plain);
+    }
+
+    /// Streaming stores are not ordered with later ones. The pool's workers end with an atomic update, which
+    /// orders theirs; this does it for the caller.
+    pub fn finish(self, builder: &mut Builder<'_>) {
+        builder.if_then(self.pays, |builder| _ = Fence::build(builder, Ordering::SeqCst.attr(), None));
+    }
+}

@@ -1,0 +1,105 @@
+//! A large reduction to single numbers or to one short row, on several threads.
+//!
+//! It is always cut into the same parts, whose results are combined in order, so the answer does not
+//! depend on how many threads there are.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_ir::{Builder, Ir};
+
+use super::loops::TASK_COST;
+use super::plan::Plan;
+use super::{Access, Combiner, Input, Nest, Source, ceil_div_value};
+use crate::Tuning;
+use crate::emit::buffer::Buffer;
+
+const PARTS: i64 = 16;
+
+/// A longer row has enough columns to share out.
+const LONGEST_ROW: i64 = 4096;
+/// Each part of a row's sum takes at least this many steps, so that combining them costs little.
+const LEAST_STEPS: i64 = 32;
+
+/// The number of elements in each output, if they are so few that threads had better share the sum.
+pub(super) fn row_length(ir: &Ir, nest: &Nest, plan: Plan, tuning: Tuning<'_>) -> Option<i64> {
+    let steps = nest.extent(ir, *nest.dims(ir, true).first()?);
+    let length = match nest.dims(ir, false)[..] {
+        [] => 1,
+        [dim] if dim == plan.dim && steps.is_none_or(|steps| steps >= PARTS * LEAST_STEPS) => nest.extent(ir, dim)?,
+        _ => return None,
+    };
+    let is_free = |output| Combiner::in_any_order(ir, output, tuning.relaxed).is_some();
+    (tuning.target.has_threads
+        && nest.finish.is_none()
+        && (1..=LONGEST_ROW).contains(&length)
+        && nest.outputs.iter().all(is_free))
+    .then_some(length)
+}
+
+/// `length` is the [`row_length`]. Returns whether it may use threads.
+pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, length: i64, tuning: Tuning<'_>) -> bool {
+    let whole = |builder: &mut Builder<'_>| {
+        nest.follow(builder, Some(plan), tuning);
+        Vec::new()
+    };
+    let split = |builder: &mut Builder<'_>| {
+        in_parts(builder, nest, plan, length, tuning);
+        Vec::new()
+    };
+    let (cost, least) = (nest.cost(builder), PARTS * TASK_COST / 2);
+    let pays = builder.constant_int(cost).map(|cost| cost >= least);
+    match pays {
+        Some(true) => split(builder),
+        Some(false) => whole(builder),
+        None => {
+            let least = builder.index(least);
+            let is_large = builder.cmpi(IntPredicate::Sge, cost, least);
+            builder.if_else(is_large, split, whole)
+        }
+    };
+    pays != Some(false)
+}
+
+fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, row_length: i64, tuning: Tuning<'_>) {
+    let (summed, loops) = (nest.dims(builder, true), nest.extents.len());
+    // Each part starts a cache line.
+    let spacing = (row_length as u64).next_multiple_of(16) as i64;
+    let [zero, one, parts, spacing, room] = [0, 1, PARTS, spacing, PARTS * spacing].map(|value| builder.index(value));
+    let (mut part, mut extents, mut endings) = (nest.clone(), nest.extents.clone(), Vec::new());
+    summed.iter().for_each(|&dim| extents[dim] = if dim == summed[0] { parts } else { one });
+    for output in &mut part.outputs {
+        let combiner = Combiner::in_any_order(builder, output, tuning.relaxed).expect("`row_length` checked this");
+        let (element, outputs) = (builder.ty(output.yielded), vec![output.clone()]);
+        let identity = builder.literal(combiner.identity(element).expect("it can be summed in any order"));
+        let results = if row_length == 1 {
+            Buffer::scratch(builder, PARTS * 16, element)
+        } else {
+            Buffer::temporary(builder, room, element)
+        };
+        output.start.access = Access::fixed(builder, Source::Scalar(identity), loops);
+        output.access = Access::fixed(builder, Source::Memory(results), loops);
+        if !nest.reductions[plan.dim] {
+            output.access.strides[plan.dim] = one;
+        }
+        let mut access = output.access.clone();
+        access.strides[summed[0]] = spacing;
+        // The body's last op combines the parts.
+        let (inputs, ops) =
+            (vec![Input { value: combiner.term, access }], Vec::from_iter(builder.defining_op(output.yielded)));
+        endings.push(Nest { extents: extents.clone(), inputs, outputs, ops, ahead: Vec::new(), ..nest.clone() });
+    }
+    let length = ceil_div_value(builder, nest.extents[summed[0]], parts);
+    builder.threaded(zero, parts, one, |builder, number| {
+        let first = builder.muli(number, length);
+        let left = builder.subi(nest.extents[summed[0]], first);
+        let count = builder.minsi(left, length);
+        let count = builder.maxsi(count, zero);
+        let (mut own, place) = (part.window(builder, summed[0], first, count), builder.muli(number, spacing));
+        own.outputs.iter_mut().for_each(|output| output.access.offset = place);
+        own.follow(builder, Some(plan), tuning);
+    });
+    for ending in endings {
+        ending.follow(builder, Some(plan).filter(|plan| !nest.reductions[plan.dim]), tuning);
+    }
+}

@@ -1,0 +1,268 @@
+//! Reads a structured op, or the ops of a kernel, as loop nests over flat buffers.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::linalg::{Index, Structured};
+use mlirc_dialects::tensor::{Empty, Pad};
+use mlirc_ir::{AffineMap, Builder, FxHashMap, Ir, Mixed, Op, Type, Value, traits};
+
+use super::buffer::Buffer;
+use super::contraction::Packing;
+use super::nest::{Access, Input, Nest, Output, Source};
+use super::place::Place;
+
+/// On a kernel: how many leading loops all its ops share.
+pub(crate) const ROWS: &str = "mlirc.rows";
+
+pub(crate) struct Stages {
+    pub nests: Vec<Nest>,
+    /// The op that each nest came from.
+    pub ops: Vec<Structured>,
+    /// The layout of the first nest's operand that was packed at compile time.
+    pub packing: Option<Packing>,
+    /// Values between two stages, whose accesses have a `Source::Temporary` that counts into this:
+    /// the element type and the size of one row.
+    pub temporaries: Vec<(Type, i64)>,
+    pub rows: usize,
+    /// Whether only the function's caller reads the results.
+    pub leaves: bool,
+    buffers: FxHashMap<Value, Buffer>,
+}
+
+/// Whether the iterations of `op` can be reordered and its addresses worked out.
+pub(crate) fn is_regular(ir: &Ir, op: &Structured) -> bool {
+    let is_quiet = |inner| ir.has_trait(inner, traits::PURE | traits::NO_EFFECT) && ir.regions(inner).is_empty();
+    let is_scalar = |value: &Value| {
+        let ty = ir.ty(*value);
+        ty.is_int_or_index() || ty.is_float()
+    };
+    let scalar_only = |inner| ir.operands(inner).iter().chain(ir.results(inner)).all(is_scalar);
+    let writes_once = |map: &AffineMap| {
+        let varying = map.results.iter().filter(|index| index.as_const().is_none()).copied().collect();
+        let dims = AffineMap::new(map.dims, 0, varying).as_projection();
+        dims.is_some_and(|dims| (0..op.loops()).all(|dim| dims.contains(&dim) != op.reductions[dim]))
+    };
+    !op.outputs.is_empty()
+        && op.output_maps().iter().all(writes_once)
+        && ir.args(op.body).iter().all(is_scalar)
+        && ir.ops(op.body).all(|inner| is_quiet(inner) && scalar_only(inner))
+}
+
+/// The value that `op` sets all of its one output to, if that is all it does.
+pub(crate) fn fill_value(ir: &Ir, op: &Structured) -> Option<Value> {
+    let &[value] = op.yielded(ir) else { return None };
+    (op.inputs.is_empty()
+        && !ir.is_defined_inside(value, op.op)
+        && ir.ops(op.body).count() == 1
+        && !op.reads_output(ir, 0))
+    .then_some(value)
+}
+
+/// Whether all that `op` does is to repeat its one input along further dimensions, as for a bias.
+pub(crate) fn is_broadcast(ir: &Ir, op: &Structured) -> bool {
+    let (&[input], [read, written]) = (&op.inputs[..], &op.maps[..]) else { return false };
+    ir.ty(input).is_tensor()
+        && op.yielded(ir) == &ir.args(op.body)[..1]
+        && ir.ops(op.body).count() == 1
+        && written.is_permutation()
+        && read.as_projection().is_some_and(|dims| dims.len() < op.loops())
+}
+
+impl Stages {
+    pub fn of(builder: &mut Builder<'_>, op: Op) -> Option<Stages> {
+        let rows = builder.attr(op, ROWS).and_then(|rows| rows.as_i64()).unwrap_or(0) as usize;
+        let mut stages = Stages {
+            nests: Vec::new(),
+            ops: Vec::new(),
+            packing: None,
+            temporaries: Vec::new(),
+            rows,
+            leaves: builder.attr(op, mlirc_dialects::internal::LEAVES).is_some(),
+            buffers: FxHashMap::default(),
+        };
+        let mut places: FxHashMap<Value, Place> = FxHashMap::default();
+        for operand in builder.operands(op).to_vec() {
+            if builder.ty(operand).is_memref() && !places.contains_key(&operand) {
+                let buffer = Buffer::of(builder, operand)?;
+                places.insert(
+                    operand,
+                    Place::new(Source::Memory(buffer.flat), buffer.sizes.clone(), buffer.strides.clone()),
+                );
+                stages.buffers.insert(operand, buffer);
+            }
+        }
+        if let Some(single) = Structured::of(builder, op) {
+            let runs_backwards = |stride: &Value| builder.constant_int(*stride).is_some_and(|stride| stride < 0);
+            if stages.buffers.values().any(|buffer| buffer.strides.iter().any(runs_backwards)) {
+                return None;
+            }
+            stages.add(builder, &single, &places, &single.outputs)?;
+            return Some(stages);
+        }
+        let body = builder.body(op);
+        let outputs = builder.operands(builder.terminator(body)).iter().zip(builder.operand_group(op, 1));
+        for (&inner, outer) in builder.args(body).iter().zip(builder.operands(op)).chain(outputs) {
+            places.insert(inner, places.get(outer)?.clone());
+        }
+        for inner in builder.ops(body).collect::<Vec<_>>() {
+            if let Some(empty) = Empty::of(builder, inner) {
+                let (result, sizes) = (builder.result(inner), empty.sizes(builder));
+                let sizes = Mixed::merge(builder.ty(result).shape(), &sizes)
+                    .into_iter()
+                    .map(|size| builder.materialize(size))
+                    .collect();
+                places.insert(result, Place::new(Source::Undefined, sizes, Vec::new()));
+            } else if let Some(pad) = Pad::of(builder, inner) {
+                let padded = places.get(&pad.source(builder))?.padded(builder, pad)?;
+                places.insert(pad.result(builder), padded);
+            } else if let Some(stage) = Structured::of(builder, inner) {
+                stages.add_inner(builder, &stage, &mut places)?;
+            }
+        }
+        Some(stages)
+    }
+
+    fn add_inner(
+        &mut self,
+        builder: &mut Builder<'_>,
+        stage: &Structured,
+        places: &mut FxHashMap<Value, Place>,
+    ) -> Option<()> {
+        let (results, fill) = (builder.results(stage.op).to_vec(), fill_value(builder, stage));
+        for (&result, output) in results.iter().zip(&stage.outputs) {
+            if places.contains_key(&result) {
+                continue;
+            }
+            let (sizes, ty) = (places.get(output)?.sizes.clone(), builder.ty(result));
+            if let Some(value) = fill {
+                places.insert(result, Place::new(Source::Scalar(value), sizes, Vec::new()));
+                return Some(());
+            }
+            if is_broadcast(builder, stage) {
+                let repeated =
+                    places.get(&stage.inputs[0])?.broadcast(builder, &stage.maps[0], &stage.maps[1], sizes)?;
+                places.insert(result, repeated);
+                return Some(());
+            }
+            // A contraction keeps its product in tiles of its own, and never looks at these strides.
+            let row: Vec<i64> = ty.shape()[self.rows..].iter().map(|&size| size.max(1)).collect();
+            let strides = [vec![0; self.rows], Type::row_major_strides(&row)]
+                .concat()
+                .into_iter()
+                .map(|stride| builder.index(stride))
+                .collect();
+            places.insert(result, Place::new(Source::Temporary(self.temporaries.len()), sizes, strides));
+            self.temporaries.push((ty.element(), row.iter().fold(1, |count, &size| size.saturating_mul(count))));
+        }
+        self.add(builder, stage, places, &results)
+    }
+
+    fn add(
+        &mut self,
+        builder: &mut Builder<'_>,
+        stage: &Structured,
+        places: &FxHashMap<Value, Place>,
+        destinations: &[Value],
+    ) -> Option<()> {
+        if !is_regular(builder, stage) {
+            return None;
+        }
+        let extent = |dim| {
+            let (operand, at) = stage.extent_source(builder, dim);
+            Some(places.get(&operand)?.sizes[at])
+        };
+        let extents = (0..stage.loops()).map(extent).collect::<Option<_>>()?;
+        let access = |builder: &mut Builder<'_>, value: Value, map: &AffineMap| match places.get(&value) {
+            Some(place) => place.access(builder, map),
+            None => Some(Access::fixed(builder, Source::Scalar(value), map.dims)),
+        };
+        let (arguments, yielded) = (builder.args(stage.body).to_vec(), stage.yielded(builder).to_vec());
+        let mut nest = Nest {
+            extents,
+            reductions: stage.reductions.clone(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            ops: Vec::new(),
+            finish: None,
+            ahead: Vec::new(),
+            streaming: None,
+        };
+        for (at, (&input, map)) in stage.inputs.iter().zip(&stage.maps).enumerate() {
+            let packing = Packing::of(builder, stage, at).filter(|_| self.nests.is_empty() && self.packing.is_none());
+            let access = access(builder, input, packing.as_ref().map_or(map, |packing| &packing.within_panel))?;
+            if let Some(packing) = packing {
+                self.packing = Some(packing.with_strides(&places.get(&input)?.strides));
+            }
+            nest.inputs.push(Input { value: arguments[at], access });
+        }
+        for (at, map) in stage.output_maps().iter().enumerate() {
+            let start =
+                Input { value: arguments[stage.inputs.len() + at], access: access(builder, stage.outputs[at], map)? };
+            nest.outputs.push(Output { start, yielded: yielded[at], access: access(builder, destinations[at], map)? });
+        }
+        for inner in builder.ops(stage.body).filter(|&inner| builder.next(inner).is_some()).collect::<Vec<_>>() {
+            let Some(index) = Index::of(builder, inner) else {
+                nest.ops.push(inner);
+                continue;
+            };
+            let mut access = Access::fixed(builder, Source::Position, stage.loops());
+            access.strides[index.position(builder)] = builder.index(1);
+            nest.inputs.push(Input { value: index.result(builder), access });
+        }
+        self.nests.push(nest);
+        self.ops.push(stage.clone());
+        Some(())
+    }
+
+    /// The second stage in the loops of the first; without one, a copy to the output. It reads the
+    /// first's result as a `Source::Temporary`.
+    pub fn epilogue(&self, builder: &mut Builder<'_>) -> Option<Nest> {
+        let (nest, one) = (&self.nests[0], builder.index(1));
+        let extents = nest
+            .extents
+            .iter()
+            .zip(&nest.reductions)
+            .map(|(&extent, &summed)| if summed { one } else { extent })
+            .collect();
+        let Some(second) = self.nests.get(1) else {
+            let sum = Access::fixed(builder, Source::Temporary(0), nest.extents.len());
+            let element = builder.ty(nest.outputs[0].yielded);
+            return Some(Nest::copy(builder, extents, sum, nest.outputs[0].access.clone(), element));
+        };
+        let (mut epilogue, zero) =
+            (Nest { extents, reductions: vec![false; nest.extents.len()], ..second.clone() }, builder.index(0));
+        let order = &self.ops[0].output_maps()[0].results;
+        let sources: Vec<Option<usize>> =
+            (0..nest.extents.len()).map(|dim| order.iter().position(|index| index.as_dim() == Some(dim))).collect();
+        for access in epilogue.accesses_mut() {
+            if matches!(access.source, Source::Temporary(_)) {
+                access.strides.fill(zero);
+            }
+            access.renumber(&sources, zero);
+        }
+        (self.nests.len() == 2).then_some(epilogue)
+    }
+
+    /// An `i1` that says whether no output of `op` overlaps itself or another operand. `None` if one surely does.
+    pub fn are_apart(&self, builder: &mut Builder<'_>, op: &Structured) -> Option<Value> {
+        let operands: Vec<Value> = op.operands().collect();
+        let mut conditions = Vec::new();
+        for (at, operand) in operands.iter().enumerate() {
+            let Some(buffer) = self.buffers.get(operand) else { continue };
+            let written = at >= op.inputs.len();
+            conditions.extend(buffer.regularity(builder, written));
+            for (earlier, other) in
+                operands[..at].iter().enumerate().filter(|(_, other)| written && self.buffers.contains_key(other))
+            {
+                let in_place =
+                    earlier < op.inputs.len() && op.maps[earlier] == op.maps[at] && op.maps[at].is_permutation();
+                if other != operand {
+                    conditions.push(buffer.is_apart_from(builder, &self.buffers[other])?);
+                } else if !in_place {
+                    return None;
+                }
+            }
+        }
+        let always = builder.bool(true);
+        Some(conditions.into_iter().fold(always, |all, condition| builder.andi(all, condition)))
+    }
+}

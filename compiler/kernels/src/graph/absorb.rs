@@ -1,0 +1,186 @@
+//! Computes an elementwise producer inside the body of its consumer.
+//!
+//! A producer that only moves data (a transpose, a broadcast, a fill) is absorbed by every consumer.
+//! One that computes is absorbed if that repeats no work, or less than it would take to store its result.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::arith::{Arith, MulF};
+use mlirc_dialects::internal::EXACT;
+use mlirc_dialects::linalg::{Index, Structured};
+use mlirc_dialects::tensor::Empty;
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, InsertPoint, Ir, Mapping, Op, Use};
+use mlirc_transform::Context;
+use mlirc_transform::simplify::dce;
+
+use super::edit::{Slot, covers, keeps_sizes, position_value, set_slots, slots};
+use super::reshapes::origins;
+use super::tidy::prune_inputs;
+use super::{is_on_tensors, view};
+use crate::emit::contraction::Contraction;
+use crate::emit::stages::is_regular;
+
+/// Bounds on a fused body, which keep its values in registers and fusion linear.
+const MOST_OPS: usize = 96;
+const MOST_INPUTS: usize = 12;
+const MOST_REPEATED_OPS: usize = 2;
+const MOST_REPEATS: usize = 3;
+
+/// Goes on to the producers' own producers, since one that fed two of them may now have one user.
+pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {
+    while absorb_nearest(ir, op, context) && !ir.is_erased(op) {}
+}
+
+/// Returns whether there was one to absorb.
+fn absorb_nearest(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
+    let consumer = view(ir, op);
+    let ((mut inputs, outputs), loops) = (slots(ir, &consumer), consumer.loops());
+    let is_contraction = Contraction::readings(ir, &consumer).is_some();
+    let mut absorbed = Vec::new();
+    prune_inputs(ir, loops, &mut inputs, &outputs);
+    for at in (0..inputs.len()).rev() {
+        let slot = inputs[at].clone();
+        let stays_covered =
+            |new: &[Slot]| covers(loops, inputs[..at].iter().chain(&inputs[at + 1..]).chain(new).chain(&outputs));
+        if let Some(number) = ir
+            .constant(slot.value)
+            .and_then(Attr::splat_value)
+            .filter(|number| number.ty() == Some(ir.ty(slot.argument)))
+        {
+            let scalar = Builder::before(ir, op).literal(number);
+            ir.replace_uses(slot.argument, scalar);
+        } else if !ir.ty(slot.value).is_shaped() {
+            ir.replace_uses(slot.argument, slot.value);
+        } else if let Some(producer) = absorbable(ir, &consumer, &slot, is_contraction)
+            .filter(|producer| inputs.len() + producer.inputs.len() <= MOST_INPUTS)
+        {
+            let position = producer_position(&producer, &slot.map);
+            let new: Vec<Slot> = slots(ir, &producer)
+                .0
+                .into_iter()
+                .map(|input| Slot {
+                    value: input.value,
+                    map: input.map.after(&position),
+                    argument: ir.new_value(ir.ty(input.argument)),
+                })
+                .collect();
+            let extents = consumer.static_extents(ir);
+            let fits = |(old, new): (&AffineMap, &Slot)| keeps_sizes(old, &new.map, ir.ty(new.value).shape(), &extents);
+            if !stays_covered(&new) || !producer.maps.iter().zip(&new).all(fits) {
+                continue;
+            }
+            if ir.uses(slot.value).iter().any(|user| user.op != op) {
+                keep_product_rounded(ir, &producer);
+            }
+            compute_inside(ir, &producer, &consumer, &slot, &new, &position);
+            inputs.splice(at..=at, new);
+            absorbed.push(producer.op);
+        }
+    }
+    set_slots(ir, op, &inputs, &outputs);
+    dce(ir, op);
+    prune_inputs(ir, loops, &mut inputs, &outputs);
+    set_slots(ir, op, &inputs, &outputs);
+    for &producer in &absorbed {
+        context.remark(ir.loc(producer), || "fused into the op that reads its result".into());
+        if !ir.is_erased(producer) && !ir.is_used(ir.result(producer)) {
+            ir.erase(producer);
+        }
+    }
+    if let ([input], [output]) = (inputs.as_slice(), outputs.as_slice())
+        && ir.operands(ir.terminator(consumer.body)) == [input.argument]
+        && ir.ops(consumer.body).count() == 1
+        && input.map == output.map
+        && input.map.is_permutation()
+        && ir.ty(input.value) == ir.ty(output.value)
+        && Empty::defining(ir, output.value).is_some()
+    {
+        ir.replace_op(op, &[input.value]);
+    }
+    !absorbed.is_empty()
+}
+
+fn absorbable(ir: &Ir, consumer: &Structured, slot: &Slot, is_contraction: bool) -> Option<Structured> {
+    let producer =
+        view(ir, ir.defining_op(slot.value).filter(|&op| is_on_tensors(ir, op) && ir.results(op).len() == 1)?);
+    if !producer.output_maps()[0].is_permutation() || producer.reads_output(ir, 0) || !is_regular(ir, &producer) {
+        return None;
+    }
+    let body: Vec<Op> = ir.ops(producer.body).filter(|&op| ir.next(op).is_some()).collect();
+    let widens = |&op: &Op| matches!(Arith::of(ir, op), Some(Arith::ExtF | Arith::ExtSI | Arith::ExtUI));
+    let is_free = (body.is_empty() && !(is_contraction && producer.inputs.is_empty()))
+        || (!is_contraction && body.len() == 1 && body.iter().all(widens));
+    let runs_once = slot.map.is_permutation()
+        && ir.block_of(producer.op) == ir.block_of(consumer.op)
+        && ir.uses(slot.value).iter().all(|slot| slot.op == consumer.op);
+    let fits = body.len() + ir.ops(consumer.body).count() <= MOST_OPS;
+    let is_repeated = slot.map.is_permutation()
+        && ir.block_of(producer.op) == ir.block_of(consumer.op)
+        && is_cheaper_than_memory(ir, &producer, &body);
+    (is_free || ((runs_once || is_repeated) && fits && !is_contraction && is_regular(ir, consumer))).then_some(producer)
+}
+
+/// Each copy of a product that several ops read seems to have one user, but no sum may fuse it.
+fn keep_product_rounded(ir: &mut Ir, producer: &Structured) {
+    if let Some(product) = MulF::defining(ir, producer.yielded(ir)[0]) {
+        ir.set_attr(product.0, EXACT, Attr::unit());
+    }
+}
+
+/// Such as a difference from a mean: a step or two on one array that is in memory anyway, which all users can take.
+fn is_cheaper_than_memory(ir: &Ir, producer: &Structured, body: &[Op]) -> bool {
+    let mut whole =
+        producer.inputs.iter().zip(&producer.maps).filter(|input| input.1.results.len() == producer.loops());
+    let (Some((&source, map)), None) = (whole.next(), whole.next()) else { return false };
+    let is_product = |op| is_on_tensors(ir, op) && Contraction::readings(ir, &view(ir, op)).is_some();
+    let can_absorb = |slot: &Use| {
+        is_on_tensors(ir, slot.op) && !is_product(slot.op) && {
+            let (user, at) = (view(ir, slot.op), slot.index as usize);
+            at < user.inputs.len() && user.maps[at].is_permutation() && is_regular(ir, &user)
+        }
+    };
+    let is_cheap = |&op: &Op| {
+        Arith::of(ir, op).is_some_and(|kind| {
+            !matches!(kind, Arith::RemF | Arith::DivSI | Arith::DivUI | Arith::RemSI | Arith::RemUI)
+        })
+    };
+    let uses = ir.uses(ir.result(producer.op));
+    body.len() <= MOST_REPEATED_OPS
+        && body.iter().all(is_cheap)
+        && *map == producer.output_maps()[0]
+        && uses.len() <= MOST_REPEATS
+        && uses.iter().all(can_absorb)
+        && !origins(ir, source).filter_map(|value| ir.defining_op(value)).any(is_product)
+}
+
+/// The producer's loops in terms of the consumer's, given the map through which the consumer reads it.
+fn producer_position(producer: &Structured, read: &AffineMap) -> AffineMap {
+    let written = &producer.output_maps()[0].results;
+    let position =
+        |dim| read.results[written.iter().position(|&index| index == AffineExpr::dim(dim)).expect("a permutation")];
+    AffineMap::new(read.dims, 0, (0..producer.loops()).map(position).collect())
+}
+
+fn compute_inside(
+    ir: &mut Ir,
+    producer: &Structured,
+    consumer: &Structured,
+    slot: &Slot,
+    inputs: &[Slot],
+    position: &AffineMap,
+) {
+    let mut mapping =
+        Mapping::of(ir.args(producer.body), &inputs.iter().map(|input| input.argument).collect::<Vec<_>>());
+    let (start, loc) = (InsertPoint::start(ir, consumer.body), ir.loc(producer.op));
+    let mut builder = Builder::new(ir, start, loc);
+    for op in builder.ops(producer.body).filter(|&op| builder.next(op).is_some()).collect::<Vec<_>>() {
+        match Index::of(&builder, op) {
+            Some(index) => {
+                let (old, expr) = (index.result(&builder), position.results[index.position(&builder)]);
+                mapping.set(old, position_value(&mut builder, expr, consumer.loops()));
+            }
+            None => _ = builder.clone_op(op, &mut mapping),
+        }
+    }
+    let value = mapping.get(producer.yielded(ir)[0]);
+    ir.replace_uses(slot.argument, value);
+}

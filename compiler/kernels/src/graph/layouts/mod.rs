@@ -1,0 +1,138 @@
+//! Stores the tensors between convolutions with their channels last, whatever order the source has.
+//!
+//! A register tile's vectors run along the channels of its output, and the next convolution sums over them. With the
+//! channels last, both walk through memory in order, and a depthwise convolution or a pooling fills its vectors however
+//! small the image is. Only values that the function makes and uses itself are affected.
+
+mod rewrite;
+
+use std::ops::Range;
+
+use mlirc_dialects::linalg::Structured;
+use mlirc_dialects::tensor::{Pad, Tensor};
+use mlirc_dialects::views::{self, Slice};
+use mlirc_ir::{AffineMap, FxHashMap, FxHashSet, Ir, Op, Use, Value};
+use mlirc_transform::Context;
+
+use super::{is_on_tensors, view};
+use crate::Tuning;
+use crate::emit::contraction::Contraction;
+use crate::emit::stages::is_regular;
+
+/// The neighbouring dimensions of a tensor that are moved to its end.
+type Channels = Range<usize>;
+
+/// `sole_constants` are those that nothing else holds, which may be stored in another order instead.
+pub(super) fn move_channels_last(ir: &mut Ir, function: Op, sole_constants: &FxHashSet<Op>, context: &mut Context<'_>) {
+    let (ops, tuning) = (ir.walk(function), Tuning::of(context));
+    let mut candidates: FxHashMap<Value, Channels> = FxHashMap::default();
+    for &op in &ops {
+        if let &[result] = ir.results(op)
+            && let Some(channels) = channels_of(ir, op, &candidates, tuning)
+            && !channels.is_empty()
+// An encoding may speak of the dimensions in their order.
+&& ir.ty(result).with_shape(ir.ty(result).shape()) == ir.ty(result)
+            && ir.ty(result).shape()[channels.end..].iter().any(|&size| size != 1)
+        {
+            candidates.insert(result, channels);
+        }
+    }
+    let mut chosen: FxHashMap<Value, Channels> = FxHashMap::default();
+    for value in ops.iter().rev().filter_map(|&op| ir.results(op).first()) {
+        if let Some(channels) = candidates.get(value)
+            && ir.uses(*value).iter().any(|&slot| gains(ir, slot, channels, &chosen))
+        {
+            chosen.extend(candidates.remove_entry(value));
+        }
+    }
+    // Only an elementwise op or a contraction transposes well as it goes.
+    for &op in ops.iter().filter(|&&op| is_on_tensors(ir, op)) {
+        let (generic, result) = (view(ir, op), ir.results(op)[0]);
+        if generic.reductions.contains(&true)
+            && generic.inputs.iter().any(|input| chosen.contains_key(input))
+            && weights_of(ir, &generic, tuning).is_none()
+        {
+            chosen.extend(candidates.remove_entry(&result));
+        }
+    }
+    if !chosen.is_empty() {
+        rewrite::apply(ir, &ops, chosen, sole_constants, context);
+    }
+}
+
+/// Those that the one result of `op` could best have last.
+fn channels_of(ir: &Ir, op: Op, known: &FxHashMap<Value, Channels>, tuning: Tuning<'_>) -> Option<Channels> {
+    if is_on_tensors(ir, op) {
+        let generic = Some(view(ir, op)).filter(|generic| is_regular(ir, generic))?;
+        let written = &generic.output_maps()[0];
+        if let Some(weights) = weights_of(ir, &generic, tuning) {
+            let loops = written.as_projection()?.into_iter().filter(|&dim| generic.maps[weights].uses_dim(dim));
+            return positions(written, &loops.collect::<Vec<_>>());
+        }
+        let mut inputs =
+            generic.inputs.iter().zip(&generic.maps).filter(|_| Contraction::of(ir, &generic, tuning).is_none());
+        return inputs.find_map(|(input, map)| positions(written, &loops_along(map, known.get(input)?)?));
+    }
+    let (kind, channels) =
+        (Tensor::of(ir, op)?, ir.operands(op).iter().find_map(|operand| known.get(operand))?.clone());
+    let groups = || ir.attr(op, "reassociation").map(views::reassociation);
+    match kind {
+        Tensor::Pad => Pad(op).uniform_value(ir).and(Pad(op).nofold(ir).is_none().then_some(channels)),
+        Tensor::Concat => Some(channels),
+        Tensor::ExtractSlice => (Slice::of(ir, op).sizes.len() == ir.ty(ir.result(op)).rank()).then_some(channels),
+        Tensor::ExpandShape => groups().map(|groups| groups[channels.start][0]..groups[..channels.end].concat().len()),
+        Tensor::CollapseShape => {
+            let groups = groups()?;
+            let first = groups.iter().position(|group| group[0] == channels.start)?;
+            Some(first..groups.iter().position(|group| group[0] == channels.end)?)
+        }
+        _ => None,
+    }
+}
+
+/// The input that will be laid out in panels, if that does not depend on how the output is stored.
+fn weights_of(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<usize> {
+    let is_constant = |input: usize| ir.constant(op.inputs[input]).is_some();
+    let packed = Contraction::readings(ir, op)?.into_iter().find(|reading| {
+        is_constant(reading.panel.input) && !is_constant(reading.rows.input) && reading.fills_vectors(ir, op, tuning)
+    });
+    let windowed =
+        || Contraction::of(ir, op, tuning).filter(|reading| op.maps[reading.rows.input].as_projection().is_none());
+    packed.or_else(windowed).map(|reading| reading.panel.input)
+}
+
+/// The loops that index these dimensions, if nothing else does.
+fn loops_along(map: &AffineMap, channels: &Channels) -> Option<Vec<usize>> {
+    map.results[channels.clone()]
+        .iter()
+        .filter(|index| index.as_const().is_none())
+        .map(|index| index.as_dim())
+        .collect()
+}
+
+/// Where `loops` stand side by side in `map`.
+fn positions(map: &AffineMap, loops: &[usize]) -> Option<Channels> {
+    let all = map.as_projection()?;
+    let start = all.iter().position(|dim| Some(dim) == loops.first())?;
+    all[start..].starts_with(loops).then_some(start..start + loops.len())
+}
+
+/// Whether a user runs faster with the channels last, or hands them on to one that does.
+fn gains(ir: &Ir, slot: Use, channels: &Channels, chosen: &FxHashMap<Value, Channels>) -> bool {
+    let hands_on = ir.results(slot.op).iter().any(|result| chosen.contains_key(result));
+    if !is_on_tensors(ir, slot.op) {
+        return hands_on;
+    }
+    let user = view(ir, slot.op);
+    let map = &user.maps[slot.index as usize];
+    let Some(loops) = loops_along(map, channels) else { return false };
+    let is_summed = loops.last().is_some_and(|&dim| user.reductions[dim]);
+    let has_window = map.results.iter().any(|index| index.as_dim().is_none() && index.as_const().is_none());
+    // A sum over the image whose terms are needed again, as in a normalisation, is better taken row by row.
+    let is_pooling = user.reductions.contains(&true) && ir.uses(ir.operand(slot.op, slot.index as usize)).len() == 1;
+    if Contraction::readings(ir, &user).is_some() {
+        is_summed || has_window
+    } else {
+        hands_on || has_window || is_pooling
+    }
+}

@@ -1,0 +1,139 @@
+//! Moves a `tensor.pad` into the kernels that read it, where it becomes a test on indices and takes no memory.
+//!
+//! A register tile reads each element of its rows many times, so for a contraction a padded copy costs less than tests.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::linalg::{Destination, Kernel};
+use mlirc_dialects::tensor::{CollapseShape, Dim, Pad, TensorBuild};
+use mlirc_ir::{Builder, InsertPoint, Ir, Mixed, Op, Use, Value};
+use mlirc_transform::Context;
+use mlirc_transform::tensors::add;
+
+use super::group::{can_be_kernel, is_nested, wrap};
+use super::reshapes::origins;
+use super::unit_dims::{groups, squeezed};
+use super::{generics, is_on_tensors, view};
+use crate::Tuning;
+use crate::emit::contraction::Contraction;
+
+pub(super) fn fold_pads(ir: &mut Ir, function: Op, context: &mut Context<'_>) {
+    let tuning = Tuning::of(context);
+    for pad in ir.walk(function).into_iter().filter_map(|op| Pad::of(ir, op)).collect::<Vec<_>>() {
+        if pad.nofold(ir).is_some() || pad.uniform_value(ir).is_none() || !has_cheap_tests(ir, pad, tuning) {
+            continue;
+        }
+        let all_can = |readers: Vec<Use>| readers.into_iter().all(|slot| can_test_indices(ir, slot, tuning));
+        if is_computed_in_place(ir, pad) || !readers(ir, pad).is_some_and(all_can) {
+            continue;
+        }
+        answer_sizes(ir, pad);
+        while let Some(slot) = readers(ir, pad).and_then(|readers| readers.first().copied()) {
+            match Kernel::of(ir, slot.op) {
+                Some(_) => move_inside(ir, pad, slot),
+                None => wrap(ir, &[slot.op], 0),
+            }
+        }
+        context.remark(ir.loc(pad.0), || "folded into the indexing of the ops that read it".into());
+    }
+}
+
+/// Along the last dimension some lanes of a vector are padding, which takes a masked load.
+fn has_cheap_tests(ir: &Ir, pad: Pad, tuning: Tuning<'_>) -> bool {
+    let is_zero = |widths: Vec<Mixed>| widths.last().is_none_or(|width| width.known(ir) == Some(0));
+    (is_zero(pad.low_padding(ir)) && is_zero(pad.high_padding(ir)))
+        || tuning.can_mask(ir.ty(pad.result(ir)).element().bits().unwrap_or(32))
+}
+
+/// The ops that read the elements of a padded tensor, as it is or without its dimensions of size one.
+fn readers(ir: &Ir, pad: Pad) -> Option<Vec<Use>> {
+    let mut found = Vec::new();
+    for &slot in ir.uses(pad.result(ir)) {
+        if Destination::of(ir, slot.op).is_some() {
+            found.push(slot);
+        } else if let Some(collapse) =
+            CollapseShape::of(ir, slot.op).filter(|&collapse| only_drops_ones(ir, pad, collapse))
+        {
+            found.extend(ir.uses(collapse.result(ir)));
+        } else if measured_dim(ir, slot.op).is_none() {
+            return None;
+        }
+    }
+    Some(found)
+}
+
+fn only_drops_ones(ir: &Ir, pad: Pad, collapse: CollapseShape) -> bool {
+    let (whole, source, low) = (ir.ty(pad.result(ir)), ir.ty(pad.source(ir)), pad.low_padding(ir));
+    // A dimension of size one may also be all padding, or what cropping left.
+    let is_unpadded = |dim: usize| source.shape()[dim] == 1 && low[dim].known(ir) == Some(0);
+    ir.ty(collapse.result(ir)).shape() == squeezed(whole)
+        && (0..whole.rank()).all(|dim| whole.shape()[dim] != 1 || is_unpadded(dim))
+}
+
+/// Which dimension `op` asks for, if it is a `tensor.dim`.
+fn measured_dim(ir: &Ir, op: Op) -> Option<usize> {
+    let dim = Dim::of(ir, op)?;
+    usize::try_from(ir.constant_int(dim.index(ir))?).ok().filter(|&number| number < ir.ty(dim.source(ir)).rank())
+}
+
+/// Then the bufferizer has the source written inside its border, and nothing is copied.
+fn is_computed_in_place(ir: &Ir, pad: Pad) -> bool {
+    let chain = origins(ir, pad.source(ir)).take_while(|&value| ir.uses(value).len() == 1);
+    let producer = chain.last().and_then(|origin| ir.defining_op(origin));
+    producer.is_some_and(|op| Destination::of(ir, op).is_some() && ir.block_of(op) == ir.block_of(pad.0))
+}
+
+fn can_test_indices(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> bool {
+    let is_input = |slot: &Use| (slot.index as usize) < ir.operand_group(slot.op, 0).len();
+    let is_tiled = |op| Contraction::of(ir, &view(ir, op), tuning).is_some();
+    if Kernel::of(ir, slot.op).is_none() {
+        // As a kernel, a broadcast would no longer be a fresh start for the sum that writes to it.
+        let starts_a_sum =
+            |&result: &Value| ir.uses(result).iter().any(|slot| is_on_tensors(ir, slot.op) && !is_input(slot));
+        return is_on_tensors(ir, slot.op)
+            && !is_nested(ir, slot.op)
+            && !ir.results(slot.op).iter().any(starts_a_sum)
+            && is_input(&slot)
+            && can_be_kernel(ir, &view(ir, slot.op))
+            && !is_tiled(slot.op);
+    }
+    let inner = ir.uses(ir.args(ir.body(slot.op))[slot.index as usize]);
+    is_input(&slot)
+        && inner.iter().all(|slot| is_on_tensors(ir, slot.op) && is_input(slot))
+        && !generics(ir, slot.op).into_iter().any(is_tiled)
+}
+
+/// A `tensor.dim` would keep the pad alive.
+fn answer_sizes(ir: &mut Ir, pad: Pad) {
+    for slot in ir.uses(pad.result(ir)).to_vec() {
+        let Some(dim) = measured_dim(ir, slot.op) else { continue };
+        let (source, widths) = (pad.source(ir), [pad.low_padding(ir)[dim], pad.high_padding(ir)[dim]]);
+        let builder = &mut Builder::before(ir, pad.0);
+        let size = builder.tensor_dim(source, dim);
+        let size = widths.into_iter().fold(size, |size, width| add(builder, size, width));
+        let size = builder.materialize(size);
+        ir.replace_op(slot.op, &[size]);
+    }
+}
+
+/// The kernel takes the source instead, and pads it first.
+fn move_inside(ir: &mut Ir, pad: Pad, slot: Use) {
+    let (body, whole) = (ir.body(slot.op), ir.ty(pad.result(ir)));
+    let (argument, mut source) = (ir.args(body)[slot.index as usize], pad.source(ir));
+    let (padded, uses) = (ir.ty(argument), ir.uses(argument).to_vec());
+    let [mut low, mut high] = [pad.low_padding(ir), pad.high_padding(ir)];
+    if padded != whole {
+        source = Builder::before(ir, slot.op).tensor_collapse(source, &groups(whole));
+        for widths in [&mut low, &mut high] {
+            let mut sizes = whole.shape().iter();
+            widths.retain(|_| sizes.next() != Some(&1));
+        }
+    }
+    ir.set_operand(slot.op, slot.index as usize, source);
+    ir.set_type(argument, ir.ty(source));
+    let (start, loc) = (InsertPoint::start(ir, body), ir.loc(pad.0));
+    let builder = &mut Builder::new(ir, start, loc);
+    let value = pad.uniform_value_here(builder).expect("it was checked");
+    let inner = builder.tensor_pad(argument, &low, &high, value);
+    ir.set_type(inner, padded);
+    uses.into_iter().for_each(|slot| ir.set_operand(slot.op, slot.index as usize, inner));
+}

@@ -1,0 +1,214 @@
+//! Moves static reshapes out from between generics, by splitting the loops on their flatter side.
+//!
+//! A batch is often flattened for a matrix product and unflattened after it. Once the product runs
+//! over the split loops, the transposes before it and the elementwise ops after it can join it.
+
+use mlirc_dialects::Build;
+use mlirc_dialects::internal::DISJOINT;
+use mlirc_dialects::linalg::{Generic, Structured, build_generic};
+use mlirc_dialects::tensor::{CollapseShape, Empty, ExpandShape, TensorBuild};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Mixed, Op, Value};
+
+use super::edit::{fresh_root, set_slots, slots};
+use super::{is_on_tensors, view};
+use crate::emit::contraction::Contraction;
+use crate::emit::stages::fill_value;
+
+/// For each loop, the lengths of the loops that it becomes.
+type Split = Vec<Vec<i64>>;
+
+/// Returns the producers whose loops were split; they may now have more to absorb.
+pub(super) fn move_reshapes(ir: &mut Ir, op: Op) -> Vec<Op> {
+    let mut changed = Vec::new();
+    for at in 0..ir.operand_group(op, 0).len() {
+        let (consumer, input) = (view(ir, op), ir.operand(op, at));
+        let is_contraction = Contraction::readings(ir, &consumer).is_some();
+        if let Some(collapse) = CollapseShape::defining(ir, input)
+            && let Some(producer) = producer_of(ir, collapse.source(ir))
+        {
+            let only_moves = ir.ops(producer.body).count() == 1;
+            let gains =
+                only_moves || (!is_contraction && ir.uses(input).len() == 1 && ir.uses(collapse.source(ir)).len() == 1);
+            if let Some(split) = split_for(ir, &consumer, &consumer.maps[at], collapse.0).filter(|_| gains) {
+                split_loops(ir, op, &split);
+            }
+        } else if !is_contraction {
+            pull_up(ir, input, &mut changed);
+            cancel(ir, input);
+        }
+    }
+    changed
+}
+
+/// Takes the constants, empty tensors and fills that are split for `op`, as for a grouped convolution, in their new shape.
+pub(super) fn remake_expanded(ir: &mut Ir, op: Op) {
+    for (at, operand) in ir.operands(op).to_vec().into_iter().enumerate() {
+        let Some(expand) = ExpandShape::defining(ir, operand).filter(|_| ir.ty(operand).has_static_shape()) else {
+            continue;
+        };
+        let (source, shape) = (expand.source(ir), ir.ty(operand).shape());
+        if let Some(remade) = remade(&mut Builder::before(ir, op), source, shape) {
+            ir.set_operand(op, at, remade);
+        }
+    }
+}
+
+fn producer_of(ir: &Ir, value: Value) -> Option<Structured> {
+    ir.defining_op(value).filter(|&op| is_on_tensors(ir, op) && ir.results(op).len() == 1).map(|op| view(ir, op))
+}
+
+/// Splits the producer of an expansion, and the contraction whose epilogue it is, if nothing else reads them.
+fn pull_up(ir: &mut Ir, expanded: Value, changed: &mut Vec<Op>) -> Option<()> {
+    let expand = ExpandShape::defining(ir, expanded)?;
+    let producer = producer_of(ir, expand.source(ir))
+        .filter(|_| ir.uses(expand.source(ir)).len() == 1 && ir.uses(expanded).len() == 1)?;
+    let split = split_for(ir, &producer, &producer.output_maps()[0], expand.0)?;
+    let (checkpoint, count) = (ir.checkpoint(), changed.len());
+    let is_product = |input| {
+        producer_of(ir, input).is_some_and(|earlier| Contraction::readings(ir, &earlier).is_some())
+            && ir.uses(input).len() == 1
+    };
+    let product =
+        producer.inputs.iter().position(|&input| is_product(input)).filter(|_| !producer.reductions.contains(&true));
+    split_loops(ir, producer.op, &split);
+    if let Some(at) = product.filter(|&at| ir.operand(producer.op, at) != producer.inputs[at]) {
+        let input = ir.operand(producer.op, at);
+        if pull_up(ir, input, changed).is_none() {
+            changed.truncate(count);
+            ir.rollback(checkpoint);
+            return None;
+        }
+        cancel(ir, input);
+    }
+    ir.commit(checkpoint);
+    changed.push(producer.op);
+    Some(())
+}
+
+/// How to split the loops of `op` so that it sees, through `map`, the finer side of `reshape`.
+fn split_for(ir: &Ir, op: &Structured, map: &AffineMap, reshape: Op) -> Option<Split> {
+    let sides = [ir.ty(ir.operand(reshape, 0)), ir.ty(ir.result(reshape))];
+    let fine = sides[usize::from(ExpandShape::of(ir, reshape).is_some())].shape();
+    let is_plain = op.maps.iter().all(|map| map.as_projection().is_some())
+        && op.operands().all(|operand| ir.ty(operand).element_count() > Some(0));
+    if !is_plain
+        || fine.iter().any(|&size| size < 1)
+        || op.uses_index(ir)
+        || op.outputs.iter().any(|&output| fresh_root(ir, output).is_none())
+    {
+        return None;
+    }
+    let mut split: Split = op.static_extents(ir).into_iter().map(|extent| vec![extent]).collect();
+    for (dim, group) in map.as_projection()?.into_iter().zip(ir.attr(reshape, "reassociation")?.as_array()?) {
+        split[dim] = group.to_ints()?.into_iter().map(|at| fine[at as usize]).filter(|&size| size != 1).collect();
+    }
+    // The loop that the vectors of a contraction run along stays whole.
+    let innermost = op.output_maps()[0].results.last().and_then(|index| index.as_dim());
+    let narrows = Contraction::readings(ir, op).is_some() && innermost.is_some_and(|dim| split[dim].len() > 1);
+    (!narrows && split.iter().all(|parts| !parts.is_empty()) && split.iter().any(|parts| parts.len() > 1))
+        .then_some(split)
+}
+
+fn split_loops(ir: &mut Ir, op: Op, split: &Split) {
+    let generic = view(ir, op);
+    let starts: Vec<usize> =
+        split.iter().scan(0, |next, parts| Some(std::mem::replace(next, *next + parts.len()))).collect();
+    let (loops, (mut inputs, mut outputs)) = (split.iter().map(Vec::len).sum(), slots(ir, &generic));
+    let mut groupings = Vec::new();
+    for slot in inputs.iter_mut().chain(&mut outputs) {
+        let (dims, mut groups, mut results) = (slot.map.as_projection().unwrap_or_default(), Vec::new(), Vec::new());
+        for &dim in &dims {
+            groups.push((results.len()..results.len() + split[dim].len()).collect::<Vec<_>>());
+            results.extend((0..split[dim].len()).map(|part| AffineExpr::dim(starts[dim] + part)));
+        }
+        let shape: Vec<i64> = dims.iter().flat_map(|&dim| split[dim].clone()).collect();
+        if shape.len() > dims.len() {
+            slot.value = expanded(&mut Builder::before(ir, op), slot.value, &groups, &shape);
+        }
+        slot.map = AffineMap::new(loops, 0, results);
+        groupings.push(groups);
+    }
+    let kinds = Generic(op).iterator_types(ir).as_array().unwrap_or_default();
+    ir.set_attr(
+        op,
+        "iterator_types",
+        Attr::array(kinds.iter().zip(split).flat_map(|(&kind, parts)| vec![kind; parts.len()])),
+    );
+    set_slots(ir, op, &inputs, &outputs);
+    for ((result, output), groups) in ir.results(op).to_vec().into_iter().zip(&outputs).zip(&groupings[inputs.len()..])
+    {
+        if ir.ty(result) == ir.ty(output.value) {
+            continue;
+        }
+        let uses = ir.uses(result).to_vec();
+        ir.set_type(result, ir.ty(output.value));
+        let collapsed = Builder::after(ir, op).tensor_collapse(result, groups);
+        for slot in uses {
+            ir.set_operand(slot.op, slot.index as usize, collapsed);
+        }
+    }
+    for &operand in &generic.inputs {
+        erase_unused_reshapes(ir, operand);
+    }
+}
+
+/// `value` with a finer shape. Constants, empty tensors and fills are made again rather than reshaped.
+fn expanded(builder: &mut Builder<'_>, value: Value, groups: &[Vec<usize>], shape: &[i64]) -> Value {
+    let (ty, sizes) = (builder.ty(value).with_shape(shape), Mixed::merge(shape, &[]));
+    let known =
+        remade(builder, value, shape).or_else(|| origins(builder, value).find(|&origin| builder.ty(origin) == ty));
+    known.unwrap_or_else(|| builder.tensor_expand(value, groups, &sizes))
+}
+
+fn remade(builder: &mut Builder<'_>, value: Value, shape: &[i64]) -> Option<Value> {
+    let (ty, sizes) = (builder.ty(value).with_shape(shape), Mixed::merge(shape, &[]));
+    let fill = producer_of(builder, value).and_then(|producer| fill_value(builder, &producer));
+    if let Some(dense) = builder.constant(value).and_then(Attr::as_dense) {
+        return Some(builder.literal(Attr::dense(dense.reshaped(ty))));
+    }
+    if fill.is_some() || Empty::defining(builder, value).is_some() {
+        let empty = builder.tensor_empty_as(&sizes, ty);
+        let Some(fill) = fill else { return Some(empty) };
+        let filled = build_generic(
+            builder,
+            &[],
+            &[empty],
+            vec![AffineMap::identity(shape.len())],
+            &vec![false; shape.len()],
+            |_, _| vec![fill],
+        );
+        builder.set_attr(filled, DISJOINT, Attr::unit());
+        return Some(builder.result(filled));
+    }
+    None
+}
+
+/// `value` and what it is a reshape of, nearest first.
+pub(super) fn origins(ir: &Ir, value: Value) -> impl Iterator<Item = Value> {
+    let is_reshape = |&op: &Op| ExpandShape::of(ir, op).is_some() || CollapseShape::of(ir, op).is_some();
+    std::iter::successors(Some(value), move |&value| {
+        ir.defining_op(value).filter(is_reshape).map(|op| ir.operand(op, 0))
+    })
+}
+
+/// Skips reshapes that come back to the same static type, and erases those that nothing else needs.
+fn cancel(ir: &mut Ir, value: Value) {
+    let origin = origins(ir, value)
+        .filter(|&origin| ir.ty(origin) == ir.ty(value) && ir.ty(value).has_static_shape())
+        .last()
+        .unwrap_or(value);
+    if origin != value {
+        ir.replace_uses(value, origin);
+        erase_unused_reshapes(ir, value);
+    }
+}
+
+/// They would count as users of the producer.
+fn erase_unused_reshapes(ir: &mut Ir, value: Value) {
+    let chain: Vec<Value> = origins(ir, value).collect();
+    for &reshaped in &chain[..chain.len() - 1] {
+        if let Some(op) = ir.defining_op(reshaped).filter(|&op| !ir.is_used(reshaped) && !ir.is_erased(op)) {
+            ir.erase(op);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Removes from a generic what would only stand in the way of fusion.
+
+use mlirc_analysis::effects::is_effect_free;
+use mlirc_ir::{Ir, Op, Value};
+use mlirc_transform::simplify::dce;
+
+use super::edit::{Slot, covers, fresh_root, set_slots, slots};
+use super::view;
+use crate::emit::nest::slice_of;
+
+/// An output that is some other op's result becomes an empty tensor, and an input if it is read.
+pub(super) fn use_fresh_outputs(ir: &mut Ir, op: Op) {
+    let generic = view(ir, op);
+    let (mut inputs, mut outputs) = slots(ir, &generic);
+    for (number, output) in outputs.iter_mut().enumerate() {
+        let Some(empty) = fresh_root(ir, output.value).filter(|&empty| empty != output.value) else { continue };
+        if generic.reads_output(ir, number) {
+            if !output.map.is_permutation() {
+                continue;
+            }
+            inputs.push(output.clone());
+            output.argument = ir.new_value(ir.ty(output.argument));
+        }
+        output.value = empty;
+    }
+    set_slots(ir, op, &inputs, &outputs);
+}
+
+/// Such as the position beside a maximum, which would keep the maximum from vectorising.
+pub(super) fn drop_dead_results(ir: &mut Ir, op: Op) {
+    for number in (0..ir.results(op).len()).rev() {
+        if ir.results(op).len() == 1 || ir.is_used(ir.results(op)[number]) {
+            continue;
+        }
+        let generic = view(ir, op);
+        let ((inputs, mut outputs), body) = (slots(ir, &generic), ir.ops(generic.body).collect::<Vec<_>>());
+        let (mut yielded, mut results) = (generic.yielded(ir).to_vec(), ir.results(op).to_vec());
+        let (dead, _, _) = (outputs.remove(number), yielded.remove(number), results.remove(number));
+        let feeds = |&value: &Value| slice_of(ir, &body, value).1.contains(&dead.argument);
+        let is_plain = |&inner: &Op| is_effect_free(ir, inner) && ir.regions(inner).is_empty();
+        if yielded.iter().any(feeds)
+            || !body.iter().all(is_plain)
+            || !covers(generic.loops(), inputs.iter().chain(&outputs))
+        {
+            continue;
+        }
+        ir.set_operands(ir.terminator(generic.body), &yielded);
+        dce(ir, op);
+        set_slots(ir, op, &inputs, &outputs);
+        ir.set_results(op, &results);
+    }
+}
+
+/// Merges inputs that are read alike, and drops those that are not read.
+pub(super) fn prune_inputs(ir: &mut Ir, loops: usize, inputs: &mut Vec<Slot>, outputs: &[Slot]) {
+    for at in (0..inputs.len()).rev() {
+        let slot = inputs.remove(at);
+        if let Some(twin) = inputs[..at].iter().find(|other| other.value == slot.value && other.map == slot.map) {
+            ir.replace_uses(slot.argument, twin.argument);
+        }
+        if ir.is_used(slot.argument) || !covers(loops, inputs.iter().chain(outputs)) {
+            inputs.insert(at, slot);
+        }
+    }
+}

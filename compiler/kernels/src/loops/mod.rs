@@ -1,0 +1,148 @@
+//! The loop optimiser: reorders `scf` nests for caches, vectors and threads, and keeps every bit.
+//!
+//! A nest is read as statements, [`schedule`] finds an order that respects their dependences, and
+//! [`emit`] writes it out. No sum is reassociated and no multiplication fused. The source loops stay as
+//! the other branch of a test for memrefs that overlap, or for too little work.
+
+mod defer;
+mod emit;
+mod forms;
+mod guard;
+mod plan;
+mod schedule;
+mod scratch;
+mod skew;
+mod tile;
+mod unroll;
+mod values;
+
+use mlirc_analysis::dependence::{Expr, Nest};
+use mlirc_analysis::layout;
+use mlirc_dialects::scf::{self, Scf, ScfBuild};
+use mlirc_dialects::{func, memref};
+use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Op, Result, traits};
+use mlirc_transform::Context;
+
+/// Neighbouring nests are planned together, so that they can be fused, but no more than this many.
+const MOST_NEIGHBOURS: usize = 4;
+
+pub fn optimise_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    for function in ir.functions(root) {
+        // The overlap test holds addresses in `index` values.
+        if ir.attr(function, func::TUNED).is_none()
+            && layout::index_bits(ir, function, context.target) == context.target.layout.pointer_bits
+        {
+            optimise_inside(ir, function, context);
+        }
+    }
+    Ok(())
+}
+
+fn optimise_inside(ir: &mut Ir, holder: Op, context: &mut Context<'_>) {
+    for block in ir.regions(holder).iter().flat_map(|&region| ir.blocks(region)).collect::<Vec<_>>() {
+        let mut run: Vec<Op> = Vec::new();
+        for op in ir.ops(block).collect::<Vec<_>>() {
+            let is_described = is_nest(ir, op) && {
+                hoist_invariants(ir, op);
+                let described = Nest::of(ir, &[op]).and_then(|nest| {
+                    repeats_little(&nest).then_some(()).ok_or("its stores share most of their arithmetic")
+                });
+                described
+                    .map_err(|reason| {
+                        context.remark(ir.loc(op), || format!("this loop nest is left as it is, because {reason}"))
+                    })
+                    .is_ok()
+            };
+            let is_harmless =
+                ir.has_trait(op, traits::PURE) && !ir.has_trait(op, traits::TERMINATOR) && ir.regions(op).is_empty();
+            if !is_harmless && (!is_described || run.len() == MOST_NEIGHBOURS) {
+                optimise_run(ir, &std::mem::take(&mut run), context);
+            }
+            if is_described {
+                run.push(op);
+            } else if !ir.regions(op).is_empty() {
+                optimise_inside(ir, op, context);
+            }
+        }
+    }
+}
+
+fn is_loop(ir: &Ir, op: Op) -> bool {
+    matches!(Scf::of(ir, op), Some(Scf::For | Scf::Parallel))
+}
+
+/// A single loop is left to LLVM.
+fn is_nest(ir: &Ir, op: Op) -> bool {
+    let has_more_dimensions = || scf::Parallel::of(ir, op).is_some_and(|parallel| parallel.steps(ir).len() > 1);
+    is_loop(ir, op)
+        && ir.results(op).is_empty()
+        && ir.attr(op, scf::THREADED).is_none()
+        && (has_more_dimensions() || ir.ops(ir.body(op)).any(|inner| is_loop(ir, inner)))
+}
+
+/// Moves constants, sizes and views in front of the nest, where they count as its parameters.
+fn hoist_invariants(ir: &mut Ir, nest: Op) {
+    let mut candidates = Vec::new();
+    ir.visit(nest, &mut |op| {
+        is_loop(ir, op) || {
+            candidates.push(op);
+            false
+        }
+    });
+    for op in candidates {
+        let is_size = memref::Dim::of(ir, op).is_some_and(|dim| !ir.ty(dim.source(ir)).is_unranked());
+        let can_move = (ir.has_trait(op, traits::PURE) || is_size)
+            && !ir.has_trait(op, traits::TERMINATOR)
+            && ir.regions(op).is_empty();
+        if can_move && !ir.operands(op).iter().any(|&operand| ir.is_defined_inside(operand, nest)) {
+            ir.move_op(op, InsertPoint::Before(nest));
+        }
+    }
+}
+
+/// Each statement computes all that it stores, which must not multiply the work.
+fn repeats_little(nest: &Nest) -> bool {
+    let nodes = nest.statements.iter().flat_map(|statement| &statement.nodes);
+    let ops: Vec<Op> =
+        nodes.filter_map(|node| if let Expr::Apply(op, _) = node.expr { Some(op) } else { None }).collect();
+    2 * ops.len() <= 3 * ops.iter().collect::<FxHashSet<_>>().len()
+}
+
+fn optimise_run(ir: &mut Ir, loops: &[Op], context: &mut Context<'_>) {
+    let Some(&last) = loops.last() else { return };
+    let planned = Nest::of(ir, loops).ok().and_then(|nest| schedule::plan(ir, nest, context.target));
+    let Some((nest, plans)) = planned else {
+        match loops {
+            [_] => context.remark(ir.loc(last), || {
+                "this loop nest is left as it is, because no other order would be faster".into()
+            }),
+            _ => loops.iter().for_each(|&op| optimise_run(ir, &[op], context)),
+        }
+        return;
+    };
+    for (statement, what) in plan::describe(&plans) {
+        context.remark(ir.loc(nest.statements[statement].origin), || format!("the loops around this are {what}"));
+    }
+    let builder = &mut Builder::after(ir, last);
+    let fast = |builder: &mut Builder<'_>| emit::emit(builder, &nest, &plans, context.target.has_masked_memory);
+    match guard::applies(builder, &nest, &context.target.layout) {
+        Some(applies) => {
+            let plain = |builder: &mut Builder<'_>| loops.iter().for_each(|&op| builder.ir.move_op(op, builder.point));
+            builder.if_else(
+                applies,
+                |builder| {
+                    fast(builder);
+                    Vec::new()
+                },
+                |builder| {
+                    plain(builder);
+                    Vec::new()
+                },
+            );
+        }
+        None => {
+            fast(builder);
+            loops.iter().for_each(|&op| ir.erase(op));
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Writes a register tile: accumulators for several rows, each added to in the source's order.
+//!
+//! A tile that reaches past the last row repeats that row, and columns outside a row's range are masked
+//! when the tile is loaded and stored. If the range of the sum depends on the row, the steps that not all
+//! rows have are made one row at a time, before and after those that they share.
+
+use mlirc_analysis::dependence::{Sum, System};
+use mlirc_dialects::Build;
+use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::memref::MemRefBuild;
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_dialects::vector::VectorBuild;
+use mlirc_ir::{Attr, Builder, Dense, Type, Value};
+use mlirc_transform::shuffles::transposed;
+
+use super::plan::{Panel, Part, Tile, Turn};
+use super::values::{Evaluator, end_of_whole_steps, offset};
+
+struct Writer<'a> {
+    at: Evaluator<'a>,
+    domain: &'a System,
+    tile: &'a Tile,
+    /// A buffer for each packed node.
+    packs: Vec<Value>,
+}
+
+/// One accumulator.
+struct Cell {
+    row: Option<Value>,
+    /// The number of its vector in the panel, its first column, and its lanes that are in range.
+    columns: Option<(i64, Value, Value)>,
+}
+
+pub(super) fn emit(builder: &mut Builder<'_>, at: &Evaluator<'_>, part: &Part, tile: &Tile) {
+    let mut writer = Writer { at: at.clone(), domain: &part.domain, tile, packs: Vec::new() };
+    writer.at.hoist(builder, &part.dims);
+    let Some((row, count)) = tile.rows else {
+        let range = at.vars.range(builder, &part.domain, tile.sum);
+        return writer.accumulate(builder, &[None], range);
+    };
+    if let Some(panel) = &tile.panel {
+        writer.pack(builder, panel, &part.domain.without(&[row]));
+        writer.at.lanes = Some((panel.dim, panel.lanes));
+    }
+    let others: Vec<_> = part.dims.iter().copied().filter(|&dim| dim != row).collect();
+    let ((start, end), [one, step]) =
+        (at.vars.range(builder, &part.domain.without(&others), row), [1, count].map(|step| builder.index(step)));
+    let (last, steps_of) = (offset(builder, end, -1), |builder: &mut Builder<'_>, own| {
+        at.vars.with(row, own).range(builder, &part.domain, tile.sum)
+    });
+    builder.for_range(start, end, step, |builder, first| {
+        let rows: Vec<Value> = (0..count)
+            .map(|number| {
+                let own = offset(builder, first, number);
+                builder.minsi(own, last)
+            })
+            .collect();
+        let side_by_side: Vec<_> = rows.iter().copied().map(Some).collect();
+        let (top, bottom) = (steps_of(builder, rows[0]), steps_of(builder, rows[rows.len() - 1]));
+        if !part.domain.couples(row, tile.sum) {
+            return writer.accumulate(builder, &side_by_side, top);
+        }
+        // Bounds are linear in the row, so the first and the last row have the tightest.
+        let (from, to) = (builder.maxsi(top.0, bottom.0), builder.minsi(top.1, bottom.1));
+        let (to, rows_end) = (builder.maxsi(from, to), offset(builder, rows[rows.len() - 1], 1));
+        let row_by_row = |builder: &mut Builder<'_>, is_before: bool| {
+            builder.for_range(first, rows_end, one, |builder, own| {
+                let (start, end) = steps_of(builder, own);
+                let range = if is_before { (start, builder.minsi(end, from)) } else { (builder.maxsi(start, to), end) };
+                writer.accumulate_if_any(builder, &[Some(own)], range);
+            })
+        };
+        row_by_row(builder, true);
+        writer.accumulate_if_any(builder, &side_by_side, (from, to));
+        row_by_row(builder, false);
+    });
+}
+
+impl Writer<'_> {
+    /// Computes the packed nodes for the `domain` of columns and steps. The other columns get zeros.
+    fn pack(&mut self, builder: &mut Builder<'_>, panel: &Panel, domain: &System) {
+        let (sum, width, one) = (self.tile.sum, panel.vectors * panel.lanes, builder.index(1));
+        let (steps, columns) =
+            (self.at.vars.range(builder, domain, sum), self.at.vars.range(builder, domain, panel.dim));
+        for &node in &panel.packed {
+            let element = self.at.statement.nodes[node].ty;
+            let buffer = builder.owned_alloc(&[panel.depth.into(), width.into()], element);
+            let (count, full) = (builder.subi(columns.1, columns.0), builder.index(width));
+            let is_full = builder.cmpi(IntPredicate::Eq, count, full);
+            builder.for_range(steps.0, steps.1, one, |builder, step| {
+                let at = self.at.at(sum, step);
+                let (line, first, zero) = (
+                    at.vars.sum(builder, &(Sum::from(sum) - panel.sum_start)),
+                    at.vars.get(panel.start),
+                    builder.index(0),
+                );
+                let copy = |builder: &mut Builder<'_>, from, to| {
+                    builder.for_range(from, to, one, |builder, place| {
+                        let column = builder.addi(first, place);
+                        let value = at.at(panel.dim, column).node(builder, node);
+                        builder.store(value, buffer, &[line, place]);
+                    });
+                    Vec::new()
+                };
+                builder.if_else(
+                    is_full,
+                    |builder| copy(builder, zero, full),
+                    |builder| {
+                        let zeros = builder.zero(Type::vector(&[width], element));
+                        builder.vector_store(zeros, buffer, &[line, zero]);
+                        let (from, to) = (builder.subi(columns.0, first), builder.subi(columns.1, first));
+                        copy(builder, from, to)
+                    },
+                );
+            });
+            self.packs.push(buffer);
+        }
+    }
+
+    fn cells(&self, builder: &mut Builder<'_>, rows: &[Option<Value>]) -> Vec<Cell> {
+        let (Some(panel), Some((dim, _))) = (&self.tile.panel, self.tile.rows) else {
+            return rows.iter().map(|&row| Cell { row, columns: None }).collect();
+        };
+        let first = self.at.vars.get(panel.start);
+        let starts: Vec<Value> =
+            (0..panel.vectors).map(|vector| offset(builder, first, vector * panel.lanes)).collect();
+        let (mut cells, mut masks, lanes) = (Vec::new(), Vec::new(), Type::vector(&[panel.lanes], Type::i32()));
+        for &row in rows.iter().flatten() {
+            if masks.is_empty() || self.domain.couples(dim, panel.dim) {
+                // The panel's own range is among the bounds, so these are small.
+                let (from, to) = self.at.vars.with(dim, row).range(builder, self.domain, panel.dim);
+                let [from, to] = [from, to].map(|bound| {
+                    let relative = builder.subi(bound, first);
+                    let narrow = builder.convert(relative, Type::i32(), true);
+                    builder.broadcast(narrow, lanes)
+                });
+                let mask = |vector| {
+                    let places = builder.literal(Attr::dense(Dense::from_ints(
+                        lanes,
+                        &(vector * panel.lanes..(vector + 1) * panel.lanes).collect::<Vec<_>>(),
+                    )));
+                    let (has_begun, goes_on) =
+                        (builder.cmpi(IntPredicate::Sge, places, from), builder.cmpi(IntPredicate::Slt, places, to));
+                    builder.andi(has_begun, goes_on)
+                };
+                masks = (0..panel.vectors).map(mask).collect();
+            }
+            cells.extend(
+                (0..)
+                    .zip(&starts)
+                    .zip(&masks)
+                    .map(|((vector, &start), &mask)| Cell { row: Some(row), columns: Some((vector, start, mask)) }),
+            );
+        }
+        cells
+    }
+
+    fn go_to(&self, at: &mut Evaluator<'_>, cell: &Cell) {
+        if let Some(((dim, _), row)) = self.tile.rows.zip(cell.row) {
+            at.vars.set(dim, row);
+        }
+        if let Some((panel, (_, start, mask))) = self.tile.panel.as_ref().zip(cell.columns) {
+            at.vars.set(panel.dim, start);
+            at.mask = Some(mask);
+        }
+    }
+
+    /// Takes and gives a scalar for each row. The steps are a whole number of vectors.
+    fn accumulate_turned(
+        &self,
+        builder: &mut Builder<'_>,
+        turn: &Turn,
+        rows: &[Value],
+        steps: (Value, Value),
+        before: &[Value],
+    ) -> Vec<Value> {
+        let (sum, (row, _), side) =
+            (self.tile.sum, self.tile.rows.expect("a turned tile has rows"), turn.lanes as usize);
+        let (inits, stride) = (
+            before.chunks(side).map(|group| builder.vector_from_elements(group)).collect::<Vec<_>>(),
+            builder.index(turn.lanes),
+        );
+        let after = builder.for_loop(steps.0, steps.1, stride, &inits, |builder, first, so_far| {
+            let mut along = self.at.at(sum, first);
+            along.lanes = Some((sum, turn.lanes));
+            rows.iter().for_each(|&own| along.at(row, own).prefetch(builder, sum, row));
+            let add_square = |(rows, &so_far): (&[Value], &Value)| {
+                let square = |&term: &usize| {
+                    let line = |&own: &Value| {
+                        along.vars.set(row, own);
+                        let value = along.node(builder, term);
+                        along.widen(builder, value, Some(turn.lanes))
+                    };
+                    let lines = rows.iter().map(line).collect();
+                    transposed(builder, lines)
+                };
+                let squares: Vec<Vec<Value>> = turn.terms.iter().map(square).collect();
+                (0..side).fold(so_far, |so_far, step| {
+                    let mut across = self.at.at(row, rows[0]).at(sum, first);
+                    across.lanes = Some((row, turn.lanes));
+                    turn.terms.iter().zip(&squares).for_each(|(&term, square)| across.provide(term, square[step]));
+                    across.result(builder, Some(so_far))
+                })
+            };
+            rows.chunks(side).zip(so_far).map(add_square).collect()
+        });
+        (0..rows.len()).map(|at| builder.vector_extract(after[at / side], (at % side) as i64)).collect()
+    }
+
+    fn accumulate_if_any(&self, builder: &mut Builder<'_>, rows: &[Option<Value>], steps: (Value, Value)) {
+        let has_steps = builder.cmpi(IntPredicate::Slt, steps.0, steps.1);
+        builder.if_then(has_steps, |builder| self.accumulate(builder, rows, steps));
+    }
+
+    fn accumulate(&self, builder: &mut Builder<'_>, rows: &[Option<Value>], steps: (Value, Value)) {
+        let (cells, mut at, one) = (self.cells(builder, rows), self.at.clone(), builder.index(1));
+        let before: Vec<Value> = cells
+            .iter()
+            .map(|cell| {
+                self.go_to(&mut at, cell);
+                at.load_result(builder)
+            })
+            .collect();
+        let (steps, before) = match (&self.tile.turn, rows.iter().copied().collect::<Option<Vec<Value>>>()) {
+            (Some(turn), Some(rows)) if rows.len() > 1 => {
+                let whole_end = end_of_whole_steps(builder, steps.0, steps.1, turn.lanes);
+                ((whole_end, steps.1), self.accumulate_turned(builder, turn, &rows, (steps.0, whole_end), &before))
+            }
+            _ => (steps, before),
+        };
+        let after = builder.for_loop(steps.0, steps.1, one, &before, |builder, step, so_far| {
+            let mut at = at.at(self.tile.sum, step);
+            let mut next = Vec::new();
+            for (cell, &so_far) in cells.iter().zip(so_far) {
+                self.go_to(&mut at, cell);
+                if let Some((panel, (vector, ..))) =
+                    self.tile.panel.as_ref().zip(cell.columns).filter(|(panel, _)| (next.len() as i64) < panel.vectors)
+                {
+                    let place = [
+                        at.vars.sum(builder, &(Sum::from(self.tile.sum) - panel.sum_start)),
+                        builder.index(vector * panel.lanes),
+                    ];
+                    for (&node, &buffer) in panel.packed.iter().zip(&self.packs) {
+                        let packed = builder.vector_load(
+                            buffer,
+                            &place,
+                            Type::vector(&[panel.lanes], builder.ty(buffer).element()),
+                        );
+                        at.provide(node, packed);
+                    }
+                }
+                next.push(at.result(builder, Some(so_far)));
+            }
+            next
+        });
+        for (cell, value) in cells.iter().zip(after) {
+            self.go_to(&mut at, cell);
+            at.store(builder, value);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Turns `complex` ops into arithmetic on their parts.
+//!
+//! Sums and products are the schoolbook ones. The other functions are computed in at least `f64`, by
+//! formulas that neither overflow nor underflow when the result can be represented.
+
+use mlirc_dialects::complex::{self, Complex};
+use mlirc_dialects::{Build, arith};
+use mlirc_ir::{Ir, Op, Result, Type, Value};
+use mlirc_transform::Context;
+use mlirc_transform::conversion::{Conversion, Outcome, Rewriter};
+use mlirc_transform::formula::{Num, sheet};
+
+use super::parts;
+
+type Pair<'a, 'ir> = [Num<'a, 'ir>; 2];
+
+pub fn lower_complex(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    let selects_complex = |ir: &Ir, op| arith::Select::of(ir, op).is_some() && ir.ty(ir.result(op)).is_complex();
+    let made = ir.op_count();
+    Conversion::new(&|ir, op| Complex::of(ir, op).is_none() && !selects_complex(ir, op), &[&lower]).run(ir, root)?;
+    if ir.op_count() > made {
+        parts::join_what_is_left(ir, root, context.target);
+    }
+    Ok(())
+}
+
+fn lower(b: &mut Rewriter<'_>, op: Op) -> Outcome {
+    let (kind, result, mut inputs) = (Complex::of(b, op), b.ty(b.result(op)), Vec::new());
+    for value in b.operands(op).to_vec() {
+        inputs.extend(b.ty(value).complex_part().map_or(vec![value], |part| b.as_types(value, &[part, part])));
+    }
+    if let Some(constant) = complex::Constant::of(b, op) {
+        inputs = constant.value(b).as_array().unwrap_or_default().iter().map(|&part| b.literal(part)).collect();
+    }
+    let values: Vec<Value> = {
+        let sheet = sheet(b);
+        let inputs: Vec<Num<'_, '_>> = inputs.into_iter().map(|value| Num::new(&sheet, value)).collect();
+        let outputs = exactly(kind, &inputs, result).unwrap_or_else(|| {
+            let part = inputs[0].ty();
+            let wide = if part.bits() < Some(64) { Type::f64() } else { part };
+            let widened: Vec<_> = inputs.iter().map(|input| input.to(wide, true)).collect();
+            function(kind, &widened).into_iter().map(|output| output.to(part, true)).collect()
+        });
+        outputs.into_iter().map(|output| output.value).collect()
+    };
+    b.replace_each(op, [values]);
+    Ok(())
+}
+
+/// The ops that are computed in the type of their parts. A `kind` of `None` is `arith.select`.
+fn exactly<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>], result: Type) -> Option<Vec<Num<'a, 'ir>>> {
+    let integer = |ty: Type| Type::int(ty.bits().unwrap_or(0));
+    Some(match (kind, inputs) {
+        (None, &[condition, a, b, c, d]) => vec![c.but(condition, a), d.but(condition, b)],
+        (Some(Complex::Bitcast), &[whole]) if let Some(part) = result.complex_part() => {
+            let bits = whole.bitcast(integer(whole.ty()));
+            [bits, bits >> i64::from(part.bits()?)].map(|half| half.to(integer(part), false).bitcast(part)).into()
+        }
+        (Some(Complex::Bitcast), &[a, b]) if !result.is_complex() => {
+            let [low, high] = [a, b].map(|half| half.bitcast(integer(a.ty())).to(integer(result), false));
+            vec![(low | high << i64::from(a.ty().bits()?)).bitcast(result)]
+        }
+        (Some(Complex::Constant | Complex::Create | Complex::Bitcast), _) => inputs.to_vec(),
+        (Some(Complex::Re), &[a, _]) | (Some(Complex::Im), &[_, a]) => vec![a],
+        (Some(Complex::Conj), &[a, b]) => vec![a, -b],
+        (Some(Complex::Neg), &[a, b]) => vec![-a, -b],
+        (Some(Complex::Add), &[a, b, c, d]) => vec![a + c, b + d],
+        (Some(Complex::Sub), &[a, b, c, d]) => vec![a - c, b - d],
+        (Some(Complex::Mul), &[a, b, c, d]) => product([a, b], [c, d]).into(),
+        (Some(Complex::Equal), &[a, b, c, d]) => vec![a.equals(c) & b.equals(d)],
+        (Some(Complex::NotEqual), &[a, b, c, d]) => vec![a.differs(c) | b.differs(d)],
+        _ => return None,
+    })
+}
+
+fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<'a, 'ir>> {
+    let (z @ [a, b], zero) = ([inputs[0], inputs[1]], inputs[0].constant(0.0));
+    let w @ [c, d] = [2, 3].map(|at| inputs.get(at).copied().unwrap_or(zero));
+    let pair = match kind {
+        Some(Complex::Abs) => return vec![length(z)],
+        Some(Complex::Angle) => return vec![b.atan2(a)],
+        Some(Complex::Div) => quotient(z, w),
+        Some(Complex::Exp) => exp(z),
+        Some(Complex::ExpM1) => {
+            let (half, [whole, imaginary]) = ((b * 0.5).sin(), exp(z));
+            [(a.exp_m1() * b.cos() - half * half * 2.0).but(a.above(1.0), whole - 1.0), imaginary]
+        }
+        Some(Complex::Log) => log(z),
+        Some(Complex::Log1p) => {
+            let [real, angle] = log([a + 1.0, b]);
+            [real.but(a.abs().max(b.abs()).below(0.5), (a * (a + 2.0) + b * b).ln_1p() * 0.5), angle]
+        }
+        Some(Complex::Sqrt) => sqrt(z),
+        Some(Complex::Rsqrt) => quotient([zero + 1.0, zero], sqrt(z)),
+        Some(Complex::Sign) => {
+            let scaled = z.map(|part| part * scale_for(z));
+            let length = length(scaled);
+            scaled.map(|part| (part / length).but(length.equals(0.0), part))
+        }
+        Some(Complex::Sin) => [times(a.sin(), b.cosh()), a.cos() * b.sinh()],
+        Some(Complex::Cos) => [a.cos() * b.cosh(), -times(a.sin(), b.sinh())],
+        Some(Complex::Tanh) => tanh(z),
+        Some(Complex::Tan) => over_i(tanh([-b, a])),
+        Some(Complex::Atan2) => {
+            let ([p, q], [r, s]) = (product(z, z), product(w, w));
+            over_i(log(quotient([c - b, d + a], sqrt([p + r, q + s]))))
+        }
+        _ => {
+            let [size, angle] = log(z);
+            exp([times(c, size) - times(d, angle), times(c, angle) + times(d, size)])
+        }
+    };
+    pair.into()
+}
+
+/// The product, which is zero if `factor` is, even for an infinite `other`.
+fn times<'a, 'ir>(factor: Num<'a, 'ir>, other: Num<'a, 'ir>) -> Num<'a, 'ir> {
+    (factor * other).but(factor.equals(0.0) & other.infinite(), factor)
+}
+
+fn over_i<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
+    [b, -a]
+}
+
+fn product<'a, 'ir>([a, b]: Pair<'a, 'ir>, [c, d]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
+    [a * c - b * d, a * d + b * c]
+}
+
+/// An even power of two that brings the larger part to where its square is a normal number.
+fn scale_for<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Num<'a, 'ir> {
+    let larger = a.abs().max(b.abs());
+    a.constant(1.0)
+        .but(larger.above(2f64.powi(500)), 2f64.powi(-600))
+        .but(larger.below(2f64.powi(-500)), 2f64.powi(600))
+}
+
+fn length<'a, 'ir>(z: Pair<'a, 'ir>) -> Num<'a, 'ir> {
+    let scale = scale_for(z);
+    let [a, b] = z.map(|part| part * scale);
+    ((a * a + b * b).sqrt() / scale).but(a.infinite() | b.infinite(), f64::INFINITY)
+}
+
+/// Smith's method, with the zeros and infinities of C's annex G.
+fn quotient<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>, w @ [c, d]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
+    let halved = |pair @ [x, y]: Pair<'a, 'ir>| {
+        let scale = x.constant(1.0).but(x.abs().max(y.abs()).above(f64::MAX / 2.0), 0.5);
+        (pair.map(|part| part * scale), scale)
+    };
+    let (([p, q], top), ([r, s], bottom), swapped) = (halved(z), halved(w), c.abs().below(d.abs()));
+    // Multiplying both by -i swaps the parts, so that the real one of the divisor is the larger.
+    let [p, q, r, s] = [p.but(swapped, q), q.but(swapped, -p), r.but(swapped, s), s.but(swapped, -r)];
+    let ratio = s / r;
+    let divisor = r + s * ratio;
+    let plain = [p + q * ratio, q - p * ratio].map(|part| part / divisor * (bottom / top));
+    let direction =
+        |pair: Pair<'a, 'ir>| pair.map(|part| part.constant(0.0).but(part.infinite(), 1.0).with_sign_of(part));
+    let [e, f] = direction(w);
+    let specials = [
+        (c.equals(0.0) & d.equals(0.0), z.map(|part| part * c.constant(f64::INFINITY).with_sign_of(c))),
+        (
+            (a.infinite() | b.infinite()) & c.finite() & d.finite() & (c.differs(0.0) | d.differs(0.0)),
+            product(direction(z), [c, -d]).map(|part| part * f64::INFINITY),
+        ),
+        ((c.infinite() | d.infinite()) & a.finite() & b.finite(), product(z, [e, -f]).map(|part| part * 0.0)),
+    ];
+    let failed = plain[0].nan() & plain[1].nan();
+    specials
+        .into_iter()
+        .fold(plain, |so_far, (applies, special)| [0, 1].map(|at| so_far[at].but(failed & applies, special[at])))
+}
+
+fn exp<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
+    let (size, root) = (a.exp(), (a * 0.5).exp());
+    let [real, imaginary] = [b.cos(), b.sin()]
+        .map(|wave| (size * wave).but(size.infinite(), root * wave * root).but(a.equals(f64::NEG_INFINITY), 0.0));
+    [real, imaginary.but(b.equals(0.0), b)]
+}
+
+fn log<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
+    let (larger, smaller, scale) = (a.abs().max(b.abs()), a.abs().min(b.abs()), scale_for(z));
+    let far = length(z.map(|part| part * scale)).ln() - scale.ln();
+    let near_one = ((larger - 1.0) * (larger + 1.0) + smaller * smaller).ln_1p() * 0.5;
+    [far.but(larger.above(0.5) & larger.below(2.0), near_one), b.atan2(a)]
+}
+
+fn sqrt<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
+    let scale = scale_for(z);
+    let larger = (((a.abs() * scale + length(z.map(|part| part * scale))) * 0.5).sqrt() / scale.sqrt())
+        .but(b.infinite(), f64::INFINITY);
+    let smaller = (b.abs() / (larger * 2.0)).but(larger.equals(0.0), 0.0).but(b.infinite(), f64::INFINITY);
+    [larger.but(a.below(0.0), smaller), smaller.but(a.below(0.0), larger).with_sign_of(b)]
+}
+
+/// Kahan's formula.
+fn tanh<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
+    let (tangent, sine, saturates) = (b.tan(), a.sinh(), a.abs().above(40.0));
+    let secant_squared = tangent * tangent + 1.0;
+    let divisor = secant_squared * sine * sine + 1.0;
+    [
+        (secant_squared * (sine * sine + 1.0).sqrt() * sine / divisor).but(saturates, a.constant(1.0).with_sign_of(a)),
+        (tangent / divisor).but(saturates, b.sin() * b.cos() * 4.0 * (a.abs() * -2.0).exp()),
+    ]
+}

@@ -1,0 +1,97 @@
+//! Gives every way for an error to leave a function a block of its own that ends in `eh.unwind`.
+//!
+//! A call that can fail becomes an invoke, and an invoke that cannot becomes a call, so only code that
+//! can fail pays. Buffers are freed after this, on these exits as on any other.
+
+use mlirc_analysis::fallible::{Fallible, Source};
+use mlirc_dialects::eh::{self, Eh};
+use mlirc_dialects::func::{self, FuncOp};
+use mlirc_dialects::{Build, cf};
+use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Result, Type, Value};
+use mlirc_transform::Context;
+
+/// The code of every failed check.
+const CHECK_FAILED: i64 = -1;
+
+pub fn add_error_edges(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+    let fallible = Fallible::new(ir, root);
+    for function in ir.functions(root) {
+        for op in ir.walk(function).into_iter().rev() {
+            match Source::of(ir, op) {
+                Some(source) if fallible.can_fail(source) => add_exit(ir, op),
+                _ if let Some(invoke) = eh::Invoke::of(ir, op)
+                    && !fallible.callee_can_fail(invoke.callee(ir)) =>
+                {
+                    to_call(ir, invoke)
+                }
+                _ if eh::Propagate::of(ir, op).is_some() || cf::Assert::of(ir, op).is_some() => ir.erase(op),
+                _ => {}
+            }
+        }
+        mlirc_transform::simplify::erase_unreachable_blocks(ir, function);
+    }
+    Ok(())
+}
+
+fn to_call(ir: &mut Ir, invoke: eh::Invoke) {
+    let (arguments, types, callee) = (invoke.arguments(ir), invoke.results(ir), invoke.callee(ir));
+    let builder = &mut Builder::before(ir, invoke.0);
+    let results = func::Call::build(builder, &arguments, &types, callee).results(builder);
+    builder.br(builder.successors(invoke.0)[0], &[results, invoke.ok_operands(builder)].concat());
+    ir.erase(invoke.0);
+}
+
+fn add_exit(ir: &mut Ir, op: Op) {
+    if eh::Unwind::of(ir, op).is_some() {
+        return;
+    }
+    let (rest, operands) = (ir.split_block_after(op), ir.operands(op).to_vec());
+    let exit = ir.add_block(ir.region_of(rest).expect("the block is in a function"), &[]);
+    let builder = &mut Builder::new(ir, InsertPoint::End(exit), mlirc_ir::Loc::UNKNOWN);
+    builder.loc = builder.ir.loc(op);
+    let error = match Eh::of(builder, op) {
+        Some(Eh::Rethrow | Eh::Propagate) => operands[0],
+        Some(Eh::Raise) => {
+            eh::Make::build(builder, operands[0], &[], eh::error_type(), eh::Raise(op).message(builder)).error(builder)
+        }
+        Some(_) => failed_check(builder, eh::Fail(op).message(builder), &operands),
+        None if let Some(assert) = cf::Assert::of(builder, op) => failed_check(builder, assert.msg(builder), &[]),
+        None => builder.add_arg(exit, eh::error_type()),
+    };
+    eh::Unwind::build(builder, error);
+
+    builder.point = InsertPoint::Before(op);
+    let types = builder.result_types(op);
+    match FuncOp::of(builder, op) {
+        Some(FuncOp::Call) => {
+            let parts = eh::Invoke::parts(
+                &operands,
+                &[],
+                &[],
+                func::Call(op).callee(builder),
+                eh::Invoke::results_attr(&types),
+            );
+            builder.insert(eh::Invoke::def(), parts.successors(&[rest, exit]));
+        }
+        Some(_) => {
+            _ = builder.insert(
+                eh::InvokeIndirect::def(),
+                eh::InvokeIndirect::parts(operands[0], &operands[1..], &[], &[]).successors(&[rest, exit]),
+            )
+        }
+        None if cf::Assert::of(builder, op).is_some() => builder.cond_br(operands[0], (rest, &[]), (exit, &[])),
+        None if eh::Propagate::of(builder, op).is_some() => {
+            let failed = builder.simple(eh::IsSet::def(), &operands, Type::i1());
+            builder.cond_br(failed, (exit, &[]), (rest, &[]));
+        }
+        None => builder.br(exit, &[]),
+    }
+    let results: Vec<Value> = types.into_iter().map(|ty| ir.add_arg(rest, ty)).collect();
+    ir.replace_op(op, &results);
+}
+
+fn failed_check(builder: &mut Builder<'_>, message: Attr, details: &[Value]) -> Value {
+    let details: Vec<Value> = details.iter().map(|&detail| builder.convert(detail, Type::i64(), true)).collect();
+    let code = builder.int(CHECK_FAILED, Type::i32());
+    eh::Make::build(builder, code, &details, eh::error_type(), message).error(builder)
+}

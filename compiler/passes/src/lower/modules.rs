@@ -1,0 +1,101 @@
+//! Moves the symbols of nested modules into the root, and drops the ops that are in no function.
+//!
+//! Public symbols keep their names, and a declaration meets the definition of its name as it would in
+//! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
+
+use mlirc_analysis::linkage::LIBC_SYMBOLS;
+use mlirc_analysis::linkage::{is_local, kept_and_dropped, renamed, symbol_type};
+use mlirc_analysis::{effects, layout};
+use mlirc_dialects::dlti::LAYOUT_SPEC;
+use mlirc_dialects::llvm::Llvm;
+use mlirc_ir::builtin::Module;
+use mlirc_ir::{Attr, Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, Severity, Symbols, Type, check, traits};
+use mlirc_transform::Context;
+
+pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    let mut members = Vec::new();
+    ir.visit(root, &mut |op| {
+        Module::of(ir, op).is_some() || {
+            members.push(op);
+            false
+        }
+    });
+    let (members, stray): (Vec<Op>, Vec<Op>) = members.into_iter().partition(|&op| belongs_in_module(ir, op));
+    if let Some(&op) = stray.iter().find(|&&op| effects::may_write(ir, op)) {
+        let message = format!("'{}' is in no function, so it never runs", ir.name(op));
+        context.messages.push(Diagnostic::new(Severity::Warning, ir.loc(op), message));
+    }
+    stray.into_iter().for_each(|op| ir.erase(op));
+
+    let mut owners = FxHashMap::<&str, Op>::default();
+    for &op in members.iter().filter(|&&op| !is_local(ir, op)).collect::<Vec<_>>() {
+        let Some(name) = ir.symbol_name(op) else { continue };
+        if let Some(earlier) = owners.insert(name, op) {
+            let (kept, dropped) = kept_and_dropped(ir, earlier, op)
+                .ok_or_else(|| ir.error(op, format!("exports @{name}, and so does another module")))?;
+            check_link(ir, kept, dropped, context)?;
+            owners.insert(name, kept);
+            ir.erase(dropped);
+        }
+    }
+    let mut renames: FxHashMap<(Op, &str), &str> = FxHashMap::default();
+    let originals = Symbols::new(ir, root);
+    for &op in &members {
+        let Some((name, module)) = ir.symbol_name(op).zip(ir.parent_op(op)).filter(|_| is_local(ir, op)) else {
+            continue;
+        };
+        if LIBC_SYMBOLS.contains(&name) || *owners.entry(name).or_insert(op) != op {
+            let fresh = originals.unique_name(root, &format!("{name}.{}", op.index()));
+            renames.insert((module, name), fresh);
+            ir.set_attr(op, "sym_name", Attr::string(fresh));
+        }
+    }
+    for op in members {
+        let Some(module) = ir.parent_op(op) else { continue };
+        if !renames.is_empty() {
+            for user in ir.walk(op) {
+                for (key, value) in ir.attrs(user).to_vec() {
+                    ir.set_attr(user, key, renamed(value, &|name| renames.get(&(module, name)).copied()));
+                }
+            }
+        }
+        if module != root {
+            keep_index_width(ir, op, root, context);
+            ir.move_op(op, InsertPoint::End(ir.body(root)));
+        }
+    }
+    let nested: Vec<Op> = ir.ops(ir.body(root)).filter(|&op| Module::of(ir, op).is_some()).collect();
+    nested.into_iter().for_each(|module| ir.erase(module));
+    Ok(())
+}
+
+fn belongs_in_module(ir: &Ir, op: Op) -> bool {
+    ir.has_trait(op, traits::SYMBOL) || matches!(Llvm::of(ir, op), Some(Llvm::GlobalCtors | Llvm::GlobalDtors))
+}
+
+fn check_link(ir: &Ir, kept: Op, dropped: Op, context: &Context<'_>) -> Result {
+    let name = ir.symbol_name(kept).unwrap_or_default();
+    let ty = |op| symbol_type(ir, op);
+    let has_index = |ty: &Type| ty.element().is_index() || ty.is_memref();
+    let width_matters = ty(kept).is_some_and(|ty| {
+        ty.as_function().map_or(ty.element().is_index(), |(from, to)| from.iter().chain(to).any(has_index))
+    });
+    let same_width = layout::index_bits(ir, kept, context.target) == layout::index_bits(ir, dropped, context.target);
+
+    check!(
+        ir,
+        dropped,
+        ty(kept) == ty(dropped) && (same_width || !width_matters),
+        "declares @{name} with another type or width of index than it has in another module"
+    );
+    Ok(())
+}
+
+fn keep_index_width(ir: &mut Ir, op: Op, root: Op, context: &Context<'_>) {
+    let width = |op| layout::index_bits(ir, op, context.target);
+    if width(op) != width(root) {
+        let outermost_with_width = ir.ancestors(op).take_while(|&module| width(module) == width(op)).last();
+        let spec = outermost_with_width.and_then(|module| ir.attr(module, LAYOUT_SPEC));
+        ir.set_attr(op, LAYOUT_SPEC, spec);
+    }
+}

@@ -1,0 +1,168 @@
+//! Numbers whose operators build `arith` and `math` ops, so that a lowering reads as its formula.
+
+use std::cell::RefCell;
+
+use mlirc_dialects::arith::{self, FloatPredicate, IntPredicate};
+use mlirc_dialects::{Build, math};
+use mlirc_ir::{Builder, OpDef, Type, Value};
+
+pub type Sheet<'ir> = RefCell<Builder<'ir>>;
+
+pub fn sheet<'ir>(b: &'ir mut Builder<'_>) -> Sheet<'ir> {
+    RefCell::new(Builder::new(b.ir, b.point, b.loc))
+}
+
+/// A float or an integer, or a vector of them. Integers are signed.
+#[derive(Clone, Copy)]
+pub struct Num<'a, 'ir> {
+    sheet: &'a Sheet<'ir>,
+    pub value: Value,
+}
+
+/// What can stand beside a [`Num`]: another, or a literal that takes its type.
+pub trait Term: Copy {
+    fn like(self, other: Num<'_, '_>) -> Value;
+}
+
+impl Term for Num<'_, '_> {
+    fn like(self, _: Num<'_, '_>) -> Value {
+        self.value
+    }
+}
+
+impl Term for f64 {
+    fn like(self, other: Num<'_, '_>) -> Value {
+        other.build(|b, ty| b.float(self, ty)).value
+    }
+}
+
+impl Term for i64 {
+    fn like(self, other: Num<'_, '_>) -> Value {
+        other.build(|b, ty| b.int(self, ty)).value
+    }
+}
+
+macro_rules! functions {
+    ($($name:ident = $op:ident),*) => {$(
+        pub fn $name(self) -> Self { self.build(|b, _| b.unary(math::$op::def(), self.value)) }
+    )*};
+}
+
+macro_rules! comparisons {
+    ($($name:ident = $integers:ident $floats:ident),*) => {$(
+        pub fn $name(self, other: impl Term) -> Self {
+            let other = other.like(self);
+            self.build(|b, ty| if ty.element().is_float() { b.cmpf(FloatPredicate::$floats, self.value, other) } else { b.cmpi(IntPredicate::$integers, self.value, other) })
+        }
+    )*};
+}
+
+impl<'a, 'ir> Num<'a, 'ir> {
+    pub fn new(sheet: &'a Sheet<'ir>, value: Value) -> Self {
+        Num { sheet, value }
+    }
+
+    fn build(self, build: impl FnOnce(&mut Builder<'ir>, Type) -> Value) -> Self {
+        let ty = self.ty();
+        Num { value: build(&mut self.sheet.borrow_mut(), ty), ..self }
+    }
+
+    pub fn ty(self) -> Type {
+        self.sheet.borrow().ty(self.value)
+    }
+
+    /// A literal of this number's type.
+    pub fn constant(self, literal: impl Term) -> Self {
+        Num { value: literal.like(self), ..self }
+    }
+
+    fn binary(self, def: &'static OpDef, other: impl Term) -> Self {
+        let other = other.like(self);
+        self.build(|b, _| b.binary(def, self.value, other))
+    }
+
+    functions!(
+        abs = AbsF,
+        sqrt = Sqrt,
+        exp = Exp,
+        exp_m1 = ExpM1,
+        ln = Log,
+        ln_1p = Log1p,
+        sin = Sin,
+        cos = Cos,
+        tan = Tan,
+        sinh = Sinh,
+        cosh = Cosh,
+        round_even = RoundEven
+    );
+    comparisons!(equals = Eq Oeq, differs = Ne Une, below = Slt Olt, above = Sgt Ogt);
+
+    pub fn atan2(self, x: Self) -> Self {
+        self.binary(math::Atan2::def(), x)
+    }
+
+    pub fn with_sign_of(self, other: Self) -> Self {
+        self.binary(math::CopySign::def(), other)
+    }
+
+    pub fn max(self, other: impl Term) -> Self {
+        self.binary(if self.ty().element().is_float() { arith::MaximumF::def() } else { arith::MaxSI::def() }, other)
+    }
+
+    pub fn min(self, other: impl Term) -> Self {
+        self.binary(if self.ty().element().is_float() { arith::MinimumF::def() } else { arith::MinSI::def() }, other)
+    }
+
+    pub fn infinite(self) -> Self {
+        self.abs().equals(f64::INFINITY)
+    }
+
+    pub fn finite(self) -> Self {
+        self.abs().below(f64::INFINITY)
+    }
+
+    pub fn nan(self) -> Self {
+        self.differs(self)
+    }
+
+    /// This number, but `special` where the condition holds.
+    pub fn but(self, condition: Self, special: impl Term) -> Self {
+        let special = special.like(self);
+        self.build(|b, _| b.select(condition.value, special, self.value))
+    }
+
+    /// The same value with another element type; an integer is widened without its sign unless `signed`.
+    pub fn to(self, element: Type, signed: bool) -> Self {
+        self.build(|b, _| b.convert(self.value, element, signed))
+    }
+
+    pub fn bitcast(self, element: Type) -> Self {
+        self.build(|b, ty| {
+            if ty.element() == element {
+                self.value
+            } else {
+                b.simple(arith::Bitcast::def(), &[self.value], ty.with_element(element))
+            }
+        })
+    }
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident = $integers:ident $floats:ident),*) => {$(
+        impl<T: Term> std::ops::$operator<T> for Num<'_, '_> {
+            type Output = Self;
+            fn $method(self, other: T) -> Self {
+                self.binary(if self.ty().element().is_float() { arith::$floats::def() } else { arith::$integers::def() }, other)
+            }
+        }
+    )*};
+}
+
+operators!(Add add = AddI AddF, Sub sub = SubI SubF, Mul mul = MulI MulF, Div div = DivSI DivF, BitAnd bitand = AndI AndI, BitOr bitor = OrI OrI, Shl shl = ShlI ShlI, Shr shr = ShrUI ShrUI);
+
+impl std::ops::Neg for Num<'_, '_> {
+    type Output = Self;
+    fn neg(self) -> Self {
+        self.build(|b, _| b.unary(arith::NegF::def(), self.value))
+    }
+}

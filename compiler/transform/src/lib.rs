@@ -1,0 +1,15 @@
+//! The toolkit that passes share: their context, the conversion driver, simplifications, outlining and builders.
+//!
+//! Internal to mlirc: this API may change in any release.
+
+pub mod buffers;
+mod context;
+pub mod conversion;
+pub mod formula;
+pub mod outline;
+pub mod shuffles;
+pub mod simplify;
+pub mod tensors;
+pub mod work;
+
+pub use context::{Checks, Context, FloatMode, Options};

@@ -1,0 +1,24 @@
+//! Cheap clean-ups that keep the meaning of any program. They know control flow only through its two
+//! interfaces, so an op that implements them needs no change here.
+
+mod cse;
+mod dce;
+mod dead_arguments;
+mod equal_arguments;
+mod fold;
+mod inline;
+mod sccp;
+mod sums;
+mod symbol_dce;
+mod unreachable;
+
+pub use cse::cse;
+pub use dce::dce;
+pub use dead_arguments::remove_dead_arguments;
+pub use equal_arguments::merge_equal_arguments;
+pub use fold::fold_ops;
+pub use inline::inline_tensor_functions;
+pub use sccp::sccp;
+pub use sums::count_equal_terms;
+pub use symbol_dce::symbol_dce;
+pub use unreachable::erase_unreachable_blocks;
