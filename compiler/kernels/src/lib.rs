@@ -7,6 +7,7 @@ pub mod emit;
 pub mod graph;
 pub mod loops;
 pub mod math;
+mod structure;
 
 use mlirc_ir::{Ir, Op, Target, Type};
 use mlirc_transform::{Context, FloatMode};

@@ -7,7 +7,7 @@ use mlirc_dialects::memref::{CopyOp, layouts};
 use mlirc_ir::{AffineMap, Attr, Builder, Ir, Op, Result};
 use mlirc_transform::Context;
 
-use super::nest::is_lane_type;
+use crate::structure::is_lane_type;
 
 const LEAST_ELEMENTS: i64 = 1024;
 

@@ -6,7 +6,7 @@ use mlirc_transform::simplify::dce;
 
 use super::edit::{Slot, covers, fresh_root, set_slots, slots};
 use super::view;
-use crate::emit::nest::slice_of;
+use crate::structure::slice_of;
 
 /// An output that is some other op's result becomes an empty tensor, and an input if it is read.
 pub(super) fn use_fresh_outputs(ir: &mut Ir, op: Op) {

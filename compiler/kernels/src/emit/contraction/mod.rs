@@ -18,8 +18,8 @@ pub(crate) use packing::{PACKED, Packing};
 pub(crate) use plan::emit;
 pub(crate) use tile::Tile;
 
-use super::nest::{Combiner, is_lane_type, slice_of};
 use super::stages::is_regular;
+use crate::structure::{Combiner, is_lane_type, slice_of};
 use crate::{Tuning, is_exact};
 
 /// With fewer rows than this, packing at run time costs more than it saves.

@@ -14,7 +14,7 @@ mod sweep;
 mod total;
 mod transpose;
 
-pub(crate) use body::{Combiner, evaluate, is_lane_type, slice_of, spread};
+pub(crate) use body::{evaluate, spread};
 pub(crate) use border::{Border, Bound};
 pub(crate) use lanes::Lanes;
 pub(crate) use loops::{ceil_div_value, delinearize, in_chunks, in_pieces, piece_length, product, sum_loops};
@@ -24,8 +24,7 @@ use mlirc_dialects::memref::Prefetch;
 use mlirc_ir::{Attr, Builder, Ir, Op, Value};
 pub(crate) use stream::Streaming;
 
-/// The most terms of a sum that counts as short.
-pub(crate) const LARGEST_WINDOW: i64 = 64;
+use crate::structure::{Combiner, LARGEST_WINDOW, is_lane_type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Source {

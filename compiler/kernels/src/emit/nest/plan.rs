@@ -4,10 +4,11 @@ use mlirc_dialects::Build;
 use mlirc_dialects::math::Math;
 use mlirc_ir::{Builder, Ir, Value};
 
-use super::body::{has_vector_form, is_lane_type};
+use super::body::has_vector_form;
 use super::lanes::SHUFFLED_STRIDE;
 use super::loops::Cut;
 use super::{Access, Combiner, Input, Nest, Source, delinearize, product, sweep, total, transpose};
+use crate::structure::is_lane_type;
 use crate::{Tuning, ceil_div};
 
 /// What a length that is unknown until run time is taken to be.
@@ -162,7 +163,7 @@ impl Nest {
             if !self.reductions[dim] {
                 return (written_fields.is_some() || output.access.stride(ir, dim) == Some(1)) && is_lane_type(ty);
             }
-            Combiner::in_any_order(ir, output, relaxed).is_some()
+            Combiner::in_any_order(ir, output.start.value, output.yielded, relaxed).is_some()
         });
         let in_memory =
             |input: &&Input| matches!(input.access.source, Source::Memory(_)) && input.access.varies(ir, dim);

@@ -69,20 +69,23 @@ pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, t
     };
     let blocked =
         reductions.first().copied().filter(|&dim| is_long(dim, 8 * ROWS_AT_ONCE) && is_long(plan.dim, 2 * width));
-    let all_sums = |builder: &mut Builder<'_>, row: &Nest| {
-        let Some(dim) = blocked else { return whole_row(builder, row) };
-        let (mut resumed, zero) = (row.clone(), builder.index(0));
-        let start = row.window(builder, dim, zero, zero);
-        whole_row(builder, &start);
-        resumed.outputs.iter_mut().for_each(|output| output.start.access = output.access.clone());
-        if row.outputs.iter().all(|output| Combiner::in_any_order(builder, output, tuning.relaxed).is_some()) {
-            return in_streams(builder, &resumed, dim, &whole_row);
-        }
-        in_pieces(builder, row.extents[dim], ROWS_AT_ONCE, &mut |builder, first, count| {
-            let block = resumed.window(builder, dim, first, count);
-            whole_row(builder, &block);
-        });
-    };
+    let all_sums =
+        |builder: &mut Builder<'_>, row: &Nest| {
+            let Some(dim) = blocked else { return whole_row(builder, row) };
+            let (mut resumed, zero) = (row.clone(), builder.index(0));
+            let start = row.window(builder, dim, zero, zero);
+            whole_row(builder, &start);
+            resumed.outputs.iter_mut().for_each(|output| output.start.access = output.access.clone());
+            if row.outputs.iter().all(|output| {
+                Combiner::in_any_order(builder, output.start.value, output.yielded, tuning.relaxed).is_some()
+            }) {
+                return in_streams(builder, &resumed, dim, &whole_row);
+            }
+            in_pieces(builder, row.extents[dim], ROWS_AT_ONCE, &mut |builder, first, count| {
+                let block = resumed.window(builder, dim, first, count);
+                whole_row(builder, &block);
+            });
+        };
     outer.retain(|&dim| jam.is_none_or(|jam| jam.dim != dim));
     each(builder, nest, &outer, &mut |builder, rows| match jam {
         None => all_sums(builder, rows),

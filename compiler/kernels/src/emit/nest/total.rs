@@ -29,7 +29,9 @@ pub(super) fn row_length(ir: &Ir, nest: &Nest, plan: Plan, tuning: Tuning<'_>) -
         [dim] if dim == plan.dim && steps.is_none_or(|steps| steps >= PARTS * LEAST_STEPS) => nest.extent(ir, dim)?,
         _ => return None,
     };
-    let is_free = |output| Combiner::in_any_order(ir, output, tuning.relaxed).is_some();
+    let is_free = |output: &super::Output| {
+        Combiner::in_any_order(ir, output.start.value, output.yielded, tuning.relaxed).is_some()
+    };
     (tuning.target.has_threads
         && nest.finish.is_none()
         && (1..=LONGEST_ROW).contains(&length)
@@ -69,7 +71,8 @@ fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, row_length: i64,
     let (mut part, mut extents, mut endings) = (nest.clone(), nest.extents.clone(), Vec::new());
     summed.iter().for_each(|&dim| extents[dim] = if dim == summed[0] { parts } else { one });
     for output in &mut part.outputs {
-        let combiner = Combiner::in_any_order(builder, output, tuning.relaxed).expect("`row_length` checked this");
+        let combiner = Combiner::in_any_order(builder, output.start.value, output.yielded, tuning.relaxed)
+            .expect("`row_length` checked this");
         let (element, outputs) = (builder.ty(output.yielded), vec![output.clone()]);
         let identity = builder.literal(combiner.identity(element).expect("it can be summed in any order"));
         let results = if row_length == 1 {
