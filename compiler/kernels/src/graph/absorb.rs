@@ -68,8 +68,9 @@ fn absorb_nearest(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
             if !stays_covered(&new) || !producer.maps.iter().zip(&new).all(fits) {
                 continue;
             }
-            if ir.uses(slot.value).iter().any(|user| user.op != op) {
-                keep_product_rounded(ir, &producer);
+            let is_read_twice = inputs.iter().filter(|input| input.value == slot.value).count() > 1;
+            if is_read_twice || ir.uses(slot.value).iter().any(|user| user.op != op) {
+                keep_products_rounded(ir, &producer);
             }
             compute_inside(ir, &producer, &consumer, &slot, &new, &position);
             inputs.splice(at..=at, new);
@@ -119,10 +120,12 @@ fn absorbable(ir: &Ir, consumer: &Structured, slot: &Slot, is_contraction: bool)
     (is_free || ((runs_once || is_repeated) && fits && !is_contraction && is_regular(ir, consumer))).then_some(producer)
 }
 
-/// Each copy of a product that several ops read seems to have one user, but no sum may fuse it.
-fn keep_product_rounded(ir: &mut Ir, producer: &Structured) {
-    if let Some(product) = MulF::defining(ir, producer.yielded(ir)[0]) {
-        ir.set_attr(product.0, EXACT, Attr::unit());
+/// Each copy of a product that is read several times seems to have one user, but no sum may fuse it.
+/// That goes for every product in the body, since folding may yet make any of them the result.
+fn keep_products_rounded(ir: &mut Ir, producer: &Structured) {
+    let products: Vec<Op> = ir.ops(producer.body).filter(|&op| MulF::of(ir, op).is_some()).collect();
+    for product in products {
+        ir.set_attr(product, EXACT, Attr::unit());
     }
 }
 
