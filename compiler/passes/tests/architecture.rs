@@ -53,13 +53,17 @@ fn root_names(text: &str, depth: usize) -> Vec<&str> {
 }
 
 fn assert_apart(name: &str, folders: &[&str]) {
-    let root = compiler().join(name).join("src");
     for folder in folders {
-        for path in sources(&root.join(folder)) {
-            let depth = path.strip_prefix(&root).unwrap().components().count() - usize::from(path.ends_with("mod.rs"));
-            for used in root_names(&fs::read_to_string(&path).unwrap(), depth) {
-                assert!(used == *folder || !folders.contains(&used), "{} may not use {used}", path.display());
-            }
+        assert_uses_none(name, folder, folders);
+    }
+}
+
+fn assert_uses_none(name: &str, folder: &str, others: &[&str]) {
+    let root = compiler().join(name).join("src");
+    for path in sources(&root.join(folder)) {
+        let depth = path.strip_prefix(&root).unwrap().components().count() - usize::from(path.ends_with("mod.rs"));
+        for used in root_names(&fs::read_to_string(&path).unwrap(), depth) {
+            assert!(used == folder || !others.contains(&used), "{} may not use {used}", path.display());
         }
     }
 }
@@ -71,6 +75,12 @@ fn folders_of_passes_do_not_use_one_another() {
         entries.filter(|entry| entry.path().is_dir()).map(|entry| entry.file_name().into_string().unwrap()).collect();
     assert!(folders.len() > 1);
     assert_apart("passes", &folders.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
+fn folders_of_the_kernel_compiler_meet_only_in_structure_and_cost() {
+    assert_apart("kernels", &["graph", "emit", "loops"]);
+    assert_uses_none("kernels", "structure", &["graph", "emit", "loops"]);
 }
 
 #[test]

@@ -16,8 +16,7 @@ use super::edit::{Slot, covers, keeps_sizes, position_value, set_slots, slots};
 use super::reshapes::origins;
 use super::tidy::prune_inputs;
 use super::{is_on_tensors, view};
-use crate::emit::contraction::Contraction;
-use crate::emit::stages::is_regular;
+use crate::structure::{Contraction, is_regular};
 
 /// Bounds on a fused body, which keep its values in registers and fusion linear.
 const MOST_OPS: usize = 96;

@@ -9,9 +9,7 @@ use mlirc_transform::Context;
 use super::edit::{fresh_root, renumber_loops};
 use super::{generics, is_on_tensors, view};
 use crate::Tuning;
-use crate::emit::contraction::Contraction;
-use crate::emit::stages::{ROWS, fill_value, is_broadcast, is_regular};
-use crate::structure::LARGEST_WINDOW;
+use crate::structure::{Contraction, LARGEST_WINDOW, ROWS, fill_value, is_broadcast, is_regular};
 
 /// A row of each temporary should stay in cache.
 const ROW_ELEMENTS: std::ops::RangeInclusive<i64> = 8..=65536;

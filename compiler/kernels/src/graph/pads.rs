@@ -14,7 +14,7 @@ use super::reshapes::origins;
 use super::unit_dims::{groups, squeezed};
 use super::{generics, is_on_tensors, view};
 use crate::Tuning;
-use crate::emit::contraction::Contraction;
+use crate::structure::Contraction;
 
 pub(super) fn fold_pads(ir: &mut Ir, function: Op, context: &mut Context<'_>) {
     let tuning = Tuning::of(context);

@@ -11,8 +11,7 @@ use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Mixed, Op, Value};
 
 use super::edit::{fresh_root, set_slots, slots};
 use super::{is_on_tensors, view};
-use crate::emit::contraction::Contraction;
-use crate::emit::stages::fill_value;
+use crate::structure::{Contraction, fill_value};
 
 /// For each loop, the lengths of the loops that it becomes.
 type Split = Vec<Vec<i64>>;

@@ -10,7 +10,7 @@ use mlirc_ir::{AffineExpr, Attr, Blob, Builder, Dense, FxHashMap, Ir, Op, Type, 
 
 use super::edit::{set_slots, slots};
 use super::{is_on_tensors, view};
-use crate::emit::contraction::{Contraction, PACKED, Tile};
+use crate::structure::{Contraction, PACKED, Tile};
 use crate::{Tuning, ceil_div};
 
 /// After packing a constant this large, the old bytes are freed at once.

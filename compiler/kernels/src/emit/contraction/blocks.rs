@@ -9,11 +9,11 @@ use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Type, Value};
 
-use super::Contraction;
 use super::packing::Panels;
-use super::tile::{Tile, TileOperands, accumulate, vector_offsets};
+use super::tile::{TileOperands, accumulate, vector_offsets};
 use crate::emit::buffer::Buffer;
 use crate::emit::nest::{Access, Input, Nest, Source, ceil_div_value, delinearize, in_pieces, piece_length, product};
+use crate::structure::{Contraction, Tile};
 
 use crate::{CACHE_LINE_BYTES, Tuning, ceil_div};
 

@@ -2,12 +2,11 @@
 
 use mlirc_ir::{Builder, Ir};
 
-use super::Contraction;
 use super::blocks::{Blocks, Sums, panel_room};
-use super::packing::pack;
-use super::tile::{Tile, UNKNOWN_LENGTH};
+use super::packing::{Panels, pack};
 use crate::emit::nest::{Input, Nest};
 use crate::emit::stages::Stages;
+use crate::structure::{Contraction, Tile, UNKNOWN_LENGTH};
 use crate::{Tuning, ceil_div};
 
 const MOST_BLOCK_ROWS: i64 = 200;
@@ -81,7 +80,9 @@ pub(crate) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>
         Sums::ByBlock
     };
     let panels = match packing {
-        Some(packing) => packing.panels(&nest.inputs[contraction.panel.input].access)?,
+        Some(packing) => {
+            Panels { access: nest.inputs[contraction.panel.input].access.clone(), stride: packing.panel_stride? }
+        }
         None => pack(builder, &nest, &contraction, column, tile.width(), tuning),
     };
     let threaded = Blocks {

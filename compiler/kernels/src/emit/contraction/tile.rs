@@ -8,47 +8,11 @@ use mlirc_dialects::scf::For;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Mapping, Type, Value};
 
-use super::Contraction;
+use crate::Tuning;
 use crate::emit::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
-use crate::{Tuning, ceil_div};
+use crate::structure::{Contraction, Tile};
 
-pub(super) const UNKNOWN_LENGTH: i64 = 3 * 5 * 7 * 1024;
-/// Each row takes a general register for its address.
-const MOST_ROWS: i64 = 8;
-/// Independent sums that keep two FMA units with a latency of four cycles busy.
-const SUMS_IN_FLIGHT: i64 = 8;
 const UNROLLED_STEPS: i64 = 4;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tile {
-    pub rows: i64,
-    pub vectors: i64,
-    pub lanes: i64,
-}
-
-impl Tile {
-    /// The shape that takes the least time on `rows` by `columns`, padding included.
-    pub fn choose(rows: i64, columns: i64, lanes: i64, fixed_width: Option<i64>, tuning: Tuning<'_>) -> Tile {
-        // Beside the sums and one row of the panel: the broadcast element, and without FMA a product.
-        let spare = if tuning.target.has_fma && tuning.relaxed { 1 } else { 2 };
-        let fits = |tile: &Tile| {
-            tile.rows == 1 || (tile.rows + 1) * tile.vectors + spare <= tuning.target.vector_registers.into()
-        };
-        let time = |tile: &Tile| {
-            let (sums, loads) = (tile.rows * tile.vectors, tile.rows + tile.vectors);
-            // A panel streams from the second-level cache, so few rows leave it waiting.
-            let step = sums.max(SUMS_IN_FLIGHT).max(4 * tile.vectors) as f64 + 0.15 * loads as f64 + 0.3;
-            step * ceil_div(rows, tile.rows) as f64 * ceil_div(columns, tile.width()) as f64
-        };
-        let widths = fixed_width.map_or(1..=4, |width| width / lanes..=width / lanes);
-        let shapes = widths.flat_map(|vectors| (1..=MOST_ROWS).map(move |rows| Tile { rows, vectors, lanes }));
-        shapes.filter(fits).min_by(|a, b| time(a).total_cmp(&time(b))).expect("one row always fits")
-    }
-
-    pub fn width(self) -> i64 {
-        self.vectors * self.lanes
-    }
-}
 
 /// The operands of one tile. Their strides are those of the reduction loops of `steps`.
 pub(super) struct TileOperands<'a> {

@@ -16,8 +16,7 @@ use mlirc_transform::Context;
 
 use super::{is_on_tensors, view};
 use crate::Tuning;
-use crate::emit::contraction::Contraction;
-use crate::emit::stages::is_regular;
+use crate::structure::{Contraction, is_regular};
 
 /// The neighbouring dimensions of a tensor that are moved to its end.
 type Channels = Range<usize>;

@@ -13,12 +13,11 @@ use mlirc_transform::Context;
 
 use super::Channels;
 use crate::Tuning;
-use crate::emit::contraction::Contraction;
-use crate::emit::stages::is_regular;
 use crate::graph::absorb::absorb_producers;
 use crate::graph::edit::{Slot, fresh_root, renumber_loops, set_slots, slots};
 use crate::graph::weights::element_offsets;
 use crate::graph::{is_on_tensors, view};
+use crate::structure::{Contraction, is_regular};
 
 /// For each dimension as it is stored, which of the source's it is.
 #[derive(Clone, PartialEq)]
