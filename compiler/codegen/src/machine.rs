@@ -223,7 +223,7 @@ impl Machine {
             _ => (0, 16, false, false),
         };
         self.masks_with_vectors = code.contains("%ymm") && !code.contains("%zmm");
-        let (l1_bytes, l2_bytes) = caches(&self.target.cpu, vector_bits);
+        let l2_bytes = l2_cache_bytes(&self.target.cpu, vector_bits);
         let (layout, has_threads) = (layout(&context, &machine), !self.is_wasm() && !self.is_bare_metal());
         self.target = Target {
             layout,
@@ -235,7 +235,6 @@ impl Machine {
             has_float_extremes: !backend.starts_with("x86"),
             has_vector_scale: backend == "x86-64" && vector_bits == 512,
             has_threads,
-            l1_bytes,
             l2_bytes,
             ..self.target.clone()
         };
@@ -259,11 +258,11 @@ fn probe(context: &Context, machine: &TargetMachine) -> Result<String, String> {
     Ok(String::from_utf8_lossy(assembly.as_slice()).into_owned())
 }
 
-/// The first and second data caches of one core.
-fn caches(cpu: &str, vector_bits: u32) -> (u64, u64) {
+/// The second-level data cache of one core.
+fn l2_cache_bytes(cpu: &str, vector_bits: u32) -> u64 {
     let is = |families: &[&str]| families.iter().any(|family| cpu.starts_with(family));
-    let (l1, l2) = match () {
-        () if is(&["znver5"]) => (48, 1024),
+    let kibibytes = match () {
+        () if is(&["znver5"]) => 1024,
         () if is(&[
             "sapphirerapids",
             "emeraldrapids",
@@ -274,17 +273,17 @@ fn caches(cpu: &str, vector_bits: u32) -> (u64, u64) {
             "meteorlake",
         ]) =>
         {
-            (48, 2048)
+            2048
         }
-        () if is(&["icelake-server", "tigerlake", "alderlake"]) => (48, 1280),
-        () if is(&["icelake", "rocketlake"]) => (48, 512),
-        () if is(&["znver1", "znver2", "znver3"]) => (32, 512),
-        () if is(&["apple-"]) => (128, 2048),
-        () if is(&["neoverse", "cortex-x", "grace"]) => (64, 1024),
-        () if vector_bits == 512 => (32, 1024),
-        () => (32, 256),
+        () if is(&["icelake-server", "tigerlake", "alderlake"]) => 1280,
+        () if is(&["icelake", "rocketlake"]) => 512,
+        () if is(&["znver1", "znver2", "znver3"]) => 512,
+        () if is(&["apple-"]) => 2048,
+        () if is(&["neoverse", "cortex-x", "grace"]) => 1024,
+        () if vector_bits == 512 => 1024,
+        () => 256,
     };
-    (l1 << 10, l2 << 10)
+    kibibytes << 10
 }
 
 fn layout(context: &Context, machine: &TargetMachine) -> DataLayout {

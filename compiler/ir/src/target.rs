@@ -105,7 +105,6 @@ pub struct Target {
     pub has_threads: bool,
     /// Data cache sizes that blocking may count on. They follow from the CPU's name, never from the
     /// machine that compiles, so that builds are reproducible.
-    pub l1_bytes: u64,
     pub l2_bytes: u64,
     /// One core's share of the last cache.
     pub l3_bytes: u64,
@@ -135,7 +134,6 @@ impl Default for Target {
             has_float_extremes: false,
             has_vector_scale: false,
             has_threads: true,
-            l1_bytes: 32 << 10,
             l2_bytes: 256 << 10,
             l3_bytes: 3 << 20,
         }

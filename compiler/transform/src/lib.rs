@@ -6,10 +6,10 @@ pub mod buffers;
 mod context;
 pub mod conversion;
 pub mod formula;
+pub mod index;
 pub mod outline;
 pub mod shuffles;
 pub mod simplify;
 pub mod tensors;
-pub mod work;
 
 pub use context::{Checks, Context, FloatMode, Options};

@@ -7,6 +7,7 @@ use mlirc_analysis::dependence::{Dependence, Sum, System, Var};
 
 use super::plan::{Part, Plan};
 use super::schedule::{Scheduler, Scope, Shape, cycles_in_order, dim_of};
+use crate::cost;
 
 const PURPOSE: &str = "blocked";
 const STEPS: std::ops::RangeInclusive<i64> = 12..=48;
@@ -26,7 +27,7 @@ impl Scheduler<'_> {
         let within_step = scope.at_one(&position).dependences;
         let is_sum = |part: &Part, step: Var| part.dims.len() > 1 && !self.statement(part).store.uses(step);
         let sums = || parts.iter().zip(dims).filter(|&(part, &step)| is_sum(part, step));
-        let mut length = (self.target.l2_bytes as i64 / 256).isqrt().clamp(*STEPS.start(), *STEPS.end());
+        let mut length = cost::factorisation_block_steps(self.target).clamp(*STEPS.start(), *STEPS.end());
         let longest = sums().map(|(part, &step)| part.extent(step)).max()?;
         if sums().all(|(part, _)| part.dims.len() == 2) {
             length = (FACTOR_FOR_ROWS * length).min(longest / 8).max(length);

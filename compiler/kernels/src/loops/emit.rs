@@ -8,13 +8,12 @@ use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Mixed, Value};
+use mlirc_transform::index::{end_of_whole_steps, offset};
 
 use super::plan::{self, Form, Loop, Part, Plan};
 use super::tile;
-use super::values::{Evaluator, Vars, end_of_whole_steps, offset};
-
-/// About how many operations run in a cycle.
-const WORK_IN_CYCLE: f64 = 2.0;
+use super::values::{Evaluator, Vars};
+use crate::cost::OPERATIONS_PER_CYCLE;
 
 struct Emitter<'a> {
     nest: &'a Nest,
@@ -62,7 +61,11 @@ impl Emitter<'_> {
             |builder: &mut Builder<'_>, counter| self.plans(builder, &inner.body, &vars.with(inner.var, counter));
         if inner.is_parallel {
             let op = builder.parallel(&[start], &[end], &[step], |builder, counters| body(builder, counters[0]));
-            builder.set_attr(op.0, ITERATION_WORK, Attr::i64((plan::cycles(&inner.body) * WORK_IN_CYCLE) as i64));
+            builder.set_attr(
+                op.0,
+                ITERATION_WORK,
+                Attr::i64((plan::cycles(&inner.body) * OPERATIONS_PER_CYCLE) as i64),
+            );
         } else {
             builder.for_range(start, end, step, body);
         }

@@ -7,6 +7,7 @@ use mlirc_ir::{Type, traits};
 
 use super::plan::{Form, Panel, Part, Plan, Tile, Turn};
 use super::schedule::{Scheduler, Scope, Shape};
+use crate::ceil_div;
 
 /// How many steps of a sum, or how many sums, run side by side without a panel.
 const JAM: i64 = 8;
@@ -148,7 +149,7 @@ impl Scheduler<'_> {
             return None;
         }
         // Each step needs its operands and a product beside the accumulators.
-        let (registers, needed) = (i64::from(self.target.vector_registers), (part.extent(column) + lanes - 1) / lanes);
+        let (registers, needed) = (i64::from(self.target.vector_registers), ceil_div(part.extent(column), lanes));
         let widest = (registers / 8 / packed.len() as i64).max(1).min(needed.max(1));
         let vectors = if widest > 3 && (needed + 2) / 3 * 3 * 11 < (needed + 3) / 4 * 4 * 10 { 3 } else { widest };
         let rows = ((registers - 2 - vectors * packed.len() as i64) / vectors).clamp(1, JAM).min(part.extent(row));
@@ -357,8 +358,7 @@ fn terms(statement: &Statement, dims: &[Var]) -> Vec<usize> {
 
 /// A step of at most `most` that cuts `extent` into runs of about one length.
 pub(super) fn even_step(extent: Option<i64>, most: i64) -> i64 {
-    let divide_up = |a: i64, b: i64| (a + b - 1) / b;
-    extent.filter(|&extent| extent > 0).map_or(most, |extent| divide_up(extent, divide_up(extent, most)))
+    extent.filter(|&extent| extent > 0).map_or(most, |extent| ceil_div(extent, ceil_div(extent, most)))
 }
 
 /// How long an iteration waits for the one before it: a sum for one operation, a recurrence for about all.

@@ -5,10 +5,11 @@ use mlirc_analysis::dependence::{Array, Nest, Sum, position_in_box};
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Builder, DataLayout, Type, Value};
-use mlirc_transform::work::saturating_product;
+use mlirc_transform::index::offset;
 
 use super::schedule::FEWEST_POINTS;
-use super::values::{Vars, offset};
+use super::values::Vars;
+use crate::work::saturating_product;
 
 /// Whether no memref that is written overlaps another, and there is enough to do. `None` if that is known.
 pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, layout: &DataLayout) -> Option<Value> {

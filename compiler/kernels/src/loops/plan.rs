@@ -2,8 +2,7 @@
 
 use mlirc_analysis::dependence::{Sum, System, Var};
 
-/// Stands for a number of iterations that is known only at run time.
-pub(super) const GUESSED_EXTENT: i64 = 256;
+use crate::cost::GUESSED_EXTENT;
 
 /// A statement on its way into a plan: some of its loops have been placed, and the rest are still its own.
 #[derive(Clone, Debug)]

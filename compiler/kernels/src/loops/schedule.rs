@@ -9,13 +9,13 @@ use std::cell::Cell;
 use mlirc_analysis::dependence::{Access, Array, Dependence, Nest, Statement, Sum, System, Var, dependences};
 use mlirc_ir::{DYNAMIC, Ir, Target};
 
-use super::plan::{self, Form, GUESSED_EXTENT, Loop, Part, Plan};
+use super::plan::{self, Form, Loop, Part, Plan};
 use super::{scratch, skew, unroll};
+use crate::ceil_div;
+use crate::cost::{self, GUESSED_ARRAY_DIMENSION, GUESSED_EXTENT, OPERATIONS_PER_CYCLE, THREADED_LOOP_WORK};
 
 /// A nest with fewer iterations gains nothing.
 pub(super) const FEWEST_POINTS: i64 = 2048;
-/// A loop that takes fewer cycles stays on one thread.
-const THREAD_CYCLES: f64 = 40_000.0;
 /// The most ways to share a loop that are tried for one cycle, and for the whole nest.
 const MOST_CHOICES: usize = 32;
 const SEARCH_FUEL: u32 = 64;
@@ -180,7 +180,8 @@ impl Scheduler<'_> {
                 (*element, sizes.iter().map(|size| size.as_constant().unwrap_or(DYNAMIC)).collect())
             }
         };
-        let sizes = sizes.into_iter().skip(skipped).map(|size| if size == DYNAMIC { 4 * GUESSED_EXTENT } else { size });
+        let sizes =
+            sizes.into_iter().skip(skipped).map(|size| if size == DYNAMIC { GUESSED_ARRAY_DIMENSION } else { size });
         sizes.fold(i64::from(element.bits().unwrap_or(8) / 8), i64::saturating_mul).min(1 << 40)
     }
 
@@ -216,8 +217,7 @@ impl Scheduler<'_> {
             .inequalities()
             .iter()
             .filter(|&sum| ranges.iter().all(|range| range.inequalities().contains(sum)));
-        let (known, trips) =
-            (shared.cloned().fold(scope.known.clone(), System::with), (extent + shape.step - 1) / shape.step);
+        let (known, trips) = (shared.cloned().fold(scope.known.clone(), System::with), ceil_div(extent, shape.step));
         let may_thread = shape.is_parallel && scope.may_thread && trips > 1;
         let body = body(
             var,
@@ -228,7 +228,8 @@ impl Scheduler<'_> {
                 is_chain: !shape.is_parallel,
             },
         )?;
-        let is_parallel = may_thread && trips as f64 * plan::cycles(&body) >= THREAD_CYCLES;
+        let work = trips as f64 * plan::cycles(&body) * OPERATIONS_PER_CYCLE;
+        let is_parallel = may_thread && work >= THREADED_LOOP_WORK as f64;
         Some(Plan::Loop(Loop { var, ranges, step: shape.step, trips, is_parallel, purpose: shape.purpose, body }))
     }
 
@@ -326,7 +327,7 @@ impl Scheduler<'_> {
                     && access.subscripts.iter().all(is_near)
                     && dims.iter().all(|&dim| access.uses(dim))
                     && self.bytes(access.array, access.subscripts.len().saturating_sub(2))
-                        > self.target.l2_bytes as i64;
+                        > cost::fused_matrix_bytes(self.target);
                 let column = dims.iter().position(|&dim| is_swept && access.is_contiguous_in(dim))?;
                 Some((access.array, dims[1 - column]))
             };

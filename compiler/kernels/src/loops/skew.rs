@@ -15,6 +15,7 @@ use mlirc_analysis::dependence::{Sum, Var};
 use super::forms::even_step;
 use super::plan::{Part, Plan};
 use super::schedule::{Scheduler, Scope, Shape};
+use crate::{ceil_div, cost};
 
 pub(super) const PURPOSE: &str = "skewed in time";
 /// The most rows that a dependence may reach over.
@@ -65,7 +66,7 @@ impl Scheduler<'_> {
         arrays.dedup();
         let (bytes, budget) = (
             |skipped| arrays.iter().map(|&array| self.bytes(array, skipped)).sum::<i64>().max(1),
-            self.target.l2_bytes as i64 / 2,
+            cost::stencil_tile_bytes(self.target),
         );
         if !parts.iter().all(is_sweep) || bytes(0) < 4 * budget || parts[0].extent(time) < 2 {
             return None;
@@ -84,7 +85,7 @@ impl Scheduler<'_> {
             })
             .max()?;
         let count = (rows / (3 * top + 1) / 2 * 2).clamp(1, TRAPEZOIDS);
-        let width = ((rows + count - 1) / count).max(2 * top + 1);
+        let width = ceil_div(rows, count).max(2 * top + 1);
 
         let blocks = Shape { step: steps, is_parallel: false, purpose: Some(PURPOSE) };
         self.strip(parts, scope, &|_| time.into(), blocks, |first_step, parts, scope| {

@@ -11,10 +11,11 @@ use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Dense, Type, Value};
+use mlirc_transform::index::{end_of_whole_steps, offset};
 use mlirc_transform::shuffles::transposed;
 
 use super::plan::{Panel, Part, Tile, Turn};
-use super::values::{Evaluator, end_of_whole_steps, offset};
+use super::values::Evaluator;
 
 struct Writer<'a> {
     at: Evaluator<'a>,

@@ -7,6 +7,7 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::memref::{MemRefBuild, Prefetch};
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, FxHashMap, NewOp, Type, Value};
+use mlirc_transform::index::offset;
 
 const PREFETCH_BYTES: i64 = 512;
 
@@ -77,22 +78,6 @@ impl Vars {
             Some(all.map_or(own, |all| builder.andi(all, own)))
         })
     }
-}
-
-pub(super) fn offset(builder: &mut Builder<'_>, value: Value, distance: i64) -> Value {
-    if distance == 0 {
-        return value;
-    }
-    let distance = builder.index(distance);
-    builder.addi(value, distance)
-}
-
-/// Where a loop from `start` stops if it makes only whole steps.
-pub(super) fn end_of_whole_steps(builder: &mut Builder<'_>, start: Value, end: Value, step: i64) -> Value {
-    let (length, step) = (builder.subi(end, start), builder.index(step));
-    let count = builder.divsi(length, step);
-    let whole = builder.muli(count, step);
-    builder.addi(start, whole)
 }
 
 /// Computes a statement at given values of its counters. What does not differ between two such points is

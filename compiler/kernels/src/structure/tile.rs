@@ -2,7 +2,7 @@
 
 use crate::{Tuning, ceil_div};
 
-pub(crate) const UNKNOWN_LENGTH: i64 = 3 * 5 * 7 * 1024;
+pub(crate) const UNKNOWN_LENGTH: i64 = crate::cost::GUESSED_CONTRACTION_EXTENT;
 /// Each row takes a general register for its address.
 const MOST_ROWS: i64 = 8;
 /// Independent sums that keep two FMA units with a latency of four cycles busy.

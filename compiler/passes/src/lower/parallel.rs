@@ -4,10 +4,12 @@
 //! print stay in order, and so do reductions whose result would depend on how they are cut.
 
 use mlirc_dialects::internal::ITERATION_WORK;
+use mlirc_kernels::cost::SCALAR_TASK_WORK;
+use mlirc_kernels::work;
 use mlirc_transform::Context;
 use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
+use mlirc_transform::index::trip_count;
 use mlirc_transform::outline::Outliner;
-use mlirc_transform::work;
 use std::cell::RefCell;
 
 use mlirc_dialects::arith::Arith;
@@ -16,8 +18,6 @@ use mlirc_dialects::scf::{self, Parallel, Scf, ScfBuild};
 use mlirc_dialects::{Build, asynchronous, eh, vector};
 use mlirc_ir::{Attr, Block, Builder, Ir, Mapping, Op, Result, Type, Value, traits};
 
-/// The least work of a task, in the units of [`work::estimate`]: some microseconds.
-const TASK_WORK: i64 = 1 << 15;
 /// Leading dimensions are joined until they have this many iterations to share out.
 const ENOUGH_TASKS: i64 = 32;
 /// A reduction is cut into this many parts, whatever the number of threads.
@@ -169,7 +169,7 @@ impl Space {
         let (mut trips, mut count) = (Vec::new(), builder.index(1));
         for &[lower, upper, step] in &dimensions[..(dimensions.len() - 1).max(1)] {
             if builder.constant_int(count).is_none_or(|count| count < ENOUGH_TASKS) {
-                trips.push(work::trip_count(builder, lower, upper, step));
+                trips.push(trip_count(builder, lower, upper, step));
                 count = builder.muli(count, trips[trips.len() - 1]);
             }
         }
@@ -179,14 +179,14 @@ impl Space {
     /// How many of the numbered iterations make a task.
     fn grain(&self, builder: &mut Builder<'_>, op: Parallel) -> Value {
         let mut each = match builder.attr(op.0, ITERATION_WORK).and_then(Attr::as_i64) {
-            Some(work) => builder.index(work.min(TASK_WORK)),
+            Some(work) => builder.index(work.min(SCALAR_TASK_WORK)),
             None => work::estimate(builder, builder.body(op.0), op.0),
         };
         for &[lower, upper, step] in &self.dimensions[self.trips.len()..] {
-            let trips = work::trip_count(builder, lower, upper, step);
+            let trips = trip_count(builder, lower, upper, step);
             each = work::saturating_product(builder, each, trips);
         }
-        let (one, task) = (builder.index(1), builder.index(TASK_WORK));
+        let (one, task) = (builder.index(1), builder.index(SCALAR_TASK_WORK));
         let each = builder.maxsi(each, one);
         let grain = builder.divsi(task, each);
         builder.maxsi(grain, one)

@@ -17,12 +17,9 @@ use crate::structure::{Contraction, Tile};
 
 use crate::{CACHE_LINE_BYTES, Tuning, ceil_div};
 
-/// Multiply-adds that pay for waking the pool.
-const THREADED_WORK: i64 = 1 << 20;
-
 /// The bytes of the second-level cache that a task's panels may take.
 pub(super) fn panel_room(tuning: Tuning<'_>) -> i64 {
-    tuning.target.l2_bytes as i64 / 3
+    crate::cost::panel_bytes(tuning.target)
 }
 
 /// Where sums are kept until the epilogue.
@@ -111,7 +108,7 @@ impl Blocks<'_> {
         };
         let threaded = self.tuning.target.has_threads
             && builder.constant_int(tasks) != Some(1)
-            && builder.constant_int(work).is_none_or(|work| work >= THREADED_WORK);
+            && builder.constant_int(work).is_none_or(|work| work >= crate::cost::THREADED_CONTRACTION_WORK);
         if threaded {
             builder.threaded(zero, tasks, one, task);
         } else {

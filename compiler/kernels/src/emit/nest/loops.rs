@@ -1,46 +1,16 @@
 //! Loops over the dimensions of a nest, and the division of work among threads.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::{DivUI, IntPredicate, RemUI};
+use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Builder, Value};
+use mlirc_transform::index::{ceil_div_value, delinearize};
 
 use super::Nest;
+use crate::cost::VECTOR_TASK_WORK;
 use crate::{Tuning, ceil_div};
 
-/// The least cost, in scalar operations, that pays for handing a task to another thread.
-pub(super) const TASK_COST: i64 = 1 << 17;
 const MOST_TASKS: i64 = 64;
-
-pub(crate) fn product(builder: &mut Builder<'_>, factors: &[Value]) -> Value {
-    let one = builder.index(1);
-    factors.iter().fold(one, |product, &factor| match builder.constant_int(product).zip(builder.constant_int(factor)) {
-        Some((a, b)) => builder.index(a.saturating_mul(b)),
-        None => builder.muli(product, factor),
-    })
-}
-
-pub(crate) fn ceil_div_value(builder: &mut Builder<'_>, value: Value, divisor: Value) -> Value {
-    let one = builder.index(1);
-    let spare = builder.subi(divisor, one);
-    let raised = builder.addi(value, spare);
-    builder.divsi(raised, divisor)
-}
-
-/// The row-major position of `index`, which is below the product of `extents`.
-pub(crate) fn delinearize(builder: &mut Builder<'_>, mut index: Value, extents: &[Value]) -> Vec<Value> {
-    let outermost = extents.iter().position(|&extent| builder.constant_int(extent) != Some(1)).unwrap_or(extents.len());
-    let mut position = vec![builder.index(0); extents.len()];
-    for (dim, &extent) in extents.iter().enumerate().skip(outermost).rev() {
-        if dim == outermost {
-            position[dim] = index;
-        } else if builder.constant_int(extent) != Some(1) {
-            position[dim] = builder.binary(RemUI::def(), index, extent);
-            index = builder.binary(DivUI::def(), index, extent);
-        }
-    }
-    position
-}
 
 /// Calls `body` with the start and length of pieces of `0..extent`, as tasks of the pool if `cost` pays
 /// for that. Pieces are multiples of `granule` and depend on sizes alone. Returns whether there are tasks.
@@ -78,7 +48,7 @@ impl Cut {
         let known = builder.constant_int(extent).zip(builder.constant_int(cost));
         // A power of two shares out evenly among the usual numbers of threads.
         let known_tasks = known.map(|(extent, cost)| {
-            1 << (cost / TASK_COST).min((extent / granule).saturating_mul(times)).clamp(1, MOST_TASKS).ilog2()
+            1 << (cost / VECTOR_TASK_WORK).min((extent / granule).saturating_mul(times)).clamp(1, MOST_TASKS).ilog2()
         });
         if !tuning.target.has_threads || known_tasks == Some(1) {
             in_pieces(builder, repeats, 1, &mut |builder, repeat, _| body(builder, repeat, zero, extent));
@@ -89,7 +59,7 @@ impl Cut {
             builder.index(ceil_div(ceil_div(extent, ceil_div(tasks, times)), unit) * unit)
         } else {
             let [task_cost, most, granule] =
-                [TASK_COST, ceil_div(MOST_TASKS, times), granule].map(|value| builder.index(value));
+                [VECTOR_TASK_WORK, ceil_div(MOST_TASKS, times), granule].map(|value| builder.index(value));
             // In two steps, since the product of the divisors may not fit a narrow `index`.
             let (tasks, times) = (builder.divsi(cost, task_cost), builder.index(times));
             let tasks = builder.divsi(tasks, times);
@@ -106,7 +76,7 @@ impl Cut {
         let step = if known.is_some() || times == 1 {
             one
         } else {
-            let least = builder.index(2 * TASK_COST);
+            let least = builder.index(2 * VECTOR_TASK_WORK);
             let is_small = builder.cmpi(IntPredicate::Slt, cost, least);
             builder.select(is_small, repeats, one)
         };

@@ -17,11 +17,12 @@ mod transpose;
 pub(crate) use body::{evaluate, spread};
 pub(crate) use border::{Border, Bound};
 pub(crate) use lanes::Lanes;
-pub(crate) use loops::{ceil_div_value, delinearize, in_chunks, in_pieces, piece_length, product, sum_loops};
+pub(crate) use loops::{in_chunks, in_pieces, piece_length, sum_loops};
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::AddI;
 use mlirc_dialects::memref::Prefetch;
 use mlirc_ir::{Attr, Builder, Ir, Op, Value};
+pub(crate) use mlirc_transform::index::{ceil_div_value, delinearize, product};
 pub(crate) use stream::Streaming;
 
 use crate::structure::{Combiner, LARGEST_WINDOW, is_lane_type};

@@ -8,11 +8,10 @@ use super::body::has_vector_form;
 use super::lanes::SHUFFLED_STRIDE;
 use super::loops::Cut;
 use super::{Access, Combiner, Input, Nest, Source, delinearize, product, sweep, total, transpose};
+use crate::cost::GUESSED_EXTENT;
 use crate::structure::is_lane_type;
 use crate::{Tuning, ceil_div};
 
-/// What a length that is unknown until run time is taken to be.
-const TYPICAL_EXTENT: i64 = 256;
 /// Threads that split the vectorised loop get at least this many elements each, so that they stream.
 const STREAMED_RUN: i64 = 1024;
 
@@ -81,7 +80,7 @@ impl Nest {
             _ => 1,
         };
         let pieces = |&dim: &usize| {
-            (self.extent(builder, dim).map_or(TYPICAL_EXTENT, |extent| extent / granule(dim)).min(8), usize::MAX - dim)
+            (self.extent(builder, dim).map_or(GUESSED_EXTENT, |extent| extent / granule(dim)).min(8), usize::MAX - dim)
         };
         let fields = plan.and_then(|plan| plan.fields);
         let Some(dim) = self.dims(builder, false).into_iter().filter(|&dim| fields != Some(dim)).max_by_key(pieces)
@@ -147,7 +146,7 @@ impl Nest {
 
     /// The cost of one iteration if the lanes run along `dim`.
     fn price(&self, ir: &Ir, dim: usize, lanes: i64, relaxed: bool) -> Option<(f64, Plan)> {
-        let length = |dim| self.extent(ir, dim).unwrap_or(TYPICAL_EXTENT).max(1);
+        let length = |dim| self.extent(ir, dim).unwrap_or(GUESSED_EXTENT).max(1);
         let reductions = self.dims(ir, true);
         let has_fields = |access: &Access, other: usize| {
             let count = self.extent(ir, other).filter(|count| (2..=SHUFFLED_STRIDE).contains(count));

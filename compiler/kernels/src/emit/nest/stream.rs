@@ -12,10 +12,8 @@ use mlirc_ir::{Attr, Builder, Ir, Type, Value};
 
 use super::lanes::Lanes;
 use super::{Access, Nest, Source, product};
-use crate::{CACHE_LINE_BYTES, Tuning};
+use crate::{CACHE_LINE_BYTES, Tuning, cost};
 
-/// An output that the program reads again is streamed only if it outgrows this many shares of the last cache.
-const SHARES_OF_CACHE: i64 = 8;
 const FETCH_DISTANCE_BYTES: i64 = 2048;
 /// Shorter rows are not worth cutting at a cache line.
 const LEAST_CUT_LINES: i64 = 8;
@@ -58,7 +56,7 @@ impl Nest {
         let (parallel, mut large) = (self.dims(builder, false), Vec::new());
         for access in self.inputs.iter().map(|input| &input.access) {
             if parallel.iter().all(|&dim| access.varies(builder, dim))
-                && self.spans(builder, access, tuning.target.l3_bytes as i64).is_some()
+                && self.spans(builder, access, cost::prefetched_input_bytes(tuning.target)).is_some()
             {
                 large.push(access.clone());
             }
@@ -120,7 +118,7 @@ impl Streaming {
         let pays = last.spans(
             builder,
             &last.outputs[0].access,
-            tuning.target.l3_bytes as i64 * if leaves { 1 } else { SHARES_OF_CACHE },
+            if leaves { tuning.target.l3_bytes as i64 } else { cost::streamed_output_bytes(tuning.target) },
         )?;
         Some(Streaming { pays, line: CACHE_LINE_BYTES / bytes })
     }

@@ -8,10 +8,10 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Builder, Ir};
 
-use super::loops::TASK_COST;
 use super::plan::Plan;
 use super::{Access, Combiner, Input, Nest, Source, ceil_div_value};
 use crate::Tuning;
+use crate::cost::VECTOR_TASK_WORK;
 use crate::emit::buffer::Buffer;
 
 const PARTS: i64 = 16;
@@ -49,7 +49,7 @@ pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, length: i
         in_parts(builder, nest, plan, length, tuning);
         Vec::new()
     };
-    let (cost, least) = (nest.cost(builder), PARTS * TASK_COST / 2);
+    let (cost, least) = (nest.cost(builder), PARTS * VECTOR_TASK_WORK / 2);
     let pays = builder.constant_int(cost).map(|cost| cost >= least);
     match pays {
         Some(true) => split(builder),

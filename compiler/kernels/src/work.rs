@@ -1,32 +1,16 @@
 //! A rough count of the operations that a loop body runs, to tell whether threads would pay.
 
-use mlirc_dialects::arith::{self, IntPredicate};
 use mlirc_dialects::{Build, scf};
 use mlirc_ir::{Block, Builder, Ir, Op, Value, traits};
+use mlirc_transform::index::trip_count;
 
-/// Stands for a number of iterations that cannot be told before the loop around them starts.
-const GUESSED_TRIPS: i64 = 32;
+use crate::cost::GUESSED_INNER_TRIPS;
+
+/// What a call and a `math` op count as, in operations. Both are guesses.
 const CALL: i64 = 50;
 const MATH: i64 = 15;
 /// Keeps the product of two estimates within a 32-bit `index`.
 const MOST: i64 = 1 << 15;
-
-/// How often a loop runs: never negative.
-pub fn trip_count(builder: &mut Builder<'_>, lower: Value, upper: Value, step: Value) -> Value {
-    let (zero, one) = (builder.index(0), builder.index(1));
-    let span = builder.subi(upper, lower);
-    // Neither the span nor its rounding may overflow.
-    let is_small = |value| builder.constant_int(value).is_some_and(|value| value.unsigned_abs() < 1 << 29);
-    let counts_from_zero = builder.constant_int(lower) == Some(0) && builder.constant_int(step) == Some(1);
-    if counts_from_zero || [lower, upper, step].into_iter().all(is_small) {
-        let (span, slack) = (builder.maxsi(span, zero), builder.subi(step, one));
-        let rounded = builder.addi(span, slack);
-        return builder.divsi(rounded, step);
-    }
-    let (runs, count) =
-        (builder.cmpi(IntPredicate::Slt, lower, upper), builder.binary(arith::CeilDivUI::def(), span, step));
-    builder.select(runs, count, zero)
-}
 
 /// The product of two estimates, which stops growing where every decision is the same.
 pub fn saturating_product(builder: &mut Builder<'_>, a: Value, b: Value) -> Value {
@@ -63,7 +47,7 @@ fn repeats(builder: &mut Builder<'_>, op: Op, outer: Op) -> Value {
     let bounds: Vec<[Value; 3]> = match scf::Scf::of(builder, op) {
         Some(scf::Scf::For) => vec![[0, 1, 2].map(|at| builder.operand(op, at))],
         Some(scf::Scf::Parallel) => dimensions(builder, scf::Parallel(op)),
-        _ => return builder.index(if builder.region_repeats(op, 0) { GUESSED_TRIPS } else { 1 }),
+        _ => return builder.index(if builder.region_repeats(op, 0) { GUESSED_INNER_TRIPS } else { 1 }),
     };
     let one = builder.index(1);
     bounds.into_iter().fold(one, |product, bounds| {
@@ -71,7 +55,7 @@ fn repeats(builder: &mut Builder<'_>, op: Op, outer: Op) -> Value {
             [Some(lower), Some(upper), Some(step)] if builder.constant_int(step).is_some_and(|step| step > 0) => {
                 trip_count(builder, lower, upper, step)
             }
-            _ => builder.index(GUESSED_TRIPS),
+            _ => builder.index(GUESSED_INNER_TRIPS),
         };
         saturating_product(builder, product, trips)
     })
