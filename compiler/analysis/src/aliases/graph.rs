@@ -7,7 +7,7 @@ use mlirc_dialects::memref::{self, MemRef};
 use mlirc_dialects::{affine, arith, llvm, ub};
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Symbols, Type, TypeKind, Use, Value, builtin, traits};
 
-use super::{CAPTURED, COPIED, FREED, Fate, LOST, STORED, WRITTEN, result_bit};
+use super::{CAPTURED, COPIED, FREED, LOST, STORED, Usage, WRITTEN, result_bit};
 use crate::calls::{Call, function_used_as_value};
 use crate::effects::Effects;
 use crate::flows::Flows;
@@ -40,7 +40,7 @@ pub(super) struct Graph {
     pub previous: Edges,
     /// Addresses that come out of memory or out of a function of the module.
     pub found: FxHashSet<Value>,
-    pub direct_fates: Vec<(Value, Fate)>,
+    pub direct_usages: Vec<(Value, Usage)>,
     /// For each parameter, the arguments that direct calls pass for it.
     arguments: FxHashMap<Value, Vec<(Value, Op)>>,
     call_results: FxHashMap<Op, Vec<Value>>,
@@ -139,7 +139,7 @@ impl GraphBuilder<'_> {
     }
 
     fn mark(&mut self, value: Value, flags: u8) {
-        self.graph.direct_fates.push((value, Fate::of(flags)));
+        self.graph.direct_usages.push((value, Usage::of(flags)));
     }
 
     fn add_op(&mut self, op: Op) {
@@ -244,7 +244,7 @@ impl GraphBuilder<'_> {
         let Some(function) = ir.parent_op(op).filter(|&parent| ir.has_trait(parent, traits::FUNCTION)) else {
             return self.mark(value, LOST);
         };
-        self.graph.direct_fates.push((value, Fate { flags: 0, returned_as: result_bit(index) }));
+        self.graph.direct_usages.push((value, Usage { flags: 0, returned_as: result_bit(index) }));
         if self.returning.insert((function, index)) {
             let callers = self.callers.get(&function).into_iter().flatten();
             for result in callers.filter_map(|call| self.calls[call].results.get(index).copied()).collect::<Vec<_>>() {

@@ -20,7 +20,7 @@ pub use self::objects::{Object, are_apart, distinct_object};
 
 /// What may be done with an address, under any of its names and in any callee.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Fate {
+pub struct Usage {
     flags: u8,
     /// A bit for each result of its own function that it may be. The last stands for all further results.
     returned_as: u64,
@@ -39,9 +39,9 @@ fn result_bit(number: usize) -> u64 {
     1 << number.min(63)
 }
 
-impl Fate {
-    fn of(flags: u8) -> Fate {
-        Fate { flags, returned_as: 0 }
+impl Usage {
+    fn of(flags: u8) -> Usage {
+        Usage { flags, returned_as: 0 }
     }
 
     pub fn is_written(self) -> bool {
@@ -64,20 +64,20 @@ impl Fate {
     }
 
     /// The share of it that falls to the value at the start of `link`.
-    fn before(self, link: Link) -> Fate {
+    fn before(self, link: Link) -> Usage {
         match link {
             Link::View | Link::Choice | Link::Derived | Link::Loaded => self,
-            Link::Lent => Fate { flags: self.flags & !FREED, ..self },
-            Link::Held if self.flags & COPIED != 0 => Fate { flags: self.flags | LOST, ..self },
+            Link::Lent => Usage { flags: self.flags & !FREED, ..self },
+            Link::Held if self.flags & COPIED != 0 => Usage { flags: self.flags | LOST, ..self },
             Link::Held => self,
-            Link::Argument => Fate::of(self.flags),
+            Link::Argument => Usage::of(self.flags),
         }
     }
 }
 
 pub struct Aliases {
     graph: Graph,
-    fates: FxHashMap<Value, Fate>,
+    usages: FxHashMap<Value, Usage>,
     /// The value from which each address comes within its function, or `None` if there are several.
     roots: FxHashMap<Value, Option<Value>>,
     managed: FxHashSet<Value>,
@@ -85,16 +85,16 @@ pub struct Aliases {
 
 impl Aliases {
     pub fn new(ir: &Ir, root: Op) -> Aliases {
-        let (fates, roots, managed) = Default::default();
-        let mut aliases = Aliases { graph: Graph::new(ir, root), fates, roots, managed };
-        aliases.spread_fates();
+        let (usages, roots, managed) = Default::default();
+        let mut aliases = Aliases { graph: Graph::new(ir, root), usages, roots, managed };
+        aliases.spread_usages();
         aliases.spread_roots(ir);
         aliases.spread_managed(ir);
         aliases
     }
 
-    pub fn fate(&self, value: Value) -> Fate {
-        self.fates.get(&value).copied().unwrap_or_default()
+    pub fn usage(&self, value: Value) -> Usage {
+        self.usages.get(&value).copied().unwrap_or_default()
     }
 
     /// Whether `value` may refer to a buffer that the compiler frees.
@@ -137,22 +137,22 @@ impl Aliases {
         self.root(value).is_none_or(|root| {
             matches!(Object::of(ir, root), Object::Global(_))
                 || self.graph.found.contains(&root)
-                || self.fate(root).is_stored()
+                || self.usage(root).is_stored()
         })
     }
 
-    fn spread_fates(&mut self) {
-        let mut pending = std::mem::take(&mut self.graph.direct_fates);
+    fn spread_usages(&mut self) {
+        let mut pending = std::mem::take(&mut self.graph.direct_usages);
         while let Some((value, arriving)) = pending.pop() {
-            let old = self.fate(value);
-            let new = Fate { flags: old.flags | arriving.flags, returned_as: old.returned_as | arriving.returned_as };
+            let old = self.usage(value);
+            let new = Usage { flags: old.flags | arriving.flags, returned_as: old.returned_as | arriving.returned_as };
             if new == old {
                 continue;
             }
-            self.fates.insert(value, new);
+            self.usages.insert(value, new);
             for (argument, result) in self.graph.returned_arguments(value, new.returned_as & !old.returned_as) {
                 self.graph.link(argument, result, Link::Derived);
-                pending.push((argument, self.fate(result)));
+                pending.push((argument, self.usage(result)));
             }
             let sources = self.graph.previous.get(&value).into_iter().flatten();
             pending.extend(sources.map(|&(source, link)| (source, new.before(link))));

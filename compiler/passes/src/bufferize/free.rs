@@ -15,9 +15,9 @@ use mlirc_dialects::{Build, eh, memref};
 use mlirc_ir::{Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Type, Value};
 use mlirc_transform::Context;
 
-use super::owners::{Owners, is_owned_alloc, lenders, makes_owner};
+use super::owners::{Owners, aliased_operands, is_owned_alloc, makes_owner};
 use super::until_return::free_on_return;
-use super::workspace::Plan;
+use super::workspace::MemoryPlan;
 
 pub fn free_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let mut declared = FxHashSet::default();
@@ -26,10 +26,10 @@ pub fn free_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result 
         let ops = ir.walk(function);
         if ops.iter().any(|&op| makes_owner(ir, op)) {
             let owners = Owners::new(ir, function);
-            let plan = Plan::new(ir, function, &owners, recursive.contains(&function), context.target);
+            let plan = MemoryPlan::new(ir, function, &owners, recursive.contains(&function), context.target);
             let planned = plan.buffers(ir);
             Releases { owners: &owners, planned, pointers: FxHashMap::default() }.insert(ir);
-            plan.carry_out(ir, function, &mut declared);
+            plan.apply(ir, function, &mut declared);
         }
         free_on_return(ir, function, &ops);
         for op in ops {
@@ -121,7 +121,7 @@ impl Releases<'_> {
                 _ => {
                     let op = ir.defining_op(owner).expect("a definition");
                     let mut builder = Builder::after(ir, op);
-                    match *lenders(&builder, op) {
+                    match *aliased_operands(&builder, op) {
                         [a, b] => {
                             let (a, b) = (self.pointer(&mut builder, a), self.pointer(&mut builder, b));
                             builder.select(builder.operand(op, 0), a, b)

@@ -17,8 +17,8 @@ use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Point, Result, Selector, Value, traits};
 use mlirc_transform::Context;
 
-use super::outline::operand;
-use super::owners::{is_owned_alloc, lenders};
+use super::order::operand;
+use super::owners::{aliased_operands, is_owned_alloc};
 
 /// A static buffer of more elements stays. The workspace serves it without an allocation, and inside
 /// the loop it can share its space with others.
@@ -39,9 +39,9 @@ pub fn hoist_buffers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         for alloc in allocs {
             let escapes_to = escapes.get(&ir.result(alloc)).copied().unwrap_or(usize::MAX);
             if !ir.operands(alloc).is_empty() {
-                while lift_dynamic(ir, alloc, escapes_to, &guards).is_some() {}
+                while hoist_dynamic(ir, alloc, escapes_to, &guards).is_some() {}
             } else if ir.ty(ir.result(alloc)).element_count().is_some_and(|count| count <= LARGEST_STATIC) {
-                lift_static(ir, alloc, escapes_to);
+                hoist_static(ir, alloc, escapes_to);
             }
         }
     }
@@ -67,7 +67,7 @@ fn escape_depths(ir: &Ir, ops: &[Op]) -> FxHashMap<Value, usize> {
             if *depths.entry(value).or_insert(usize::MAX) > depth {
                 depths.insert(value, depth);
                 pending.extend(flows.sources.get(&value).into_iter().flatten().map(|&slot| operand(ir, slot)));
-                pending.extend(ir.defining_op(value).map_or(&[][..], |op| lenders(ir, op)));
+                pending.extend(ir.defining_op(value).map_or(&[][..], |op| aliased_operands(ir, op)));
             }
         }
     }
@@ -86,15 +86,15 @@ fn first_guards(ir: &Ir, ops: &[Op], fallible: &Fallible) -> FxHashMap<Op, Op> {
 }
 
 /// The op around `op` and the number of the region that holds it, unless that is a barrier.
-fn way_out(ir: &Ir, op: Op) -> Option<(Op, usize)> {
+fn enclosing_open_region(ir: &Ir, op: Op) -> Option<(Op, usize)> {
     let (parent, region) = ir.parent_op(op).zip(ir.parent_region(op))?;
     let is_open = ir.def(parent).region_branch.is_some() && !ir.has_trait(parent, traits::PARALLEL | traits::ISOLATED);
     let number = ir.regions(parent).iter().position(|&own| own == region)?;
     (is_open && ir.blocks(region).nth(1).is_none()).then_some((parent, number))
 }
 
-fn lift_static(ir: &mut Ir, alloc: Op, escapes_to: usize) {
-    let exits = std::iter::successors(way_out(ir, alloc), |&(op, _)| way_out(ir, op));
+fn hoist_static(ir: &mut Ir, alloc: Op, escapes_to: usize) {
+    let exits = std::iter::successors(enclosing_open_region(ir, alloc), |&(op, _)| enclosing_open_region(ir, op));
     let loops = exits.filter(|&(op, region)| ir.region_repeats(op, region));
     if let Some((outermost, _)) = loops.take_while(|&(op, _)| depth(ir, op) < escapes_to).last() {
         ir.move_op(alloc, InsertPoint::Before(outermost));
@@ -102,39 +102,39 @@ fn lift_static(ir: &mut Ir, alloc: Op, escapes_to: usize) {
 }
 
 /// Leaves one loop. A size that a condition or a check guards may be absurd without it, so it stays.
-fn lift_dynamic(ir: &mut Ir, alloc: Op, escapes_to: usize, guards: &FxHashMap<Op, Op>) -> Option<()> {
-    let (repeat, region) =
-        way_out(ir, alloc).filter(|&(op, region)| ir.region_repeats(op, region) && depth(ir, op) < escapes_to)?;
+fn hoist_dynamic(ir: &mut Ir, alloc: Op, escapes_to: usize, guards: &FxHashMap<Op, Op>) -> Option<()> {
+    let (loop_op, region) = enclosing_open_region(ir, alloc)
+        .filter(|&(op, region)| ir.region_repeats(op, region) && depth(ir, op) < escapes_to)?;
     let is_guarded = guards
-        .get(&repeat)
+        .get(&loop_op)
         .is_some_and(|&guard| ir.block_of(guard) != ir.block_of(alloc) || ir.is_before(guard, alloc));
-    let edges = ir.def(repeat).region_branch.filter(|_| !is_guarded)?;
-    let (entries, sizing) = ((edges.successors)(ir, repeat, Point::Parent), invariant_ops(ir, alloc, repeat)?);
+    let edges = ir.def(loop_op).region_branch.filter(|_| !is_guarded)?;
+    let (entries, sizing) = ((edges.successors)(ir, loop_op, Point::Parent), invariant_ops(ir, alloc, loop_op)?);
     if entries[0] != Point::Region(region) {
         return None;
     }
-    let mut builder = Builder::before(ir, repeat);
-    let runs = match (edges.choose?)(&mut builder, repeat, Point::Parent, repeat).selector {
+    let mut builder = Builder::before(ir, loop_op);
+    let runs = match (edges.choose?)(&mut builder, loop_op, Point::Parent, loop_op).selector {
         Selector::Always => None,
         Selector::Condition(runs) => Some(runs),
         Selector::Switch(..) => return None,
     };
-    sizing.into_iter().for_each(|op| builder.move_op(op, InsertPoint::Before(repeat)));
+    sizing.into_iter().for_each(|op| builder.move_op(op, InsertPoint::Before(loop_op)));
     if let Some(runs) = runs {
         let zero = builder.index(0);
         let sizes: Vec<Value> =
             builder.operands(alloc).to_vec().into_iter().map(|size| builder.select(runs, size, zero)).collect();
         builder.set_operands(alloc, &sizes);
     }
-    ir.move_op(alloc, InsertPoint::Before(repeat));
+    ir.move_op(alloc, InsertPoint::Before(loop_op));
     Some(())
 }
 
-/// The ops inside `repeat` that compute the sizes of `alloc`, in order, if all can run before it.
-fn invariant_ops(ir: &Ir, alloc: Op, repeat: Op) -> Option<Vec<Op>> {
+/// The ops inside `loop_op` that compute the sizes of `alloc`, in order, if all can run before it.
+fn invariant_ops(ir: &Ir, alloc: Op, loop_op: Op) -> Option<Vec<Op>> {
     let (mut ops, mut pending) = (FxHashSet::default(), ir.operands(alloc).to_vec());
     while let Some(value) = pending.pop() {
-        if !ir.is_defined_inside(value, repeat) {
+        if !ir.is_defined_inside(value, loop_op) {
             continue;
         }
         let is_size = |op| {

@@ -8,7 +8,7 @@ use mlirc_dialects::tensor::Tensor;
 use mlirc_dialects::views::{self, Slice};
 use mlirc_ir::{DYNAMIC, FxHashMap, Ir, Op, Result, Type, Value};
 
-use super::outline::{Outline, slot, tensor_operands, tensors};
+use super::order::{OpOrder, slot, tensor_operands, tensors};
 
 /// `ty` with a buffer of the identity layout in place of each tensor in it.
 pub(super) fn plain(ty: Type) -> Type {
@@ -62,13 +62,13 @@ pub(super) fn join(ir: &Ir, op: Op, a: Type, b: Type) -> Result<Type> {
 
 /// The types that the rewrite will give. Each block argument and result of a region op takes its
 /// type from what is passed to it, which for a loop takes a few rounds.
-pub(super) fn infer(ir: &Ir, outline: &Outline) -> Result<FxHashMap<Value, Type>> {
+pub(super) fn infer(ir: &Ir, order: &OpOrder) -> Result<FxHashMap<Value, Type>> {
     let mut types = FxHashMap::<Value, Type>::default();
-    let mut changed = outline.flows.inputs.iter().any(|&input| ir.ty(input).is_tensor());
+    let mut changed = order.flows.inputs.iter().any(|&input| ir.ty(input).is_tensor());
     while std::mem::take(&mut changed) {
-        for &op in &outline.ops {
+        for &op in &order.ops {
             for (index, value) in tensor_operands(ir, op) {
-                let Some(inputs) = outline.targets.get(&slot(op, index)) else { continue };
+                let Some(inputs) = order.targets.get(&slot(op, index)) else { continue };
                 let blamed = ir.defining_op(inputs[0]).unwrap_or(op);
                 let arriving = type_of(ir, &types, value);
                 let joined = inputs

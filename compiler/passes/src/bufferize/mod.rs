@@ -6,7 +6,7 @@ mod constants;
 mod free;
 mod hoist;
 mod layouts;
-mod outline;
+mod order;
 mod owners;
 mod prepare;
 mod rewrite;

@@ -9,7 +9,7 @@ use mlirc_dialects::bufferization::{Adopt, HandOver};
 use mlirc_dialects::{arith, memref};
 use mlirc_ir::{Block, Cfg, FxHashMap, FxHashSet, Ir, Op, Value, traits};
 
-use super::outline::operand;
+use super::order::operand;
 
 pub(super) fn is_owned_alloc(ir: &Ir, op: Op) -> bool {
     memref::Alloc::of(ir, op).is_some() && ir.attr(op, memref::OWNED).is_some()
@@ -20,7 +20,7 @@ pub(super) fn makes_owner(ir: &Ir, op: Op) -> bool {
 }
 
 /// The operands in whose memory the first result of `op` may lie.
-pub(super) fn lenders(ir: &Ir, op: Op) -> &[Value] {
+pub(super) fn aliased_operands(ir: &Ir, op: Op) -> &[Value] {
     match ir.operands(op) {
         operands if ir.has_trait(op, traits::VIEW) => &operands[..1],
         [_, choices @ ..] if arith::Select::of(ir, op).is_some() && ir.ty(choices[0]).is_memref() => choices,
@@ -47,7 +47,7 @@ impl Owners {
         let ops: Vec<Op> = cfg.order.iter().flat_map(|&block| ir.ops(block)).collect();
         let flows = Flows::new(ir, &ops);
         let sources = |value: Value| match ir.defining_op(value) {
-            Some(op) => lenders(ir, op).to_vec(),
+            Some(op) => aliased_operands(ir, op).to_vec(),
             None => flows.sources.get(&value).into_iter().flatten().map(|&slot| operand(ir, slot)).collect(),
         };
         let defined = cfg

@@ -19,7 +19,7 @@ use super::analyze::{IN_PLACE, owner_of_copy};
 use super::calls::{Origin, is_return};
 use super::constants::Constants;
 use super::layouts::{self, cast_type, collapsed_view, dropped, groups, plain};
-use super::outline::{Outline, slot, tensor_operands, tensors, touches_tensors};
+use super::order::{OpOrder, slot, tensor_operands, tensors, touches_tensors};
 
 /// An op as it was while its operands were still tensors.
 struct Step {
@@ -52,15 +52,15 @@ fn arguments(ir: &Ir, op: Op) -> Vec<Value> {
 
 impl Rewrite {
     fn function(&mut self, ir: &mut Ir, function: Op, context: &mut Context<'_>) -> Result {
-        let outline = Outline::new(ir, function);
-        let types = layouts::infer(ir, &outline)?;
+        let order = OpOrder::new(ir, function);
+        let types = layouts::infer(ir, &order)?;
         let step = |&op: &Op| Step {
             op,
             tensors: tensor_operands(ir, op).map(|entry| entry.0).collect(),
             accesses: bufferizable::of(ir, op).map(|interface| (interface.accesses)(ir, op)),
         };
-        let steps: Vec<Step> = outline.ops.iter().filter(|&&op| touches_tensors(ir, op)).map(step).collect();
-        let calls: FxHashMap<Op, Vec<usize>> = outline
+        let steps: Vec<Step> = order.ops.iter().filter(|&&op| touches_tensors(ir, op)).map(step).collect();
+        let calls: FxHashMap<Op, Vec<usize>> = order
             .ops
             .iter()
             .filter_map(|&op| {
@@ -68,13 +68,13 @@ impl Rewrite {
                 Some((op, (0..results.len()).filter(|&number| ir.ty(results[number]).is_tensor()).collect()))
             })
             .collect();
-        for &op in outline.ops.iter().filter(|&&op| Kernel::of(ir, op).is_none()).collect::<Vec<_>>() {
+        for &op in order.ops.iter().filter(|&&op| Kernel::of(ir, op).is_none()).collect::<Vec<_>>() {
             let is_opaque = ir.has_trait(op, traits::UNREGISTERED);
             let keeps_results = ir.def(op).region_branch.is_some() || calls.contains_key(&op);
             let results = ir.results(op).iter().filter(|&&result| keeps_results || !ir.ty(result).is_tensor());
             for value in results.copied().chain(arguments(ir, op)).collect::<Vec<_>>() {
                 let ty = layouts::type_of(ir, &types, value);
-                if is_opaque && ir.ty(value).is_tensor() && !outline.flows.sources.contains_key(&value) {
+                if is_opaque && ir.ty(value).is_tensor() && !order.flows.sources.contains_key(&value) {
                     view_opaque_tensor(ir, value);
                 } else {
                     ir.set_type(value, ty);
@@ -83,10 +83,10 @@ impl Rewrite {
         }
         for step in &steps {
             let first_new = ir.op_count();
-            self.step(&mut Builder::before(ir, step.op), step, &outline)?;
+            self.step(&mut Builder::before(ir, step.op), step, &order)?;
             explain_copies(ir, step.op, first_new, context);
         }
-        for &op in &outline.ops {
+        for &op in &order.ops {
             if let Some(results) = calls.get(&op) {
                 self.call(ir, op, results);
             }
@@ -94,11 +94,11 @@ impl Rewrite {
         Ok(())
     }
 
-    fn step(&mut self, builder: &mut Builder<'_>, step: &Step, outline: &Outline) -> Result {
+    fn step(&mut self, builder: &mut Builder<'_>, step: &Step, order: &OpOrder) -> Result {
         let (op, mut unpassed) = (step.op, Vec::new());
         for &index in &step.tensors {
             let buffer = builder.operand(op, index);
-            match outline.targets.get(&slot(op, index)) {
+            match order.targets.get(&slot(op, index)) {
                 Some(inputs) => {
                     let passed = builder.memref_cast(buffer, builder.ty(inputs[0]));
                     builder.set_operand(op, index, passed);

@@ -22,20 +22,20 @@ const RECURSIVE_STACK_BUDGET: u64 = 64;
 const LARGEST_PLANNED: u64 = 1 << 28;
 
 #[derive(Default)]
-pub(super) struct Plan {
+pub(super) struct MemoryPlan {
     on_stack: Vec<Op>,
     offsets: Vec<(Op, u64)>,
     bytes: u64,
 }
 
-impl Plan {
+impl MemoryPlan {
     pub fn buffers(&self, ir: &Ir) -> FxHashSet<Value> {
         self.on_stack.iter().chain(self.offsets.iter().map(|entry| &entry.0)).map(|&op| ir.result(op)).collect()
     }
 
-    pub fn new(ir: &Ir, function: Op, owners: &Owners, is_recursive: bool, target: &Target) -> Plan {
+    pub fn new(ir: &Ir, function: Op, owners: &Owners, is_recursive: bool, target: &Target) -> MemoryPlan {
         let (data, lifetimes) = (layout::at_or_above(ir, function, target), lifetimes(ir, function, owners));
-        let (mut plan, mut stack, mut events) = (Plan::default(), 0, Vec::new());
+        let (mut plan, mut stack, mut events) = (MemoryPlan::default(), 0, Vec::new());
         let budget = if is_recursive { RECURSIVE_STACK_BUDGET } else { STACK_BUDGET };
         for &owner in
             owners.all.iter().filter(|&&owner| owners.group(owner).is_none() && !owners.leaving.contains(&owner))
@@ -69,11 +69,11 @@ impl Plan {
                 plan.offsets.push((alloc, *offsets.entry(alloc).or_insert(space.take(bytes))));
             }
         }
-        Plan { bytes: space.end, ..plan }
+        MemoryPlan { bytes: space.end, ..plan }
     }
 
     /// `declared` holds the modules that know the runtime's functions.
-    pub fn carry_out(self, ir: &mut Ir, function: Op, declared: &mut FxHashSet<Op>) {
+    pub fn apply(self, ir: &mut Ir, function: Op, declared: &mut FxHashSet<Op>) {
         let (entry, loc) = (ir.body(function), ir.loc(function));
         for alloc in self.on_stack {
             let (start, ty, alignment) =

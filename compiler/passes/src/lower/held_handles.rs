@@ -47,7 +47,7 @@ pub(super) fn release_with_stack_buffers(ir: &mut Ir, root: Op) {
             blocks.into_iter().map(|block| ir.terminator(block)).filter(|&end| ir.successors(end).is_empty()).collect();
         let is_passed_on =
             exits.iter().flat_map(|&exit| ir.operands(exit)).any(|&value| aliases.may_alias(ir, value, buffer));
-        if is_outermost || !(is_passed_on || aliases.fate(buffer).is_stored() || aliases.fate(buffer).is_captured()) {
+        if is_outermost || !(is_passed_on || aliases.usage(buffer).is_stored() || aliases.usage(buffer).is_captured()) {
             exits.into_iter().for_each(|exit| release_all(&mut Builder::before(ir, exit), buffer));
         }
     }

@@ -94,7 +94,7 @@ fn mark_kept(ir: &mut Ir, loops: &Loops, aliases: &Aliases) {
     for &block in &loops.blocks {
         let is_kept = |value: Value, heads: &FxHashMap<Value, usize>| {
             let comes_round = heads.get(&value).is_some_and(|&head| Some(head) <= loops.cfg.position(block));
-            comes_round || aliases.fate(value).is_stored() || aliases.fate(value).is_captured()
+            comes_round || aliases.usage(value).is_stored() || aliases.usage(value).is_captured()
         };
         for op in ir.ops(block).collect::<Vec<_>>() {
             if memref::Alloca::of(ir, op).is_some() {
@@ -112,8 +112,8 @@ fn mark_kept(ir: &mut Ir, loops: &Loops, aliases: &Aliases) {
 
 fn copy_carried_descriptors(ir: &mut Ir, head: Block, aliases: &Aliases) {
     let is_copied = |&argument: &Value| {
-        let fate = aliases.fate(argument);
-        has_descriptor_on_stack(ir, argument) && !fate.is_stored() && !fate.is_captured()
+        let usage = aliases.usage(argument);
+        has_descriptor_on_stack(ir, argument) && !usage.is_stored() && !usage.is_captured()
     };
     let mut carried: Vec<Value> = ir.args(head).iter().copied().filter(is_copied).collect();
     let start = InsertPoint::start(ir, head);

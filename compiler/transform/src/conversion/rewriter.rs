@@ -15,7 +15,7 @@ pub struct Rewriter<'a> {
     checkpoint: Checkpoint,
     replacements: Vec<(Value, Value, Reach)>,
     replaced: FxHashMap<Value, Value>,
-    doomed: Vec<Op>,
+    erased_ops: Vec<Op>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,21 +34,21 @@ impl<'a> Rewriter<'a> {
             checkpoint,
             replacements: Vec::new(),
             replaced: FxHashMap::default(),
-            doomed: Vec::new(),
+            erased_ops: Vec::new(),
         }
     }
 
     pub fn commit(mut self) {
         let dominance = Dominance::default();
         for (old, mut new, reach) in std::mem::take(&mut self.replacements) {
-            while let Some(&next) = self.replaced.get(&new).filter(|_| self.is_doomed(new)) {
+            while let Some(&next) = self.replaced.get(&new).filter(|_| self.is_going_away(new)) {
                 new = next;
             }
             self.builder.replace_uses_if(old, new, |ir, slot| {
                 reach == Reach::Everywhere || dominance.properly_dominates(ir, new, slot.op)
             });
         }
-        for op in self.doomed {
+        for op in self.erased_ops {
             self.builder.erase(op);
         }
         self.builder.commit(self.checkpoint);
@@ -58,8 +58,8 @@ impl<'a> Rewriter<'a> {
         self.builder.rollback(self.checkpoint);
     }
 
-    fn is_doomed(&self, value: Value) -> bool {
-        self.defining_op(value).map_or(self.defining_block(value).is_none(), |op| self.doomed.contains(&op))
+    fn is_going_away(&self, value: Value) -> bool {
+        self.defining_op(value).map_or(self.defining_block(value).is_none(), |op| self.erased_ops.contains(&op))
     }
 
     /// At commit, the uses of a result or block argument that `new` properly dominates become uses of
@@ -75,7 +75,7 @@ impl<'a> Rewriter<'a> {
 
     /// Erases `op` at commit.
     pub fn erase_op(&mut self, op: Op) {
-        self.doomed.push(op);
+        self.erased_ops.push(op);
     }
 
     /// Replaces each result of `op` by one value, and erases it.

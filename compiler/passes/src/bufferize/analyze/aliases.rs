@@ -3,7 +3,7 @@
 use mlirc_dialects::views::Slice;
 use mlirc_ir::{FxHashMap, Ir, Op, Value};
 
-use crate::bufferize::outline::slot;
+use crate::bufferize::order::slot;
 
 /// Tensors that may overlap.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(super) struct Class {
     /// The function's arguments that it holds.
     pub arguments: Vec<usize>,
     /// Where a loop last took the buffer. Tensors from before then may no longer be in it alone.
-    pub spent_at: usize,
+    pub consumed_at: usize,
     size: usize,
 }
 
@@ -55,7 +55,7 @@ impl Aliases {
         class.arguments.extend(absorbed.arguments);
         class.is_read_only |= absorbed.is_read_only;
         class.is_visible |= absorbed.is_visible;
-        class.spent_at = class.spent_at.max(absorbed.spent_at);
+        class.consumed_at = class.consumed_at.max(absorbed.consumed_at);
         class.size += absorbed.size + 1;
     }
 

@@ -15,69 +15,69 @@ use mlirc_ir::{Block, FxHashMap, FxHashSet, Ir, Op, Use, Value, traits};
 use super::aliases::Aliases;
 use super::liveness::Liveness;
 use super::roles::{Roles, roles};
-use super::{Plan, Program, Reason, Summary};
+use super::{CopyPlan, Program, Reason, Summary};
 use crate::bufferize::calls::{Origin, is_return};
-use crate::bufferize::outline::{Outline, operand, repeats, slot, tensor_operands, tensors};
+use crate::bufferize::order::{OpOrder, operand, repeats, slot, tensor_operands, tensors};
 
-pub(super) struct Walk<'a> {
+pub(super) struct InPlaceAnalysis<'a> {
     pub ir: &'a Ir,
     pub program: &'a Program,
-    pub outline: &'a Outline,
+    pub order: &'a OpOrder,
     pub roles: &'a Roles,
     pub liveness: Liveness<'a>,
     aliases: Aliases,
-    plan: Plan,
+    plan: CopyPlan,
     summary: Summary,
     /// The operands that get another buffer.
     replaced: FxHashSet<Use>,
-    /// The origins that are known outright, and the heirs to which each tensor passes its own.
+    /// The origins that are known outright, and the aliases to which each tensor passes its own.
     origins: Vec<(Value, Origin)>,
-    heirs: FxHashMap<Value, Vec<Value>>,
+    aliasing_values: FxHashMap<Value, Vec<Value>>,
     /// Loops that took a slice of a tensor that lives on, each with that slice.
     lent: FxHashMap<Op, Vec<Value>>,
     /// The positions of the ops that may change a memref.
     pub clobbers: Vec<usize>,
 }
 
-pub(super) fn decide(ir: &Ir, program: &Program, outline: &Outline) -> (Plan, Summary) {
-    let (function, roles) = (outline.ops[0], roles(ir, program, outline));
-    let mut walk = Walk {
+pub(super) fn decide(ir: &Ir, program: &Program, order: &OpOrder) -> (CopyPlan, Summary) {
+    let (function, roles) = (order.ops[0], roles(ir, program, order));
+    let mut analysis = InPlaceAnalysis {
         ir,
         program,
-        outline,
+        order,
         roles: &roles,
-        liveness: Liveness::new(ir, outline, &roles),
+        liveness: Liveness::new(ir, order, &roles),
         aliases: Aliases::default(),
-        plan: Plan::default(),
+        plan: CopyPlan::default(),
         summary: program.summaries[&function].clone(),
         replaced: FxHashSet::default(),
         origins: Vec::new(),
-        heirs: FxHashMap::default(),
+        aliasing_values: FxHashMap::default(),
         lent: FxHashMap::default(),
-        clobbers: super::snapshots::clobbers(ir, program, outline),
+        clobbers: super::snapshots::clobbers(ir, program, order),
     };
     for (number, &argument) in ir.args(ir.body(function)).iter().enumerate().filter(|entry| ir.ty(*entry.1).is_tensor())
     {
-        let class = walk.aliases.class(argument);
+        let class = analysis.aliases.class(argument);
         class.is_read_only = program.may_write_argument(ir, function, number) == Some(false);
         class.is_visible = true;
         class.arguments.push(number);
-        walk.origins.push((argument, Origin::Argument(number)));
+        analysis.origins.push((argument, Origin::Argument(number)));
     }
-    walk.regions(function);
-    walk.returns();
-    (walk.plan, walk.summary)
+    analysis.regions(function);
+    analysis.returns();
+    (analysis.plan, analysis.summary)
 }
 
 fn is_slice_insertion(ir: &Ir, op: Op) -> bool {
     matches!(Tensor::of(ir, op), Some(Tensor::InsertSlice | Tensor::ParallelInsertSlice))
 }
 
-impl Walk<'_> {
+impl InPlaceAnalysis<'_> {
     fn regions(&mut self, op: Op) {
         let ir = self.ir;
-        for block in ir.regions(op).iter().flat_map(|&region| self.outline.blocks(ir, region)) {
-            if !self.outline.block_span(block).is_empty() {
+        for block in ir.regions(op).iter().flat_map(|&region| self.order.blocks(ir, region)) {
+            if !self.order.block_span(block).is_empty() {
                 self.define(ir.args(block));
                 ir.ops(block).for_each(|op| self.op(op));
             }
@@ -99,7 +99,7 @@ impl Walk<'_> {
                     self.write(slot, reads);
                 }
             }
-            slots().for_each(|slot| self.bequeath(slot));
+            slots().for_each(|slot| self.propagate_aliases(slot));
         }
         self.sources(op);
         self.regions(op);
@@ -122,17 +122,17 @@ impl Walk<'_> {
             self.plan.in_place.push(op);
         } else {
             // A shared output is written where it lies, and a slice is cheaper to copy than the whole.
-            let obstacle = tensor::InsertSlice::of(self.ir, op).and_then(|_| self.obstacle(slot(op, 1), true));
-            match obstacle {
+            let conflict = tensor::InsertSlice::of(self.ir, op).and_then(|_| self.conflict(slot(op, 1), true));
+            match conflict {
                 Some(reason) => self.copy(slot(op, 1), reason),
                 None if self.is_overwritten_first(source, op) => self.copy(slot(op, 0), Reason::ReadBy(op)),
                 None => {}
             }
-            if obstacle.is_none() {
+            if conflict.is_none() {
                 self.note_write(dest);
             }
         }
-        self.bequeath(slot(op, 1));
+        self.propagate_aliases(slot(op, 1));
     }
 
     /// Whether `source` may lie where `insertion` writes, or an earlier one of the same terminator does.
@@ -154,16 +154,16 @@ impl Walk<'_> {
         if Materialize::of(self.ir, slot.op).is_some() && self.materialize(slot) {
             return;
         }
-        match self.obstacle(slot, reads).or_else(|| self.rival(slot)) {
+        match self.conflict(slot, reads).or_else(|| self.conflicting_operand(slot)) {
             Some(reason) if reads => self.copy(slot, reason),
             Some(_) => {
                 self.replaced.insert(slot);
-                self.plan.renewals.push(slot);
+                self.plan.fresh_destinations.push(slot);
             }
             None => {
                 self.note_write(dest);
                 if self.roles[&slot].is_consumed {
-                    self.aliases.class(dest).spent_at = self.outline.span(slot.op).start + 1;
+                    self.aliases.class(dest).consumed_at = self.order.span(slot.op).start + 1;
                     if self.aliases.windows(dest).next().is_some() && !self.ir.regions(slot.op).is_empty() {
                         self.lent.entry(slot.op).or_default().push(dest);
                     }
@@ -179,25 +179,25 @@ impl Walk<'_> {
         // A loop that carries tensors may bring an earlier result round, which this walk has not seen yet.
         let carries_tensors = |outer: Op| {
             let blocks = ir.regions(outer).iter().flat_map(|&region| ir.blocks(region));
-            let mut later = blocks.filter(|&block| outer != self.outline.ops[0] || !ir.is_entry(block));
+            let mut later = blocks.filter(|&block| outer != self.order.ops[0] || !ir.is_entry(block));
             later.any(|block| tensors(ir, ir.args(block)).next().is_some())
         };
         let may_come_round = ir.is_used(ir.result(op))
             && ir.defining_block(dest) != ir.block_of(op)
-            && ir.ancestors(op).take_while(|&outer| ir.contains(self.outline.ops[0], outer)).any(carries_tensors);
+            && ir.ancestors(op).take_while(|&outer| ir.contains(self.order.ops[0], outer)).any(carries_tensors);
         let class = self.aliases.class(dest);
-        if !class.is_visible || class.is_read_only || class.spent_at > 0 || may_come_round {
+        if !class.is_visible || class.is_read_only || class.consumed_at > 0 || may_come_round {
             return false;
         }
-        if self.obstacle(written, true).is_some() {
-            let after = self.outline.span(op).end;
+        if self.conflict(written, true).is_some() {
+            let after = self.order.span(op).end;
             for member in self.aliases.class(dest).members.clone() {
                 let reads: Vec<Use> = self.liveness.reads_from(member, after).collect();
                 self.plan.displaced.extend((!reads.is_empty()).then_some((member, reads)));
             }
             return false;
         }
-        if let Some(reason) = self.rival(written) {
+        if let Some(reason) = self.conflicting_operand(written) {
             self.copy(slot(op, 0), reason);
         }
         self.note_write(dest);
@@ -212,23 +212,23 @@ impl Walk<'_> {
 
     /// The successor that a forwarded operand of a branch goes to.
     fn successor(&self, slot: Use) -> Option<Block> {
-        let input = self.outline.targets.get(&slot).filter(|_| !self.ir.successors(slot.op).is_empty())?[0];
+        let input = self.order.targets.get(&slot).filter(|_| !self.ir.successors(slot.op).is_empty())?[0];
         self.ir.defining_block(input)
     }
 
     /// What, besides the op's other operands, keeps it from writing this one in place.
-    fn obstacle(&mut self, slot: Use, reads: bool) -> Option<Reason> {
-        let (ir, dest, position) = (self.ir, operand(self.ir, slot), self.outline.span(slot.op).start);
+    fn conflict(&mut self, slot: Use, reads: bool) -> Option<Reason> {
+        let (ir, dest, position) = (self.ir, operand(self.ir, slot), self.order.span(slot.op).start);
         if self.aliases.class(dest).is_read_only {
             return Some(Reason::ReadOnly);
         }
-        if !reads && !self.is_unspent(dest, slot.op) {
-            return Some(Reason::Spent);
+        if !reads && !self.is_unconsumed(dest, slot.op) {
+            return Some(Reason::Consumed);
         }
         let mut members = std::mem::take(&mut self.aliases.class(dest).members);
         // What is inserted over the slice being written replaces that slice without reading it. A
         // terminator passes the slice on to code that knows nothing of the whole.
-        let is_spared = |read: Use| {
+        let is_ignored = |read: Use| {
             let overwrites = |window: &(Value, Slice)| {
                 window.0 == self.aliases.place(operand(ir, read)) && window.1 == Slice::of(ir, read.op)
             };
@@ -243,7 +243,7 @@ impl Walk<'_> {
             if self.liveness.end(members[at]) <= position {
                 members.swap_remove(at);
             } else {
-                reader = self.liveness.later_reader(members[at], slot.op, self.successor(slot), is_spared);
+                reader = self.liveness.later_reader(members[at], slot.op, self.successor(slot), is_ignored);
             }
         }
         self.aliases.class(dest).members = members;
@@ -256,15 +256,14 @@ impl Walk<'_> {
     }
 
     /// Whether the buffer of `dest`, whose contents may be dead, is still known to be its alone at `op`.
-    fn is_unspent(&mut self, dest: Value, op: Op) -> bool {
+    fn is_unconsumed(&mut self, dest: Value, op: Op) -> bool {
         let ir = self.ir;
         let Some(home) = ir.defining_block(dest) else { return false };
-        let defined_at =
-            ir.defining_op(dest).map_or(self.outline.block_span(home).start, |op| self.outline.span(op).end);
+        let defined_at = ir.defining_op(dest).map_or(self.order.block_span(home).start, |op| self.order.span(op).end);
         let mut at = op;
         while ir.block_of(at) != Some(home) {
             match ir.parent_op(at).zip(ir.parent_region(at)) {
-                Some((parent, region)) if !self.outline.cfgs.contains_key(&region) && !repeats(ir, parent, region) => {
+                Some((parent, region)) if !self.order.cfgs.contains_key(&region) && !repeats(ir, parent, region) => {
                     at = parent
                 }
                 _ => return false,
@@ -272,11 +271,11 @@ impl Walk<'_> {
         }
         // To overwrite an argument could make the caller copy what nobody reads.
         let is_argument = ir.defining_op(dest).is_none() && !self.aliases.class(dest).arguments.is_empty();
-        !is_argument && self.aliases.class(dest).spent_at <= defined_at
+        !is_argument && self.aliases.class(dest).consumed_at <= defined_at
     }
 
     /// Whether another operand of the op may lie in the buffer that it writes.
-    fn rival(&self, written: Use) -> Option<Reason> {
+    fn conflicting_operand(&self, written: Use) -> Option<Reason> {
         let (ir, op, dest) = (self.ir, written.op, operand(self.ir, written));
         let (leader, successor) = (self.aliases.leader(dest), self.successor(written));
         let collides = |(index, value): (usize, Value)| {
@@ -296,13 +295,16 @@ impl Walk<'_> {
         tensor_operands(ir, op).any(collides).then_some(Reason::ReadBy(op))
     }
 
-    /// Records that the heirs of an operand lie in its buffer.
-    fn bequeath(&mut self, slot: Use) {
+    /// Records that the aliasing values of an operand lie in its buffer.
+    fn propagate_aliases(&mut self, slot: Use) {
         let (ir, role, value) = (self.ir, &self.roles[&slot], operand(self.ir, slot));
         if self.replaced.contains(&slot) {
-            self.origins.extend(role.heirs.iter().map(|&heir| (heir, Origin::Fresh)));
+            self.origins.extend(role.aliasing_values.iter().map(|&alias| (alias, Origin::Fresh)));
             // Several results of a call may be this one copy.
-            role.heirs.windows(2).filter(|_| !role.is_consumed).for_each(|pair| self.aliases.unite(pair[0], pair[1]));
+            role.aliasing_values
+                .windows(2)
+                .filter(|_| !role.is_consumed)
+                .for_each(|pair| self.aliases.unite(pair[0], pair[1]));
             return;
         }
         let interface = bufferizable::of(ir, slot.op);
@@ -310,25 +312,25 @@ impl Walk<'_> {
         if ToBuffer::of(ir, slot.op).is_some_and(|op| super::owner_of_copy(ir, op).is_none()) || !is_known {
             self.aliases.class(value).is_read_only = true;
         }
-        for &heir in &role.heirs {
+        for &alias in &role.aliasing_values {
             if !role.is_consumed {
-                self.aliases.unite(value, heir);
+                self.aliases.unite(value, alias);
             }
-            self.heirs.entry(value).or_default().push(heir);
+            self.aliasing_values.entry(value).or_default().push(alias);
             match Tensor::of(ir, slot.op) {
                 Some(Tensor::ExtractSlice) => {
-                    self.aliases.put_in_slice_of(heir, value, Slice::of(ir, slot.op));
-                    self.origins.push((heir, Origin::Other));
+                    self.aliases.put_in_slice_of(alias, value, Slice::of(ir, slot.op));
+                    self.origins.push((alias, Origin::Other));
                     // A stride may be 0, and then several elements lie in one place.
                     if Slice::of(ir, slot.op).strides.iter().any(|stride| matches!(stride.known(ir), None | Some(0))) {
-                        self.aliases.class(heir).is_read_only = true;
+                        self.aliases.class(alias).is_read_only = true;
                     }
                 }
-                Some(Tensor::Cast) if !ir.ty(value).is_unranked() && !ir.ty(heir).is_unranked() => {
-                    self.aliases.put_in_place_of(heir, value)
+                Some(Tensor::Cast) if !ir.ty(value).is_unranked() && !ir.ty(alias).is_unranked() => {
+                    self.aliases.put_in_place_of(alias, value)
                 }
                 _ if interface.is_some() && matches!(role.access, Access::Write { .. }) => {
-                    self.aliases.put_in_place_of(heir, value)
+                    self.aliases.put_in_place_of(alias, value)
                 }
                 _ => {}
             }
@@ -367,8 +369,10 @@ impl Walk<'_> {
                 self.source(shared, Origin::Other, !is_filled);
             }
         } else if ir.def(op).region_branch.is_none() && tensors(ir, ir.results(op)).next().is_some() {
-            let inherited: FxHashSet<Value> =
-                tensor_operands(ir, op).flat_map(|(index, _)| &self.roles[&slot(op, index)].heirs).copied().collect();
+            let inherited: FxHashSet<Value> = tensor_operands(ir, op)
+                .flat_map(|(index, _)| &self.roles[&slot(op, index)].aliasing_values)
+                .copied()
+                .collect();
             let origin = match bufferizable::of(ir, op) {
                 None => Origin::Other,
                 Some(_) if ir.has_trait(op, traits::CONSTANT) => Origin::Constant,
@@ -391,7 +395,8 @@ impl Walk<'_> {
             let known = origins.entry(value).or_insert(Origin::Unreached);
             if known.join(arriving) != *known {
                 *known = known.join(arriving);
-                self.origins.extend(self.heirs.get(&value).into_iter().flatten().map(|&heir| (heir, *known)));
+                self.origins
+                    .extend(self.aliasing_values.get(&value).into_iter().flatten().map(|&alias| (alias, *known)));
             }
         }
         origins
@@ -401,7 +406,7 @@ impl Walk<'_> {
     fn returns(&mut self) {
         let (ir, origins) = (self.ir, self.spread_origins());
         let origin = |value| origins.get(&value).copied().unwrap_or(Origin::Unreached);
-        let returns: Vec<Op> = self.outline.ops.iter().copied().filter(|&op| is_return(ir, op)).collect();
+        let returns: Vec<Op> = self.order.ops.iter().copied().filter(|&op| is_return(ir, op)).collect();
         for (number, value) in returns.iter().flat_map(|&op| tensor_operands(ir, op)) {
             let joined = self.summary.results[number].join(origin(value));
             self.summary.results[number] = if joined == Origin::Other { Origin::Fresh } else { joined };

@@ -7,7 +7,7 @@ use mlirc_dialects::bufferizable::Access;
 use mlirc_ir::{Block, FxHashMap, FxHashSet, Ir, Op, Region, Use, Value};
 
 use super::roles::Roles;
-use crate::bufferize::outline::{Outline, repeats, slot, tensor_operands};
+use crate::bufferize::order::{OpOrder, repeats, slot, tensor_operands};
 
 #[derive(Default)]
 struct Lifetime {
@@ -21,7 +21,7 @@ struct Lifetime {
 
 pub(super) struct Liveness<'a> {
     ir: &'a Ir,
-    outline: &'a Outline,
+    order: &'a OpOrder,
     lifetimes: FxHashMap<Value, Lifetime>,
 }
 
@@ -30,9 +30,9 @@ fn home(ir: &Ir, value: Value) -> (Block, Region) {
 }
 
 impl<'a> Liveness<'a> {
-    pub fn new(ir: &'a Ir, outline: &'a Outline, roles: &Roles) -> Self {
+    pub fn new(ir: &'a Ir, order: &'a OpOrder, roles: &Roles) -> Self {
         let mut lifetimes = FxHashMap::<Value, Lifetime>::default();
-        for (position, &op) in outline.ops.iter().enumerate() {
+        for (position, &op) in order.ops.iter().enumerate() {
             for (index, value) in tensor_operands(ir, op) {
                 if !matches!(roles[&slot(op, index)].access, Access::Shape | Access::Write { reads: false }) {
                     lifetimes.entry(value).or_default().reads.push((position, slot(op, index)));
@@ -43,16 +43,16 @@ impl<'a> Liveness<'a> {
             let (block, region) = home(ir, value);
             let readers: Vec<Op> =
                 lifetime.reads.iter().filter_map(|read| ir.ancestor_in_region(read.1.op, region)).collect();
-            let mut ends: Vec<usize> = readers.iter().map(|&reader| outline.span(reader).end).collect();
-            if let Some(cfg) = outline.cfgs.get(&region) {
+            let mut ends: Vec<usize> = readers.iter().map(|&reader| order.span(reader).end).collect();
+            if let Some(cfg) = order.cfgs.get(&region) {
                 lifetime.live_in =
                     live_in_blocks(ir, cfg, block, readers.iter().filter_map(|&reader| ir.block_of(reader)));
                 let branches = lifetime.live_in.iter().flat_map(|&live| cfg.predecessors(live));
-                ends.extend(branches.filter_map(|edge| ir.block_of(edge.0)).map(|from| outline.block_span(from).end));
+                ends.extend(branches.filter_map(|edge| ir.block_of(edge.0)).map(|from| order.block_span(from).end));
             }
             lifetime.end = ends.into_iter().max().unwrap_or(0);
         }
-        Liveness { ir, outline, lifetimes }
+        Liveness { ir, order, lifetimes }
     }
 
     /// No op from this position on is followed by a read of `value`.
@@ -67,24 +67,24 @@ impl<'a> Liveness<'a> {
     }
 
     /// An op that may read `value` once `op` has begun, other than this very run of `op`. If `op`
-    /// branches, only the way to `successor` counts, if one is given. `is_spared` rules out reads that
+    /// branches, only the way to `successor` counts, if one is given. `is_ignored` rules out reads that
     /// follow without a loop's having gone round.
     pub fn later_reader(
         &self,
         value: Value,
         op: Op,
         successor: Option<Block>,
-        is_spared: impl Fn(Use) -> bool,
+        is_ignored: impl Fn(Use) -> bool,
     ) -> Option<Op> {
-        let (ir, outline, lifetime) = (self.ir, self.outline, self.lifetimes.get(&value)?);
+        let (ir, order, lifetime) = (self.ir, self.order, self.lifetimes.get(&value)?);
         let within = |span: Range<usize>| {
             let first = lifetime.reads.partition_point(|read| read.0 < span.start);
             lifetime.reads[first..].iter().take_while(move |read| read.0 < span.end).map(|read| read.1)
         };
-        let (own_region, mut at, mut from) = (home(ir, value).1, op, outline.span(op).start + 1);
+        let (own_region, mut at, mut from) = (home(ir, value).1, op, order.span(op).start + 1);
         loop {
             let block = ir.block_of(at)?;
-            if let Some(read) = within(from..outline.block_span(block).end).find(|&read| !is_spared(read)) {
+            if let Some(read) = within(from..order.block_span(block).end).find(|&read| !is_ignored(read)) {
                 return Some(read.op);
             }
             let (region, parent) = (ir.region_of(block)?, ir.owner(block)?);
@@ -95,22 +95,22 @@ impl<'a> Liveness<'a> {
                     .iter()
                     .filter(taken)
                     .find(|next| lifetime.live_in.contains(next))?;
-                return within(outline.block_span(*next).start..usize::MAX)
+                return within(order.block_span(*next).start..usize::MAX)
                     .chain(within(0..usize::MAX))
                     .next()
                     .map(|read| read.op);
             }
-            let span = outline.span(parent);
-            let read = if outline.cfgs.contains_key(&region) || repeats(ir, parent, region) {
+            let span = order.span(parent);
+            let read = if order.cfgs.contains_key(&region) || repeats(ir, parent, region) {
                 within(span.start + 1..span.end).next()
             } else {
-                self.following_blocks(parent, region).find_map(|block| within(outline.block_span(block)).next())
+                self.following_blocks(parent, region).find_map(|block| within(order.block_span(block)).next())
             };
             if let Some(read) = read {
                 return Some(read.op);
             }
             (at, from) = (parent, span.end);
-            if parent == outline.ops[0] {
+            if parent == order.ops[0] {
                 return None;
             }
         }

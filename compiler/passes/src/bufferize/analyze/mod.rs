@@ -12,9 +12,9 @@
 mod aliases;
 mod decide;
 mod liveness;
-mod loans;
 mod roles;
 mod snapshots;
+mod to_buffer;
 
 use std::collections::VecDeque;
 
@@ -29,8 +29,8 @@ use mlirc_ir::{Attr, Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, 
 use mlirc_transform::Context;
 
 use super::calls::Origin;
-use super::outline::{Outline, operand, touches_tensors};
-pub(super) use loans::owner_of_copy;
+use super::order::{OpOrder, operand, touches_tensors};
+pub(super) use to_buffer::owner_of_copy;
 
 /// On an `insert_slice`: its source already lies where it is to go.
 pub(super) const IN_PLACE: &str = "mlirc.in_place";
@@ -52,15 +52,15 @@ enum Reason {
     /// The memref that it was made from is changed by this op.
     ChangedBy(Op),
     /// A loop may have taken its buffer, or it has no contents that matter.
-    Spent,
+    Consumed,
 }
 
 /// What one function needs.
 #[derive(Default)]
-struct Plan {
+struct CopyPlan {
     copies: Vec<(Use, Reason)>,
     /// Destinations that get a new buffer, without their contents.
-    renewals: Vec<Use>,
+    fresh_destinations: Vec<Use>,
     /// Results that are copied as soon as they are made.
     snapshots: Vec<(Op, Reason)>,
     in_place: Vec<Op>,
@@ -119,7 +119,7 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     };
     for op in ops {
         if let Some((conversion, buffers)) = ToBuffer::of(ir, op).zip(program.buffers.as_ref()) {
-            loans::decide(ir, buffers, conversion);
+            to_buffer::decide(ir, buffers, conversion);
         }
     }
     let (functions, mut callers) = (ir.functions(root), FxHashMap::<Op, Vec<Op>>::default());
@@ -148,10 +148,10 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     let (mut queued, mut plans) = (with_tensors.clone(), FxHashMap::default());
     while let Some(function) = pending.pop_front() {
         queued.remove(&function);
-        let (mut plan, mut summary) = decide::decide(ir, &program, &Outline::new(ir, function));
+        let (mut plan, mut summary) = decide::decide(ir, &program, &OpOrder::new(ir, function));
         if !plan.displaced.is_empty() {
             plan.displaced.into_iter().for_each(|(tensor, reads)| displace(ir, tensor, &reads, context));
-            (plan, summary) = decide::decide(ir, &program, &Outline::new(ir, function));
+            (plan, summary) = decide::decide(ir, &program, &OpOrder::new(ir, function));
         }
         plans.insert(function, plan);
         if program.summaries.insert(function, summary.clone()) != Some(summary) {
@@ -161,7 +161,7 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     }
     for function in functions {
         Origin::record(ir, function, &program.summaries[&function].results);
-        carry_out(ir, plans.remove(&function).unwrap_or_default(), context);
+        apply(ir, plans.remove(&function).unwrap_or_default(), context);
     }
     Ok(())
 }
@@ -183,7 +183,7 @@ fn displace(ir: &mut Ir, tensor: Value, reads: &[Use], context: &mut Context<'_>
     explain(ir, reads[0].op, tensor, Reason::ReadBy(reads[0].op), context);
 }
 
-fn carry_out(ir: &mut Ir, plan: Plan, context: &mut Context<'_>) {
+fn apply(ir: &mut Ir, plan: CopyPlan, context: &mut Context<'_>) {
     for (op, reason) in plan.snapshots {
         let tensor = ir.result(op);
         let copy = copy_of(&mut Builder::after(ir, op), tensor);
@@ -197,7 +197,7 @@ fn carry_out(ir: &mut Ir, plan: Plan, context: &mut Context<'_>) {
         ir.set_operand(slot.op, slot.index as usize, copy);
         explain(ir, slot.op, tensor, reason, context);
     }
-    for slot in plan.renewals {
+    for slot in plan.fresh_destinations {
         let (tensor, mut builder) = (operand(ir, slot), Builder::before(ir, slot.op));
         let (sizes, ty) = (builder.tensor_sizes(tensor), builder.ty(tensor));
         let fresh = if ty.is_unranked() { copy_of(&mut builder, tensor) } else { builder.tensor_empty_as(&sizes, ty) };
@@ -222,7 +222,9 @@ fn explain(ir: &Ir, op: Op, tensor: Value, reason: Reason, context: &mut Context
             ("the result must be a buffer of its own", ir.value_loc(tensor), "the tensor comes from here")
         }
         Reason::ChangedBy(writer) => ("its memref may change while it is needed", ir.loc(writer), "this may change it"),
-        Reason::Spent => ("its buffer is used for another tensor", ir.value_loc(tensor), "the tensor comes from here"),
+        Reason::Consumed => {
+            ("its buffer is used for another tensor", ir.value_loc(tensor), "the tensor comes from here")
+        }
     };
     let message = format!("copied {} for '{}', because {because}", ir.ty(tensor), ir.name(op));
     context.messages.push(Diagnostic::new(Severity::Remark, ir.loc(op), message).note(place, there));

@@ -7,26 +7,26 @@ use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Type, Use, Value, ValueDef};
 
 use super::{Program, owner_of_copy};
 use crate::bufferize::calls::Origin;
-use crate::bufferize::outline::{Outline, operand, repeats, slot, tensor_operands, tensors};
+use crate::bufferize::order::{OpOrder, operand, repeats, slot, tensor_operands, tensors};
 
 pub(super) struct Role {
     pub access: Access,
     /// The values that lie in the operand's buffer afterwards.
-    pub heirs: Vec<Value>,
+    pub aliasing_values: Vec<Value>,
     /// The operand goes to a loop that writes it, which needs the buffer to itself.
     pub is_consumed: bool,
 }
 
 pub(super) type Roles = FxHashMap<Use, Role>;
 
-pub(super) fn roles(ir: &Ir, program: &Program, outline: &Outline) -> Roles {
+pub(super) fn roles(ir: &Ir, program: &Program, order: &OpOrder) -> Roles {
     let mut roles = Roles::default();
-    for &op in outline.ops.iter().filter(|&&op| tensor_operands(ir, op).next().is_some()) {
+    for &op in order.ops.iter().filter(|&&op| tensor_operands(ir, op).next().is_some()) {
         let call = Call::of(ir, op, &program.symbols);
         let accesses = bufferizable::of(ir, op).map(|interface| (interface.accesses)(ir, op));
         let mut written_results = tensors(ir, ir.results(op));
         for (index, _) in tensor_operands(ir, op) {
-            let (access, heirs) = match (outline.targets.get(&slot(op, index)), &call, &accesses) {
+            let (access, aliasing_values) = match (order.targets.get(&slot(op, index)), &call, &accesses) {
                 (Some(inputs), ..) => (Access::View, inputs.clone()),
                 (_, Some(call), _) => {
                     argument_role(program, call, index - call.arguments.start, ir.ty(ir.operand(op, index)))
@@ -41,11 +41,11 @@ pub(super) fn roles(ir: &Ir, program: &Program, outline: &Outline) -> Roles {
                 },
                 _ => (Access::Read, Vec::new()),
             };
-            roles.insert(slot(op, index), Role { access, heirs, is_consumed: false });
+            roles.insert(slot(op, index), Role { access, aliasing_values, is_consumed: false });
         }
     }
     let written = written_later(ir, &roles);
-    let loop_heads = loop_heads(ir, outline);
+    let loop_heads = loop_heads(ir, order);
     let needs_own_buffer = |&input: &Value| match ir.value_def(input) {
         ValueDef::Argument(block, _) if ir.is_entry(block) => {
             written.contains(&input)
@@ -55,7 +55,9 @@ pub(super) fn roles(ir: &Ir, program: &Program, outline: &Outline) -> Roles {
         ValueDef::Argument(block, _) => loop_heads.contains(&block),
         _ => false,
     };
-    for role in roles.values_mut().filter(|role| role.access == Access::View && role.heirs.iter().any(needs_own_buffer))
+    for role in roles
+        .values_mut()
+        .filter(|role| role.access == Access::View && role.aliasing_values.iter().any(needs_own_buffer))
     {
         (role.access, role.is_consumed) = (Access::Write { reads: true }, true);
     }
@@ -72,11 +74,11 @@ fn argument_role(program: &Program, call: &Call, number: usize, ty: Type) -> (Ac
     (access, returned.map(|(&result, _)| result).collect())
 }
 
-/// The tensors whose buffer some op would like to write, directly or through an heir.
+/// The tensors whose buffer some op would like to write, directly or through an alias.
 fn written_later(ir: &Ir, roles: &Roles) -> FxHashSet<Value> {
     let (mut sources, mut pending) = (FxHashMap::<Value, Vec<Value>>::default(), Vec::new());
     for (&slot, role) in roles {
-        role.heirs.iter().for_each(|&heir| sources.entry(heir).or_default().push(operand(ir, slot)));
+        role.aliasing_values.iter().for_each(|&alias| sources.entry(alias).or_default().push(operand(ir, slot)));
         pending.extend(matches!(role.access, Access::Write { .. }).then(|| operand(ir, slot)));
     }
     let mut written = FxHashSet::default();
@@ -88,12 +90,12 @@ fn written_later(ir: &Ir, roles: &Roles) -> FxHashSet<Value> {
     written
 }
 
-fn loop_heads(ir: &Ir, outline: &Outline) -> FxHashSet<mlirc_ir::Block> {
+fn loop_heads(ir: &Ir, order: &OpOrder) -> FxHashSet<mlirc_ir::Block> {
     let branches_back = |&op: &Op| {
-        let is_earlier = move |&&block: &&mlirc_ir::Block| outline.block_span(block).start <= outline.span(op).start;
+        let is_earlier = move |&&block: &&mlirc_ir::Block| order.block_span(block).start <= order.span(op).start;
         ir.successors(op).iter().filter(is_earlier).copied()
     };
-    outline.ops.iter().flat_map(branches_back).collect()
+    order.ops.iter().flat_map(branches_back).collect()
 }
 
 fn is_written_in_place(ir: &Ir, op: ToBuffer) -> bool {

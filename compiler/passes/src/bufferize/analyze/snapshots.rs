@@ -10,20 +10,20 @@ use mlirc_dialects::bufferization::{KeepAlive, Materialize, ToBuffer, ToTensor};
 use mlirc_dialects::memref::AllocaScope;
 use mlirc_ir::{FxHashSet, Ir, Op, Value};
 
-use super::decide::Walk;
+use super::decide::InPlaceAnalysis;
 use super::{Program, Reason, owner_of_copy};
-use crate::bufferize::outline::Outline;
+use crate::bufferize::order::OpOrder;
 
 /// The positions of the ops that may change a memref.
-pub(super) fn clobbers(ir: &Ir, program: &Program, outline: &Outline) -> Vec<usize> {
+pub(super) fn clobbers(ir: &Ir, program: &Program, order: &OpOrder) -> Vec<usize> {
     let clobbers = |&position: &usize| {
-        let (op, effects) = (outline.ops[position], Effects::own(ir, outline.ops[position]));
+        let (op, effects) = (order.ops[position], Effects::own(ir, order.ops[position]));
         let has_address = || ir.operands(op).iter().any(|&value| is_address(ir.ty(value)));
         (effects.writes || effects.frees)
             && KeepAlive::of(ir, op).is_none()
             && (has_address() || Call::of(ir, op, &program.symbols).is_some())
     };
-    (1..outline.ops.len()).filter(clobbers).collect()
+    (1..order.ops.len()).filter(clobbers).collect()
 }
 
 /// Whether control flow or a selection decides which buffer `root` is.
@@ -34,9 +34,9 @@ fn is_chosen(ir: &Ir, root: Value) -> bool {
     }
 }
 
-impl Walk<'_> {
+impl InPlaceAnalysis<'_> {
     /// No op from this position on is followed by a use of the buffer that `op` borrows from its tensor to read it.
-    fn end_of_loan(&self, op: ToBuffer) -> usize {
+    fn end_of_borrow(&self, op: ToBuffer) -> usize {
         let ir = self.ir;
         let region = ir.parent_region(op.0).expect("a region");
         if op.read_only(ir).is_none() || owner_of_copy(ir, op).is_some() {
@@ -44,9 +44,9 @@ impl Walk<'_> {
         }
         let end = |(user, _): (Op, usize)| match ir.ancestor_in_region(user, region) {
             Some(outer) if ir.block_of(outer) == ir.block_of(op.0) && ToTensor::of(ir, user).is_none() => {
-                self.outline.span(outer).end
+                self.order.span(outer).end
             }
-            _ => self.outline.ops.len(),
+            _ => self.order.ops.len(),
         };
         users_through_views(ir, op.result(ir)).into_iter().map(end).max().unwrap_or(0)
     }
@@ -59,19 +59,19 @@ impl Walk<'_> {
         while let Some(value) = pending.pop() {
             end = end.max(self.liveness.end(value));
             let loans = ir.uses(value).iter().filter_map(|slot| ToBuffer::of(ir, slot.op));
-            end = loans.map(|loan| self.end_of_loan(loan)).fold(end, usize::max);
+            end = loans.map(|loan| self.end_of_borrow(loan)).fold(end, usize::max);
             let views = ir
                 .uses(value)
                 .iter()
                 .filter_map(|slot| self.roles.get(slot))
                 .filter(|role| is_writable || role.access == Access::View);
-            pending.extend(views.flat_map(|role| &role.heirs).filter(|&&heir| seen.insert(heir)));
+            pending.extend(views.flat_map(|role| &role.aliasing_values).filter(|&&alias| seen.insert(alias)));
         }
         let root = viewed_root(ir, conversion.buffer(ir));
         let is_outlived = |&outer: &Op| {
             AllocaScope::of(ir, outer).is_some()
                 && ir.is_defined_inside(root, outer)
-                && self.outline.span(outer).end <= end
+                && self.order.span(outer).end <= end
         };
         if let Some(scope) = ir.ancestors(conversion.0).find(is_outlived) {
             return Some(Reason::ChangedBy(scope));
@@ -79,9 +79,9 @@ impl Walk<'_> {
         let buffers = self.program.buffers.as_ref().expect("the module converts a memref");
         let is_passed_in = buffers.root(root).is_some_and(|root| is_parameter(ir, root));
         let may_be_global = buffers.can_be_found(ir, root) || (self.program.has_mutable_global && is_passed_in);
-        let is_hidden = seen.iter().any(|&heir| {
-            is_chosen(ir, heir)
-                || ir.defining_op(heir).is_some_and(|op| Call::of(ir, op, &self.program.symbols).is_some())
+        let is_hidden = seen.iter().any(|&alias| {
+            is_chosen(ir, alias)
+                || ir.defining_op(alias).is_some_and(|op| Call::of(ir, op, &self.program.symbols).is_some())
         });
         let may_reach = |&op: &Op| {
             let has_buffer =
@@ -89,7 +89,7 @@ impl Walk<'_> {
             // The rewrite copes with an overlap only where it can see it.
             let is_seen = |store: Materialize| !is_hidden || store.dest(ir) == conversion.buffer(ir);
             let is_last_read =
-                Materialize::of(ir, op).is_some_and(is_seen) && self.outline.span(op).end == end && has_buffer();
+                Materialize::of(ir, op).is_some_and(is_seen) && self.order.span(op).end == end && has_buffer();
             let finds_global = || may_be_global && Call::of(ir, op, &self.program.symbols).is_some();
             let is_alias = |&value: &Value| buffers.may_alias(ir, value, root);
             !is_last_read
@@ -104,15 +104,15 @@ impl Walk<'_> {
                 .any(|input| seen.contains(input))
         };
         let (start, end) =
-            match ir.ancestors(conversion.0).filter(goes_round).last().map(|outer| self.outline.span(outer)) {
+            match ir.ancestors(conversion.0).filter(goes_round).last().map(|outer| self.order.span(outer)) {
                 Some(span) => (span.start, end.max(span.end)),
-                None => (self.outline.span(conversion.0).start, end),
+                None => (self.order.span(conversion.0).start, end),
             };
         let positions = &self.clobbers[self.clobbers.partition_point(|&position| position < start)..];
         positions
             .iter()
             .take_while(|&&position| position < end)
-            .map(|&position| self.outline.ops[position])
+            .map(|&position| self.order.ops[position])
             .find(may_reach)
             .map(Reason::ChangedBy)
     }

@@ -9,7 +9,7 @@ use mlirc_dialects::tensor::{self, Empty, InsertSlice, ParallelInsertSlice, Tens
 use mlirc_dialects::views::{self, Slice};
 use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Mixed, Op, Use, Value, traits};
 
-use crate::bufferize::outline::{repeats, tensor_operands, tensors};
+use crate::bufferize::order::{repeats, tensor_operands, tensors};
 
 /// The most ops that are searched back from an inserted tensor, so that the pass stays linear.
 const LONGEST_CHAIN: usize = 32;

@@ -8,7 +8,7 @@ mod edges;
 use mlirc_ir::{Ir, Op, Result};
 use mlirc_transform::Context;
 
-use super::outline::{ops_in_order, touches_tensors};
+use super::order::{ops_in_order, touches_tensors};
 
 pub fn prepare_buffers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     edges::wrap_public_functions(ir, root);

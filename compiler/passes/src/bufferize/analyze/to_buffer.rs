@@ -21,11 +21,11 @@ pub(in crate::bufferize) fn owner_of_copy(ir: &Ir, op: ToBuffer) -> Option<Owner
 /// result or of a view.
 pub(super) fn decide(ir: &mut Ir, aliases: &Aliases, op: ToBuffer) {
     let buffer = op.result(ir);
-    let fate = aliases.fate(buffer);
-    let owner = if fate.escapes() {
+    let usage = aliases.usage(buffer);
+    let owner = if usage.escapes() {
         Some(Owner::User)
     } else {
-        let copy_for_task = fate.is_captured().then_some(Owner::Compiler);
+        let copy_for_task = usage.is_captured().then_some(Owner::Compiler);
         match extent(ir, aliases, op) {
             Extent::Views => copy_for_task,
             Extent::Memrefs => Some(Owner::Compiler),
@@ -39,7 +39,7 @@ pub(super) fn decide(ir: &mut Ir, aliases: &Aliases, op: ToBuffer) {
         }
     };
     ir.set_attr(op.0, COPY_FOR, owner.map(|owner| Attr::i64(owner as i64)));
-    if owner.is_none() && !fate.is_written() {
+    if owner.is_none() && !usage.is_written() {
         ir.set_attr(op.0, "read_only", Attr::unit());
     }
 }

@@ -7,7 +7,7 @@ use mlirc_dialects::linalg::Kernel;
 use mlirc_ir::{Block, Cfg, FxHashMap, Ir, Op, Region, Use, Value};
 
 #[derive(Default)]
-pub(super) struct Outline {
+pub(super) struct OpOrder {
     /// Parents first, and the blocks of a region in reverse postorder.
     pub ops: Vec<Op>,
     pub flows: Flows,
@@ -44,20 +44,20 @@ pub(super) fn repeats(ir: &Ir, op: Op, region: Region) -> bool {
     ir.regions(op).iter().position(|&own| own == region).is_some_and(|index| ir.region_repeats(op, index))
 }
 
-/// The ops of an [`Outline`], without its flows.
+/// The ops of an [`OpOrder`], without its flows.
 pub(super) fn ops_in_order(ir: &Ir, function: Op) -> Vec<Op> {
-    let mut outline = Outline::default();
-    outline.add(ir, function);
-    outline.ops
+    let mut order = OpOrder::default();
+    order.add(ir, function);
+    order.ops
 }
 
-impl Outline {
-    pub fn new(ir: &Ir, function: Op) -> Outline {
-        let mut outline = Outline::default();
-        outline.add(ir, function);
-        outline.flows = Flows::new(ir, &outline.ops);
-        outline.targets = outline.flows.targets();
-        outline
+impl OpOrder {
+    pub fn new(ir: &Ir, function: Op) -> OpOrder {
+        let mut order = OpOrder::default();
+        order.add(ir, function);
+        order.flows = Flows::new(ir, &order.ops);
+        order.targets = order.flows.targets();
+        order
     }
 
     /// The positions of `op` and of the ops inside it.
