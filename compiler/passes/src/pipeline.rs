@@ -65,14 +65,10 @@ pub const BODIES: &[Pass] = passes! {
     "fold", 1 => fold;
     /// Propagates constants along edges, and folds what that uncovers.
     "sccp", 1 => |ir, root, context| if simplify::sccp(ir, root) { fold(ir, root, context) } else { Ok(()) };
-    /// Merges arguments that are always equal.
-    "merge-equal-arguments", 1 => infallible!(simplify::merge_equal_arguments);
     /// Removes block arguments and results that nothing needs, such as those that `sccp` replaced.
     "remove-dead-arguments", 1 => infallible!(simplify::remove_dead_arguments);
     /// Merges equal ops, so that fusion sees equal sizes as one value.
     "cse", 1 => infallible!(simplify::cse);
-    /// Counts the equal terms of long sums.
-    "count-equal-terms", 1 => infallible!(simplify::count_equal_terms);
     /// Erases unused ops, which would count as second users in fusion.
     "dce", 1 => infallible!(simplify::dce);
     /// Erases the private symbols that inlining and `dce` left unused.

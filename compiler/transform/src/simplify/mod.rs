@@ -4,21 +4,17 @@
 mod cse;
 mod dce;
 mod dead_arguments;
-mod equal_arguments;
 mod fold;
 mod inline;
 mod sccp;
-mod sums;
 mod symbol_dce;
 mod unreachable;
 
 pub use cse::cse;
 pub use dce::dce;
 pub use dead_arguments::remove_dead_arguments;
-pub use equal_arguments::merge_equal_arguments;
 pub use fold::fold_ops;
 pub use inline::inline_tensor_functions;
 pub use sccp::sccp;
-pub use sums::count_equal_terms;
 pub use symbol_dce::symbol_dce;
 pub use unreachable::erase_unreachable_blocks;
