@@ -50,6 +50,7 @@ impl SuccessorOperands {
         self.forwarded(ir).get(argument.checked_sub(self.produced.len())?).copied()
     }
 
+    /// Passes `value` for argument number `argument`.
     pub fn set(&self, ir: &mut Ir, argument: usize, value: Value) {
         ir.set_operand(self.op, self.range(ir).start + self.forwarded_position(argument), value);
     }
@@ -59,10 +60,17 @@ impl SuccessorOperands {
         self.assign(ir, &joined);
     }
 
-    pub fn erase(&self, ir: &mut Ir, argument: usize) {
-        let mut values = self.forwarded(ir).to_vec();
-        values.remove(self.forwarded_position(argument));
-        self.assign(ir, &values);
+    /// Erases the operands that are passed for these `arguments`, whose numbers ascend.
+    pub fn erase(&self, ir: &mut Ir, arguments: &[usize]) {
+        let mut erased = arguments.iter().map(|&argument| self.forwarded_position(argument)).peekable();
+        let mut kept = Vec::new();
+        for (position, &value) in self.forwarded(ir).iter().enumerate() {
+            if erased.next_if_eq(&position).is_none() {
+                kept.push(value);
+            }
+        }
+        assert!(erased.next().is_none(), "the arguments exist, and ascend");
+        self.assign(ir, &kept);
     }
 
     /// Replaces all the forwarded operands.

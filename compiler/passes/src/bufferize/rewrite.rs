@@ -95,16 +95,17 @@ impl Rewrite {
     }
 
     fn step(&mut self, builder: &mut Builder<'_>, step: &Step, order: &OpOrder) -> Result {
-        let (op, mut unpassed) = (step.op, Vec::new());
-        for &index in &step.tensors {
-            let buffer = builder.operand(op, index);
-            match order.targets.get(&slot(op, index)) {
-                Some(inputs) => {
-                    let passed = builder.memref_cast(buffer, builder.ty(inputs[0]));
-                    builder.set_operand(op, index, passed);
-                }
-                None => unpassed.push(index),
+        let op = step.op;
+        let (forwarded, unpassed): (Vec<usize>, Vec<usize>) =
+            step.tensors.iter().partition(|&&index| order.targets.contains_key(&slot(op, index)));
+        if builder.successors(op).is_empty() {
+            for index in forwarded {
+                let input = order.targets[&slot(op, index)][0];
+                let passed = builder.memref_cast(builder.operand(op, index), builder.ty(input));
+                builder.set_operand(op, index, passed);
             }
+        } else {
+            cast_successor_operands(builder, op);
         }
         if is_return(builder, op) {
             self.give_results(builder, op, &unpassed);
@@ -172,6 +173,22 @@ impl Rewrite {
         };
         builder.replace_op(op, &results);
         Ok(())
+    }
+}
+
+/// Casts each buffer that `branch` forwards to the type of the block argument that receives it.
+fn cast_successor_operands(builder: &mut Builder<'_>, branch: Op) {
+    for edge in 0..builder.successors(branch).len() {
+        let Some(passed) = builder.successor_operands(branch, edge) else { continue };
+        let types = builder.types(builder.args(builder.successors(branch)[edge]));
+        for (argument, ty) in types.into_iter().enumerate() {
+            if let Some(buffer) = passed.get(builder, argument)
+                && ty.is_memref()
+            {
+                let cast = builder.memref_cast(buffer, ty);
+                passed.set(builder, argument, cast);
+            }
+        }
     }
 }
 

@@ -9,7 +9,9 @@ use mlirc_analysis::{effects, layout};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::llvm::Llvm;
 use mlirc_ir::builtin::Module;
-use mlirc_ir::{Attr, Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, Severity, Symbols, Type, check, traits};
+use mlirc_ir::{
+    Attr, Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, Severity, Symbols, Target, Type, check, traits,
+};
 use mlirc_transform::Context;
 
 pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
@@ -60,7 +62,7 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
             }
         }
         if module != root {
-            keep_index_width(ir, op, root, context);
+            keep_index_width(ir, op, root, context.target);
             ir.move_op(op, InsertPoint::End(ir.body(root)));
         }
     }
@@ -91,11 +93,15 @@ fn check_link(ir: &Ir, kept: Op, dropped: Op, context: &Context<'_>) -> Result {
     Ok(())
 }
 
-fn keep_index_width(ir: &mut Ir, op: Op, root: Op, context: &Context<'_>) {
-    let width = |op| layout::index_bits(ir, op, context.target);
-    if width(op) != width(root) {
-        let outermost_with_width = ir.ancestors(op).take_while(|&module| width(module) == width(op)).last();
-        let spec = outermost_with_width.and_then(|module| ir.attr(module, LAYOUT_SPEC));
-        ir.set_attr(op, LAYOUT_SPEC, spec);
+/// Gives a symbol that is about to move to `root` the width of `index` that it has inherited where it is.
+fn keep_index_width(ir: &mut Ir, symbol: Op, root: Op, target: &Target) {
+    let width_inside = |op| layout::index_bits(ir, op, target);
+    let inherited = layout::above(ir, symbol, target).index_bits;
+    let has_own_width = width_inside(symbol) != inherited;
+    if has_own_width || inherited == width_inside(root) {
+        return;
     }
+    let source = ir.ancestors(symbol).take_while(|&module| width_inside(module) == inherited).last();
+    let spec = ir.attr(source.expect("the symbol is in a module"), LAYOUT_SPEC);
+    ir.set_attr(symbol, LAYOUT_SPEC, spec);
 }

@@ -13,16 +13,14 @@ pub struct Rewriter<'a> {
     builder: Builder<'a>,
     types: TypeConverter<'a>,
     checkpoint: Checkpoint,
-    replacements: Vec<(Value, Value, Reach)>,
+    replacements: Vec<Replacement>,
     replaced: FxHashMap<Value, Value>,
     erased_ops: Vec<Op>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Reach {
-    /// The old value goes away, so every use changes.
-    Everywhere,
-    Dominated,
+struct Replacement {
+    old: Value,
+    new: Value,
 }
 
 impl<'a> Rewriter<'a> {
@@ -40,13 +38,17 @@ impl<'a> Rewriter<'a> {
 
     pub fn commit(mut self) {
         let dominance = Dominance::default();
-        for (old, mut new, reach) in std::mem::take(&mut self.replacements) {
-            while let Some(&next) = self.replaced.get(&new).filter(|_| self.is_going_away(new)) {
+        for Replacement { old, mut new } in std::mem::take(&mut self.replacements) {
+            while let Some(&next) = self.replaced.get(&new)
+                && self.is_going_away(new)
+            {
                 new = next;
             }
-            self.builder.replace_uses_if(old, new, |ir, slot| {
-                reach == Reach::Everywhere || dominance.properly_dominates(ir, new, slot.op)
-            });
+            // What replaces an op must dominate all its uses, as the verifier tests. Not asking here spares a
+            // pattern that splits blocks a new dominator tree for each op.
+            let is_op_replaced = self.defining_op(old).is_some() && self.is_going_away(old);
+            self.builder
+                .replace_uses_if(old, new, |ir, slot| is_op_replaced || dominance.properly_dominates(ir, new, slot.op));
         }
         for op in self.erased_ops {
             self.builder.erase(op);
@@ -63,14 +65,11 @@ impl<'a> Rewriter<'a> {
     }
 
     /// At commit, the uses of a result or block argument that `new` properly dominates become uses of
-    /// `new`, so that `x` can be replaced by `f(x)`. No type is converted.
+    /// `new`, so that `x` can be replaced by `f(x)`. No type is converted. Replacing an op and
+    /// changing a block's signature are built on this.
     pub fn replace_all_uses(&mut self, old: Value, new: Value) {
-        self.delay(old, new, Reach::Dominated);
-    }
-
-    fn delay(&mut self, old: Value, new: Value, reach: Reach) {
         assert!(self.replaced.insert(old, new).is_none(), "a value was replaced twice");
-        self.replacements.push((old, new, reach));
+        self.replacements.push(Replacement { old, new });
     }
 
     /// Erases `op` at commit.
@@ -91,7 +90,7 @@ impl<'a> Rewriter<'a> {
             let new = values.next().unwrap_or_else(|| panic!("too few values replace {}", self.name(op)));
             if self.is_used(result) {
                 let bridged = self.bridge(new.as_ref(), self.ty(result));
-                self.delay(result, bridged, Reach::Everywhere);
+                self.replace_all_uses(result, bridged);
             }
         }
         self.erase_op(op);
@@ -167,7 +166,7 @@ impl<'a> Rewriter<'a> {
         for (old, new) in old.into_iter().zip(new) {
             if new != [old] && self.is_used(old) {
                 let rebuilt = rebuild(self, old, &new)?;
-                self.delay(old, rebuilt, Reach::Everywhere);
+                self.replace_all_uses(old, rebuilt);
             }
         }
         self.point = saved;

@@ -1,6 +1,11 @@
 //! Removes block arguments, region arguments and results that nothing needs, with the operands that
 //! feed them and the ops that only compute those operands.
 //!
+//! ```text
+//! cf.br ^next(%a, %b)        =>   cf.br ^next(%a)
+//! ^next(%x, %y): use(%x)          ^next(%x): use(%x)
+//! ```
+//!
 //! An argument that its terminator produces has no operand to erase, and stays. Inputs that share an
 //! operand, as a loop's argument and its result do, stay or go together.
 
@@ -22,7 +27,7 @@ pub fn remove_dead_arguments(ir: &mut Ir, root: Op) {
         if is_only_computation(ir, op) && !ir.results(op).iter().any(is_live) {
             ir.erase(op);
         } else if !ir.successors(op).is_empty() {
-            erase_branch_operands(ir, op, &live, &flows);
+            erase_branch_operands(ir, op, &live);
         } else if !ir.regions(op).is_empty() || ir.has_trait(op, traits::TERMINATOR) {
             erase_operands(ir, op, |slot| targets.get(&slot).is_some_and(|inputs| !is_live(&inputs[0])));
         }
@@ -79,14 +84,14 @@ fn can_lose_operand(ir: &Ir, op: Op, index: usize) -> bool {
             && groups.any(|(at, group)| group.arity == Arity::Many && ir.operand_range(op, at).contains(&index)))
 }
 
-fn erase_branch_operands(ir: &mut Ir, op: Op, live: &FxHashSet<Value>, flows: &Flows) {
+fn erase_branch_operands(ir: &mut Ir, op: Op, live: &FxHashSet<Value>) {
     for edge in 0..ir.successors(op).len() {
         let Some(passed) = ir.successor_operands(op, edge) else { continue };
-        let inputs = &ir.args(ir.successors(op)[edge])[passed.produced.len()..];
-        if inputs.iter().any(|input| !live.contains(input) && flows.sources.contains_key(input)) {
-            let pairs = inputs.iter().zip(passed.forwarded(ir));
-            let kept: Vec<Value> = pairs.filter(|(input, _)| live.contains(input)).map(|(_, &value)| value).collect();
-            passed.assign(ir, &kept);
+        let arguments = ir.args(ir.successors(op)[edge]);
+        let forwarded = passed.produced.len()..arguments.len();
+        let dead: Vec<usize> = forwarded.filter(|&number| !live.contains(&arguments[number])).collect();
+        if !dead.is_empty() {
+            passed.erase(ir, &dead);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mlirc_analysis::buffers::live_in_blocks;
 use mlirc_dialects::bufferizable::Access;
-use mlirc_ir::{Block, FxHashMap, FxHashSet, Ir, Op, Region, Use, Value};
+use mlirc_ir::{Block, FxHashMap, FxHashSet, Ir, Op, Point, Region, Use, Value};
 
 use super::roles::Roles;
 use crate::bufferize::order::{OpOrder, repeats, slot, tensor_operands};
@@ -104,7 +104,9 @@ impl<'a> Liveness<'a> {
             let read = if order.cfgs.contains_key(&region) || repeats(ir, parent, region) {
                 within(span.start + 1..span.end).next()
             } else {
-                self.following_blocks(parent, region).find_map(|block| within(order.block_span(block)).next())
+                let own = order.block_span(block);
+                let elsewhere = within(span.start + 1..own.start).chain(within(own.end..span.end));
+                self.read_in_other_region(at, elsewhere)
             };
             if let Some(read) = read {
                 return Some(read.op);
@@ -116,17 +118,25 @@ impl<'a> Liveness<'a> {
         }
     }
 
-    /// The blocks of the other regions of `op` that can run after `region`.
-    fn following_blocks(&self, op: Op, region: Region) -> impl Iterator<Item = Block> {
-        let (ir, regions) = (self.ir, self.ir.regions(op));
-        let own = regions.iter().position(|&other| other == region).unwrap_or(0);
-        let ends_op = ir
-            .def(op)
-            .region_branch
-            .is_some_and(|edges| (edges.successors)(ir, op, mlirc_ir::Point::Region(own)) == [mlirc_ir::Point::Parent]);
-        let candidates = if ends_op { 0..0 } else { 0..regions.len() };
-        candidates
-            .filter(move |&other| ir.region_reaches(op, own, other))
-            .flat_map(move |other| ir.blocks(regions[other]))
+    /// The first of `reads`, which are in the other regions of the op around `op`, that one run may reach as well.
+    fn read_in_other_region(&self, op: Op, reads: impl Iterator<Item = Use>) -> Option<Use> {
+        for read in reads {
+            if !self.ir.in_mutually_exclusive_regions(op, read.op) {
+                return Some(read);
+            }
+            // Nothing follows a case of a switch, so the other cases need not be asked one by one.
+            if is_in_final_region(self.ir, op) {
+                break;
+            }
+        }
+        None
     }
+}
+
+/// Whether the op around `op` ends once the region of `op` has run.
+fn is_in_final_region(ir: &Ir, op: Op) -> bool {
+    let parent = ir.parent_op(op).expect("the op is in a region");
+    let own = ir.regions(parent).iter().position(|&region| Some(region) == ir.parent_region(op));
+    let from = Point::Region(own.expect("the parent holds the op"));
+    ir.def(parent).region_branch.is_some_and(|edges| (edges.successors)(ir, parent, from) == [Point::Parent])
 }
