@@ -89,6 +89,8 @@ pub const BODIES: &[Pass] = passes! {
     "analyze-buffers", 0 => bufferize::insert_copies;
     /// Swaps tensors for buffers.
     "bufferize", 0 => bufferize::bufferize;
+    /// Dissolves `shape.assuming`, whose results have their buffer types by now.
+    "inline-assuming", 0 => import::inline_assuming;
 
     /// Makes strided copies kernels, now that bufferization has made them all.
     "copies-to-kernels", 2 => emit::copies_to_kernels;

@@ -18,7 +18,7 @@ pub use index::lower_index;
 pub use ml_program::lower_ml_program;
 use mlirc_dialects::{eh::Invoke, func};
 use mlirc_ir::{Attr, Builder, Ir, Op, Type};
-pub use shapes::lower_shapes;
+pub use shapes::{inline_assuming, lower_shapes};
 pub use unsigned::count_unsigned_loops;
 pub use winograd::lower_winograd;
 

@@ -1,5 +1,8 @@
 //! Lowers the `shape` dialect. A shape becomes a `tensor<?xindex>`, a size an `index`, and a witness an
 //! `i1`; a constraint is checked where it stands.
+//!
+//! A `shape.assuming` that yields tensors stays a region, with a witness that passes. Bufferization gives its results the
+//! types of the buffers that it yields, and [`inline_assuming`] then dissolves it.
 
 use mlirc_dialects::arith::{self, IntPredicate};
 use mlirc_dialects::scf::ScfBuild;
@@ -7,10 +10,10 @@ use mlirc_dialects::shape::{self, Shape};
 use mlirc_dialects::tensor::{self, TensorBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, cf, memref, vector};
-use mlirc_ir::{Attr, Builder, DYNAMIC, FxHashMap, Ir, Mixed, Op, Result, Type, TypeKind, Value};
+use mlirc_ir::{Attr, Builder, DYNAMIC, FxHashMap, Ir, Mixed, Op, Result, Type, TypeKind, Value, traits};
 use mlirc_transform::Context;
 
-use super::build::{extents, fold, length, product, take_body};
+use super::build::{extents, fold, length, product, take_block, take_body};
 use super::{become_func_op, retype};
 
 pub fn lower_shapes(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
@@ -21,6 +24,7 @@ pub fn lower_shapes(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         match Shape::of(ir, op) {
             None | Some(Shape::Yield | Shape::AssumingYield | Shape::WithShape) => {}
             Some(Shape::Func | Shape::Return) => become_func_op(ir, op),
+            Some(Shape::Assuming) => lower_assuming(&mut Builder::before(ir, op), op),
             Some(Shape::FunctionLibrary) => {
                 return Err(ir
                     .error(op, "serves only upstream's shape inference, and cannot be built")
@@ -42,6 +46,54 @@ pub fn lower_shapes(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         ir.erase(pair);
     }
     Ok(())
+}
+
+fn lower_assuming(builder: &mut Builder<'_>, op: Op) {
+    let witness = builder.operand(op, 0);
+    if builder.constant_int(witness).is_none_or(|passing| passing == 0) {
+        require(builder, witness, Attr::string("a constraint that is assumed does not hold"));
+    }
+    let yields_tensor = builder.result_types(op).iter().any(|ty| ty.is_tensor());
+    // The body of a structured op is for scalars, and the kernel compiler takes no regions there.
+    let is_in_control_flow = builder
+        .ancestors(op)
+        .take_while(|&outer| !builder.has_trait(outer, traits::FUNCTION))
+        .all(|outer| builder.def(outer).region_branch.is_some());
+    if yields_tensor && is_in_control_flow {
+        let passing = shape::ConstWitness::build(builder, shape::witness_type(), Attr::bool(true)).result(builder);
+        builder.set_operand(op, 0, passing);
+    } else {
+        inline_region(builder, op);
+    }
+}
+
+/// Removes the `shape.assuming` ops that [`lower_shapes`] left, and their witnesses.
+pub fn inline_assuming(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+    let ops = ir.walk(root);
+    for &op in &ops {
+        if shape::Assuming::of(ir, op).is_some() && has_passing_witness(ir, op) {
+            inline_region(&mut Builder::before(ir, op), op);
+        }
+    }
+    for op in ops {
+        if !ir.is_erased(op) && shape::ConstWitness::of(ir, op).is_some() && !ir.is_used(ir.result(op)) {
+            ir.erase(op);
+        }
+    }
+    Ok(())
+}
+
+fn has_passing_witness(ir: &Ir, assuming: Op) -> bool {
+    let witness = shape::ConstWitness::defining(ir, ir.operand(assuming, 0));
+    witness.is_some_and(|witness| witness.passing(ir).as_bool() == Some(true))
+}
+
+fn inline_region(builder: &mut Builder<'_>, assuming: Op) {
+    let yielded = take_block(builder, builder.body(assuming), &[]);
+    let types = builder.result_types(assuming);
+    let results: Vec<Value> =
+        yielded.into_iter().zip(types).map(|(value, ty)| builder.tensor_cast(value, ty)).collect();
+    builder.replace_op(assuming, &results);
 }
 
 fn lowered(ty: Type) -> Type {
@@ -132,12 +184,6 @@ fn lower_op(builder: &mut Builder<'_>, op: Op, kind: Shape, pair: Option<shape::
             });
         }
         Shape::AssumingAll => operands[1..].iter().fold(operands[0], |all, &witness| builder.andi(all, witness)),
-        Shape::Assuming => {
-            if builder.constant_int(operands[0]).is_none_or(|passing| passing == 0) {
-                require(builder, operands[0], Attr::string("a constraint that is assumed does not hold"));
-            }
-            return take_body(builder, op, &[]);
-        }
         Shape::CstrBroadcastable => {
             let holds = is_broadcastable(builder, &operands);
             require(builder, holds, Attr::string("required broadcastable shapes"))
@@ -148,6 +194,7 @@ fn lower_op(builder: &mut Builder<'_>, op: Op, kind: Shape, pair: Option<shape::
         }
         Shape::CstrRequire => require(builder, operands[0], shape::CstrRequire(op).msg(builder)),
         Shape::Yield
+        | Shape::Assuming
         | Shape::AssumingYield
         | Shape::WithShape
         | Shape::Func
