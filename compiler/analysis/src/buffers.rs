@@ -1,6 +1,6 @@
-//! Where buffers come from, and for how long they are needed.
+//! Where buffers come from, and what uses them.
 
-use mlirc_ir::{Block, Cfg, FxHashSet, Ir, Op, Value, ValueDef, traits};
+use mlirc_ir::{Ir, Op, Value, ValueDef, traits};
 
 /// The memref that `buffer` is a view of, through any number of views.
 pub fn viewed_root(ir: &Ir, mut buffer: Value) -> Value {
@@ -29,15 +29,4 @@ pub fn users_through_views(ir: &Ir, buffer: Value) -> Vec<(Op, usize)> {
         }
     }
     users
-}
-
-/// The blocks at whose start a value is live, given the block that defines it and those that use it.
-pub fn live_in_blocks(ir: &Ir, cfg: &Cfg, home: Block, users: impl IntoIterator<Item = Block>) -> FxHashSet<Block> {
-    let (mut live, mut pending) = (FxHashSet::default(), Vec::from_iter(users));
-    while let Some(block) = pending.pop() {
-        if block != home && live.insert(block) {
-            pending.extend(cfg.predecessors(block).iter().filter_map(|edge| ir.block_of(edge.0)));
-        }
-    }
-    live
 }

@@ -11,3 +11,4 @@ pub mod fallible;
 pub mod flows;
 pub mod layout;
 pub mod linkage;
+pub mod liveness;

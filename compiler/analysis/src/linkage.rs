@@ -1,29 +1,45 @@
-//! What a linker would say of a symbol, for the passes that join modules.
+//! What a linker would say of a symbol.
 
-use mlirc_dialects::llvm::Linkage;
+use mlirc_dialects::llvm::{Global, Linkage};
 use mlirc_ir::{Attr, Ir, Op, Type};
 
 /// The functions of the C library that converted code calls, which no private symbol may hide.
 pub const LIBC_SYMBOLS: &[&str] = &["free", "memcpy", "memmove", "memset"];
 
-pub fn is_declaration(ir: &Ir, symbol: Op) -> bool {
+/// Whether the module gives the symbol a body or storage, and does not only declare it.
+pub fn is_definition(ir: &Ir, symbol: Op) -> bool {
     let has_body = ir.regions(symbol).iter().any(|&region| ir.entry(region).is_some());
     let has_value = ["value", "initial_value"].iter().any(|name| ir.attr(symbol, name).is_some());
-    !has_body && !has_value && !Linkage::of(ir, symbol).is_local()
+    let is_uninitialized_global =
+        Global::of(ir, symbol).is_some() && !matches!(Linkage::of(ir, symbol), Linkage::External | Linkage::ExternWeak);
+    has_body || has_value || is_uninitialized_global
 }
 
-/// Whether it is a definition that no other module can name.
+/// Whether it is a definition that no other object file can name. For an `llvm` symbol the linkage alone decides.
 pub fn is_local(ir: &Ir, symbol: Op) -> bool {
-    !is_declaration(ir, symbol) && (!ir.is_public(symbol) || Linkage::of(ir, symbol).is_local())
+    let is_llvm = ir.def(symbol).dialect() == "llvm";
+    let is_hidden = if is_llvm { Linkage::of(ir, symbol).is_local() } else { !ir.is_public(symbol) };
+    is_hidden && is_definition(ir, symbol)
+}
+
+/// Whether it is a definition that no other MLIR module can name, and that may so be renamed.
+pub fn is_private(ir: &Ir, symbol: Op) -> bool {
+    is_definition(ir, symbol) && (!ir.is_public(symbol) || Linkage::of(ir, symbol).is_local())
+}
+
+/// Whether it is a definition that the module offers to others.
+pub fn is_exported(ir: &Ir, symbol: Op) -> bool {
+    let is_owned_elsewhere = matches!(Linkage::of(ir, symbol), Linkage::AvailableExternally | Linkage::Appending);
+    ir.symbol_name(symbol).is_some() && is_definition(ir, symbol) && !is_private(ir, symbol) && !is_owned_elsewhere
 }
 
 /// Of two symbols of one name, the one that stays and the one that gives way. `None` if neither may.
 pub fn kept_and_dropped(ir: &Ir, first: Op, second: Op) -> Option<(Op, Op)> {
-    use Linkage::{AvailableExternally, LinkOnce, LinkOnceOdr, Weak, WeakOdr};
+    use Linkage::{AvailableExternally, Common, LinkOnce, LinkOnceOdr, Weak, WeakOdr};
     let strength = |symbol| match Linkage::of(ir, symbol) {
-        _ if is_declaration(ir, symbol) => 0,
+        _ if !is_definition(ir, symbol) => 0,
         AvailableExternally => 1,
-        LinkOnce | LinkOnceOdr | Weak | WeakOdr => 2,
+        Common | LinkOnce | LinkOnceOdr | Weak | WeakOdr => 2,
         _ => 3,
     };
     match (strength(first), strength(second)) {

@@ -5,8 +5,9 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::func::TUNED;
-use mlirc_dialects::llvm::{Global, Linkage};
+use mlirc_dialects::llvm::Global;
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, traits};
 
 /// Ops worth a unit of their own: fewer would not repay the setting up of LLVM's pipeline.
@@ -25,18 +26,6 @@ pub struct Partition {
     pub shared: FxHashSet<Op>,
     /// Tells this module's shared private symbols from those of another in the same program.
     pub fingerprint: u32,
-}
-
-/// Whether no other object file can name the symbol.
-pub fn is_local(ir: &Ir, symbol: Op) -> bool {
-    is_definition(ir, symbol)
-        && if ir.def(symbol).dialect() == "llvm" { Linkage::of(ir, symbol).is_local() } else { !ir.is_public(symbol) }
-}
-
-pub fn is_definition(ir: &Ir, symbol: Op) -> bool {
-    let has_body = ir.regions(symbol).first().is_some_and(|&region| ir.entry(region).is_some());
-    let is_external = || matches!(Linkage::of(ir, symbol), Linkage::External | Linkage::ExternWeak);
-    has_body || Global::of(ir, symbol).is_some_and(|global| global.value(ir).is_some() || !is_external())
 }
 
 fn find(leaders: &mut [usize], mut member: usize) -> usize {

@@ -1,10 +1,15 @@
-//! Moves the body of an op into a private function of its own.
+//! Outlining: moves code into a private function of its own. What the code used from outside becomes arguments, but for
+//! constants, which are copied.
+//!
+//! ```text
+//! async.execute { use(%x, %one) }   =>   func.func private @f.task(%x) { %one = arith.constant 1; use(%x, %one) }
+//! ```
 
 use mlirc_analysis::aliases::distinct_object;
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::memref::MemRef;
-use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Symbols, Type, Value, traits};
+use mlirc_ir::{Attr, Block, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Symbols, Value, traits};
 
 pub struct Outliner {
     symbols: Symbols,
@@ -12,7 +17,7 @@ pub struct Outliner {
 
 pub struct Outlined {
     pub function: Func,
-    /// What to pass after the arguments of the body.
+    /// What to pass after the arguments of the body, if it has any.
     pub captures: Vec<Value>,
 }
 
@@ -27,33 +32,18 @@ impl Outliner {
         let host = ir.enclosing(op, traits::FUNCTION).expect("the op is in a function");
         let module = ir.parent_op(host).expect("the function is in a module");
         let name = self.symbols.unique_name(module, &format!("{}.{role}", ir.symbol_name(host).unwrap_or_default()));
-        let (body, outside) = (ir.body(op), ir.captures(op));
-        let (copied, captures): (Vec<Value>, Vec<Value>) =
-            outside.into_iter().partition(|&value| is_constant(ir, value));
+        let body = ir.body(op);
+        let (constants, captures): (Vec<Value>, Vec<Value>) =
+            ir.captures(op).into_iter().partition(|&value| is_rematerializable(ir, value));
         let unaliased = unaliased(ir, op, &captures);
-
-        let (mut builder, mut inside) =
-            (Builder::new(ir, InsertPoint::End(body), mlirc_ir::Loc::UNKNOWN), Mapping::default());
-        (builder.point, builder.loc) = (InsertPoint::start(&builder, body), builder.ir.loc(op));
-        let (own_arguments, users) = (builder.args(body).len(), builder.walk(op));
-        for value in copied {
-            builder.clone_op(builder.defining_op(value).expect("a constant"), &mut inside);
-        }
-        for &value in &captures {
-            inside.set(value, builder.ir.add_arg(body, builder.ir.ty(value)));
-        }
-        for &user in &users[1..] {
-            builder.ir.set_operands(user, &inside.get_all(builder.ir.operands(user)));
-        }
-        let end = builder.terminator(body);
-        let results = builder.operands(end).to_vec();
+        let own_arguments = ir.args(body).len();
+        let end = ir.terminator(body);
+        let results = ir.operands(end).to_vec();
+        let mut builder = Builder::before(ir, op);
         builder.erase(end);
         builder.at(InsertPoint::End(body), |builder| func::Return::build(builder, &results));
-
         builder.point = InsertPoint::after(&builder, host);
-        let (inputs, results): (Vec<Type>, _) = (builder.types(builder.args(body)), builder.types(&results));
-        let function = Func::declare(&mut builder, name, &inputs, &results);
-        ir.move_block(body, ir.region(function.0, 0), None);
+        let function = into_function(&mut builder, name, body, &constants, &captures);
         inherit_attrs(ir, function.0, host);
         if unaliased.contains(&true) {
             let marks = std::iter::repeat_n(false, own_arguments).chain(unaliased);
@@ -65,6 +55,49 @@ impl Outliner {
     }
 }
 
+/// Moves `op`, which has no results, into a new function before its own, and leaves it to the caller to put a call in its
+/// place. The function takes the operands and the captured values, and is in no symbol table yet.
+pub fn outline_op(ir: &mut Ir, op: Op, name: &str) -> Outlined {
+    let host = ir.enclosing(op, traits::FUNCTION).expect("the op is in a function");
+    let mut seen = FxHashSet::default();
+    let used = ir.operands(op).iter().copied().chain(ir.captures(op)).filter(|&value| seen.insert(value));
+    // Only literals are copied, so that ops that differ in their globals still give equal functions.
+    let (constants, captures): (Vec<Value>, Vec<Value>) = used.partition(|&value| ir.constant(value).is_some());
+    let body = ir.new_block(&[]);
+    let loc = ir.loc(op);
+    ir.move_op(op, InsertPoint::End(body));
+    let mut builder = Builder::new(ir, InsertPoint::Before(host), loc);
+    builder.at(InsertPoint::End(body), |builder| func::Return::build(builder, &[]));
+    let function = into_function(&mut builder, name, body, &constants, &captures);
+    Outlined { function, captures }
+}
+
+/// Builds a function whose body is `body`, which ends in a return. It gains a copy of each of `constants` and an
+/// argument for each of `captures`.
+fn into_function(builder: &mut Builder<'_>, name: &str, body: Block, constants: &[Value], captures: &[Value]) -> Func {
+    let users: Vec<Op> = builder.ops(body).flat_map(|op| builder.walk(op)).collect();
+    let mut inside = Mapping::default();
+    builder.at(InsertPoint::start(builder, body), |builder| {
+        for &value in constants {
+            builder.clone_op(builder.defining_op(value).expect("an op defines a constant"), &mut inside);
+        }
+    });
+    for &value in captures {
+        let ty = builder.ty(value);
+        inside.set(value, builder.add_arg(body, ty));
+    }
+    for user in users {
+        let operands = inside.get_all(builder.operands(user));
+        builder.set_operands(user, &operands);
+    }
+    let inputs = builder.types(builder.args(body));
+    let results = builder.types(builder.operands(builder.terminator(body)));
+    let function = Func::declare(builder, name, &inputs, &results);
+    let region = builder.region(function.0, 0);
+    builder.move_block(body, region, None);
+    function
+}
+
 /// Carries over what a function says about how its code is compiled.
 pub fn inherit_attrs(ir: &mut Ir, function: Op, from: Op) {
     for key in [LAYOUT_SPEC, mlirc_dialects::func::TUNED] {
@@ -74,7 +107,7 @@ pub fn inherit_attrs(ir: &mut Ir, function: Op, from: Op) {
 
 const NOALIAS: &str = "llvm.noalias";
 
-fn is_constant(ir: &Ir, value: Value) -> bool {
+fn is_rematerializable(ir: &Ir, value: Value) -> bool {
     ir.defining_op(value)
         .is_some_and(|op| ir.has_trait(op, traits::PURE) && ir.operands(op).is_empty() && ir.regions(op).is_empty())
 }

@@ -1,10 +1,11 @@
 //! Finds the definitions whose names would capture a call that an op makes to the C maths library.
 
+use mlirc_analysis::linkage::{is_definition, is_local};
 use mlirc_ir::{Attr, FxHashSet, Ir, Op};
 
 use super::math::is_library_name;
 use crate::Job;
-use crate::partition::{Partition, is_definition, is_local};
+use crate::partition::Partition;
 
 /// The routines that `op` may become, without their suffix. LLVM turns some into others, as `pow(2, x)` into `exp2(x)`.
 fn routines(ir: &Ir, op: Op) -> Vec<&'static str> {

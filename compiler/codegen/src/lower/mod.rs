@@ -18,13 +18,14 @@ mod vectors;
 
 use std::cell::RefCell;
 
+use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::llvm::{Intrinsic, Llvm, function_attr, tail_call_kind};
 use mlirc_ir::{Diagnostic, FxHashMap, FxHashSet, Ir, Loc, Op, Result, Type, Value, traits};
 
 use crate::Job;
 use crate::llvm::{Code, DebugInfo, Label, Ty, Val};
 use crate::optimize::Effort;
-use crate::partition::{Partition, is_definition};
+use crate::partition::Partition;
 use crate::weights::Weights;
 
 /// What cannot be compiled, as a sentence that follows an op's name.

@@ -2,6 +2,7 @@
 
 use llvm_sys::LLVMLinkage::{self, *};
 use llvm_sys::LLVMVisibility::{LLVMHiddenVisibility, LLVMProtectedVisibility};
+use mlirc_analysis::linkage::{is_definition, is_local};
 use mlirc_dialects::func;
 use mlirc_dialects::llvm::{self, Global, Linkage, function_attr};
 use mlirc_ir::{Attr, Op, Result, Type};
@@ -10,7 +11,6 @@ use super::math::is_library_name;
 use super::{Lowering, Refusable};
 use crate::Format;
 use crate::llvm::{ON_FUNCTION, ON_RESULT, Val};
-use crate::partition::{is_definition, is_local};
 use crate::weights::LARGE_BYTES;
 
 /// The contents of a global are held in memory, and some object formats reach no further.

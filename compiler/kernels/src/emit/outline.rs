@@ -4,13 +4,12 @@
 
 use mlirc_analysis::effects::is_effect_free;
 use mlirc_dialects::Build;
-use mlirc_dialects::func::{Func, Return};
+use mlirc_dialects::func::Func;
 use mlirc_dialects::internal::KERNEL;
 use mlirc_dialects::linalg::{Destination, Structured};
-use mlirc_ir::{
-    Attr, Builder, FxHashMap, FxHashSet, Ir, Mapping, Op, PrintOptions, Result, Symbols, Value, print, traits,
-};
+use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, PrintOptions, Result, Symbols, print, traits};
 use mlirc_transform::Context;
+use mlirc_transform::outline::{Outlined, outline_op};
 
 /// So few iterations cost less than the call.
 const TRIVIAL_ITERATIONS: i64 = 16;
@@ -19,10 +18,9 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
     let mut candidates = Vec::new();
     ir.visit(root, &mut |op| {
         let is_kernel = Destination::of(ir, op).is_some();
-        candidates.extend(
-            (is_kernel && ir.results(op).is_empty() && is_worth_a_function(ir, op, context.options.opt_level))
-                .then_some(op),
-        );
+        if is_kernel && ir.results(op).is_empty() && is_worth_a_function(ir, op, context.options.opt_level) {
+            candidates.push(op);
+        }
         !is_kernel
     });
     let mut symbols = Symbols::new(ir, root);
@@ -32,7 +30,10 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         else {
             continue;
         };
-        let (function, arguments) = copy_into_function(ir, op, caller);
+        let loc = ir.loc(op);
+        let place = InsertPoint::after(ir, op);
+        let Outlined { function: Func(function), captures } = outline_op(ir, op, "kernel");
+        ir.set_attr(function, KERNEL, Attr::unit());
         let text = print(ir, function, PrintOptions { generic: true });
         let name = match known.get(&(module, text.clone())) {
             Some(&name) => {
@@ -40,7 +41,7 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
                 name
             }
             None => {
-                let line = context.sources.position(ir.loc(op)).map_or(0, |at| at.line);
+                let line = context.sources.position(loc).map_or(0, |at| at.line);
                 let name = symbols
                     .unique_name(module, &format!("{}.kernel.{line}", ir.symbol_name(caller).unwrap_or_default()));
                 ir.set_attr(function, "sym_name", Attr::string(name));
@@ -48,8 +49,7 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
                 *known.entry((module, text)).or_insert(name)
             }
         };
-        Builder::before(ir, op).call(name, &arguments, &[]);
-        ir.erase(op);
+        Builder::new(ir, place, loc).call(name, &captures, &[]);
     }
     Ok(())
 }
@@ -63,23 +63,4 @@ fn is_worth_a_function(ir: &Ir, op: Op, level: u8) -> bool {
         .try_fold(1i64, |count, &extent| count.checked_mul(extent).filter(|_| extent >= 0));
     ir.ops(structured.body).all(|inner| is_effect_free(ir, inner))
         && (level == 0 || iterations.is_none_or(|count| count > TRIVIAL_ITERATIONS))
-}
-
-fn copy_into_function(ir: &mut Ir, op: Op, caller: Op) -> (Op, Vec<Value>) {
-    let mut seen = FxHashSet::default();
-    let used = ir.operands(op).iter().copied().chain(ir.captures(op)).filter(|&value| seen.insert(value));
-    let (constants, arguments): (Vec<Value>, Vec<Value>) = used.partition(|&value| ir.constant(value).is_some());
-    let (types, loc) = (ir.types(&arguments), ir.loc(op));
-    let mut builder = Builder { loc, ..Builder::before(ir, caller) };
-    let function = Func::declare(&mut builder, "kernel", &types, &[]).0;
-    builder.set_attr(function, KERNEL, Attr::unit());
-    builder.fill_region(function, 0, &types, |builder, parameters| {
-        let mut mapping = Mapping::of(&arguments, parameters);
-        for constant in constants.iter().filter_map(|&value| builder.defining_op(value)).collect::<Vec<_>>() {
-            builder.clone_op(constant, &mut mapping);
-        }
-        builder.clone_op(op, &mut mapping);
-        Return::build(builder, &[]);
-    });
-    (function, arguments)
 }

@@ -1,6 +1,6 @@
 //! Joins the modules of several files into one, as a linker would.
 
-use mlirc_analysis::linkage::{is_local, kept_and_dropped, symbol_type};
+use mlirc_analysis::linkage::{is_private, kept_and_dropped, symbol_type};
 use mlirc_ir::{Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, intern_str};
 
 use super::rename;
@@ -28,12 +28,12 @@ pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
     let (mut our_names, mut their_names) = (FxHashMap::default(), FxHashMap::default());
     for new in ir.ops(ir.body(other)).collect::<Vec<_>>() {
         let Some((name, old)) = ir.symbol_name(new).and_then(|name| Some((name, *ours.get(name)?))) else { continue };
-        if is_local(ir, new) || is_local(ir, old) {
+        if is_private(ir, new) || is_private(ir, old) {
             let mut numbered = (1..).map(|number| intern_str(&format!("{name}.{number}")));
             let fresh = numbered
                 .find(|name| !ours.contains_key(name) && !theirs.contains_key(name))
                 .expect("some number is free");
-            if is_local(ir, new) { &mut their_names } else { &mut our_names }.insert(name, fresh);
+            if is_private(ir, new) { &mut their_names } else { &mut our_names }.insert(name, fresh);
             continue;
         }
         let clash =

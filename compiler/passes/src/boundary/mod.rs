@@ -12,7 +12,7 @@ mod start;
 pub use checked::{Passing, checked_name, checked_signature};
 pub use entry::{find_entry, takes_data};
 pub use merge::merge;
-use mlirc_analysis::linkage;
+use mlirc_analysis::linkage::{self, is_exported};
 use mlirc_dialects::internal::NO_WRAPPER;
 use mlirc_dialects::llvm::{self, Linkage};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, Result, Target, intern_str};
@@ -50,15 +50,6 @@ fn has_body(ir: &Ir, function: Op) -> bool {
 /// The functions that the module defines for others to call.
 pub fn exported_functions(ir: &Ir, root: Op) -> Vec<Op> {
     ir.functions(root).into_iter().filter(|&function| is_exported(ir, function)).collect()
-}
-
-fn is_exported(ir: &Ir, symbol: Op) -> bool {
-    let is_defined =
-        || has_body(ir, symbol) || ir.attr(symbol, "value").is_some() || Linkage::of(ir, symbol) == Linkage::Weak;
-    let linkage = Linkage::of(ir, symbol);
-    let is_ours_to_export =
-        !linkage.is_local() && !matches!(linkage, Linkage::AvailableExternally | Linkage::Appending);
-    ir.symbol_name(symbol).is_some() && ir.is_public(symbol) && is_ours_to_export && is_defined()
 }
 
 fn hide(ir: &mut Ir, symbol: Op) {
@@ -154,7 +145,7 @@ impl Boundary {
         let taken: FxHashSet<&str> = names.values().copied().collect();
         for symbol in symbols {
             let name = ir.symbol_name(symbol).unwrap_or_default();
-            if taken.contains(name) && linkage::is_local(ir, symbol) {
+            if taken.contains(name) && linkage::is_private(ir, symbol) {
                 names.entry(name).or_insert_with(|| intern_str(&format!("{name}.local")));
             }
         }

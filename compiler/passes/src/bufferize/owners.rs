@@ -3,8 +3,8 @@
 //! An *owner* is an allocation, a buffer adopted from a call, or a block argument or selection that
 //! may be one of several. Any other memref borrows from at most one owner.
 
-use mlirc_analysis::buffers::live_in_blocks;
 use mlirc_analysis::flows::Flows;
+use mlirc_analysis::liveness::live_in_blocks;
 use mlirc_dialects::bufferization::{Adopt, HandOver};
 use mlirc_dialects::{arith, memref};
 use mlirc_ir::{Block, Cfg, FxHashMap, FxHashSet, Ir, Op, Value, traits};

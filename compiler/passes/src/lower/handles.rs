@@ -3,6 +3,7 @@
 //! Every value of such a type owns one reference for as long as it is live. Ops borrow their operands;
 //! a branch or a return takes a new reference for the value that it becomes.
 
+use mlirc_analysis::liveness::live_in_blocks;
 use mlirc_dialects::Build;
 use mlirc_dialects::asynchronous::{self, Release, Retain, is_handle};
 use mlirc_ir::{Block, Builder, Cfg, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Value, traits};
@@ -15,7 +16,7 @@ pub fn count_references(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
             blocks.iter().flat_map(|&block| ir.args(block).iter().chain(ir.ops(block).flat_map(|op| ir.results(op))));
         let handles: Vec<Value> = defined.copied().filter(|&value| is_handle(ir.ty(value))).collect();
         if !handles.is_empty() {
-            let live_in = live_in(ir, &Cfg::new(ir, ir.region(function, 0)), &handles);
+            let live_in = handles_live_in(ir, &Cfg::new(ir, ir.region(function, 0)), &handles);
             blocks.into_iter().for_each(|block| count_in_block(ir, block, &live_in));
         }
     }
@@ -24,17 +25,13 @@ pub fn count_references(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
 
 type LiveIn = FxHashMap<Block, Vec<Value>>;
 
-fn live_in(ir: &Ir, cfg: &Cfg, handles: &[Value]) -> LiveIn {
+fn handles_live_in(ir: &Ir, cfg: &Cfg, handles: &[Value]) -> LiveIn {
     let mut live = LiveIn::default();
     for &handle in handles {
-        let mut pending: Vec<Block> = ir.uses(handle).iter().filter_map(|slot| ir.block_of(slot.op)).collect();
-        while let Some(block) = pending.pop() {
-            let list = live.entry(block).or_default();
-            if ir.defining_block(handle) != Some(block) && list.last() != Some(&handle) && cfg.position(block).is_some()
-            {
-                list.push(handle);
-                pending.extend(cfg.predecessors(block).iter().filter_map(|edge| ir.block_of(edge.0)));
-            }
+        let home = ir.defining_block(handle).expect("the handle is defined in a block");
+        let users = ir.uses(handle).iter().filter_map(|slot| ir.block_of(slot.op));
+        for block in live_in_blocks(ir, cfg, home, users) {
+            live.entry(block).or_default().push(handle);
         }
     }
     live

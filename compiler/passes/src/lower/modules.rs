@@ -4,7 +4,7 @@
 //! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
 
 use mlirc_analysis::linkage::LIBC_SYMBOLS;
-use mlirc_analysis::linkage::{is_local, kept_and_dropped, renamed, symbol_type};
+use mlirc_analysis::linkage::{is_private, kept_and_dropped, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::llvm::Llvm;
@@ -30,7 +30,7 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     stray.into_iter().for_each(|op| ir.erase(op));
 
     let mut owners = FxHashMap::<&str, Op>::default();
-    for &op in members.iter().filter(|&&op| !is_local(ir, op)).collect::<Vec<_>>() {
+    for &op in members.iter().filter(|&&op| !is_private(ir, op)).collect::<Vec<_>>() {
         let Some(name) = ir.symbol_name(op) else { continue };
         if let Some(earlier) = owners.insert(name, op) {
             let (kept, dropped) = kept_and_dropped(ir, earlier, op)
@@ -43,7 +43,7 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     let mut renames: FxHashMap<(Op, &str), &str> = FxHashMap::default();
     let originals = Symbols::new(ir, root);
     for &op in &members {
-        let Some((name, module)) = ir.symbol_name(op).zip(ir.parent_op(op)).filter(|_| is_local(ir, op)) else {
+        let Some((name, module)) = ir.symbol_name(op).zip(ir.parent_op(op)).filter(|_| is_private(ir, op)) else {
             continue;
         };
         if LIBC_SYMBOLS.contains(&name) || *owners.entry(name).or_insert(op) != op {

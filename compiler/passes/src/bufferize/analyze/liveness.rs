@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mlirc_analysis::buffers::live_in_blocks;
+use mlirc_analysis::liveness::live_in_blocks;
 use mlirc_dialects::bufferizable::Access;
 use mlirc_ir::{Block, FxHashMap, FxHashSet, Ir, Op, Point, Region, Use, Value};
 
