@@ -7,7 +7,7 @@ use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
 use inkwell::values::{FunctionValue, InstructionValue};
-use mlirc_dialects::func;
+use mlirc_dialects::internal::TUNED as IS_TUNED;
 use mlirc_ir::{Ir, Op, traits};
 
 pub use subnormals::must_avoid_float_vectors;
@@ -31,7 +31,7 @@ const HUGE_BLOCK_ARGUMENTS: usize = 1_000;
 impl Effort {
     /// `ops` are those of `function`. `None` means the full pipeline.
     pub fn of(ir: &Ir, function: Op, ops: &[Op]) -> Option<Effort> {
-        if ir.attr(function, func::TUNED).is_some() {
+        if IS_TUNED.is_on(ir, function) {
             return Some(Effort::Tuned);
         }
         let is_long = ops.iter().filter(|&&op| !ir.has_trait(op, traits::CONSTANT)).count() >= HUGE_OPS;

@@ -6,6 +6,7 @@ use mlirc_ir::{
     Dialect, Ir, Op, Parsed, Parser, Point, Printer, RegionBranch, Registry, Result, Symbols, Type, check, ensure, ops,
 };
 
+pub use crate::internal::{AT_ONCE, FREES};
 use crate::{eh, func, scf};
 
 const TOKEN: TypeRule = TypeRule::Exactly(token_type);
@@ -15,11 +16,6 @@ const AWAITABLE: TypeRule = TypeRule::Is(is_awaitable, "an !async.token or an !a
 const HANDLE: TypeRule = TypeRule::Is(is_handle, "an !async.token, an !async.value or an !async.group");
 const ERROR: TypeRule = TypeRule::Exactly(eh::error_type);
 const AWAIT: &str = "$operand : type($operand) attr-dict";
-
-/// On a task or an `async.func`: the positions of the values that are buffers to free with the task.
-pub const FREES: &str = "mlirc.frees";
-/// On a task: it must have ended before the next op begins.
-pub const AT_ONCE: &str = "mlirc.at_once";
 
 pub fn token_type() -> Type {
     Type::named("async.token", &[])

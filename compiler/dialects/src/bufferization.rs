@@ -1,7 +1,8 @@
 //! The `bufferization` dialect: the ops between tensors and buffers.
 
+pub use crate::internal::{Adopt, AllocationOf, Borrow, BufferAt, HandOver, KeepAlive, Ownership, UNTIL_RETURN};
 use mlirc_ir::constraint::*;
-use mlirc_ir::traits::{ALLOCATES, PURE, READS, VIEW};
+use mlirc_ir::traits::{ALLOCATES, READS};
 use mlirc_ir::{Attr, Dialect, Ir, Op, Parsed, Parser, Registry, Result, Type, check, ops};
 
 /// On a function argument: whether the function may overwrite the caller's tensor.
@@ -10,8 +11,6 @@ pub const WRITABLE: &str = "bufferization.writable";
 pub const ACCESS: &str = "bufferization.access";
 /// On a function argument: the layout of its buffer.
 pub const BUFFER_LAYOUT: &str = "bufferization.buffer_layout";
-/// On a `memref.alloc` that the compiler made, and frees when the function returns.
-pub const UNTIL_RETURN: &str = "mlirc.until_return";
 
 /// What the attributes of a tensor argument say of whether `function` may overwrite it.
 pub fn is_marked_writable(ir: &Ir, function: Op, argument: usize) -> Option<bool> {
@@ -51,29 +50,8 @@ ops! {
         { parse: parse_dealloc, syntax: DEALLOC, verify: verify_dealloc }
 }
 
-ops! {
-    Ownership;
-    /// Takes over a buffer that a call returned: this function frees it.
-    Adopt = "mlirc.adopt" => (buffer: ANY_MEMREF) -> (result: same("buffer")) [] { syntax: MARKER }
-    /// Gives up a buffer that this function owns: whoever receives the result frees it.
-    HandOver = "mlirc.hand_over" => (buffer: ANY_MEMREF) -> (result: same("buffer")) [] { syntax: MARKER }
-    /// Says that a buffer that a call returned lies in the memory of `lender`.
-    Borrow = "mlirc.borrow" => (lender: ANY_MEMREF, buffer: ANY_MEMREF) -> (result: same("buffer")) []
-        { syntax: "$buffer from $lender attr-dict : type($buffer) , type($lender)", traits: PURE | VIEW }
-    /// Keeps a buffer from being freed until here, for the sake of addresses that were taken from it.
-    KeepAlive = "mlirc.keep_alive" => (buffer: ANY_MEMREF) -> () [] { syntax: MARKER }
-    /// A buffer of static shape and identity layout whose two pointers are both `address`.
-    BufferAt = "mlirc.buffer_at" => (address: POINTER) -> (result: MEMREF) [] { syntax: "$address attr-dict : type($result)", traits: PURE }
-    /// The pointer that `memref.dealloc` would free.
-    AllocationOf = "mlirc.allocation_of" => (buffer: ANY_MEMREF) -> (result: POINTER) [] { syntax: MARKER, traits: PURE }
-}
-
-const MARKER: &str = "$buffer attr-dict : type($buffer)";
-const POINTER: TypeRule = TypeRule::Exactly(Type::ptr);
-
 pub(crate) fn register(registry: &mut Registry) {
     registry.add(Dialect::new("bufferization", Bufferization::defs()));
-    registry.add(Dialect::new("mlirc", Ownership::defs()));
 }
 
 const ALLOC_TENSOR: &str = "( $sizes ) (? copy ( $copy ) )? (? size_hint = $size_hint )? attr-dict : type($result)";

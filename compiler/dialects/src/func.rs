@@ -6,17 +6,15 @@ use mlirc_ir::{
     Argument, Attr, Block, Builder, Ir, Op, Parsed, Parser, Printer, Result, Symbols, Type, check, ensure, ops,
 };
 
+pub const TUNED: &str = crate::internal::TUNED.name;
+
 pub const FUNCTION_TYPE: AttrRule =
     AttrRule::Is(|attr| attr.as_type().is_some_and(|ty| ty.as_function().is_some()), "a function type");
 /// The custom form of a terminator whose one group is called `values`.
 pub const YIELD_SYNTAX: &str = "attr-dict (? $values : type($values) )?";
 
-/// On a function whose loops are already tiled, unrolled and vectorised.
-pub const TUNED: &str = "mlirc.tuned";
 /// On a declaration: it is called through its wrapper. On a private definition: it gets one.
 pub const C_INTERFACE: &str = "llvm.emit_c_interface";
-/// On an argument or a result in core IR: the type that the source gave it, where C's convention depends on that.
-pub const SOURCE_TYPE: &str = "mlirc.source_type";
 
 ops! {
     FuncOp;

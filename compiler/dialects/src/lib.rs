@@ -52,6 +52,7 @@ pub fn registry() -> Registry {
     dlti::register(&mut registry);
     eh::register(&mut registry);
     index::register(&mut registry);
+    internal::register(&mut registry);
     linalg::register(&mut registry);
     llvm::register(&mut registry);
     memref::register(&mut registry);

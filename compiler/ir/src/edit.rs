@@ -280,7 +280,8 @@ impl Ir {
     }
 
     /// Sets an attribute, or with `None` removes it.
-    pub fn set_attr(&mut self, op: Op, name: &'static str, value: impl Into<Option<Attr>>) {
+    pub fn set_attr(&mut self, op: Op, name: impl Into<&'static str>, value: impl Into<Option<Attr>>) {
+        let name = name.into();
         self.record(|ir| Undo::Attrs(op, ir.attrs(op).to_vec()));
         self.ops[op.index()].attrs.retain(|entry| entry.0 != name);
         if let Some(value) = value.into() {

@@ -97,6 +97,8 @@ pub struct Ir {
     pub notes: Vec<Diagnostic>,
     /// Large constants that some op has carried.
     pub(crate) large_constants: Vec<crate::Blob>,
+    /// From the registry that the ops were parsed with.
+    pub(crate) verify_attribute: Option<crate::registry::VerifyAttributeFn>,
 }
 
 impl Drop for Ir {
@@ -204,7 +206,8 @@ impl Ir {
         &self.ops[op.index()].attrs
     }
 
-    pub fn attr(&self, op: Op, name: &str) -> Option<Attr> {
+    pub fn attr(&self, op: Op, name: impl AsRef<str>) -> Option<Attr> {
+        let name = name.as_ref();
         self.attrs(op).iter().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 

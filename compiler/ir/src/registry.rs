@@ -1,8 +1,10 @@
 //! The dialects that the parser knows.
 
-use crate::{Attr, FxHashMap, OpDef, ParseFn, Parser, Result, builtin};
+use crate::{Attr, FxHashMap, Ir, Op, OpDef, ParseFn, Parser, Result, builtin};
 
 type ParseAttrFn = fn(&mut Parser<'_>, name: &'static str) -> Result<Attr>;
+
+pub(crate) type VerifyAttributeFn = fn(&Ir, Op, name: &str, Attr) -> Result;
 
 #[derive(Default)]
 pub struct Dialect {
@@ -32,6 +34,8 @@ pub struct Registry {
     pub advice: fn(&str) -> Option<String>,
     /// Whether `<{...}>` may give the op an attribute of this name that is not in its table entry.
     pub is_property: fn(&OpDef, &str) -> bool,
+    /// Checks each attribute of each op, for those that belong to a dialect and not to the op.
+    pub verify_attribute: Option<VerifyAttributeFn>,
 }
 
 impl Default for Registry {
@@ -45,6 +49,7 @@ impl Default for Registry {
             skipped_dialects: &[],
             advice: |_| None,
             is_property: |_, name| name == crate::op_def::SEGMENTS,
+            verify_attribute: None,
         };
         registry.add(Dialect::new("builtin", builtin::Builtin::defs()));
         registry

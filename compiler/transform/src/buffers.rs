@@ -1,7 +1,7 @@
 //! Making and copying the compiler's own buffers.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::bufferization::UNTIL_RETURN;
+use mlirc_dialects::internal::{OWNED, UNTIL_RETURN};
 use mlirc_dialects::memref::{self, MemRefBuild};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, DYNAMIC, Mixed, Type, Value};
@@ -19,8 +19,8 @@ pub enum Owner {
 pub fn allocate(builder: &mut Builder<'_>, ty: Type, sizes: &[Value], owner: Owner) -> Value {
     let buffer = builder.owned_alloc_of(ty, sizes);
     if let Some(op) = builder.defining_op(buffer).filter(|_| owner != Owner::Compiler) {
-        builder.set_attr(op, memref::OWNED, None);
-        builder.set_attr(op, UNTIL_RETURN, (owner == Owner::Function).then(Attr::unit));
+        OWNED.remove(builder, op);
+        UNTIL_RETURN.mark_if(builder, op, owner == Owner::Function);
     }
     buffer
 }

@@ -2,7 +2,7 @@
 //! numbers. Every function follows it, since any may reach C as a pointer.
 
 use llvm_sys::LLVMOpcode::LLVMBitCast;
-use mlirc_dialects::func::SOURCE_TYPE;
+use mlirc_dialects::internal::SOURCE_TYPE;
 use mlirc_ir::{Attr, Op, Result, Type, TypeKind, check};
 
 use super::parameters::listed;

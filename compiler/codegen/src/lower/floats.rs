@@ -10,6 +10,7 @@ use llvm_sys::LLVMOpcode::*;
 use llvm_sys::LLVMRealPredicate::*;
 use llvm_sys::*;
 use mlirc_dialects::arith::Rounding;
+use mlirc_dialects::internal::TUNED;
 use mlirc_ir::{FloatKind, Op, Type};
 
 use super::{Lowering, Refusable};
@@ -291,11 +292,8 @@ impl Lowering<'_> {
         let stated = self.ir.attr(op, "fastmath").or(self.ir.attr(op, "fastmathFlags"));
         let listed = stated.into_iter().flat_map(|attr| FLAGS.iter().filter(move |(name, _)| attr.has_flag(name)));
         // A tuned function's polynomials depend on their order of operations.
-        let relaxed = self.job.relaxed_floats
-            && self
-                .ir
-                .parent_op(op)
-                .is_some_and(|function| self.ir.attr(function, mlirc_dialects::func::TUNED).is_none());
+        let relaxed =
+            self.job.relaxed_floats && self.ir.parent_op(op).is_some_and(|function| !TUNED.is_on(self.ir, function));
         self.code.set_fast_math(value, listed.fold(if relaxed { RELAXED } else { 0 }, |all, (_, flag)| all | flag));
         value
     }

@@ -3,6 +3,7 @@
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::cf::{self, Cf};
 use mlirc_dialects::func::FuncOp;
+use mlirc_dialects::internal::SOURCE_NAME;
 use mlirc_dialects::llvm::{self, Instruction, Intrinsic, Llvm};
 use mlirc_dialects::math::Math;
 use mlirc_dialects::ub::Ub;
@@ -38,7 +39,7 @@ impl Lowering<'_> {
         if let Some(debug) = &mut self.debug {
             let at =
                 self.job.sources.position(ir.loc(op)).unwrap_or(Position { file: "<generated>", line: 0, column: 0 });
-            let name = ir.attr(op, "mlirc.source_name").and_then(Attr::as_str).or(ir.symbol_name(op));
+            let name = SOURCE_NAME.get(ir, op).or(ir.symbol_name(op));
             debug.enter_function(function, name.unwrap_or_default(), at);
         }
         // In this order a definition comes before its uses; unreachable blocks are left out.

@@ -7,16 +7,21 @@
 mod table;
 
 use mlirc_ir::{Attr, AttrKind, FxHashMap, Ir, Op, OpDef, Result, Type, TypeKind, check, traits};
+pub(crate) use table::lists;
+use table::says_nothing;
 pub use table::{MODULE_FLAG_HINTS, OF_OPS, OF_PARAMETERS, Row, Treatment};
-use table::{lists, says_nothing};
 
 use crate::func;
+use crate::internal::{self, FromSource};
 use crate::llvm::{self, Linkage};
 
 /// `None` if the op has no attribute of this name in any release.
 pub fn treatment(def: &OpDef, name: &str) -> Option<Treatment> {
     if let Some(own) = def.attr_def(name) {
         return Some(Treatment::Honoured(own.rule));
+    }
+    if let Some(declared) = internal::declaration(name) {
+        return (declared.from_source == FromSource::Ignored).then_some(Treatment::Hint);
     }
     match OF_OPS.iter().find(|row| lists(row.ops, def.name) && lists(row.names, name)) {
         Some(row) => Some(row.treatment),

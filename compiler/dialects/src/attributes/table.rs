@@ -46,7 +46,6 @@ pub const OF_OPS: &[Row] = &[
     row("*", "llvm.emit_c_interface dlti.dl_spec bufferization.manual_deallocation", Honoured(ATTR)),
     row("*", "dlti.* llvm.loop_annotation llvm.mmra bufferization.escape linalg.memoized_indexing_maps", Hint),
     row("*", "ml_program.identifier ml_program.public_global_accessors shape.lib shape.function", Hint),
-    row("*", "mlirc.hot mlirc.iteration_work mlirc.kernel mlirc.source_name mlirc.tuned", Hint),
     row("builtin.module", "llvm.target_triple llvm.data_layout", Honoured(STRING)),
     row("builtin.module", "llvm.ident llvm.commandline llvm.dependent_libraries", Hint),
     row("builtin.module", "llvm.module_asm", Refused),
@@ -137,7 +136,7 @@ pub const OF_OPS: &[Row] = &[
 
 /// The attributes of arguments and results. `ops` is the kind of type that they need.
 pub const OF_PARAMETERS: &[Row] = &[
-    row("*", "mlirc.source_type", Honoured(TYPE)),
+    row("*", crate::internal::SOURCE_TYPE, Honoured(TYPE)),
     row("integers", "llvm.signext llvm.zeroext", Honoured(UNIT)),
     row("pointers", "llvm.byval llvm.byref llvm.sret llvm.elementtype", Honoured(TYPE)),
     row("pointers", "llvm.nest", Honoured(UNIT)),
@@ -176,7 +175,7 @@ pub const MODULE_FLAG_HINTS: &[&str] = &[
     "UnifiedLTO",
 ];
 
-pub(super) fn lists(patterns: &str, name: &str) -> bool {
+pub(crate) fn lists(patterns: &str, name: &str) -> bool {
     patterns
         .split(' ')
         .any(|pattern| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start)))

@@ -3,9 +3,10 @@
 use mlirc_ir::{Attr, Mixed, Type, Value};
 
 use super::{
-    Alloc, Alloca, Cast, CollapseShape, CopyOp, Dim, ExpandShape, Load, OWNED, ReinterpretCast, Store, SubView,
-    known_dim, layouts,
+    Alloc, Alloca, Cast, CollapseShape, CopyOp, Dim, ExpandShape, Load, ReinterpretCast, Store, SubView, known_dim,
+    layouts,
 };
+use crate::internal::OWNED;
 use crate::views::{Slice, reassociation_attr};
 use crate::{Build, builder_methods};
 
@@ -36,7 +37,7 @@ builder_methods! {
         self.owned_alloc_of(Type::memref(&Mixed::statics(sizes), element), &Mixed::split(sizes).0)
     }
     fn owned_alloc_of(&mut self, ty: Type, dynamic_sizes: &[Value]) -> Value {
-        let op = self.insert(Alloc::def(), Alloc::parts(dynamic_sizes, &[], ty, Some(Attr::i64(64))).attr(OWNED, Attr::unit()));
+        let op = self.insert(Alloc::def(), Alloc::parts(dynamic_sizes, &[], ty, Some(Attr::i64(64))).attr(OWNED.name, Attr::unit()));
         self.result(op)
     }
     fn alloca(&mut self, sizes: &[Mixed], element: Type) -> Value {

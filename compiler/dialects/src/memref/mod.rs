@@ -13,11 +13,9 @@ use mlirc_ir::traits::{
 use mlirc_ir::{DYNAMIC, Dialect, Folded, Ir, Mixed, Op, Registry, Type, Value, ops};
 
 use crate::func::YIELD_SYNTAX;
+pub use crate::internal::OWNED;
 use crate::views::{self, REASSOCIATION};
 use crate::{keywords, scf};
-
-/// Marks a `memref.alloc` that the compiler made, and therefore frees.
-pub const OWNED: &str = "mlirc.owned";
 
 const ALIGNMENT: AttrRule =
     AttrRule::Is(|attr| attr.as_i64().is_some_and(|bytes| bytes > 0 && bytes.count_ones() == 1), "a power of two");

@@ -1,8 +1,9 @@
 //! Short ways to make loops and conditions.
 
-use mlirc_ir::{Attr, Builder, Op, Type, Value};
+use mlirc_ir::{Builder, Op, Type, Value};
 
-use super::{Condition, For, If, Parallel, Reduce, THREADED, While, Yield};
+use super::{Condition, For, If, Parallel, Reduce, While, Yield};
+use crate::internal::THREADED;
 use crate::{Build, builder_methods};
 
 builder_methods! {
@@ -73,7 +74,7 @@ builder_methods! {
     /// Runs `body` as one task of the thread pool for each value of the counter.
     fn threaded(&mut self, lower: Value, upper: Value, step: Value, body: impl FnOnce(&mut Self, Value)) -> Parallel {
         let op = self.parallel(&[lower], &[upper], &[step], |builder, counters| body(builder, counters[0]));
-        self.set_attr(op.0, THREADED, Attr::unit());
+        THREADED.mark(self, op.0);
         op
     }
 }

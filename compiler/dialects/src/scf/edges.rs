@@ -6,7 +6,7 @@ use mlirc_ir::{Attr, Builder, Choice, Op, Point, RegionBranch, Selector};
 use super::{For, IndexSwitch};
 use crate::Build;
 use crate::arith::{AddI, IntPredicate, MinUI};
-use crate::func::TUNED;
+use crate::internal::TUNED;
 
 fn by(selector: Selector) -> Choice {
     Choice { selector, produced: Vec::new() }
@@ -86,7 +86,7 @@ fn choose_iteration(builder: &mut Builder<'_>, op: Op, from: Point, _: Op) -> Ch
 fn may_step_over_the_end(builder: &Builder<'_>, op: For) -> bool {
     let (upper, step) = (op.upper(builder), op.step(builder));
     let is_small = |value| builder.constant_int(value).is_some_and(|number| (0..1 << 30).contains(&number));
-    let is_in_kernel = || builder.ancestors(op.0).any(|outer| builder.attr(outer, TUNED).is_some());
+    let is_in_kernel = || builder.ancestors(op.0).any(|outer| TUNED.is_on(builder, outer));
     let has_room = builder.ty(step).is_index() && is_small(step) && (is_small(upper) || is_in_kernel());
     builder.constant_int(step) != Some(1) && !has_room
 }

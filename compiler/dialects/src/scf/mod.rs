@@ -12,9 +12,8 @@ use mlirc_ir::traits::{GRAPH, PARALLEL, PURE, RECURSIVE, RETURN_LIKE, SINGLE_BLO
 use mlirc_ir::{Dialect, Ir, Mixed, Registry, Value, ops};
 
 use crate::func::YIELD_SYNTAX;
+pub use crate::internal::THREADED;
 
-/// Marks an `scf.parallel` of one dimension whose every iteration is worth a task on the thread pool.
-pub const THREADED: &str = "mlirc.threaded";
 const STRUCTURED: u32 = RECURSIVE | SINGLE_BLOCK;
 
 ops! {

@@ -1,6 +1,7 @@
 //! `docs/dialects.md` ends in a list that is generated from the op tables.
 
 use mlirc_dialects::attributes::{MODULE_FLAG_HINTS, OF_OPS, OF_PARAMETERS, Row, Treatment};
+use mlirc_dialects::internal::{ATTRIBUTES, FromSource};
 use mlirc_ir::{Arity, Group, OpDef};
 
 const MARKER: &str = "<!-- The rest is generated from the op tables: MLIRC_BLESS=1 cargo test -p mlirc-dialects -->\n";
@@ -33,6 +34,9 @@ fn hints() -> String {
             if row.ops == "*" { "any op".into() } else { quoted(row.ops) },
             quoted(row.names)
         );
+    }
+    for declared in ATTRIBUTES.iter().filter(|declared| declared.from_source == FromSource::Ignored) {
+        table += &format!("| {} | `{}` |\n", quoted(declared.ops), declared.name);
     }
     for row in OF_PARAMETERS.iter().filter(is_hint) {
         table += &format!("| arguments and results | {} |\n", quoted(row.names));

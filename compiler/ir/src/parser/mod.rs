@@ -56,6 +56,7 @@ pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_u
         return Err(error.help("convert it with the tool that wrote it, or with: mlir-opt FILE -o text.mlir"));
     }
     let position = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    ir.verify_attribute = registry.verify_attribute;
     let mut parser = Parser {
         ir,
         registry,

@@ -16,7 +16,8 @@ pub fn verify(ir: &Ir, root: Op) -> Result<(), Vec<Diagnostic>> {
         errors.sort_by_key(|error| error.loc);
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     };
-    let mut found = faults(ir, root, &|op| verify_entry(ir, op).map(|()| true));
+    let mut found =
+        faults(ir, root, &|op| verify_entry(ir, op).and_then(|()| verify_attributes(ir, op)).map(|()| true));
     let malformed: Vec<Op> = found.iter().map(|fault| fault.0).collect();
     let doubtful = depending_on(ir, &malformed);
     let own_check = |op| match doubtful.contains(&op) {
@@ -55,6 +56,11 @@ fn depending_on(ir: &Ir, ops: &[Op]) -> FxHashSet<Op> {
         }
     }
     found
+}
+
+fn verify_attributes(ir: &Ir, op: Op) -> Result {
+    let Some(verify) = ir.verify_attribute else { return Ok(()) };
+    ir.attrs(op).iter().try_for_each(|&(name, value)| verify(ir, op, name, value))
 }
 
 fn verify_symbols(ir: &Ir, op: Op, symbols: &Symbols) -> Result {

@@ -98,7 +98,7 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
     let types: Vec<Type> = passings.iter().flat_map(parameters).chain([Type::ptr()]).collect();
     let function = Func::declare(b, name, &types, &[Type::i32()]).0;
     b.set_attr(function, "sym_visibility", None);
-    b.set_attr(function, NO_WRAPPER, Attr::unit());
+    NO_WRAPPER.mark(b, function);
     b.fill_region(function, 0, &types, |b, parameters| {
         let (mut parameters, region, results) = (parameters.iter().copied(), b.region(function, 0), callee.results(b));
         let mut next = || parameters.next().expect("a parameter for each passing");

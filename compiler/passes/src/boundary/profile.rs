@@ -3,6 +3,7 @@
 //! Runs on core IR, so that measuring changes no fusion. The marks go where they cost nothing: around
 //! each kernel and parallel loop, and where control enters or leaves an outermost loop.
 
+use mlirc_dialects::internal::KERNEL;
 use mlirc_dialects::llvm::{Linkage, LlvmBuild};
 use mlirc_ir::{Block, Builder, Cfg, FxHashMap, InsertPoint, Ir, Loc, Op, Sources, Symbols, Type};
 
@@ -14,10 +15,7 @@ const LABEL_WIDTH: usize = 70;
 pub(super) fn instrument(ir: &mut Ir, root: Op, sources: &Sources) {
     let symbols = Symbols::new(ir, root);
     let callee = |op| symbols.resolve(ir, op, ir.attr(op, "callee")?);
-    let is_kernel = |function| {
-        ir.attr(function, mlirc_dialects::internal::KERNEL).is_some()
-            || ir.symbol_name(function) == Some("__mlirc_parallel_for")
-    };
+    let is_kernel = |function| KERNEL.is_on(ir, function) || ir.symbol_name(function) == Some("__mlirc_parallel_for");
     // Each mark is a place, and the op to charge from there; `None` ends the charging.
     let mut marks: Vec<(InsertPoint, Option<Loc>)> = Vec::new();
     let mut pending = Vec::from_iter(symbols.in_table(root, START));

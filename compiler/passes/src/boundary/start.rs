@@ -8,7 +8,7 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
 use mlirc_dialects::func::{self, Func};
-use mlirc_dialects::internal::NO_WRAPPER;
+use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
@@ -97,8 +97,8 @@ pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) 
     let b = &mut Builder::after(ir, entry);
     let main = Func::declare(b, START, &[Type::i32(), Type::ptr()], &[Type::i32()]).0;
     b.set_attr(main, "sym_visibility", None);
-    b.set_attr(main, NO_WRAPPER, Attr::unit());
-    b.set_attr(main, "mlirc.source_name", Attr::string(START));
+    NO_WRAPPER.mark(b, main);
+    SOURCE_NAME.set(b, main, START);
     if timing != Timing::None {
         b.set_attr(entry, "no_inline", Attr::unit());
     }

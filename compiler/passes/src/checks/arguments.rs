@@ -15,7 +15,7 @@ use super::sizes::measure_at;
 pub(super) fn note_tensors(ir: &mut Ir, function: Op, level: Checks) {
     let Some(own) = Func::of(ir, function) else { return };
     let is_callable =
-        ir.attr(function, C_INTERFACE).is_some() || (ir.is_public(function) && ir.attr(function, NO_WRAPPER).is_none());
+        ir.attr(function, C_INTERFACE).is_some() || (ir.is_public(function) && !NO_WRAPPER.is_on(ir, function));
     let types = match own.entry(ir) {
         None => own.results(ir),
         Some(_) if is_callable => own.inputs(ir),
@@ -25,7 +25,7 @@ pub(super) fn note_tensors(ir: &mut Ir, function: Op, level: Checks) {
     if positions.is_empty() {
         return;
     }
-    ir.set_attr(function, FOREIGN_TENSORS, Attr::i64s(&positions));
+    FOREIGN_TENSORS.set(ir, function, positions.clone());
     let Some(entry) = own.entry(ir).filter(|_| level != Checks::None) else { return };
     let name = ir.symbol_name(function).expect("a function has a name").escape_debug();
     let (start, loc) = (InsertPoint::start(ir, entry), ir.loc(function));

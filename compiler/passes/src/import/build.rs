@@ -1,5 +1,6 @@
 //! Pieces that several of the rewrites build.
 
+use mlirc_dialects::internal::EXACT;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, linalg};
@@ -83,7 +84,7 @@ pub(super) fn take_body(builder: &mut Builder<'_>, op: Op, arguments: &[Value]) 
     for inner in builder.walk(op) {
         let is_arithmetic = builder.has_trait(inner, traits::ELEMENTWISE);
         if is_arithmetic && builder.results(inner).iter().any(|&result| builder.ty(result).element().is_float()) {
-            builder.set_attr(inner, mlirc_dialects::internal::EXACT, Attr::unit());
+            EXACT.mark(builder, inner);
         }
     }
     take_block(builder, builder.body(op), arguments)

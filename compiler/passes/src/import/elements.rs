@@ -72,7 +72,7 @@ fn on_scalars(builder: &mut Builder<'_>, op: Op, elements: &[Value]) -> Vec<Valu
         return vec![bitcast(builder, elements[0], scalar.results[0])];
     }
     let is_float = builder.ty(elements[0]).is_float() || builder.ty(elements[0]).is_complex();
-    let scalar = builder.insert(builder.def(op), scalar.attr(EXACT, is_float.then(Attr::unit)));
+    let scalar = builder.insert(builder.def(op), scalar.attr(EXACT.name, is_float.then(Attr::unit)));
     builder.results(scalar).to_vec()
 }
 

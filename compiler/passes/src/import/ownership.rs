@@ -2,7 +2,8 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::bufferization::{AllocationOf, CloneBuffer, Dealloc};
+use mlirc_dialects::bufferization::{CloneBuffer, Dealloc};
+use mlirc_dialects::internal::AllocationOf;
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::{self, MemRefBuild};
 use mlirc_dialects::scf::ScfBuild;

@@ -1,7 +1,8 @@
 //! Takes tensors out of the region ops that cannot carry them: parallel reductions and tasks.
 
-use mlirc_dialects::asynchronous::{AT_ONCE, Async, FREES, payload};
+use mlirc_dialects::asynchronous::{Async, payload};
 use mlirc_dialects::bufferization::{AllocTensor, ToBuffer, ToTensor};
+use mlirc_dialects::internal::{AT_ONCE, FREES};
 use mlirc_dialects::{Build, arith, scf};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Mapping, Mixed, Op, Type, Value};
 
@@ -62,7 +63,7 @@ fn hold_buffers_in_values(ir: &mut Ir, op: Op) {
         Some(Async::Execute) => {
             // The bufferizer takes a task's reads to be over when the next op begins.
             if ir.captures(op).iter().any(|&value| ir.ty(value).is_tensor() && ir.constant(value).is_none()) {
-                ir.set_attr(op, AT_ONCE, Attr::unit());
+                AT_ONCE.mark(ir, op);
             }
             for input in ir.args(ir.body(op)).to_vec() {
                 read_as_tensor(ir, input);
@@ -102,6 +103,6 @@ fn give_buffers(ir: &mut Ir, end: Op) {
         ir.set_operand(end, index, buffer);
     }
     if let Some(task) = ir.parent_op(end).filter(|_| !positions.is_empty()) {
-        ir.set_attr(task, FREES, Attr::i64s(&positions.iter().map(|&index| index as i64).collect::<Vec<_>>()));
+        FREES.set(ir, task, positions.iter().map(|&index| index as i64).collect());
     }
 }

@@ -44,7 +44,7 @@ fn flatten(rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
         let points = (interface.successors)(rewriter, op, from);
         let edges: Vec<_> = points.iter().copied().enumerate().map(edge).collect();
         branch(rewriter, choice.selector, &edges);
-        if rewriter.attr(op, HOT).is_some()
+        if HOT.is_on(rewriter, op)
             && let Some(test) = rewriter.prev(source).and_then(|last| cf::CondBr::of(rewriter, last))
         {
             let weights: Vec<i64> =

@@ -4,7 +4,8 @@
 //! function that runs its body as a task at once, which defers its errors to the await.
 
 use mlirc_analysis::aliases::Aliases;
-use mlirc_dialects::asynchronous::{self, AT_ONCE, Async, FREES, payload, token_type};
+use mlirc_dialects::asynchronous::{self, Async, payload, token_type};
+use mlirc_dialects::internal::{AT_ONCE, FREES};
 use mlirc_dialects::scf::{self, ScfBuild};
 use mlirc_dialects::{Build, eh, func};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Result, Value};
@@ -19,7 +20,7 @@ pub fn outline_tasks(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         let aliases = Aliases::new(ir, root);
         for task in tasks {
             if ir.captures(task).into_iter().any(|value| aliases.is_managed(value)) {
-                ir.set_attr(task, AT_ONCE, Attr::unit());
+                AT_ONCE.mark(ir, task);
             }
         }
     }
@@ -33,7 +34,7 @@ pub fn outline_tasks(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
                 builder.call(asynchronous::Call(op).callee(builder).as_symbol().unwrap_or_default(), &operands, &types)
             }
             Async::Execute => {
-                let at_once = builder.attr(op, AT_ONCE).is_some();
+                let at_once = AT_ONCE.is_on(builder, op);
                 spawn(builder, &mut outliner, op, at_once)
             }
             Async::Func => {
@@ -74,7 +75,7 @@ fn spawn(builder: &mut Builder<'_>, outliner: &mut Outliner, op: Op, at_once: bo
         None,
         at_once.then(Attr::unit),
     );
-    builder.ir.set_attr(spawn.0, FREES, builder.ir.attr(op, FREES));
+    FREES.copy(builder, op, spawn.0);
     builder.results(spawn.0).to_vec()
 }
 
@@ -104,7 +105,7 @@ fn to_function(builder: &mut Builder<'_>, outliner: &mut Outliner, op: Op) {
             builder.ir.move_blocks(old, builder.ir.region(body.0, 0), None);
             asynchronous::Yield::build(builder, &body.results(builder));
         });
-        builder.ir.set_attr(task, FREES, builder.ir.attr(op, FREES));
+        FREES.copy(builder, op, task);
         let handles = spawn(builder, outliner, task, true);
         builder.erase(task);
         func::Return::build(builder, &handles[handles.len() - results.len()..]);

@@ -3,6 +3,7 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::affine::AffineBuild;
 use mlirc_dialects::arith::{self, IntPredicate};
+use mlirc_dialects::internal::KEPT;
 use mlirc_dialects::llvm::{Linkage, LlvmBuild};
 use mlirc_dialects::memref::{self, MemRef, layouts};
 use mlirc_ir::{AffineExpr, AffineKind, AffineOp, Attr, AttrKind, Builder, DYNAMIC, Mixed, Op, Type, Value};
@@ -11,7 +12,6 @@ use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 use super::Lowering;
 use super::descriptor::{Descriptor, is_fully_static};
 use super::runtime::spill;
-use super::stack::KEPT;
 
 /// Globals this large start on a cache line.
 const LARGE_GLOBAL: i64 = 64;
@@ -226,9 +226,9 @@ pub(super) fn take_stack(
     count: Value,
     alignment: Option<u64>,
 ) -> Value {
-    let (address, kept) = (builder.llvm_alloca(element, count, alignment), builder.attr(op, KEPT));
+    let address = builder.llvm_alloca(element, count, alignment);
     let alloca = builder.defining_op(address).expect("an alloca");
-    builder.set_attr(alloca, KEPT, kept);
+    KEPT.copy(builder, op, alloca);
     address
 }
 

@@ -3,10 +3,9 @@
 //! A memref argument is passed as every field of its descriptor, and a memref result as the descriptor.
 //! Under `--bare-ptr`, one whose type says all but the address is that address.
 
-use mlirc_dialects::bufferization::{AllocationOf, BufferAt};
 use mlirc_dialects::func::C_INTERFACE;
 use mlirc_dialects::func::{self, Func, FuncOp};
-use mlirc_dialects::internal::NO_WRAPPER;
+use mlirc_dialects::internal::{AllocationOf, BufferAt, NO_WRAPPER};
 use mlirc_dialects::llvm::{self, Llvm, LlvmBuild};
 use mlirc_dialects::{Build, arith, ub};
 use mlirc_ir::{Attr, Block, Builder, DYNAMIC, Diagnostic, FxHashMap, Op, Type, Value};
@@ -66,7 +65,7 @@ impl Lowering<'_> {
         let is_seen_outside = if blocks.is_empty() {
             rewriter.attr(op, C_INTERFACE).is_none()
         } else {
-            rewriter.is_public(op) && rewriter.attr(op, NO_WRAPPER).is_none()
+            rewriter.is_public(op) && !NO_WRAPPER.is_on(rewriter, op)
         };
         if self.bare_ptr
             && is_seen_outside

@@ -4,7 +4,7 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::internal::FOREIGN_TENSORS;
 use mlirc_dialects::llvm::LlvmBuild;
-use mlirc_ir::{Attr, Builder, DYNAMIC, Ir, Op, Type, Value};
+use mlirc_ir::{Builder, DYNAMIC, Ir, Op, Type, Value};
 use mlirc_transform::conversion::Outcome;
 
 use super::Lowering;
@@ -21,9 +21,8 @@ pub(super) struct Foreign {
 impl Foreign {
     /// `role` is "argument" or "result". A memref of another layout is what the source asked for.
     pub fn at(ir: &Ir, function: Op, role: &'static str, position: usize, ty: Type) -> Option<Foreign> {
-        let is_listed =
-            ir.attr(function, FOREIGN_TENSORS).map_or(&[][..], Attr::ints).binary_search(&(position as i64));
-        (is_listed.is_ok() && ty.layout().is_none()).then_some(Foreign { function, role, position, ty })
+        let is_listed = FOREIGN_TENSORS.get(ir, function).is_some_and(|listed| listed.contains(&(position as i64)));
+        (is_listed && ty.layout().is_none()).then_some(Foreign { function, role, position, ty })
     }
 
     /// The type whose fields are all the entries of the descriptor.

@@ -54,7 +54,7 @@ pub fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         Lowering { types, runtime: &runtime, sources: context.sources, bare_ptr, tests_descriptors }
             .convert(ir, symbol)?;
     }
-    ir.functions(root).into_iter().for_each(|function| ir.set_attr(function, FOREIGN_TENSORS, None));
+    ir.functions(root).into_iter().for_each(|function| FOREIGN_TENSORS.remove(ir, function));
     let Some(&cast) = remove_casts(ir, root).first() else { return Ok(()) };
     Err(ir.error(cast, format!("cannot turn {:?} into {:?}", ir.types(ir.operands(cast)), ir.result_types(cast))))
 }

@@ -1,7 +1,8 @@
 //! Gives every value but a memref its core type, in place, and rewrites the ops that mention `index`.
 
 use mlirc_dialects::arith::{self, Arith};
-use mlirc_dialects::func::{CallIndirect, Func, SOURCE_TYPE};
+use mlirc_dialects::func::{CallIndirect, Func};
+use mlirc_dialects::internal::SOURCE_TYPE;
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::{Build, asynchronous, vector};
 use mlirc_ir::{Attr, Builder, Dense, Diagnostic, Ir, Op, Result, Type, Value, check, traits};

@@ -5,6 +5,7 @@
 
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::asynchronous::{self, Async, is_handle, payload};
+use mlirc_dialects::internal::{FREES, TASK_TYPE};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::{Build, func};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Type, TypeKind, Value};
@@ -13,14 +14,12 @@ use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 use super::runtime::{entry_slot, spill};
 use super::{Lowering, error_struct};
 
-/// On an `async.spawn`: its type, from before handles became pointers.
-const TASK_TYPE: &str = "mlirc.task_type";
 /// A task's data is aligned to a pointer only, and its members are packed.
 const UNALIGNED: Option<u64> = Some(1);
 
 pub(super) fn note_types(ir: &mut Ir, spawn: asynchronous::Spawn) {
     let ty = Type::function(&ir.types(ir.operands(spawn.0)), &ir.result_types(spawn.0));
-    ir.set_attr(spawn.0, TASK_TYPE, Attr::of_type(ty));
+    TASK_TYPE.set(ir, spawn.0, ty);
 }
 
 fn packed_struct(fields: Vec<Type>) -> Type {
@@ -149,8 +148,7 @@ impl Lowering<'_> {
 
     /// The data of a task is each handle, with its value if it has one, and then the closure.
     fn spawn(&self, rewriter: &mut Rewriter<'_>, op: Op, captures: &[Value]) -> Outcome<Vec<Value>> {
-        let (types, handles) =
-            rewriter.attr(op, TASK_TYPE).and_then(Attr::as_type).and_then(Type::as_function).ok_or(Failure::GaveUp)?;
+        let (types, handles) = TASK_TYPE.get(rewriter, op).and_then(Type::as_function).ok_or(Failure::GaveUp)?;
         let (closure, values) =
             (self.closure(rewriter, captures)?, handles.iter().filter_map(|&ty| payload(ty)).collect::<Vec<_>>());
         let slots = values
@@ -175,7 +173,7 @@ impl Lowering<'_> {
                 let (fields, handle) = (self.fields_of_result(builder, ty, result), member(builder, given[0], 1 + at));
                 let (packed, address) = (self.pack(builder, ty, &fields)?, value_address(builder, handle));
                 builder.llvm_store(packed, address, UNALIGNED);
-                if builder.attr(op, asynchronous::FREES).is_some_and(|frees| frees.ints().contains(&(at as i64))) {
+                if FREES.get(builder, op).is_some_and(|frees| frees.contains(&(at as i64))) {
                     let allocated =
                         if ty.is_unranked() { builder.llvm_load(fields[1], Type::ptr(), None) } else { fields[0] };
                     self.runtime.call(builder, "__mlirc_async_adopt_buffer", &[given[0], allocated], None);

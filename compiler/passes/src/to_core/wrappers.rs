@@ -45,8 +45,8 @@ impl Lowering<'_> {
         arg_attrs: Option<&[Attr]>,
     ) -> Outcome {
         let (op, is_defined) = (function.0, function.entry(builder).is_some());
-        let wanted = builder.attr(op, C_INTERFACE).is_some()
-            || (builder.is_public(op) && builder.attr(op, NO_WRAPPER).is_none());
+        let wanted =
+            builder.attr(op, C_INTERFACE).is_some() || (builder.is_public(op) && !NO_WRAPPER.is_on(builder, op));
         let own_name = builder.symbol_name(op).unwrap_or_default();
         let name = format!("_mlir_ciface_{own_name}");
         if !wanted || (is_defined && self.runtime.lookup(&name).is_some()) {
