@@ -80,8 +80,22 @@ pub const BODIES: &[Pass] = passes! {
     "generalize", 0 => graph::generalize;
     /// Marks the `math` ops that may become polynomials, before fusion mixes them with exact ones.
     "allow-polynomials", 2 => math::allow_polynomials;
-    /// Fuses generic ops into kernels, which needs the value semantics of tensors.
-    "fuse", 2 => graph::fuse;
+    /// Pads constants at compile time, so that they can be packed like any weight.
+    "pad-constants", 2 => infallible!(graph::pad_constants);
+    /// Gives generic ops empty outputs, and drops their dead results and unit dimensions, which would block fusion.
+    "canonicalize-generics", 2 => graph::canonicalize_generics;
+    /// Computes elementwise producers inside their consumers, and moves reshapes out of the way. It needs tensors.
+    "fuse-elementwise", 2 => graph::fuse_elementwise;
+    /// Stores the tensors between convolutions with their channels last, now that few ops lie between them.
+    "channels-last", 2 => graph::move_channels_last;
+    /// Lays constant operands of contractions out in panels, once the order of their loops is final.
+    "pack-weights", 2 => graph::pack_weights;
+    /// Groups the remaining generic ops into kernels, and decides the kind of each.
+    "form-kernels", 2 => graph::form_kernels;
+    /// Moves pads into the kernels that read them, where they take no memory.
+    "fold-pads", 2 => graph::fold_pads;
+    /// Marks the kernels whose results are only returned, while uses still show that.
+    "mark-returned-results", 2 => infallible!(graph::mark_returned_results);
 
     /// Chooses where results are computed: in slices, and in empty tensors of their own.
     "prepare-buffers", 0 => bufferize::prepare_buffers;

@@ -1,4 +1,4 @@
-// test: opt --passes generalize,fuse
+// test: opt --passes generalize,canonicalize-generics,fuse-elementwise,channels-last,pack-weights,form-kernels,fold-pads
 // Between the two convolutions the 16 channels are last, through the pad too. The ReLU
 // writes the order that the caller expects.
 // CHECK: mlirc.kernel {{.*}} outs({{.*}} : tensor<5x6x16xf32>)

@@ -1,4 +1,4 @@
-// test: opt --passes generalize,fuse
+// test: opt --passes generalize,canonicalize-generics,fuse-elementwise,pack-weights,form-kernels
 // The transpose goes into the packed constant, and the bias and the ReLU into one epilogue.
 // CHECK-NOT: linalg.generic
 // CHECK: mlirc.kernel

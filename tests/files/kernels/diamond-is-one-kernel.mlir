@@ -1,4 +1,4 @@
-// test: opt --passes generalize,fuse
+// test: opt --passes generalize,canonicalize-generics,fuse-elementwise,pack-weights,form-kernels
 // A value with two users is fused once they have become one.
 // CHECK: linalg.generic
 // CHECK-NOT: linalg.generic

@@ -1,4 +1,4 @@
-// test: opt --passes generalize,fuse,prepare-buffers
+// test: opt --passes generalize,canonicalize-generics,fuse-elementwise,pack-weights,form-kernels,fold-pads,prepare-buffers
 // The pad ends up inside the kernel, through the reshape that drops the batch, and nothing is copied.
 // CHECK-NOT: tensor.insert_slice
 // CHECK: mlirc.kernel

@@ -1,4 +1,4 @@
-// test: opt --passes generalize,fuse
+// test: opt --passes generalize,pad-constants,canonicalize-generics,fuse-elementwise,pack-weights,form-kernels
 // CHECK: dense<{{\[\[}}9, 9, 9, 9], [1, 2, 3, 9], [4, 5, 6, 9]]>
 // CHECK-NOT: tensor.pad
 func.func @weights() -> tensor<3x4xi16> {

@@ -1,4 +1,4 @@
-// test: opt --passes generalize,fuse
+// test: opt --passes generalize,canonicalize-generics,fuse-elementwise,pack-weights,form-kernels
 // CHECK: math.exp
 // CHECK-NOT: math.exp
 func.func @both(%x: tensor<64xf32>) -> (tensor<64xf32>, tensor<64xf32>) {

@@ -8,14 +8,16 @@ use mlirc_dialects::arith::{Arith, MulF};
 use mlirc_dialects::internal::EXACT;
 use mlirc_dialects::linalg::{Index, Structured};
 use mlirc_dialects::tensor::Empty;
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, InsertPoint, Ir, Mapping, Op, Use};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, InsertPoint, Ir, Mapping, Op, Result, Use};
 use mlirc_transform::Context;
-use mlirc_transform::simplify::dce;
+use mlirc_transform::simplify::{cse, dce, fold_ops};
 
 use super::edit::{Slot, covers, keeps_sizes, position_value, set_slots, slots};
-use super::reshapes::origins;
+use super::powers::multiply_out;
+use super::reshapes::{move_reshapes, origins, remake_expanded};
 use super::tidy::prune_inputs;
-use super::{is_on_tensors, view};
+use super::{generics, is_on_tensors, view};
+use crate::Tuning;
 use crate::structure::{Contraction, is_regular};
 
 /// Bounds on a fused body, which keep its values in registers and fusion linear.
@@ -23,6 +25,31 @@ const MOST_OPS: usize = 96;
 const MOST_INPUTS: usize = 12;
 const MOST_REPEATED_OPS: usize = 2;
 const MOST_REPEATS: usize = 3;
+
+pub fn fuse_elementwise(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    for function in ir.functions(root) {
+        let consumers = generics(ir, function);
+        if consumers.is_empty() {
+            continue;
+        }
+        for consumer in consumers {
+            // Where blocks are out of order, a consumer has had its turn before its producer.
+            if ir.is_erased(consumer) {
+                continue;
+            }
+            remake_expanded(ir, consumer);
+            for split_producer in move_reshapes(ir, consumer) {
+                absorb_producers(ir, split_producer, context);
+            }
+            absorb_producers(ir, consumer, context);
+        }
+        fold_ops(ir, function, context.target);
+        multiply_out(ir, function, Tuning::of(context));
+        dce(ir, function);
+        cse(ir, function);
+    }
+    Ok(())
+}
 
 /// Goes on to the producers' own producers, since one that fed two of them may now have one user.
 pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {

@@ -3,8 +3,9 @@
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::{Destination, Kernel, KernelYield, Structured};
 use mlirc_dialects::tensor::Empty;
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op, Value};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op, Result, Value};
 use mlirc_transform::Context;
+use mlirc_transform::simplify::dce;
 
 use super::edit::{fresh_root, renumber_loops};
 use super::{generics, is_on_tensors, view};
@@ -16,9 +17,21 @@ const ROW_ELEMENTS: std::ops::RangeInclusive<i64> = 8..=65536;
 const ROW_TEMPORARY_ELEMENTS: i64 = 16384;
 const MOST_STAGES: usize = 24;
 
-pub(super) fn form_kernels(ir: &mut Ir, function: Op, context: &mut Context<'_>) {
+pub fn form_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    for function in ir.functions(root) {
+        let ops = generics(ir, function);
+        if !ops.is_empty() {
+            group_epilogues(ir, &ops, context);
+            group_rows(ir, &ops, context);
+            dce(ir, function);
+        }
+    }
+    Ok(())
+}
+
+fn group_epilogues(ir: &mut Ir, ops: &[Op], context: &mut Context<'_>) {
     let tuning = Tuning::of(context);
-    for op in generics(ir, function) {
+    for &op in ops {
         if ir.is_erased(op) || is_nested(ir, op) {
             continue;
         }
@@ -38,7 +51,12 @@ pub(super) fn form_kernels(ir: &mut Ir, function: Op, context: &mut Context<'_>)
             wrap(ir, &[op], 0);
         }
     }
-    for op in generics(ir, function).into_iter().rev() {
+}
+
+/// Last op first, so that each group is as long as it can be.
+fn group_rows(ir: &mut Ir, ops: &[Op], context: &mut Context<'_>) {
+    let tuning = Tuning::of(context);
+    for &op in ops.iter().rev() {
         if ir.is_erased(op) || is_nested(ir, op) {
             continue;
         }

@@ -9,7 +9,7 @@ use super::weights::holders;
 /// A constant may grow by this factor; wider padding is cheaper to make than to store.
 const MOST_GROWTH: i64 = 2;
 
-pub(super) fn pad_constants(ir: &mut Ir, root: Op) {
+pub fn pad_constants(ir: &mut Ir, root: Op) {
     for holders in holders(ir, root) {
         // With any other user the elements would be stored twice.
         if let [constant] = holders[..]

@@ -5,35 +5,55 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::linalg::{Destination, Kernel};
 use mlirc_dialects::tensor::{CollapseShape, Dim, Pad, TensorBuild};
-use mlirc_ir::{Builder, InsertPoint, Ir, Mixed, Op, Use, Value};
+use mlirc_ir::{Builder, InsertPoint, Ir, Mixed, Op, Result, Use, Value};
 use mlirc_transform::Context;
+use mlirc_transform::simplify::dce;
 use mlirc_transform::tensors::add;
 
 use super::group::{can_be_kernel, is_nested, wrap};
-use super::reshapes::origins;
+use super::reshapes::sole_producer;
 use super::unit_dims::{groups, squeezed};
-use super::{generics, is_on_tensors, view};
+use super::{generics, is_on_tensors, unfused_ops, view};
 use crate::Tuning;
 use crate::structure::Contraction;
 
-pub(super) fn fold_pads(ir: &mut Ir, function: Op, context: &mut Context<'_>) {
+pub fn fold_pads(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let tuning = Tuning::of(context);
-    for pad in ir.walk(function).into_iter().filter_map(|op| Pad::of(ir, op)).collect::<Vec<_>>() {
-        if pad.nofold(ir).is_some() || pad.uniform_value(ir).is_none() || !has_cheap_tests(ir, pad, tuning) {
+    for function in ir.functions(root) {
+        let ops = unfused_ops(ir, function);
+        if !ops.iter().any(|&op| is_on_tensors(ir, op) || Kernel::of(ir, op).is_some()) {
             continue;
         }
-        let all_can = |readers: Vec<Use>| readers.into_iter().all(|slot| can_test_indices(ir, slot, tuning));
-        if is_computed_in_place(ir, pad) || !readers(ir, pad).is_some_and(all_can) {
-            continue;
-        }
-        answer_sizes(ir, pad);
-        while let Some(slot) = readers(ir, pad).and_then(|readers| readers.first().copied()) {
-            match Kernel::of(ir, slot.op) {
-                Some(_) => move_inside(ir, pad, slot),
-                None => wrap(ir, &[slot.op], 0),
+        let pads: Vec<Pad> = ops.into_iter().filter_map(|op| Pad::of(ir, op)).collect();
+        for &pad in &pads {
+            if should_fold(ir, pad, tuning) {
+                fold_into_readers(ir, pad);
+                context.remark(ir.loc(pad.0), || "folded into the indexing of the ops that read it".into());
             }
         }
-        context.remark(ir.loc(pad.0), || "folded into the indexing of the ops that read it".into());
+        if !pads.is_empty() {
+            dce(ir, function);
+        }
+    }
+    Ok(())
+}
+
+fn should_fold(ir: &Ir, pad: Pad, tuning: Tuning<'_>) -> bool {
+    let all_can_test = |readers: Vec<Use>| readers.into_iter().all(|slot| can_test_indices(ir, slot, tuning));
+    pad.nofold(ir).is_none()
+        && pad.uniform_value(ir).is_some()
+        && has_cheap_tests(ir, pad, tuning)
+        && !is_computed_in_place(ir, pad)
+        && readers(ir, pad).is_some_and(all_can_test)
+}
+
+fn fold_into_readers(ir: &mut Ir, pad: Pad) {
+    answer_sizes(ir, pad);
+    while let Some(slot) = readers(ir, pad).and_then(|readers| readers.first().copied()) {
+        match Kernel::of(ir, slot.op) {
+            Some(_) => move_inside(ir, pad, slot),
+            None => wrap(ir, &[slot.op], 0),
+        }
     }
 }
 
@@ -77,8 +97,7 @@ fn measured_dim(ir: &Ir, op: Op) -> Option<usize> {
 
 /// Then the bufferizer has the source written inside its border, and nothing is copied.
 fn is_computed_in_place(ir: &Ir, pad: Pad) -> bool {
-    let chain = origins(ir, pad.source(ir)).take_while(|&value| ir.uses(value).len() == 1);
-    let producer = chain.last().and_then(|origin| ir.defining_op(origin));
+    let producer = sole_producer(ir, pad.source(ir));
     producer.is_some_and(|op| Destination::of(ir, op).is_some() && ir.block_of(op) == ir.block_of(pad.0))
 }
 

@@ -190,6 +190,12 @@ pub(super) fn origins(ir: &Ir, value: Value) -> impl Iterator<Item = Value> {
     })
 }
 
+/// The op that makes `value`, seen through reshapes, as far back as each value on the way has one use.
+pub(super) fn sole_producer(ir: &Ir, value: Value) -> Option<Op> {
+    let origin = origins(ir, value).take_while(|&value| ir.uses(value).len() == 1).last()?;
+    ir.defining_op(origin)
+}
+
 /// Skips reshapes that come back to the same static type, and erases those that nothing else needs.
 fn cancel(ir: &mut Ir, value: Value) {
     let origin = origins(ir, value)

@@ -1,15 +1,45 @@
 //! Removes from a generic what would only stand in the way of fusion.
 
 use mlirc_analysis::effects::is_effect_free;
-use mlirc_ir::{Ir, Op, Value};
-use mlirc_transform::simplify::dce;
+use mlirc_dialects::tensor::Dim;
+use mlirc_ir::{Ir, Op, Result, Value};
+use mlirc_transform::Context;
+use mlirc_transform::simplify::{dce, fold_ops};
 
 use super::edit::{Slot, covers, fresh_root, set_slots, slots};
-use super::view;
+use super::unit_dims::drop_unit_dims;
+use super::{generics, is_on_tensors, unfused_ops, view};
 use crate::structure::slice_of;
 
+pub fn canonicalize_generics(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    for function in ir.functions(root) {
+        let ops = unfused_ops(ir, function);
+        if !ops.iter().any(|&op| is_on_tensors(ir, op)) {
+            continue;
+        }
+        // Sizes and destinations first: they would keep producers alive and count as second users.
+        for op in ops {
+            if Dim::of(ir, op).is_some()
+                && let Some(empty) = fresh_root(ir, ir.operand(op, 0))
+            {
+                ir.set_operand(op, 0, empty);
+            } else if is_on_tensors(ir, op) {
+                use_fresh_outputs(ir, op);
+            }
+        }
+        fold_ops(ir, function, context.target);
+        dce(ir, function);
+        for op in generics(ir, function) {
+            drop_dead_results(ir, op);
+            drop_unit_dims(ir, op);
+        }
+        dce(ir, function);
+    }
+    Ok(())
+}
+
 /// An output that is some other op's result becomes an empty tensor, and an input if it is read.
-pub(super) fn use_fresh_outputs(ir: &mut Ir, op: Op) {
+fn use_fresh_outputs(ir: &mut Ir, op: Op) {
     let generic = view(ir, op);
     let (mut inputs, mut outputs) = slots(ir, &generic);
     for (number, output) in outputs.iter_mut().enumerate() {
@@ -27,7 +57,7 @@ pub(super) fn use_fresh_outputs(ir: &mut Ir, op: Op) {
 }
 
 /// Such as the position beside a maximum, which would keep the maximum from vectorising.
-pub(super) fn drop_dead_results(ir: &mut Ir, op: Op) {
+fn drop_dead_results(ir: &mut Ir, op: Op) {
     for number in (0..ir.results(op).len()).rev() {
         if ir.results(op).len() == 1 || ir.is_used(ir.results(op)[number]) {
             continue;

@@ -6,7 +6,8 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{DivUI, RemUI};
 use mlirc_dialects::tensor::{Extract, TensorBuild};
-use mlirc_ir::{AffineExpr, Attr, Blob, Builder, Dense, FxHashMap, Ir, Op, Type, Use, Value};
+use mlirc_ir::{AffineExpr, Attr, Blob, Builder, Dense, FxHashMap, Ir, Op, Result, Type, Use, Value};
+use mlirc_transform::Context;
 
 use super::edit::{set_slots, slots};
 use super::{is_on_tensors, view};
@@ -53,12 +54,14 @@ pub(super) fn holders(ir: &Ir, root: Op) -> Vec<Vec<Op>> {
     sharers
 }
 
-pub(super) fn pack_weights(ir: &mut Ir, root: Op, tuning: Tuning<'_>) {
+pub fn pack_weights(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    let tuning = Tuning::of(context);
     for constants in holders(ir, root) {
         if pack(ir, &constants, tuning).is_some_and(|bytes| bytes >= RELEASED_BYTES) {
             ir.release_unused_constants(root);
         }
     }
+    Ok(())
 }
 
 /// `constants` are the ops that hold one blob. Returns its size if it was packed.

@@ -11,31 +11,51 @@ use std::ops::Range;
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::tensor::{Pad, Tensor};
 use mlirc_dialects::views::{self, Slice};
-use mlirc_ir::{AffineMap, FxHashMap, FxHashSet, Ir, Op, Use, Value};
+use mlirc_ir::{AffineMap, FxHashMap, FxHashSet, Ir, Op, Result, Use, Value};
 use mlirc_transform::Context;
+use mlirc_transform::simplify::dce;
 
-use super::{is_on_tensors, view};
+use super::weights::holders;
+use super::{is_on_tensors, unfused_ops, view};
 use crate::Tuning;
 use crate::structure::{Contraction, is_regular};
 
 /// The neighbouring dimensions of a tensor that are moved to its end.
 type Channels = Range<usize>;
 
-/// `sole_constants` are those that nothing else holds, which may be stored in another order instead.
-pub(super) fn move_channels_last(ir: &mut Ir, function: Op, sole_constants: &FxHashSet<Op>, context: &mut Context<'_>) {
-    let (ops, tuning) = (ir.walk(function), Tuning::of(context));
-    let mut candidates: FxHashMap<Value, Channels> = FxHashMap::default();
-    for &op in &ops {
-        if let &[result] = ir.results(op)
-            && let Some(channels) = channels_of(ir, op, &candidates, tuning)
-            && !channels.is_empty()
-// An encoding may speak of the dimensions in their order.
-&& ir.ty(result).with_shape(ir.ty(result).shape()) == ir.ty(result)
-            && ir.ty(result).shape()[channels.end..].iter().any(|&size| size != 1)
-        {
+pub fn move_channels_last(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    // A constant whose bytes no other op holds may be stored in another order instead.
+    let sole_constants: FxHashSet<Op> = holders(ir, root).into_iter().filter(|ops| ops.len() == 1).flatten().collect();
+    for function in ir.functions(root) {
+        let ops = unfused_ops(ir, function);
+        let chosen = choose(ir, &ops, Tuning::of(context));
+        if !chosen.is_empty() {
+            rewrite::apply(ir, &ops, chosen, &sole_constants, context);
+            dce(ir, function);
+        }
+    }
+    Ok(())
+}
+
+/// Propagates forwards from each convolution: the results that could have their channels last.
+fn find_candidates(ir: &Ir, ops: &[Op], tuning: Tuning<'_>) -> FxHashMap<Value, Channels> {
+    let mut candidates = FxHashMap::default();
+    for &op in ops {
+        let &[result] = ir.results(op) else { continue };
+        let Some(channels) = channels_of(ir, op, &candidates, tuning) else { continue };
+        let ty = ir.ty(result);
+        // An encoding may speak of the dimensions in their order.
+        let has_encoding = ty.with_shape(ty.shape()) != ty;
+        if !channels.is_empty() && !has_encoding && ty.shape()[channels.end..].iter().any(|&size| size != 1) {
             candidates.insert(result, channels);
         }
     }
+    candidates
+}
+
+/// Propagates backwards from each user that gains: the candidates that will have their channels last.
+fn choose(ir: &Ir, ops: &[Op], tuning: Tuning<'_>) -> FxHashMap<Value, Channels> {
+    let mut candidates = find_candidates(ir, ops, tuning);
     let mut chosen: FxHashMap<Value, Channels> = FxHashMap::default();
     for value in ops.iter().rev().filter_map(|&op| ir.results(op).first()) {
         if let Some(channels) = candidates.get(value)
@@ -54,9 +74,7 @@ pub(super) fn move_channels_last(ir: &mut Ir, function: Op, sole_constants: &FxH
             chosen.extend(candidates.remove_entry(&result));
         }
     }
-    if !chosen.is_empty() {
-        rewrite::apply(ir, &ops, chosen, sole_constants, context);
-    }
+    chosen
 }
 
 /// Those that the one result of `op` could best have last.
