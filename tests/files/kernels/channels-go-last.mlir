@@ -1,9 +1,9 @@
 // test: opt --passes generalize,canonicalize-generics,fuse-elementwise,channels-last,pack-weights,form-kernels,fold-pads
 // Between the two convolutions the 16 channels are last, through the pad too. The ReLU
 // writes the order that the caller expects.
-// CHECK: mlirc.kernel {{.*}} outs({{.*}} : tensor<5x6x16xf32>)
+// CHECK: mlirc.kernel contraction {{.*}} outs({{.*}} : tensor<5x6x16xf32>)
 // CHECK: tensor.pad {{.*}} low[1, 1, 0] high[1, 1, 0]
-// CHECK: mlirc.kernel ins({{.*}} : tensor<7x8x16xf32>, tensor<3x3x16xf32>) outs({{.*}} : tensor<5x6x16xf32>)
+// CHECK: mlirc.kernel {{window|single}} ins({{.*}} : tensor<7x8x16xf32>, tensor<3x3x16xf32>) outs({{.*}} : tensor<5x6x16xf32>)
 // CHECK: linalg.generic {{.*}} ins({{.*}} : tensor<5x6x16xf32>) outs({{.*}} : tensor<16x5x6xf32>)
 #points = [affine_map<(f, h, w, c) -> (c, h, w)>, affine_map<(f, h, w, c) -> (f, c)>, affine_map<(f, h, w, c) -> (f, h, w)>]
 #windows = [affine_map<(c, h, w, y, x) -> (c, h + y, w + x)>, affine_map<(c, h, w, y, x) -> (c, y, x)>,

@@ -1,7 +1,7 @@
 // test: opt --passes generalize,canonicalize-generics,fuse-elementwise,pack-weights,form-kernels
 // The transpose goes into the packed constant, and the bias and the ReLU into one epilogue.
 // CHECK-NOT: linalg.generic
-// CHECK: mlirc.kernel
+// CHECK: mlirc.kernel contraction
 // CHECK: floordiv
 // CHECK: arith.mulf
 // CHECK: linalg.generic

@@ -7,7 +7,7 @@ mod scalar;
 mod structured;
 mod syntax;
 
-pub use kernel::{Destination, Kernel, KernelYield};
+pub use kernel::{Destination, Kernel, KernelKind, KernelYield};
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{EQUAL_GROUPS, NO_EFFECT, PURE, READS, RECURSIVE, SINGLE_BLOCK, TERMINATOR, WRITES};
 use mlirc_ir::{Dialect, Ir, Op, Registry, Result, check, ops};

@@ -1,15 +1,15 @@
 //! Lowers structured ops and kernels on buffers to loops.
 //!
-//! Three patterns are tried in turn: the register-tiled contraction, the vectorised nest, and plain
-//! loops. The first two build addresses before they know that the op suits them, and are rolled back
-//! if it does not.
+//! A kernel goes to the emitter for its kind. A lone structured op, which fusion did not wrap or never saw, is tried
+//! as a contraction and then as a vectorised nest. These emitters build addresses before they know that the op suits
+//! them, and are rolled back if it does not. What they refuse becomes plain loops.
 
 use std::cell::RefCell;
 
 use mlirc_dialects::func::TUNED;
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::internal::KERNEL;
-use mlirc_dialects::linalg::{Destination, Structured};
+use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, Structured};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, Ir, Op, Result, traits};
 use mlirc_transform::Context;
@@ -24,12 +24,15 @@ use crate::Tuning;
 type Emitter = fn(&mut Builder<'_>, Stages, Tuning<'_>) -> Option<String>;
 
 pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    let (tuning, optimised, reports) = (Tuning::of(context), context.options.opt_level >= 2, RefCell::new(Vec::new()));
+    let tuning = Tuning::of(context);
+    let optimised = context.options.opt_level >= 2;
+    let reports = RefCell::new(Vec::new());
     let tuned = |rewriter: &mut Rewriter<'_>, op: Op, emit: Emitter| -> Outcome {
-        let function = rewriter
-            .parent_op(op)
-            .filter(|&function| optimised && rewriter.attr(function, KERNEL).is_some())
-            .ok_or(Failure::GaveUp)?;
+        let function = rewriter.parent_op(op).ok_or(Failure::GaveUp)?;
+        let is_outlined = rewriter.attr(function, KERNEL).is_some();
+        if !optimised || !is_outlined {
+            return Err(Failure::GaveUp);
+        }
         let report = guarded(rewriter, op, |builder, stages| emit(builder, stages, tuning)).ok_or(Failure::GaveUp)?;
         rewriter.set_attr(function, TUNED, Attr::unit());
         rewriter.set_attr(function, "no_inline", Attr::unit());
@@ -37,12 +40,26 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         reports.borrow_mut().push((rewriter.loc, report));
         Ok(())
     };
-    let tiled = |rewriter: &mut Rewriter<'_>, op| tuned(rewriter, op, contraction::emit);
-    let vectorised = |rewriter: &mut Rewriter<'_>, op| tuned(rewriter, op, rows::emit);
+    let by_kind = |rewriter: &mut Rewriter<'_>, op| {
+        let emitter: Emitter = match Kernel::of(rewriter, op).map(|kernel| kernel.kernel_kind(rewriter)) {
+            Some(KernelKind::Contraction) | None => contraction::emit,
+            Some(KernelKind::Window) => rows::emit_window,
+            Some(KernelKind::Rows | KernelKind::Single) => rows::emit,
+        };
+        tuned(rewriter, op, emitter)
+    };
+    let lone_nest = |rewriter: &mut Rewriter<'_>, op| match Kernel::of(rewriter, op) {
+        Some(_) => Err(Failure::GaveUp),
+        None => tuned(rewriter, op, rows::emit),
+    };
     let loops = |rewriter: &mut Rewriter<'_>, op| {
-        let structured =
-            Structured::of(rewriter, op).filter(|_| rewriter.results(op).is_empty()).ok_or(Failure::GaveUp)?;
-        plain::emit_loops(rewriter, &structured);
+        if !rewriter.results(op).is_empty() {
+            return Err(Failure::GaveUp);
+        }
+        match Structured::of(rewriter, op) {
+            Some(structured) => plain::emit_loops(rewriter, &structured),
+            None => plain::emit_kernel(rewriter, Kernel(op)).ok_or(Failure::GaveUp)?,
+        }
         rewriter.erase_op(op);
         if optimised {
             reports.borrow_mut().push((
@@ -52,7 +69,7 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         }
         Ok(())
     };
-    Conversion::new(&|ir, op| Destination::of(ir, op).is_none(), &[&tiled, &vectorised, &loops]).run(ir, root)?;
+    Conversion::new(&|ir, op| Destination::of(ir, op).is_none(), &[&by_kind, &lone_nest, &loops]).run(ir, root)?;
     for function in ir.functions(root) {
         if ir.attr(function, TUNED).is_some() && ir.has_trait(function, traits::FUNCTION) {
             dce(ir, function);
@@ -71,11 +88,15 @@ fn guarded(
     op: Op,
     emit: impl FnOnce(&mut Builder<'_>, Stages) -> Option<String>,
 ) -> Option<String> {
-    let stages = Stages::of(builder, op)?;
-    let Some(structured) = Structured::of(builder, op).filter(|_| builder.attr(op, DISJOINT).is_none()) else {
+    if builder.attr(op, DISJOINT).is_some() {
+        let stages = Stages::of(builder, op)?;
         return emit(builder, stages);
-    };
-    let (apart, mut report) = (stages.are_apart(builder, &structured)?, None);
+    }
+    // A kernel without that mark was not made by fusion, so nothing says that its ops fit together.
+    let structured = Structured::of(builder, op)?;
+    let stages = Stages::of(builder, op)?;
+    let apart = stages.are_apart(builder, &structured)?;
+    let mut report = None;
     builder.if_else(
         apart,
         |builder| {

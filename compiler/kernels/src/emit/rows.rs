@@ -10,14 +10,22 @@ use super::nest::{Nest, Source, Streaming, delinearize, in_chunks, product};
 use super::stages::Stages;
 use crate::Tuning;
 
-pub(crate) fn emit(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) -> Option<String> {
-    if stages.packing.is_some() {
+/// A short sum and its epilogue as one nest, so that the sum stays in registers.
+pub(super) fn emit_window(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) -> Option<String> {
+    let epilogue = stages.epilogue(builder)?;
+    let sum = stages.nests.remove(0);
+    if epilogue.outputs.len() != 1 || sum.outputs.len() != 1 || sum.has_long_sum(builder) {
         return None;
     }
-    if stages.rows == 0 && !stages.temporaries.is_empty() {
-        let epilogue = stages.epilogue(builder).filter(|epilogue| epilogue.outputs.len() == 1)?;
-        let sum = Some(stages.nests.remove(0)).filter(|sum| sum.outputs.len() == 1 && !sum.has_long_sum(builder))?;
-        (stages.nests, stages.temporaries) = (vec![sum.finished_by(epilogue)], Vec::new());
+    stages.nests = vec![sum.finished_by(epilogue)];
+    stages.temporaries.clear();
+    emit(builder, stages, tuning)
+}
+
+/// One nest as it is, or several row by row.
+pub(super) fn emit(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) -> Option<String> {
+    if stages.packing.is_some() {
+        return None;
     }
     let streaming = Streaming::of(builder, &stages.nests, stages.leaves, tuning);
     stages.nests.last_mut()?.streaming = streaming;

@@ -1,14 +1,14 @@
 //! Reads a structured op, or the ops of a kernel, as loop nests over flat buffers.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::linalg::{Index, Structured};
+use mlirc_dialects::linalg::{Index, Kernel, Structured};
 use mlirc_dialects::tensor::{Empty, Pad};
 use mlirc_ir::{AffineMap, Builder, FxHashMap, Mixed, Op, Type, Value};
 
 use super::buffer::Buffer;
 use super::nest::{Access, Input, Nest, Output, Source};
 use super::place::Place;
-use crate::structure::{Packing, ROWS, fill_value, is_broadcast, is_regular};
+use crate::structure::{Packing, fill_value, is_broadcast, is_regular};
 
 pub(crate) struct Stages {
     pub nests: Vec<Nest>,
@@ -27,7 +27,7 @@ pub(crate) struct Stages {
 
 impl Stages {
     pub fn of(builder: &mut Builder<'_>, op: Op) -> Option<Stages> {
-        let rows = builder.attr(op, ROWS).and_then(|rows| rows.as_i64()).unwrap_or(0) as usize;
+        let rows = Kernel::of(builder, op).map_or(0, |kernel| kernel.row_loops(builder));
         let mut stages = Stages {
             nests: Vec::new(),
             ops: Vec::new(),

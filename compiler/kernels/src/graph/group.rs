@@ -1,7 +1,7 @@
 //! Groups generics into kernels. A group has one last op, and nothing outside it reads the others.
 
 use mlirc_dialects::internal::DISJOINT;
-use mlirc_dialects::linalg::{Destination, Kernel, KernelYield, Structured};
+use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, KernelYield, Structured};
 use mlirc_dialects::tensor::Empty;
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op, Result, Value};
 use mlirc_transform::Context;
@@ -10,7 +10,7 @@ use mlirc_transform::simplify::dce;
 use super::edit::{fresh_root, renumber_loops};
 use super::{generics, is_on_tensors, view};
 use crate::Tuning;
-use crate::structure::{Contraction, LARGEST_WINDOW, ROWS, fill_value, is_broadcast, is_regular};
+use crate::structure::{Contraction, LARGEST_WINDOW, fill_value, is_broadcast, is_regular};
 
 /// A row of each temporary should stay in cache.
 const ROW_ELEMENTS: std::ops::RangeInclusive<i64> = 8..=65536;
@@ -35,20 +35,20 @@ fn group_epilogues(ir: &mut Ir, ops: &[Op], context: &mut Context<'_>) {
         if ir.is_erased(op) || is_nested(ir, op) {
             continue;
         }
-        if Contraction::of(ir, &view(ir, op), tuning).is_none() {
-            if is_small_window(ir, &view(ir, op))
-                && let Some(epilogue) = epilogue_of(ir, op).filter(|&epilogue| keeps_order(ir, epilogue))
-            {
-                context.remark(ir.loc(epilogue), || "fused into the windowed sum before it, as its epilogue".into());
-                wrap(ir, &[op, epilogue], 0);
+        let sum = view(ir, op);
+        if Contraction::of(ir, &sum, tuning).is_some() {
+            if let Some(epilogue) = epilogue_of(ir, op) {
+                context.remark(ir.loc(epilogue), || "fused into the contraction before it, as its epilogue".into());
+                wrap(ir, &[op, epilogue], KernelKind::Contraction, None);
+            } else if starts_from_fill(ir, &sum) {
+                wrap(ir, &[op], KernelKind::Contraction, None);
             }
-            continue;
-        }
-        if let Some(epilogue) = epilogue_of(ir, op) {
-            context.remark(ir.loc(epilogue), || "fused into the contraction before it, as its epilogue".into());
-            wrap(ir, &[op, epilogue], 0);
-        } else if starts_from_fill(ir, &view(ir, op)) {
-            wrap(ir, &[op], 0);
+        } else if is_small_window(ir, &sum)
+            && let Some(epilogue) = epilogue_of(ir, op)
+            && keeps_order(ir, epilogue)
+        {
+            context.remark(ir.loc(epilogue), || "fused into the windowed sum before it, as its epilogue".into());
+            wrap(ir, &[op, epilogue], KernelKind::Window, None);
         }
     }
 }
@@ -65,9 +65,9 @@ fn group_rows(ir: &mut Ir, ops: &[Op], context: &mut Context<'_>) {
             (1..=last.loops()).rev().find_map(|rows| Some((row_group(ir, &last, rows, tuning)?, rows)))
         {
             context.remark(ir.loc(op), || format!("fused with the {} ops before it, row by row", members.len() - 1));
-            wrap(ir, &members, rows);
+            wrap(ir, &members, KernelKind::Rows, Some(rows));
         } else if starts_from_fill(ir, &last) && is_linear(ir, &last) {
-            wrap(ir, &[op], 0);
+            wrap(ir, &[op], KernelKind::Single, None);
         }
     }
 }
@@ -214,7 +214,7 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
 
 /// Replaces `members`, which are in source order, by a kernel where the last one was. Their empty and
 /// filled destinations are copied into it, so they take no memory.
-pub(super) fn wrap(ir: &mut Ir, members: &[Op], rows: usize) {
+pub(super) fn wrap(ir: &mut Ir, members: &[Op], kind: KernelKind, rows: Option<usize>) {
     let last = members[members.len() - 1];
     let (mut inner, mut seen) = (Vec::new(), FxHashSet::default());
     for &member in members {
@@ -243,8 +243,8 @@ pub(super) fn wrap(ir: &mut Ir, members: &[Op], rows: usize) {
     let (types, results, loc) =
         (ir.types(&[&inputs[..], &outputs].concat()), ir.result_types(last), ir.loc(members[0]));
     let mut builder = Builder { loc, ..Builder::before(ir, last) };
-    let kernel = Kernel::build(&mut builder, &inputs, &outputs, &results);
-    builder.set_attr(kernel.0, ROWS, Attr::i64(rows as i64));
+    let rows = rows.map(|rows| Attr::i64(rows as i64));
+    let kernel = Kernel::build(&mut builder, &inputs, &outputs, &results, kind.attr(), rows);
     builder.set_attr(kernel.0, DISJOINT, Attr::unit());
     builder.fill_region(kernel.0, 0, &types, |builder, arguments| {
         let mut mapping = Mapping::of(&inputs, arguments);

@@ -3,7 +3,7 @@
 //! A register tile reads each element of its rows many times, so for a contraction a padded copy costs less than tests.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::linalg::{Destination, Kernel};
+use mlirc_dialects::linalg::{Destination, Kernel, KernelKind};
 use mlirc_dialects::tensor::{CollapseShape, Dim, Pad, TensorBuild};
 use mlirc_ir::{Builder, InsertPoint, Ir, Mixed, Op, Result, Use, Value};
 use mlirc_transform::Context;
@@ -13,7 +13,7 @@ use mlirc_transform::tensors::add;
 use super::group::{can_be_kernel, is_nested, wrap};
 use super::reshapes::sole_producer;
 use super::unit_dims::{groups, squeezed};
-use super::{generics, is_on_tensors, unfused_ops, view};
+use super::{is_on_tensors, unfused_ops, view};
 use crate::Tuning;
 use crate::structure::Contraction;
 
@@ -52,7 +52,7 @@ fn fold_into_readers(ir: &mut Ir, pad: Pad) {
     while let Some(slot) = readers(ir, pad).and_then(|readers| readers.first().copied()) {
         match Kernel::of(ir, slot.op) {
             Some(_) => move_inside(ir, pad, slot),
-            None => wrap(ir, &[slot.op], 0),
+            None => wrap(ir, &[slot.op], KernelKind::Single, None),
         }
     }
 }
@@ -101,24 +101,24 @@ fn is_computed_in_place(ir: &Ir, pad: Pad) -> bool {
     producer.is_some_and(|op| Destination::of(ir, op).is_some() && ir.block_of(op) == ir.block_of(pad.0))
 }
 
-fn can_test_indices(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> bool {
+fn can_test_indices(ir: &Ir, reader: Use, tuning: Tuning<'_>) -> bool {
     let is_input = |slot: &Use| (slot.index as usize) < ir.operand_group(slot.op, 0).len();
-    let is_tiled = |op| Contraction::of(ir, &view(ir, op), tuning).is_some();
-    if Kernel::of(ir, slot.op).is_none() {
-        // As a kernel, a broadcast would no longer be a fresh start for the sum that writes to it.
-        let starts_a_sum =
-            |&result: &Value| ir.uses(result).iter().any(|slot| is_on_tensors(ir, slot.op) && !is_input(slot));
-        return is_on_tensors(ir, slot.op)
-            && !is_nested(ir, slot.op)
-            && !ir.results(slot.op).iter().any(starts_a_sum)
-            && is_input(&slot)
-            && can_be_kernel(ir, &view(ir, slot.op))
-            && !is_tiled(slot.op);
+    if let Some(kernel) = Kernel::of(ir, reader.op) {
+        let inner_uses = ir.uses(ir.args(ir.body(reader.op))[reader.index as usize]);
+        return kernel.kernel_kind(ir) != KernelKind::Contraction
+            && is_input(&reader)
+            && inner_uses.iter().all(|slot| is_on_tensors(ir, slot.op) && is_input(slot));
     }
-    let inner = ir.uses(ir.args(ir.body(slot.op))[slot.index as usize]);
-    is_input(&slot)
-        && inner.iter().all(|slot| is_on_tensors(ir, slot.op) && is_input(slot))
-        && !generics(ir, slot.op).into_iter().any(is_tiled)
+    if !is_on_tensors(ir, reader.op) || is_nested(ir, reader.op) || !is_input(&reader) {
+        return false;
+    }
+    // As a kernel, a broadcast would no longer be a fresh start for the sum that writes to it.
+    let starts_a_sum =
+        |&result: &Value| ir.uses(result).iter().any(|slot| is_on_tensors(ir, slot.op) && !is_input(slot));
+    let generic = view(ir, reader.op);
+    !ir.results(reader.op).iter().any(starts_a_sum)
+        && can_be_kernel(ir, &generic)
+        && Contraction::of(ir, &generic, tuning).is_none()
 }
 
 /// A `tensor.dim` would keep the pad alive.

@@ -16,6 +16,3 @@ pub(crate) use tile::{Tile, UNKNOWN_LENGTH};
 
 /// The most terms of a sum that counts as short.
 pub(crate) const LARGEST_WINDOW: i64 = 64;
-
-/// On a kernel: how many leading loops all its ops share.
-pub(crate) const ROWS: &str = "mlirc.rows";

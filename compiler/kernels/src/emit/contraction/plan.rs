@@ -19,7 +19,7 @@ const MANY_ROWS: i64 = 600;
 const WANTED_TASKS: i64 = 4;
 
 pub(crate) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
-    let contraction = Contraction::of(builder, stages.ops.first().filter(|_| stages.rows == 0)?, tuning)?;
+    let contraction = Contraction::of(builder, stages.ops.first()?, tuning)?;
     if stages.nests.iter().any(Nest::has_border) {
         return None;
     }
