@@ -4,6 +4,7 @@
 //! They see one structured op, `linalg.generic`, and leave alone a function that has none on tensors.
 
 mod absorb;
+mod constants;
 mod edit;
 mod generalize;
 mod group;

@@ -2,9 +2,9 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::tensor::Pad;
-use mlirc_ir::{Attr, Builder, Dense, Ir, Op, Type};
+use mlirc_ir::{Attr, Builder, Dense, Ir, Op};
 
-use super::weights::holders;
+use super::constants::{self, holders};
 
 /// A constant may grow by this factor; wider padding is cheaper to make than to store.
 const MOST_GROWTH: i64 = 2;
@@ -26,24 +26,17 @@ pub fn pad_constants(ir: &mut Ir, root: Op) {
 }
 
 fn padded(ir: &Ir, pad: Pad) -> Option<Dense> {
-    let (source, ty) = (ir.constant(pad.source(ir))?.as_dense()?, ir.ty(pad.result(ir)));
-    let low: Vec<i64> = pad.low_padding(ir).into_iter().map(|width| width.known(ir)).collect::<Option<_>>()?;
-    let (count, shape) = (ty.element_count()?, source.ty().shape());
-    let fits = (0..ty.rank()).all(|dim| (0..=ty.shape()[dim] - shape[dim]).contains(&low[dim]));
-    if !fits || count > MOST_GROWTH * source.len() as i64 || pad.nofold(ir).is_some() {
+    let source = ir.constant(pad.source(ir))?.as_dense()?;
+    let ty = ir.ty(pad.result(ir));
+    let count = ty.element_count()?;
+    if pad.nofold(ir).is_some() || source.is_empty() || count > MOST_GROWTH * source.len() as i64 {
         return None;
     }
-    let padding = ir.constant(pad.uniform_value(ir)?).filter(|value| value.ty() == Some(ty.element()))?;
-    let size = Dense::element_bytes(ty.element())?;
-    let mut bytes = Dense::from_elements(ty, &[padding]).bytes().repeat(count as usize);
-    let (strides, row_length) = (Type::row_major_strides(ty.shape()), *shape.last().filter(|&&length| length > 0)?);
-    for (number, row) in (0..).zip(source.bytes().chunks_exact(row_length as usize * size)) {
-        let (mut rest, mut start) = (number * row_length, 0);
-        for dim in (0..ty.rank()).rev() {
-            start += (rest % shape[dim] + low[dim]) * strides[dim];
-            rest /= shape[dim];
-        }
-        bytes[start as usize * size..][..row.len()].copy_from_slice(row);
+    let low: Vec<i64> = pad.low_padding(ir).into_iter().map(|width| width.known(ir)).collect::<Option<_>>()?;
+    let crops = |dim: usize| low[dim] < 0 || low[dim] > ty.shape()[dim] - source.ty().shape()[dim];
+    let padding = ir.constant(pad.uniform_value(ir)?)?;
+    if (0..ty.rank()).any(crops) || padding.ty() != Some(ty.element()) {
+        return None;
     }
-    Some(Dense::new(ty, bytes))
+    Some(constants::pad(source, ty, &low, padding))
 }

@@ -15,7 +15,7 @@ use mlirc_ir::{AffineMap, FxHashMap, FxHashSet, Ir, Op, Result, Use, Value};
 use mlirc_transform::Context;
 use mlirc_transform::simplify::dce;
 
-use super::weights::holders;
+use super::constants::holders;
 use super::{is_on_tensors, unfused_ops, view};
 use crate::Tuning;
 use crate::structure::{Contraction, is_regular};

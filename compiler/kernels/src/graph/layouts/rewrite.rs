@@ -8,15 +8,14 @@ use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::{Structured, build_generic};
 use mlirc_dialects::tensor::{Concat, ExpandShape, Pad, Tensor, TensorBuild};
 use mlirc_dialects::views::{self, Slice};
-use mlirc_ir::{AffineMap, Attr, Builder, Dense, FxHashMap, FxHashSet, Ir, Op, Type, Value};
+use mlirc_ir::{AffineMap, Attr, Builder, FxHashMap, FxHashSet, Ir, Op, Type, Value};
 use mlirc_transform::Context;
 
 use super::Channels;
 use crate::Tuning;
 use crate::graph::absorb::absorb_producers;
 use crate::graph::edit::{Slot, fresh_root, renumber_loops, set_slots, slots};
-use crate::graph::weights::element_offsets;
-use crate::graph::{is_on_tensors, view};
+use crate::graph::{constants, is_on_tensors, view};
 use crate::structure::{Contraction, is_regular};
 
 /// For each dimension as it is stored, which of the source's it is.
@@ -203,7 +202,7 @@ impl Rewrite<'_, '_> {
         if let Some(dense) =
             builder.constant(value).and_then(Attr::as_dense).filter(|dense| is_sole || dense.is_splat())
         {
-            return builder.literal(Attr::dense(transposed_constant(dense, order)));
+            return builder.literal(Attr::dense(constants::transpose(dense, &order.0)));
         }
         let empty = empty_like(builder, value, order);
         if fresh_root(builder, value) == Some(value) {
@@ -246,16 +245,6 @@ fn transpose(builder: &mut Builder<'_>, value: Value, empty: Value, order: &Orde
     let copy = build_generic(builder, &[value], &[empty], maps, &vec![false; rank], |_, elements| vec![elements[0]]);
     builder.set_attr(copy, DISJOINT, Attr::unit());
     copy
-}
-
-fn transposed_constant(dense: &Dense, order: &Order) -> Dense {
-    let (ty, bytes) = (order.of_type(dense.ty()), dense.bytes());
-    if dense.is_splat() {
-        return dense.reshaped(ty);
-    }
-    let size = Dense::element_bytes(ty.element()).expect("a number");
-    let offsets = element_offsets(dense.ty(), &order.0);
-    Dense::new(ty, offsets.into_iter().flat_map(|offset| &bytes[offset..offset + size]).copied().collect())
 }
 
 /// Puts the parallel loops in the order of the output. A product that may be summed in any order follows its image.
