@@ -8,6 +8,7 @@ pub mod conversion;
 pub mod formula;
 pub mod index;
 pub mod outline;
+pub mod overlap;
 pub mod shuffles;
 pub mod simplify;
 pub mod tensors;

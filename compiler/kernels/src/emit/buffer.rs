@@ -2,10 +2,12 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::memref::{Alloca, ExtractAlignedPointer, ExtractStridedMetadata, MemRefBuild};
-use mlirc_ir::{AffineMap, Attr, Builder, DYNAMIC, InsertPoint, Mixed, Type, Value, traits};
+use mlirc_dialects::memref::{Alloca, MemRefBuild};
+use mlirc_ir::{AffineMap, Attr, Builder, InsertPoint, Mixed, Type, Value, traits};
+use mlirc_transform::overlap::{Footprint, StridedLayout};
 
 use super::nest::{Access, Source};
+use crate::cost::CACHE_LINE_BYTES;
 
 /// The scratch space that one task keeps on the stack. Kernels call nothing that recurses, and threads may have 128 KiB.
 const FRAME_BYTES: i64 = 16 << 10;
@@ -16,44 +18,17 @@ pub(crate) struct Buffer {
     pub flat: Value,
     pub sizes: Vec<Value>,
     pub strides: Vec<Value>,
-    /// Where `flat` starts after the aligned pointer, and its length, in elements.
-    span: (Value, Value),
 }
 
 impl Buffer {
     pub fn of(builder: &mut Builder<'_>, memref: Value) -> Option<Buffer> {
-        let ty = builder.ty(memref);
-        let (strides, offset) = ty.strides_and_offset()?;
-        let indices = vec![Type::index(); ty.rank()];
-        let base = Type::memref_with(&[], ty.element(), None, ty.memory_space());
-        let metadata = ExtractStridedMetadata::build(builder, memref, base, Type::index(), &indices, &indices);
-        let (found_offset, found_sizes, found_strides) =
-            (metadata.offset(builder), metadata.sizes(builder), metadata.strides(builder));
-        let mut values = |known: &[i64], found: &[Value]| -> Vec<Value> {
-            known
-                .iter()
-                .zip(found)
-                .map(|(&known, &found)| if known == DYNAMIC { found } else { builder.index(known) })
-                .collect()
-        };
-        let (start, sizes, strides) =
-            (values(&[offset], &[found_offset])[0], values(ty.shape(), &found_sizes), values(&strides, &found_strides));
-        let (zero, one) = (builder.index(0), builder.index(1));
-        let mut length = one;
-        for (&size, &stride) in sizes.iter().zip(&strides) {
-            let last = builder.subi(size, one);
-            let reach = builder.muli(last, stride);
-            length = builder.addi(length, reach);
-        }
-        let length = builder.maxsi(length, zero);
+        let layout = StridedLayout::of(builder, memref)?;
+        let length = layout.length(builder);
         let mixed = |value| builder.constant_int(value).map_or(Mixed::Dynamic(value), Mixed::Static);
-        let (offset, size) = (mixed(start), mixed(length));
-        Some(Buffer {
-            flat: builder.reinterpret_cast(memref, offset, &[size], &[1.into()]),
-            sizes,
-            strides,
-            span: (start, length),
-        })
+        let offset = mixed(layout.offset);
+        let size = mixed(length);
+        let flat = builder.reinterpret_cast(memref, offset, &[size], &[1.into()]);
+        Some(Buffer { flat, sizes: layout.sizes, strides: layout.strides })
     }
 
     /// Space that belongs to the current task: on the stack while its frame stays small.
@@ -110,26 +85,11 @@ impl Buffer {
         conditions
     }
 
+    /// An `i1`. `None` if the size of an element is not known.
     pub fn is_apart_from(&self, builder: &mut Builder<'_>, other: &Buffer) -> Option<Value> {
-        let (own, other) = (self.byte_range(builder)?, other.byte_range(builder)?);
-        let (below, above) =
-            (builder.cmpi(IntPredicate::Ule, own.1, other.0), builder.cmpi(IntPredicate::Ule, other.1, own.0));
-        // With a narrow `index`, addresses are cut short and a range may wrap round.
-        let [own_is_whole, other_is_whole] =
-            [own, other].map(|(start, end)| builder.cmpi(IntPredicate::Ule, start, end));
-        let (apart, whole) = (builder.ori(below, above), builder.andi(own_is_whole, other_is_whole));
-        Some(builder.andi(apart, whole))
-    }
-
-    fn byte_range(&self, builder: &mut Builder<'_>) -> Option<(Value, Value)> {
-        let element = builder.ty(self.flat).element();
-        let bytes =
-            builder.index(element.bits().filter(|bits| bits.is_power_of_two()).map(|bits| bits.div_ceil(8))?.into());
-        let pointer = ExtractAlignedPointer::build(builder, self.flat, Type::index()).0;
-        let (skipped, length, pointer) =
-            (builder.muli(self.span.0, bytes), builder.muli(self.span.1, bytes), builder.result(pointer));
-        let start = builder.addi(pointer, skipped);
-        Some((start, builder.addi(start, length)))
+        let own = Footprint::of(builder, self.flat)?;
+        let other = Footprint::of(builder, other.flat)?;
+        Some(own.is_disjoint_from(builder, other))
     }
 }
 
@@ -140,6 +100,6 @@ fn most_bytes(scratch: Type) -> i64 {
 
 fn align_to_cache_line(builder: &mut Builder<'_>, memory: Value) -> Value {
     let allocation = builder.defining_op(memory).expect("it was just allocated");
-    builder.set_attr(allocation, "alignment", Attr::i64(64));
+    builder.set_attr(allocation, "alignment", Attr::i64(CACHE_LINE_BYTES));
     memory
 }

@@ -2,42 +2,50 @@
 
 use mlirc_analysis::aliases::are_apart;
 use mlirc_analysis::dependence::{Array, Nest, Sum, position_in_box};
+use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::{Build, memref};
-use mlirc_ir::{Builder, DataLayout, Type, Value};
+use mlirc_ir::{Builder, FxHashMap, Type, Value};
 use mlirc_transform::index::offset;
+use mlirc_transform::overlap::Footprint;
 
 use super::schedule::FEWEST_POINTS;
 use super::values::Vars;
 use crate::work::saturating_product;
 
-/// Whether no memref that is written overlaps another, and there is enough to do. `None` if that is known.
-pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, layout: &DataLayout) -> Option<Value> {
-    let memrefs = nest.arrays.iter().enumerate().filter_map(|(number, array)| match array {
-        Array::Memref(memref) => {
-            Some((*memref, nest.statements.iter().any(|statement| statement.store.array == number)))
-        }
-        Array::Temporary { .. } => None,
-    });
-    let (memrefs, mut tests): (Vec<_>, Vec<Value>) = (memrefs.collect(), Vec::from_iter(is_large(builder, nest)));
-    // The new bounds are sums of the parameters, which must not overflow where the source's did not.
-    let reach = 1i64 << (layout.pointer_bits - 4).min(40);
-    for &(_, parameter) in &nest.parameters {
-        let (shifted, width) = (offset(builder, parameter, reach), builder.index(2 * reach));
+/// The estimates of work need an `index` at least this wide.
+pub(super) const LEAST_INDEX_BITS: u32 = 32;
+/// As large as the constants that dependence analysis takes.
+const LARGEST_PARAMETER: i64 = 1 << 40;
+
+/// The new bounds are linear in the source's constants and parameters. While each term is below this magnitude, they do
+/// not overflow where the source's did not.
+fn term_limit(index_bits: u32) -> i64 {
+    1 << (index_bits.min(64) - 4)
+}
+
+fn bounds_and_subscripts(nest: &Nest) -> impl Iterator<Item = &Sum> {
+    nest.statements.iter().flat_map(|statement| {
+        let subscripts = statement.accesses().flat_map(|access| &access.subscripts);
+        statement.domain.inequalities().iter().chain(subscripts)
+    })
+}
+
+/// Whether new bounds can be computed from the nest's constants in an `index` of this width.
+pub(super) fn constants_fit(nest: &Nest, index_bits: u32) -> bool {
+    bounds_and_subscripts(nest).all(|sum| sum.constant.abs() < term_limit(index_bits))
+}
+
+/// An `i1` that says whether the new order is right and worth running. `None` if it always is.
+pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, index_bits: u32) -> Option<Value> {
+    let mut tests = Vec::from_iter(is_large(builder, nest));
+    for &(var, parameter) in &nest.parameters {
+        let factor = bounds_and_subscripts(nest).map(|sum| sum.coefficient(var).abs()).fold(1, i64::max);
+        let limit = (term_limit(index_bits) / factor).min(LARGEST_PARAMETER);
+        let shifted = offset(builder, parameter, limit);
+        let width = builder.index(2 * limit);
         tests.push(builder.cmpi(IntPredicate::Ult, shifted, width));
     }
-    let mut spans = vec![None; memrefs.len()];
-    for (second, &(b, writes_b)) in memrefs.iter().enumerate() {
-        for (first, &(a, writes_a)) in memrefs[..second].iter().enumerate() {
-            if (writes_a || writes_b) && !are_apart(builder, a, b) {
-                let [a, b] =
-                    [first, second].map(|at| *spans[at].get_or_insert_with(|| span(builder, memrefs[at].0, layout)));
-                let (below, above) =
-                    (builder.cmpi(IntPredicate::Ule, a.1, b.0), builder.cmpi(IntPredicate::Ule, b.1, a.0));
-                tests.push(builder.ori(below, above));
-            }
-        }
-    }
+    tests.extend(overlap_tests(builder, nest));
     for array in &nest.arrays {
         if let Array::Temporary { sizes, .. } = array
             && sizes.iter().any(|size| size.as_constant().is_none())
@@ -46,6 +54,26 @@ pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, layout: &DataLayou
         }
     }
     tests.into_iter().reduce(|all, test| builder.andi(all, test))
+}
+
+/// A test for each two memrefs that may overlap, if one of them is written.
+fn overlap_tests(builder: &mut Builder<'_>, nest: &Nest) -> Vec<Value> {
+    let is_written = |array| nest.statements.iter().any(|statement| statement.store.array == array);
+    let mut footprints = FxHashMap::default();
+    let mut tests = Vec::new();
+    for (second, second_array) in nest.arrays.iter().enumerate() {
+        for (first, first_array) in nest.arrays[..second].iter().enumerate() {
+            let (&Array::Memref(a), &Array::Memref(b)) = (first_array, second_array) else { continue };
+            if (is_written(first) || is_written(second)) && !are_apart(builder, a, b) {
+                let [a, b] = [a, b].map(|memref| {
+                    let footprint = || Footprint::of(builder, memref).expect("a nest has strided arrays of numbers");
+                    *footprints.entry(memref).or_insert_with(footprint)
+                });
+                tests.push(a.is_disjoint_from(builder, b));
+            }
+        }
+    }
+    tests
 }
 
 /// A temporary's size comes from one bound of each loop, and another may be far tighter.
@@ -62,27 +90,6 @@ fn is_affordable(builder: &mut Builder<'_>, nest: &Nest, sizes: &[Sum]) -> Value
         count = builder.minsi(product, too_many);
     }
     builder.cmpi(IntPredicate::Slt, count, too_many)
-}
-
-/// The address of the first element, and the one past the last.
-fn span(builder: &mut Builder<'_>, memref: Value, layout: &DataLayout) -> (Value, Value) {
-    let (ty, index) = (builder.ty(memref), Type::index());
-    let per_dim = vec![index; ty.rank()];
-    let parts = memref::ExtractStridedMetadata::build(builder, memref, ty.with_shape(&[]), index, &per_dim, &per_dim);
-    let (first, mut end) = (parts.offset(builder), offset(builder, parts.offset(builder), 1));
-    for (size, stride) in parts.sizes(builder).into_iter().zip(parts.strides(builder)) {
-        let last = offset(builder, size, -1);
-        let reach = builder.muli(last, stride);
-        end = builder.addi(end, reach);
-    }
-    let base = builder.simple(memref::ExtractAlignedPointer::def(), &[memref], index);
-    let element_size = builder.index(layout.size_of(ty.element()).unwrap_or(1) as i64);
-    [first, end]
-        .map(|position| {
-            let bytes = builder.muli(position, element_size);
-            builder.addi(base, bytes)
-        })
-        .into()
 }
 
 fn is_large(builder: &mut Builder<'_>, nest: &Nest) -> Option<Value> {

@@ -28,10 +28,8 @@ const MOST_NEIGHBOURS: usize = 4;
 
 pub fn optimise_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for function in ir.functions(root) {
-        // The overlap test holds addresses in `index` values.
-        if ir.attr(function, func::TUNED).is_none()
-            && layout::index_bits(ir, function, context.target) == context.target.layout.pointer_bits
-        {
+        let index_bits = layout::index_bits(ir, function, context.target);
+        if ir.attr(function, func::TUNED).is_none() && index_bits >= guard::LEAST_INDEX_BITS {
             optimise_inside(ir, function, context);
         }
     }
@@ -42,17 +40,7 @@ fn optimise_inside(ir: &mut Ir, holder: Op, context: &mut Context<'_>) {
     for block in ir.regions(holder).iter().flat_map(|&region| ir.blocks(region)).collect::<Vec<_>>() {
         let mut run: Vec<Op> = Vec::new();
         for op in ir.ops(block).collect::<Vec<_>>() {
-            let is_described = is_nest(ir, op) && {
-                hoist_invariants(ir, op);
-                let described = Nest::of(ir, &[op]).and_then(|nest| {
-                    repeats_little(&nest).then_some(()).ok_or("its stores share most of their arithmetic")
-                });
-                described
-                    .map_err(|reason| {
-                        context.remark(ir.loc(op), || format!("this loop nest is left as it is, because {reason}"))
-                    })
-                    .is_ok()
-            };
+            let is_described = is_nest(ir, op) && prepare(ir, op, context);
             let is_harmless =
                 ir.has_trait(op, traits::PURE) && !ir.has_trait(op, traits::TERMINATOR) && ir.regions(op).is_empty();
             if !is_harmless && (!is_described || run.len() == MOST_NEIGHBOURS) {
@@ -65,6 +53,20 @@ fn optimise_inside(ir: &mut Ir, holder: Op, context: &mut Context<'_>) {
             }
         }
     }
+}
+
+/// Returns whether the nest can be reordered, and else remarks on why not.
+fn prepare(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
+    hoist_invariants(ir, op);
+    let index_bits = layout::index_bits(ir, op, context.target);
+    let reason = match Nest::of(ir, &[op]) {
+        Err(reason) => reason,
+        Ok(nest) if !repeats_little(&nest) => "its stores share most of their arithmetic",
+        Ok(nest) if !guard::constants_fit(&nest, index_bits) => "a bound or a subscript is near the largest index",
+        Ok(_) => return true,
+    };
+    context.remark(ir.loc(op), || format!("this loop nest is left as it is, because {reason}"));
+    false
 }
 
 fn is_loop(ir: &Ir, op: Op) -> bool {
@@ -123,9 +125,10 @@ fn optimise_run(ir: &mut Ir, loops: &[Op], context: &mut Context<'_>) {
     for (statement, what) in plan::describe(&plans) {
         context.remark(ir.loc(nest.statements[statement].origin), || format!("the loops around this are {what}"));
     }
+    let index_bits = layout::index_bits(ir, last, context.target);
     let builder = &mut Builder::after(ir, last);
     let fast = |builder: &mut Builder<'_>| emit::emit(builder, &nest, &plans, context.target.has_masked_memory);
-    match guard::applies(builder, &nest, &context.target.layout) {
+    match guard::applies(builder, &nest, index_bits) {
         Some(applies) => {
             let plain = |builder: &mut Builder<'_>| loops.iter().for_each(|&op| builder.ir.move_op(op, builder.point));
             builder.if_else(
