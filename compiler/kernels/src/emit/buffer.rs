@@ -93,9 +93,14 @@ impl Buffer {
     }
 }
 
+/// Unbounded if the elements are not scalars, so that such scratch space stays off the stack.
 fn most_bytes(scratch: Type) -> i64 {
-    let each = scratch.element().bits().unwrap_or(64).div_ceil(8).next_power_of_two();
-    scratch.element_count().unwrap_or(i64::MAX).saturating_mul(each.into())
+    let element = scratch.element();
+    let bits = if element.is_index() { Some(64) } else { element.bits() };
+    match (scratch.element_count(), bits) {
+        (Some(count), Some(bits)) => count.saturating_mul(bits.div_ceil(8).next_power_of_two().into()),
+        _ => i64::MAX,
+    }
 }
 
 fn align_to_cache_line(builder: &mut Builder<'_>, memory: Value) -> Value {
