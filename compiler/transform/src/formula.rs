@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 
 use mlirc_dialects::arith::{self, FloatPredicate, IntPredicate};
+use mlirc_dialects::vector::VectorBuild;
 use mlirc_dialects::{Build, math};
 use mlirc_ir::{Builder, OpDef, Type, Value};
 
+/// A builder that all the numbers of a formula use.
 pub type Sheet<'ir> = RefCell<Builder<'ir>>;
 
 pub fn sheet<'ir>(b: &'ir mut Builder<'_>) -> Sheet<'ir> {
@@ -52,7 +54,13 @@ macro_rules! comparisons {
     ($($name:ident = $integers:ident $floats:ident),*) => {$(
         pub fn $name(self, other: impl Term) -> Self {
             let other = other.like(self);
-            self.build(|b, ty| if ty.element().is_float() { b.cmpf(FloatPredicate::$floats, self.value, other) } else { b.cmpi(IntPredicate::$integers, self.value, other) })
+            self.build(|b, ty| {
+                if ty.element().is_float() {
+                    b.cmpf(FloatPredicate::$floats, self.value, other)
+                } else {
+                    b.cmpi(IntPredicate::$integers, self.value, other)
+                }
+            })
         }
     )*};
 }
@@ -62,7 +70,8 @@ impl<'a, 'ir> Num<'a, 'ir> {
         Num { sheet, value }
     }
 
-    fn build(self, build: impl FnOnce(&mut Builder<'ir>, Type) -> Value) -> Self {
+    /// For an op that has no method here. `build` is given this number's type.
+    pub fn build(self, build: impl FnOnce(&mut Builder<'ir>, Type) -> Value) -> Self {
         let ty = self.ty();
         Num { value: build(&mut self.sheet.borrow_mut(), ty), ..self }
     }
@@ -76,7 +85,7 @@ impl<'a, 'ir> Num<'a, 'ir> {
         Num { value: literal.like(self), ..self }
     }
 
-    fn binary(self, def: &'static OpDef, other: impl Term) -> Self {
+    pub fn binary(self, def: &'static OpDef, other: impl Term) -> Self {
         let other = other.like(self);
         self.build(|b, _| b.binary(def, self.value, other))
     }
@@ -93,9 +102,27 @@ impl<'a, 'ir> Num<'a, 'ir> {
         tan = Tan,
         sinh = Sinh,
         cosh = Cosh,
+        floor = Floor,
         round_even = RoundEven
     );
     comparisons!(equals = Eq Oeq, differs = Ne Une, below = Slt Olt, above = Sgt Ogt);
+
+    pub fn compare(self, predicate: FloatPredicate, other: impl Term) -> Self {
+        let other = other.like(self);
+        self.build(|b, _| b.cmpf(predicate, self.value, other))
+    }
+
+    /// `self * factor + term`, rounded once.
+    pub fn fma(self, factor: impl Term, term: impl Term) -> Self {
+        let factor = factor.like(self);
+        let term = term.like(self);
+        self.build(|b, _| b.fma(self.value, factor, term))
+    }
+
+    /// Keeps the sign, where `>>` shifts in zeros.
+    pub fn shift_right_signed(self, places: i64) -> Self {
+        self.binary(arith::ShrSI::def(), places)
+    }
 
     pub fn atan2(self, x: Self) -> Self {
         self.binary(math::Atan2::def(), x)
@@ -152,13 +179,24 @@ macro_rules! operators {
         impl<T: Term> std::ops::$operator<T> for Num<'_, '_> {
             type Output = Self;
             fn $method(self, other: T) -> Self {
-                self.binary(if self.ty().element().is_float() { arith::$floats::def() } else { arith::$integers::def() }, other)
+                let is_float = self.ty().element().is_float();
+                self.binary(if is_float { arith::$floats::def() } else { arith::$integers::def() }, other)
             }
         }
     )*};
 }
 
-operators!(Add add = AddI AddF, Sub sub = SubI SubF, Mul mul = MulI MulF, Div div = DivSI DivF, BitAnd bitand = AndI AndI, BitOr bitor = OrI OrI, Shl shl = ShlI ShlI, Shr shr = ShrUI ShrUI);
+operators! {
+    Add add = AddI AddF,
+    Sub sub = SubI SubF,
+    Mul mul = MulI MulF,
+    Div div = DivSI DivF,
+    BitAnd bitand = AndI AndI,
+    BitOr bitor = OrI OrI,
+    BitXor bitxor = XorI XorI,
+    Shl shl = ShlI ShlI,
+    Shr shr = ShrUI ShrUI
+}
 
 impl std::ops::Neg for Num<'_, '_> {
     type Output = Self;

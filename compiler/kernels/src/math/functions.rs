@@ -1,17 +1,16 @@
 //! The formula of each function. Coefficients in `f32` are minimax fits on the ranges named below, and those in `f64`
 //! are Taylor's. An `f32` function that needs more precision inside works in `f64`.
 
-use std::f64::consts::{FRAC_1_PI, LN_2, LOG2_E};
+use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::{Arith, FloatPredicate as Is, IntPredicate};
+use mlirc_dialects::arith::{FloatPredicate, IntPredicate};
 use mlirc_dialects::llvm::Ldexp;
 use mlirc_dialects::math::Math;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::{CombiningKind, VectorBuild};
-use mlirc_ir::{Builder, NewOp, Type, Value};
-
-use super::floats::Floats;
+use mlirc_ir::{Builder, Target, Type};
+use mlirc_transform::formula::{Num, Term};
 
 /// `(e^r - 1 - r) / r²` for `|r| <= ln 2 / 2`.
 const EXP: &[f64] = &[0.5, 0.166_665_2, 0.041_666_206, 0.008_368_880_5, 0.001_395_047_1];
@@ -36,193 +35,219 @@ const ERF_FAR: &[f64] =
 const LN_2_PARTS: [f64; 2] = [0.693_359_375, LN_2 - 0.693_359_375];
 /// The same in `f64`.
 const LN_2_WIDE_PARTS: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
-/// The same for π, in `f64`.
+/// π in two such parts, in `f64`.
 const PI_PARTS: [f64; 2] = [3.141_592_651_605_606, 1.984_187_159_361_081e-9];
 /// Past this, `sin` and `cos` go to the C library, which reduces exactly.
 const LARGEST_ANGLE: f64 = 1_000_000.0;
 
-impl Floats<'_, '_> {
-    /// `e^x` as `(1 + r + r² * tail) * 2^n`: returns `r`, `tail` and the bits of `n`.
-    fn exp_parts(&mut self, x: Value) -> (Value, Value, Value) {
-        let (n, bits) = self.nearest(x, LOG2_E);
-        let r = self.by_width(LN_2_PARTS, LN_2_WIDE_PARTS).iter().fold(x, |r, part| self.mul_add(n, -part, r));
-        let series = reciprocal_factorials(14);
-        (r, self.polynomial(r, self.by_width(EXP, &series[2..])), bits)
+/// The value for `f32` or for `f64`, whichever `x` is.
+fn by_width<T>(x: Num<'_, '_>, single: T, double: T) -> T {
+    if x.ty().element() == Type::f32() { single } else { double }
+}
+
+fn fraction_bits(x: Num<'_, '_>) -> i64 {
+    by_width(x, 23, 52)
+}
+
+fn bits<'a, 'ir>(x: Num<'a, 'ir>) -> Num<'a, 'ir> {
+    x.bitcast(by_width(x, Type::i32(), Type::i64()))
+}
+
+/// A sum with this number has no fraction, and holds the other term, rounded, in its low bits.
+fn shifter(x: Num<'_, '_>) -> f64 {
+    1.5 * (1i64 << fraction_bits(x)) as f64
+}
+
+/// `x * 2^n`, where `2^n` is a normal number. Only the low bits of the integer `n` count.
+fn scaled<'a, 'ir>(x: Num<'a, 'ir>, n: Num<'a, 'ir>) -> Num<'a, 'ir> {
+    let power = (n << fraction_bits(x)) + bits(x.constant(1.0));
+    x * power.bitcast(x.ty().element())
+}
+
+/// NaN passes through.
+fn at_most<'a, 'ir>(x: Num<'a, 'ir>, limit: f64) -> Num<'a, 'ir> {
+    x.but(x.above(limit), limit)
+}
+
+/// A positive normal `x` as `(m, e)`, where `x = m * 2^e` and `m` is from `1 / √2` to `√2`.
+fn split<'a, 'ir>(x: Num<'a, 'ir>) -> (Num<'a, 'ir>, Num<'a, 'ir>) {
+    let float = x.ty().element();
+    let x_bits = bits(x);
+    let exponent = (x_bits - bits(x.constant(FRAC_1_SQRT_2))).shift_right_signed(fraction_bits(x));
+    let mantissa = x_bits - (exponent << fraction_bits(x));
+    let exponent = exponent.to(Type::i32(), true);
+    (mantissa.bitcast(float), exponent.to(float, true))
+}
+
+/// The logarithm of anything but a positive finite `x`; else `finite`.
+fn log_of_specials<'a, 'ir>(x: Num<'a, 'ir>, finite: Num<'a, 'ir>) -> Num<'a, 'ir> {
+    finite
+        .but(x.equals(f64::INFINITY), x)
+        .but(x.equals(0.0), f64::NEG_INFINITY)
+        .but(x.compare(FloatPredicate::Ult, 0.0), f64::NAN)
+}
+
+/// A number rounded to an integer.
+struct Rounded<'a, 'ir> {
+    float: Num<'a, 'ir>,
+    /// An integer that has it in its low bits.
+    bits: Num<'a, 'ir>,
+}
+
+/// `e^x` as `(1 + r + r² * tail) * 2^n`.
+struct ReducedExp<'a, 'ir> {
+    r: Num<'a, 'ir>,
+    tail: Num<'a, 'ir>,
+    /// As in [`Rounded::bits`].
+    n: Num<'a, 'ir>,
+}
+
+/// Builds the functions on `f32` or `f64` scalars or vectors, with the instructions that a target has.
+#[derive(Clone, Copy)]
+pub(super) struct Approximations<'t> {
+    pub target: &'t Target,
+}
+
+impl<'a, 'ir> Approximations<'_> {
+    fn mul_add(self, x: Num<'a, 'ir>, factor: impl Term, term: impl Term) -> Num<'a, 'ir> {
+        if self.target.has_fma { x.fma(factor, term) } else { x * factor + term }
     }
 
-    pub fn exp(&mut self, x: Value) -> Value {
+    /// By Horner's rule. The constant term comes first.
+    fn polynomial(self, x: Num<'a, 'ir>, coefficients: &[f64]) -> Num<'a, 'ir> {
+        let (&highest, lower) = coefficients.split_last().expect("a polynomial has terms");
+        lower.iter().rev().fold(x.constant(highest), |sum, &coefficient| self.mul_add(sum, x, coefficient))
+    }
+
+    /// The integer nearest to `x * scale`.
+    fn nearest(self, x: Num<'a, 'ir>, scale: f64) -> Rounded<'a, 'ir> {
+        let shifted = self.mul_add(x, scale, shifter(x));
+        Rounded { float: shifted - shifter(x), bits: bits(shifted) }
+    }
+
+    /// Cody and Waite's range reduction: `x - n * c`, for a constant `c` that is given in two parts.
+    fn reduce(self, x: Num<'a, 'ir>, n: Num<'a, 'ir>, parts: [f64; 2]) -> Num<'a, 'ir> {
+        parts.into_iter().fold(x, |rest, part| self.mul_add(n, -part, rest))
+    }
+
+    fn reduce_exp(self, x: Num<'a, 'ir>) -> ReducedExp<'a, 'ir> {
+        let n = self.nearest(x, LOG2_E);
+        let r = self.reduce(x, n.float, by_width(x, LN_2_PARTS, LN_2_WIDE_PARTS));
+        let series = reciprocal_factorials(14);
+        ReducedExp { r, tail: self.polynomial(r, by_width(x, EXP, &series[2..])), n: n.bits }
+    }
+
+    pub fn exp(self, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
         // A product that underflows is slow on some processors, and masked scores are all down there.
-        let (lowest, highest) = self.by_width((-104.0, 89.0), (-746.0, 710.0));
-        let (vanishes, zero) = (self.test(x, Is::Olt, lowest), self.value(0.0));
-        let x = self.builder.select(vanishes, zero, x);
-        let x = self.pick((x, Is::Ogt, highest), highest, x);
-        let (r, tail, n) = self.exp_parts(x);
+        let vanishes = x.below(by_width(x, -104.0, -746.0));
+        let x = at_most(x.but(vanishes, 0.0), by_width(x, 89.0, 710.0));
+        let ReducedExp { r, tail, n } = self.reduce_exp(x);
         let slope = self.mul_add(tail, r, 1.0);
         let mantissa = self.mul_add(slope, r, 1.0);
-        let result = self.scaled_freely(mantissa, n);
-        self.builder.select(vanishes, zero, result)
+        self.ldexp(mantissa, n).but(vanishes, 0.0)
     }
 
-    /// As `scaled`, but it reaches subnormal numbers and infinity. `n` comes from `nearest`.
-    fn scaled_freely(&mut self, x: Value, n: Value) -> Value {
-        if self.target.has_vector_scale && self.width() == 32 && self.ty.is_vector() {
-            let shifter = self.value(self.shifter());
-            let shifter = self.bits(shifter);
-            let n = self.builder.subi(n, shifter);
-            return self.builder.binary(Ldexp::def(), x, n);
+    /// As [`scaled`], but it reaches subnormal numbers and infinity. Both ways round once, and so give the same bits.
+    fn ldexp(self, x: Num<'a, 'ir>, n: Num<'a, 'ir>) -> Num<'a, 'ir> {
+        if self.target.has_vector_scale && x.ty().element() == Type::f32() && x.ty().is_vector() {
+            return x.binary(Ldexp::def(), n - bits(x.constant(shifter(x))));
         }
-        let half = self.int(Arith::ShrUI, n, 1);
-        let (rest, partly) = (self.builder.subi(n, half), self.scaled(x, half));
-        self.scaled(partly, rest)
+        let half = n >> 1i64;
+        let rest = n - half;
+        scaled(scaled(x, half), rest)
     }
 
-    /// A positive normal `x` as `m * 2^e`, with `m` from `1 / √2` to `√2`.
-    fn split(&mut self, x: Value) -> (Value, Value) {
-        let root = self.value(std::f64::consts::FRAC_1_SQRT_2);
-        let (bits, root) = (self.bits(x), self.bits(root));
-        let above = self.builder.subi(bits, root);
-        let exponent = self.int(Arith::ShrSI, above, self.fraction_bits());
-        let field = self.int(Arith::ShlI, exponent, self.fraction_bits());
-        let (mantissa, exponent) = (self.builder.subi(bits, field), self.builder.convert(exponent, Type::i32(), true));
-        (self.float_of(mantissa), self.builder.convert(exponent, self.ty.element(), true))
-    }
-
-    /// The logarithm of anything but a positive finite `x`; else `finite`.
-    fn log_of_specials(&mut self, x: Value, finite: Value) -> Value {
-        let result = self.pick((x, Is::Oeq, f64::INFINITY), x, finite);
-        let result = self.pick((x, Is::Oeq, 0.0), f64::NEG_INFINITY, result);
-        self.pick((x, Is::Ult, 0.0), f64::NAN, result)
-    }
-
-    pub fn log(&mut self, x: Value) -> Value {
-        let subnormal = (x, Is::Olt, self.by_width(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE));
-        let places = self.fraction_bits();
-        let (scale, shift) =
-            (self.pick(subnormal, (1i64 << places) as f64, 1.0), self.pick(subnormal, places as f64, 0.0));
-        let normal = self.mul(x, scale);
-        let (mantissa, exponent) = self.split(normal);
-        let (f, exponent, ln_2) =
-            (self.sub(mantissa, 1.0), self.sub(exponent, shift), self.by_width(LN_2_PARTS, LN_2_WIDE_PARTS));
+    pub fn log(self, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
+        let smallest_normal = by_width(x, f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE);
+        let is_subnormal = x.below(smallest_normal);
+        let places = fraction_bits(x);
+        let scale = x.constant(1.0).but(is_subnormal, (1i64 << places) as f64);
+        let shift = x.constant(0.0).but(is_subnormal, places as f64);
+        let (mantissa, exponent) = split(x * scale);
+        let f = mantissa - 1.0;
+        let exponent = exponent - shift;
         // ln(1 + f) = f + a * b
-        let (a, b) = if self.width() == 32 {
-            let tail = self.polynomial(f, LOG);
-            (self.mul_add(tail, f, -0.5), self.mul(f, f))
+        let (a, b) = if x.ty().element() == Type::f32() {
+            (self.mul_add(self.polynomial(f, LOG), f, -0.5), f * f)
         } else {
-            let divisor = self.add(f, 2.0);
-            let s = self.div(f, divisor);
-            let (square, negated) = (self.mul(s, s), self.builder.unary(Arith::NegF.def(), f));
-            let tail = self.polynomial(square, &(1..=10).map(|n| 2.0 / f64::from(2 * n + 1)).collect::<Vec<_>>());
-            (self.mul_add(tail, square, negated), s)
+            let s = f / (f + 2.0);
+            let square = s * s;
+            let negated = -f;
+            let series: Vec<f64> = (1..=10).map(|n| 2.0 / f64::from(2 * n + 1)).collect();
+            (self.mul_add(self.polynomial(square, &series), square, negated), s)
         };
-        let low = self.mul(exponent, ln_2[1]);
-        let small = self.mul_add(a, b, low);
-        let sum = self.add(small, f);
-        let finite = self.mul_add(exponent, ln_2[0], sum);
-        self.log_of_specials(x, finite)
+        let [ln_2_high, ln_2_low] = by_width(x, LN_2_PARTS, LN_2_WIDE_PARTS);
+        let small = self.mul_add(a, b, exponent * ln_2_low);
+        log_of_specials(x, self.mul_add(exponent, ln_2_high, small + f))
     }
 
     /// `m / (m + 2)`, where `m = e^2x - 1`.
-    pub fn tanh(&mut self, x: Value) -> Value {
-        let (size, saturated, one) = (self.abs(x), self.by_width(10.0, 20.0), self.value(1.0));
-        let capped = self.pick((size, Is::Ogt, saturated), saturated, size);
-        let twice = self.add(capped, capped);
-        let (r, tail, n) = self.exp_parts(twice);
-        let (square, power) = (self.mul(r, r), self.scaled(one, n));
-        let (fraction, whole) = (self.mul_add(tail, square, r), self.sub(power, 1.0));
-        let m = self.mul_add(fraction, power, whole);
-        let divisor = self.add(m, 2.0);
-        let result = self.div(m, divisor);
-        self.copysign(result, x)
+    pub fn tanh(self, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
+        let size = at_most(x.abs(), by_width(x, 10.0, 20.0));
+        let ReducedExp { r, tail, n } = self.reduce_exp(size + size);
+        let square = r * r;
+        let power = scaled(x.constant(1.0), n);
+        let fraction = self.mul_add(tail, square, r);
+        let m = self.mul_add(fraction, power, power - 1.0);
+        (m / (m + 2.0)).with_sign_of(x)
     }
 
-    pub fn erf(&mut self, x: Value) -> Value {
-        let (size, square) = (self.abs(x), self.mul(x, x));
-        let tail = self.polynomial(square, ERF_NEAR);
-        let near = self.mul_add(tail, size, size);
-        let capped = self.pick((size, Is::Ogt, 3.95), 3.95, size);
-        let beyond = self.sub(capped, 1.0);
-        let eighth_root = self.polynomial(beyond, ERF_FAR);
-        let root = (0..2).fold(eighth_root, |root, _| self.mul(root, root));
-        let negated = self.builder.unary(Arith::NegF.def(), root);
-        let far = self.mul_add(negated, root, 1.0);
-        let result = self.pick((size, Is::Ogt, 1.0), far, near);
-        self.copysign(result, x)
+    pub fn erf(self, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
+        let size = x.abs();
+        let near = self.mul_add(self.polynomial(x * x, ERF_NEAR), size, size);
+        let eighth_root = self.polynomial(at_most(size, 3.95) - 1.0, ERF_FAR);
+        let fourth_root = eighth_root * eighth_root;
+        let root = fourth_root * fourth_root;
+        let far = self.mul_add(-root, root, 1.0);
+        near.but(size.above(1.0), far).with_sign_of(x)
     }
 
-    pub fn sine(&mut self, x: Value, cosine: bool) -> Value {
-        let (angle, mut wide) = (self.builder.convert(x, Type::f64(), true), self.doubles());
-        // cos x = sin(x + π/2); either is ±sin r, for r within π/2 of zero.
-        let turns = wide.mul_add(angle, FRAC_1_PI, if cosine { 0.5 } else { 0.0 });
-        let (whole, n) = wide.nearest(turns, 1.0);
-        let half_turns = wide.sub(whole, if cosine { 0.5 } else { 0.0 });
-        let r = PI_PARTS.iter().fold(angle, |r, part| wide.mul_add(half_turns, -part, r));
-        let square = wide.mul(r, r);
-        let series = wide.polynomial(
-            square,
-            &reciprocal_factorials(14)
-                .into_iter()
-                .skip(1)
-                .step_by(2)
-                .zip([1.0, -1.0].repeat(4))
-                .map(|(term, sign)| term * sign)
-                .collect::<Vec<_>>(),
-        );
-        let (sine, sign) = (wide.mul(series, r), wide.int(Arith::ShlI, n, 63));
-        let bits = wide.bits(sine);
-        let bits = wide.builder.xori(bits, sign);
-        let result = wide.float_of(bits);
-        let result = self.builder.convert(result, Type::f32(), true);
-        let size = self.abs(x);
-        let is_large = self.test(size, Is::Ogt, LARGEST_ANGLE);
-        let any_large = if self.ty.is_vector() {
-            self.builder.reduction(CombiningKind::Or, is_large, None, true)
-        } else {
-            is_large
-        };
-        let (exact, ty) = (if cosine { Math::Cos } else { Math::Sin }.def(), self.ty);
-        let by_library = |builder: &mut Builder<'_>| {
-            let exact = builder.insert(exact, NewOp::new(&[x], &[ty]));
-            vec![builder.select(is_large, builder.result(exact), result)]
-        };
-        self.builder.if_else(any_large, by_library, |_| vec![result])[0]
+    /// `function` is `Sin` or `Cos`. Since `cos x = sin(x + π/2)`, either is `±sin r` for an `r` within π/2 of zero.
+    pub fn sin_or_cos(self, x: Num<'a, 'ir>, function: Math) -> Num<'a, 'ir> {
+        let phase = if function == Math::Cos { 0.5 } else { 0.0 };
+        let angle = x.to(Type::f64(), true);
+        let half_turns = self.nearest(self.mul_add(angle, FRAC_1_PI, phase), 1.0);
+        let r = self.reduce(angle, half_turns.float - phase, PI_PARTS);
+        let odd_terms = reciprocal_factorials(14).into_iter().skip(1).step_by(2);
+        let series: Vec<f64> = odd_terms.zip([1.0, -1.0].repeat(4)).map(|(term, sign)| term * sign).collect();
+        let sine = self.polynomial(r * r, &series) * r;
+        let sign = half_turns.bits << 63i64;
+        let result = (bits(sine) ^ sign).bitcast(Type::f64()).to(Type::f32(), true).value;
+        let is_large = x.abs().above(LARGEST_ANGLE).value;
+        x.build(|builder, ty| {
+            let any_large =
+                if ty.is_vector() { builder.reduction(CombiningKind::Or, is_large, None, true) } else { is_large };
+            let by_library = |builder: &mut Builder<'_>| {
+                let exact = builder.simple(function.def(), &[x.value], ty);
+                vec![builder.select(is_large, exact, result)]
+            };
+            builder.if_else(any_large, by_library, |_| vec![result])[0]
+        })
     }
 
-    pub fn pow(&mut self, base: Value, power: Value) -> Value {
-        let size = self.abs(base);
-        let [x, y] = [size, power].map(|value| self.builder.convert(value, Type::f64(), true));
-        let magnitude = self.doubles().positive_pow(x, y);
-        let magnitude = self.builder.convert(magnitude, Type::f32(), true);
-        let magnitude = self.pick((size, Is::Oeq, 1.0), 1.0, magnitude);
-        let half = self.mul(power, 0.5);
-        let [is_whole, is_even] = [power, half].map(|value| {
-            let floor = self.builder.unary(Math::Floor.def(), value);
-            self.test(value, Is::Oeq, floor)
-        });
-        let (is_odd, signed) =
-            (self.builder.cmpi(IntPredicate::Ugt, is_whole, is_even), self.copysign(magnitude, base));
-        let of_whole = self.builder.select(is_odd, signed, magnitude);
-        let of_fraction = self.pick((base, Is::Ult, 0.0), f64::NAN, magnitude);
-        let of_fraction = self.pick((size, Is::Oeq, f64::INFINITY), magnitude, of_fraction);
-        let result = self.builder.select(is_whole, of_whole, of_fraction);
-        self.pick((power, Is::Oeq, 0.0), 1.0, result)
+    pub fn pow(self, base: Num<'a, 'ir>, power: Num<'a, 'ir>) -> Num<'a, 'ir> {
+        let size = base.abs();
+        let wide = self.positive_pow(size.to(Type::f64(), true), power.to(Type::f64(), true));
+        let magnitude = wide.to(Type::f32(), true).but(size.equals(1.0), 1.0);
+        let [is_whole, is_even] = [power, power * 0.5].map(|value| value.equals(value.floor()));
+        let is_odd = is_whole.build(|builder, _| builder.cmpi(IntPredicate::Ugt, is_whole.value, is_even.value));
+        let of_whole = magnitude.but(is_odd, magnitude.with_sign_of(base));
+        let of_fraction =
+            magnitude.but(base.compare(FloatPredicate::Ult, 0.0), f64::NAN).but(size.equals(f64::INFINITY), magnitude);
+        of_fraction.but(is_whole, of_whole).but(power.equals(0.0), 1.0)
     }
 
     /// `e^(y ln x)` in `f64`, good enough to round to `f32`.
-    fn positive_pow(&mut self, x: Value, y: Value) -> Value {
-        let (mantissa, exponent) = self.split(x);
-        let (below, above) = (self.sub(mantissa, 1.0), self.add(mantissa, 1.0));
-        let s = self.div(below, above);
-        let square = self.mul(s, s);
-        let series = self.polynomial(square, &[1.0, 3.0, 5.0, 7.0, 9.0, 11.0, 13.0].map(|odd| 2.0 / odd));
-        let of_mantissa = self.mul(series, s);
-        let finite = self.mul_add(exponent, LN_2, of_mantissa);
-        let log = self.log_of_specials(x, finite);
-        let t = self.mul(y, log);
-        let t = self.clamp(t, -110.0, 100.0);
-        let (whole, n) = self.nearest(t, LOG2_E);
-        let r = self.mul_add(whole, -LN_2, t);
-        let mantissa = self.polynomial(r, &reciprocal_factorials(9));
-        self.scaled(mantissa, n)
+    fn positive_pow(self, x: Num<'a, 'ir>, y: Num<'a, 'ir>) -> Num<'a, 'ir> {
+        let (mantissa, exponent) = split(x);
+        let s = (mantissa - 1.0) / (mantissa + 1.0);
+        let series = self.polynomial(s * s, &[1.0, 3.0, 5.0, 7.0, 9.0, 11.0, 13.0].map(|odd| 2.0 / odd));
+        let t = y * log_of_specials(x, self.mul_add(exponent, LN_2, series * s));
+        // Beyond these limits the result rounds to zero or to infinity in `f32`.
+        let t = at_most(t.but(t.below(-110.0), -110.0), 100.0);
+        let n = self.nearest(t, LOG2_E);
+        let r = self.mul_add(n.float, -LN_2, t);
+        scaled(self.polynomial(r, &reciprocal_factorials(9)), n.bits)
     }
 }
 

@@ -2,16 +2,16 @@
 //!
 //! Each is within 4 ulp, and keeps NaN, infinities and the sign of zero.
 
-mod floats;
 mod functions;
 
-use floats::Floats;
+use functions::Approximations;
 
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::linalg::Generic;
 use mlirc_dialects::math::Math;
 use mlirc_ir::{Attr, Ir, Op, Result, Type};
 use mlirc_transform::conversion::{Conversion, Outcome, Rewriter};
+use mlirc_transform::formula::{Num, sheet};
 use mlirc_transform::{Context, FloatMode};
 
 use crate::is_exact;
@@ -65,17 +65,23 @@ pub fn approximate(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
         }
     }
     let is_legal = |ir: &Ir, op| !is_approximated(ir, op);
-    let target = context.target;
+    let functions = Approximations { target: context.target };
     let expand = |rewriter: &mut Rewriter<'_>, op: Op| -> Outcome {
-        let (kind, operands) = (Math::of(rewriter, op), rewriter.operands(op).to_vec());
-        let (mut floats, x) = (Floats { ty: rewriter.ty(operands[0]), builder: rewriter, target }, operands[0]);
-        let result = match kind {
-            Some(Math::Exp) => floats.exp(x),
-            Some(Math::Log) => floats.log(x),
-            Some(Math::Tanh) => floats.tanh(x),
-            Some(Math::Erf) => floats.erf(x),
-            Some(Math::PowF) => floats.pow(x, operands[1]),
-            _ => floats.sine(x, kind == Some(Math::Cos)),
+        let kind = Math::of(rewriter, op).expect("only `math` ops are approximated");
+        let operands = rewriter.operands(op).to_vec();
+        let result = {
+            let sheet = sheet(rewriter);
+            let x = Num::new(&sheet, operands[0]);
+            let result = match kind {
+                Math::Exp => functions.exp(x),
+                Math::Log => functions.log(x),
+                Math::Tanh => functions.tanh(x),
+                Math::Erf => functions.erf(x),
+                Math::PowF => functions.pow(x, Num::new(&sheet, operands[1])),
+                Math::Sin | Math::Cos => functions.sin_or_cos(x, kind),
+                _ => unreachable!("`has_polynomial` lists no other function"),
+            };
+            result.value
         };
         rewriter.replace(op, &[result]);
         Ok(())
