@@ -8,16 +8,16 @@ use mlirc_dialects::{Build, math};
 use mlirc_ir::{Builder, OpDef, Type, Value};
 
 /// A builder that all the numbers of a formula use.
-pub type Sheet<'ir> = RefCell<Builder<'ir>>;
+pub type SharedBuilder<'ir> = RefCell<Builder<'ir>>;
 
-pub fn sheet<'ir>(b: &'ir mut Builder<'_>) -> Sheet<'ir> {
+pub fn share<'ir>(b: &'ir mut Builder<'_>) -> SharedBuilder<'ir> {
     RefCell::new(Builder::new(b.ir, b.point, b.loc))
 }
 
 /// A float or an integer, or a vector of them. Integers are signed.
 #[derive(Clone, Copy)]
 pub struct Num<'a, 'ir> {
-    sheet: &'a Sheet<'ir>,
+    shared: &'a SharedBuilder<'ir>,
     pub value: Value,
 }
 
@@ -66,18 +66,18 @@ macro_rules! comparisons {
 }
 
 impl<'a, 'ir> Num<'a, 'ir> {
-    pub fn new(sheet: &'a Sheet<'ir>, value: Value) -> Self {
-        Num { sheet, value }
+    pub fn new(shared: &'a SharedBuilder<'ir>, value: Value) -> Self {
+        Num { shared, value }
     }
 
     /// For an op that has no method here. `build` is given this number's type.
     pub fn build(self, build: impl FnOnce(&mut Builder<'ir>, Type) -> Value) -> Self {
         let ty = self.ty();
-        Num { value: build(&mut self.sheet.borrow_mut(), ty), ..self }
+        Num { value: build(&mut self.shared.borrow_mut(), ty), ..self }
     }
 
     pub fn ty(self) -> Type {
-        self.sheet.borrow().ty(self.value)
+        self.shared.borrow().ty(self.value)
     }
 
     /// A literal of this number's type.
@@ -105,7 +105,7 @@ impl<'a, 'ir> Num<'a, 'ir> {
         floor = Floor,
         round_even = RoundEven
     );
-    comparisons!(equals = Eq Oeq, differs = Ne Une, below = Slt Olt, above = Sgt Ogt);
+    comparisons!(equals = Eq Oeq, not_equals = Ne Une, less_than = Slt Olt, greater_than = Sgt Ogt);
 
     pub fn compare(self, predicate: FloatPredicate, other: impl Term) -> Self {
         let other = other.like(self);
@@ -128,7 +128,7 @@ impl<'a, 'ir> Num<'a, 'ir> {
         self.binary(math::Atan2::def(), x)
     }
 
-    pub fn with_sign_of(self, other: Self) -> Self {
+    pub fn copysign(self, other: Self) -> Self {
         self.binary(math::CopySign::def(), other)
     }
 
@@ -140,26 +140,26 @@ impl<'a, 'ir> Num<'a, 'ir> {
         self.binary(if self.ty().element().is_float() { arith::MinimumF::def() } else { arith::MinSI::def() }, other)
     }
 
-    pub fn infinite(self) -> Self {
+    pub fn is_infinite(self) -> Self {
         self.abs().equals(f64::INFINITY)
     }
 
-    pub fn finite(self) -> Self {
-        self.abs().below(f64::INFINITY)
+    pub fn is_finite(self) -> Self {
+        self.abs().less_than(f64::INFINITY)
     }
 
-    pub fn nan(self) -> Self {
-        self.differs(self)
+    pub fn is_nan(self) -> Self {
+        self.not_equals(self)
     }
 
     /// This number, but `special` where the condition holds.
-    pub fn but(self, condition: Self, special: impl Term) -> Self {
+    pub fn replace_if(self, condition: Self, special: impl Term) -> Self {
         let special = special.like(self);
         self.build(|b, _| b.select(condition.value, special, self.value))
     }
 
     /// The same value with another element type; an integer is widened without its sign unless `signed`.
-    pub fn to(self, element: Type, signed: bool) -> Self {
+    pub fn convert(self, element: Type, signed: bool) -> Self {
         self.build(|b, _| b.convert(self.value, element, signed))
     }
 

@@ -66,7 +66,7 @@ fn scaled<'a, 'ir>(x: Num<'a, 'ir>, n: Num<'a, 'ir>) -> Num<'a, 'ir> {
 
 /// NaN passes through.
 fn at_most<'a, 'ir>(x: Num<'a, 'ir>, limit: f64) -> Num<'a, 'ir> {
-    x.but(x.above(limit), limit)
+    x.replace_if(x.greater_than(limit), limit)
 }
 
 /// A positive normal `x` as `(m, e)`, where `x = m * 2^e` and `m` is from `1 / √2` to `√2`.
@@ -75,16 +75,16 @@ fn split<'a, 'ir>(x: Num<'a, 'ir>) -> (Num<'a, 'ir>, Num<'a, 'ir>) {
     let x_bits = bits(x);
     let exponent = (x_bits - bits(x.constant(FRAC_1_SQRT_2))).shift_right_signed(fraction_bits(x));
     let mantissa = x_bits - (exponent << fraction_bits(x));
-    let exponent = exponent.to(Type::i32(), true);
-    (mantissa.bitcast(float), exponent.to(float, true))
+    let exponent = exponent.convert(Type::i32(), true);
+    (mantissa.bitcast(float), exponent.convert(float, true))
 }
 
 /// The logarithm of anything but a positive finite `x`; else `finite`.
 fn log_of_specials<'a, 'ir>(x: Num<'a, 'ir>, finite: Num<'a, 'ir>) -> Num<'a, 'ir> {
     finite
-        .but(x.equals(f64::INFINITY), x)
-        .but(x.equals(0.0), f64::NEG_INFINITY)
-        .but(x.compare(FloatPredicate::Ult, 0.0), f64::NAN)
+        .replace_if(x.equals(f64::INFINITY), x)
+        .replace_if(x.equals(0.0), f64::NEG_INFINITY)
+        .replace_if(x.compare(FloatPredicate::Ult, 0.0), f64::NAN)
 }
 
 /// A number rounded to an integer.
@@ -139,12 +139,12 @@ impl<'a, 'ir> Approximations<'_> {
 
     pub fn exp(self, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
         // A product that underflows is slow on some processors, and masked scores are all down there.
-        let vanishes = x.below(by_width(x, -104.0, -746.0));
-        let x = at_most(x.but(vanishes, 0.0), by_width(x, 89.0, 710.0));
+        let vanishes = x.less_than(by_width(x, -104.0, -746.0));
+        let x = at_most(x.replace_if(vanishes, 0.0), by_width(x, 89.0, 710.0));
         let ReducedExp { r, tail, n } = self.reduce_exp(x);
         let slope = self.mul_add(tail, r, 1.0);
         let mantissa = self.mul_add(slope, r, 1.0);
-        self.ldexp(mantissa, n).but(vanishes, 0.0)
+        self.ldexp(mantissa, n).replace_if(vanishes, 0.0)
     }
 
     /// As [`scaled`], but it reaches subnormal numbers and infinity. Both ways round once, and so give the same bits.
@@ -159,10 +159,10 @@ impl<'a, 'ir> Approximations<'_> {
 
     pub fn log(self, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
         let smallest_normal = by_width(x, f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE);
-        let is_subnormal = x.below(smallest_normal);
+        let is_subnormal = x.less_than(smallest_normal);
         let places = fraction_bits(x);
-        let scale = x.constant(1.0).but(is_subnormal, (1i64 << places) as f64);
-        let shift = x.constant(0.0).but(is_subnormal, places as f64);
+        let scale = x.constant(1.0).replace_if(is_subnormal, (1i64 << places) as f64);
+        let shift = x.constant(0.0).replace_if(is_subnormal, places as f64);
         let (mantissa, exponent) = split(x * scale);
         let f = mantissa - 1.0;
         let exponent = exponent - shift;
@@ -189,7 +189,7 @@ impl<'a, 'ir> Approximations<'_> {
         let power = scaled(x.constant(1.0), n);
         let fraction = self.mul_add(tail, square, r);
         let m = self.mul_add(fraction, power, power - 1.0);
-        (m / (m + 2.0)).with_sign_of(x)
+        (m / (m + 2.0)).copysign(x)
     }
 
     pub fn erf(self, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
@@ -199,21 +199,21 @@ impl<'a, 'ir> Approximations<'_> {
         let fourth_root = eighth_root * eighth_root;
         let root = fourth_root * fourth_root;
         let far = self.mul_add(-root, root, 1.0);
-        near.but(size.above(1.0), far).with_sign_of(x)
+        near.replace_if(size.greater_than(1.0), far).copysign(x)
     }
 
     /// `function` is `Sin` or `Cos`. Since `cos x = sin(x + π/2)`, either is `±sin r` for an `r` within π/2 of zero.
     pub fn sin_or_cos(self, x: Num<'a, 'ir>, function: Math) -> Num<'a, 'ir> {
         let phase = if function == Math::Cos { 0.5 } else { 0.0 };
-        let angle = x.to(Type::f64(), true);
+        let angle = x.convert(Type::f64(), true);
         let half_turns = self.nearest(self.mul_add(angle, FRAC_1_PI, phase), 1.0);
         let r = self.reduce(angle, half_turns.float - phase, PI_PARTS);
         let odd_terms = reciprocal_factorials(14).into_iter().skip(1).step_by(2);
         let series: Vec<f64> = odd_terms.zip([1.0, -1.0].repeat(4)).map(|(term, sign)| term * sign).collect();
         let sine = self.polynomial(r * r, &series) * r;
         let sign = half_turns.bits << 63i64;
-        let result = (bits(sine) ^ sign).bitcast(Type::f64()).to(Type::f32(), true).value;
-        let is_large = x.abs().above(LARGEST_ANGLE).value;
+        let result = (bits(sine) ^ sign).bitcast(Type::f64()).convert(Type::f32(), true).value;
+        let is_large = x.abs().greater_than(LARGEST_ANGLE).value;
         x.build(|builder, ty| {
             let any_large =
                 if ty.is_vector() { builder.reduction(CombiningKind::Or, is_large, None, true) } else { is_large };
@@ -227,14 +227,15 @@ impl<'a, 'ir> Approximations<'_> {
 
     pub fn pow(self, base: Num<'a, 'ir>, power: Num<'a, 'ir>) -> Num<'a, 'ir> {
         let size = base.abs();
-        let wide = self.positive_pow(size.to(Type::f64(), true), power.to(Type::f64(), true));
-        let magnitude = wide.to(Type::f32(), true).but(size.equals(1.0), 1.0);
+        let wide = self.positive_pow(size.convert(Type::f64(), true), power.convert(Type::f64(), true));
+        let magnitude = wide.convert(Type::f32(), true).replace_if(size.equals(1.0), 1.0);
         let [is_whole, is_even] = [power, power * 0.5].map(|value| value.equals(value.floor()));
         let is_odd = is_whole.build(|builder, _| builder.cmpi(IntPredicate::Ugt, is_whole.value, is_even.value));
-        let of_whole = magnitude.but(is_odd, magnitude.with_sign_of(base));
-        let of_fraction =
-            magnitude.but(base.compare(FloatPredicate::Ult, 0.0), f64::NAN).but(size.equals(f64::INFINITY), magnitude);
-        of_fraction.but(is_whole, of_whole).but(power.equals(0.0), 1.0)
+        let of_whole = magnitude.replace_if(is_odd, magnitude.copysign(base));
+        let of_fraction = magnitude
+            .replace_if(base.compare(FloatPredicate::Ult, 0.0), f64::NAN)
+            .replace_if(size.equals(f64::INFINITY), magnitude);
+        of_fraction.replace_if(is_whole, of_whole).replace_if(power.equals(0.0), 1.0)
     }
 
     /// `e^(y ln x)` in `f64`, good enough to round to `f32`.
@@ -244,7 +245,7 @@ impl<'a, 'ir> Approximations<'_> {
         let series = self.polynomial(s * s, &[1.0, 3.0, 5.0, 7.0, 9.0, 11.0, 13.0].map(|odd| 2.0 / odd));
         let t = y * log_of_specials(x, self.mul_add(exponent, LN_2, series * s));
         // Beyond these limits the result rounds to zero or to infinity in `f32`.
-        let t = at_most(t.but(t.below(-110.0), -110.0), 100.0);
+        let t = at_most(t.replace_if(t.less_than(-110.0), -110.0), 100.0);
         let n = self.nearest(t, LOG2_E);
         let r = self.mul_add(n.float, -LN_2, t);
         scaled(self.polynomial(r, &reciprocal_factorials(9)), n.bits)

@@ -11,7 +11,7 @@ use mlirc_dialects::linalg::Generic;
 use mlirc_dialects::math::Math;
 use mlirc_ir::{Attr, Ir, Op, Result, Type};
 use mlirc_transform::conversion::{Conversion, Outcome, Rewriter};
-use mlirc_transform::formula::{Num, sheet};
+use mlirc_transform::formula::{Num, share};
 use mlirc_transform::{Context, FloatMode};
 
 use crate::is_exact;
@@ -70,14 +70,14 @@ pub fn approximate(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
         let kind = Math::of(rewriter, op).expect("only `math` ops are approximated");
         let operands = rewriter.operands(op).to_vec();
         let result = {
-            let sheet = sheet(rewriter);
-            let x = Num::new(&sheet, operands[0]);
+            let shared = share(rewriter);
+            let x = Num::new(&shared, operands[0]);
             let result = match kind {
                 Math::Exp => functions.exp(x),
                 Math::Log => functions.log(x),
                 Math::Tanh => functions.tanh(x),
                 Math::Erf => functions.erf(x),
-                Math::PowF => functions.pow(x, Num::new(&sheet, operands[1])),
+                Math::PowF => functions.pow(x, Num::new(&shared, operands[1])),
                 Math::Sin | Math::Cos => functions.sin_or_cos(x, kind),
                 _ => unreachable!("`has_polynomial` lists no other function"),
             };

@@ -8,7 +8,7 @@ use mlirc_dialects::{Build, arith};
 use mlirc_ir::{Ir, Op, Result, Type, Value};
 use mlirc_transform::Context;
 use mlirc_transform::conversion::{Conversion, Outcome, Rewriter};
-use mlirc_transform::formula::{Num, sheet};
+use mlirc_transform::formula::{Num, share};
 
 use super::parts;
 
@@ -33,13 +33,13 @@ fn lower(b: &mut Rewriter<'_>, op: Op) -> Outcome {
         inputs = constant.value(b).as_array().unwrap_or_default().iter().map(|&part| b.literal(part)).collect();
     }
     let values: Vec<Value> = {
-        let sheet = sheet(b);
-        let inputs: Vec<Num<'_, '_>> = inputs.into_iter().map(|value| Num::new(&sheet, value)).collect();
+        let shared = share(b);
+        let inputs: Vec<Num<'_, '_>> = inputs.into_iter().map(|value| Num::new(&shared, value)).collect();
         let outputs = exactly(kind, &inputs, result).unwrap_or_else(|| {
             let part = inputs[0].ty();
             let wide = if part.bits() < Some(64) { Type::f64() } else { part };
-            let widened: Vec<_> = inputs.iter().map(|input| input.to(wide, true)).collect();
-            function(kind, &widened).into_iter().map(|output| output.to(part, true)).collect()
+            let widened: Vec<_> = inputs.iter().map(|input| input.convert(wide, true)).collect();
+            function(kind, &widened).into_iter().map(|output| output.convert(part, true)).collect()
         });
         outputs.into_iter().map(|output| output.value).collect()
     };
@@ -51,13 +51,13 @@ fn lower(b: &mut Rewriter<'_>, op: Op) -> Outcome {
 fn exactly<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>], result: Type) -> Option<Vec<Num<'a, 'ir>>> {
     let integer = |ty: Type| Type::int(ty.bits().unwrap_or(0));
     Some(match (kind, inputs) {
-        (None, &[condition, a, b, c, d]) => vec![c.but(condition, a), d.but(condition, b)],
+        (None, &[condition, a, b, c, d]) => vec![c.replace_if(condition, a), d.replace_if(condition, b)],
         (Some(Complex::Bitcast), &[whole]) if let Some(part) = result.complex_part() => {
             let bits = whole.bitcast(integer(whole.ty()));
-            [bits, bits >> i64::from(part.bits()?)].map(|half| half.to(integer(part), false).bitcast(part)).into()
+            [bits, bits >> i64::from(part.bits()?)].map(|half| half.convert(integer(part), false).bitcast(part)).into()
         }
         (Some(Complex::Bitcast), &[a, b]) if !result.is_complex() => {
-            let [low, high] = [a, b].map(|half| half.bitcast(integer(a.ty())).to(integer(result), false));
+            let [low, high] = [a, b].map(|half| half.bitcast(integer(a.ty())).convert(integer(result), false));
             vec![(low | high << i64::from(a.ty().bits()?)).bitcast(result)]
         }
         (Some(Complex::Constant | Complex::Create | Complex::Bitcast), _) => inputs.to_vec(),
@@ -68,7 +68,7 @@ fn exactly<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>], result: Type
         (Some(Complex::Sub), &[a, b, c, d]) => vec![a - c, b - d],
         (Some(Complex::Mul), &[a, b, c, d]) => product([a, b], [c, d]).into(),
         (Some(Complex::Equal), &[a, b, c, d]) => vec![a.equals(c) & b.equals(d)],
-        (Some(Complex::NotEqual), &[a, b, c, d]) => vec![a.differs(c) | b.differs(d)],
+        (Some(Complex::NotEqual), &[a, b, c, d]) => vec![a.not_equals(c) | b.not_equals(d)],
         _ => return None,
     })
 }
@@ -83,19 +83,19 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
         Some(Complex::Exp) => exp(z),
         Some(Complex::ExpM1) => {
             let (half, [whole, imaginary]) = ((b * 0.5).sin(), exp(z));
-            [(a.exp_m1() * b.cos() - half * half * 2.0).but(a.above(1.0), whole - 1.0), imaginary]
+            [(a.exp_m1() * b.cos() - half * half * 2.0).replace_if(a.greater_than(1.0), whole - 1.0), imaginary]
         }
         Some(Complex::Log) => log(z),
         Some(Complex::Log1p) => {
             let [real, angle] = log([a + 1.0, b]);
-            [real.but(a.abs().max(b.abs()).below(0.5), (a * (a + 2.0) + b * b).ln_1p() * 0.5), angle]
+            [real.replace_if(a.abs().max(b.abs()).less_than(0.5), (a * (a + 2.0) + b * b).ln_1p() * 0.5), angle]
         }
         Some(Complex::Sqrt) => sqrt(z),
         Some(Complex::Rsqrt) => quotient([zero + 1.0, zero], sqrt(z)),
         Some(Complex::Sign) => {
             let scaled = z.map(|part| part * scale_for(z));
             let length = length(scaled);
-            scaled.map(|part| (part / length).but(length.equals(0.0), part))
+            scaled.map(|part| (part / length).replace_if(length.equals(0.0), part))
         }
         Some(Complex::Sin) => [times(a.sin(), b.cosh()), a.cos() * b.sinh()],
         Some(Complex::Cos) => [a.cos() * b.cosh(), -times(a.sin(), b.sinh())],
@@ -115,7 +115,7 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
 
 /// The product, which is zero if `factor` is, even for an infinite `other`.
 fn times<'a, 'ir>(factor: Num<'a, 'ir>, other: Num<'a, 'ir>) -> Num<'a, 'ir> {
-    (factor * other).but(factor.equals(0.0) & other.infinite(), factor)
+    (factor * other).replace_if(factor.equals(0.0) & other.is_infinite(), factor)
 }
 
 fn over_i<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
@@ -130,74 +130,84 @@ fn product<'a, 'ir>([a, b]: Pair<'a, 'ir>, [c, d]: Pair<'a, 'ir>) -> Pair<'a, 'i
 fn scale_for<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Num<'a, 'ir> {
     let larger = a.abs().max(b.abs());
     a.constant(1.0)
-        .but(larger.above(2f64.powi(500)), 2f64.powi(-600))
-        .but(larger.below(2f64.powi(-500)), 2f64.powi(600))
+        .replace_if(larger.greater_than(2f64.powi(500)), 2f64.powi(-600))
+        .replace_if(larger.less_than(2f64.powi(-500)), 2f64.powi(600))
 }
 
 fn length<'a, 'ir>(z: Pair<'a, 'ir>) -> Num<'a, 'ir> {
     let scale = scale_for(z);
     let [a, b] = z.map(|part| part * scale);
-    ((a * a + b * b).sqrt() / scale).but(a.infinite() | b.infinite(), f64::INFINITY)
+    ((a * a + b * b).sqrt() / scale).replace_if(a.is_infinite() | b.is_infinite(), f64::INFINITY)
 }
 
 /// Smith's method, with the zeros and infinities of C's annex G.
 fn quotient<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>, w @ [c, d]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
     let halved = |pair @ [x, y]: Pair<'a, 'ir>| {
-        let scale = x.constant(1.0).but(x.abs().max(y.abs()).above(f64::MAX / 2.0), 0.5);
+        let scale = x.constant(1.0).replace_if(x.abs().max(y.abs()).greater_than(f64::MAX / 2.0), 0.5);
         (pair.map(|part| part * scale), scale)
     };
-    let (([p, q], top), ([r, s], bottom), swapped) = (halved(z), halved(w), c.abs().below(d.abs()));
+    let (([p, q], top), ([r, s], bottom), swapped) = (halved(z), halved(w), c.abs().less_than(d.abs()));
     // Multiplying both by -i swaps the parts, so that the real one of the divisor is the larger.
-    let [p, q, r, s] = [p.but(swapped, q), q.but(swapped, -p), r.but(swapped, s), s.but(swapped, -r)];
+    let [p, q, r, s] =
+        [p.replace_if(swapped, q), q.replace_if(swapped, -p), r.replace_if(swapped, s), s.replace_if(swapped, -r)];
     let ratio = s / r;
     let divisor = r + s * ratio;
     let plain = [p + q * ratio, q - p * ratio].map(|part| part / divisor * (bottom / top));
     let direction =
-        |pair: Pair<'a, 'ir>| pair.map(|part| part.constant(0.0).but(part.infinite(), 1.0).with_sign_of(part));
+        |pair: Pair<'a, 'ir>| pair.map(|part| part.constant(0.0).replace_if(part.is_infinite(), 1.0).copysign(part));
     let [e, f] = direction(w);
     let specials = [
-        (c.equals(0.0) & d.equals(0.0), z.map(|part| part * c.constant(f64::INFINITY).with_sign_of(c))),
+        (c.equals(0.0) & d.equals(0.0), z.map(|part| part * c.constant(f64::INFINITY).copysign(c))),
         (
-            (a.infinite() | b.infinite()) & c.finite() & d.finite() & (c.differs(0.0) | d.differs(0.0)),
+            (a.is_infinite() | b.is_infinite())
+                & c.is_finite()
+                & d.is_finite()
+                & (c.not_equals(0.0) | d.not_equals(0.0)),
             product(direction(z), [c, -d]).map(|part| part * f64::INFINITY),
         ),
-        ((c.infinite() | d.infinite()) & a.finite() & b.finite(), product(z, [e, -f]).map(|part| part * 0.0)),
+        (
+            (c.is_infinite() | d.is_infinite()) & a.is_finite() & b.is_finite(),
+            product(z, [e, -f]).map(|part| part * 0.0),
+        ),
     ];
-    let failed = plain[0].nan() & plain[1].nan();
+    let failed = plain[0].is_nan() & plain[1].is_nan();
     specials
         .into_iter()
-        .fold(plain, |so_far, (applies, special)| [0, 1].map(|at| so_far[at].but(failed & applies, special[at])))
+        .fold(plain, |so_far, (applies, special)| [0, 1].map(|at| so_far[at].replace_if(failed & applies, special[at])))
 }
 
 fn exp<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
     let (size, root) = (a.exp(), (a * 0.5).exp());
-    let [real, imaginary] = [b.cos(), b.sin()]
-        .map(|wave| (size * wave).but(size.infinite(), root * wave * root).but(a.equals(f64::NEG_INFINITY), 0.0));
-    [real, imaginary.but(b.equals(0.0), b)]
+    let [real, imaginary] = [b.cos(), b.sin()].map(|wave| {
+        (size * wave).replace_if(size.is_infinite(), root * wave * root).replace_if(a.equals(f64::NEG_INFINITY), 0.0)
+    });
+    [real, imaginary.replace_if(b.equals(0.0), b)]
 }
 
 fn log<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
     let (larger, smaller, scale) = (a.abs().max(b.abs()), a.abs().min(b.abs()), scale_for(z));
     let far = length(z.map(|part| part * scale)).ln() - scale.ln();
     let near_one = ((larger - 1.0) * (larger + 1.0) + smaller * smaller).ln_1p() * 0.5;
-    [far.but(larger.above(0.5) & larger.below(2.0), near_one), b.atan2(a)]
+    [far.replace_if(larger.greater_than(0.5) & larger.less_than(2.0), near_one), b.atan2(a)]
 }
 
 fn sqrt<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
     let scale = scale_for(z);
     let larger = (((a.abs() * scale + length(z.map(|part| part * scale))) * 0.5).sqrt() / scale.sqrt())
-        .but(b.infinite(), f64::INFINITY);
-    let smaller = (b.abs() / (larger * 2.0)).but(larger.equals(0.0), 0.0).but(b.infinite(), f64::INFINITY);
-    [larger.but(a.below(0.0), smaller), smaller.but(a.below(0.0), larger).with_sign_of(b)]
+        .replace_if(b.is_infinite(), f64::INFINITY);
+    let smaller =
+        (b.abs() / (larger * 2.0)).replace_if(larger.equals(0.0), 0.0).replace_if(b.is_infinite(), f64::INFINITY);
+    [larger.replace_if(a.less_than(0.0), smaller), smaller.replace_if(a.less_than(0.0), larger).copysign(b)]
 }
 
 /// Kahan's formula.
 fn tanh<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
-    let (tangent, sine, saturates) = (b.tan(), a.sinh(), a.abs().above(40.0));
+    let (tangent, sine, saturates) = (b.tan(), a.sinh(), a.abs().greater_than(40.0));
     let secant_squared = tangent * tangent + 1.0;
     let divisor = secant_squared * sine * sine + 1.0;
     [
-        (secant_squared * (sine * sine + 1.0).sqrt() * sine / divisor).but(saturates, a.constant(1.0).with_sign_of(a)),
-        (tangent / divisor).but(saturates, b.sin() * b.cos() * 4.0 * (a.abs() * -2.0).exp()),
+        (secant_squared * (sine * sine + 1.0).sqrt() * sine / divisor)
+            .replace_if(saturates, a.constant(1.0).copysign(a)),
+        (tangent / divisor).replace_if(saturates, b.sin() * b.cos() * 4.0 * (a.abs() * -2.0).exp()),
     ]
 }

@@ -8,7 +8,7 @@ use mlirc_dialects::vector::{CombiningKind, Reduction, Vector, VectorBuild};
 use mlirc_ir::{FloatKind, Ir, NewOp, Op, Result, Type, Value, traits};
 use mlirc_transform::Context;
 use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
-use mlirc_transform::formula::{Num, sheet};
+use mlirc_transform::formula::{Num, share};
 
 use super::retype::retype;
 
@@ -74,27 +74,27 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
         && format.encode(-0.0) == 1 << (format.bits() - 1)
     {
         let negated = {
-            let sheet = sheet(b);
-            let bits = Num::new(&sheet, parts.operands[0]).bitcast(Type::int(format.bits()));
+            let shared = share(b);
+            let bits = Num::new(&shared, parts.operands[0]).bitcast(Type::int(format.bits()));
             (bits + (-1i64 << (format.bits() - 1))).bitcast(first.element()).value
         };
         b.replace(op, &[negated]);
         return Ok(());
     }
     let results: Vec<Value> = {
-        let sheet = sheet(b);
+        let shared = share(b);
         let decoded = |&value: &Value| {
-            let number = Num::new(&sheet, value);
+            let number = Num::new(&shared, value);
             small_kind(number.ty().element()).map_or(number, |kind| decode(number, kind))
         };
         let inputs: Vec<Num<'_, '_>> = parts.operands.iter().map(decoded).collect();
-        let wide = |at: usize| inputs[at].to(Type::f64(), true);
+        let wide = |at: usize| inputs[at].convert(Type::f64(), true);
         let normal_in = small_kind(first.element()).filter(|_| def == mlirc_dialects::math::Math::IsNormal.def());
         let outputs = match kind {
             _ if let Some(format) = normal_in => {
                 let bits = format.fraction_bits();
                 let largest_subnormal = if bits == 0 { 0.0 } else { format.decode((1 << bits) - 1) };
-                vec![inputs[0].finite() & inputs[0].abs().above(largest_subnormal)]
+                vec![inputs[0].is_finite() & inputs[0].abs().greater_than(largest_subnormal)]
             }
             Some(Arith::ExtF | Arith::TruncF) => vec![wide(0)],
             Some(Arith::ScalingExtF) => vec![wide(0) * power_of_two(wide(1))],
@@ -105,13 +105,13 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
                     .map(|&ty| small_kind(ty.element()).map_or(ty, |_| ty.with_element(Type::f64())))
                     .collect();
                 let parts = NewOp { operands: inputs.iter().map(|input| input.value).collect(), results, ..parts };
-                let copy = sheet.borrow_mut().insert(def, parts);
-                sheet.borrow().results(copy).iter().map(|&value| Num::new(&sheet, value)).collect()
+                let copy = shared.borrow_mut().insert(def, parts);
+                shared.borrow().results(copy).iter().map(|&value| Num::new(&shared, value)).collect()
             }
         };
         let narrowed = |(output, ty): (Num<'_, '_>, Type)| match small_kind(ty.element()) {
-            Some(kind) => encode(output, kind).to(Type::int(kind.bits()), false).bitcast(ty.element()).value,
-            None => output.to(ty.element(), true).value,
+            Some(kind) => encode(output, kind).convert(Type::int(kind.bits()), false).bitcast(ty.element()).value,
+            None => output.convert(ty.element(), true).value,
         };
         outputs.into_iter().zip(types).map(narrowed).collect()
     };
@@ -122,7 +122,7 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
 /// A scale counts only with its exponent, and its largest exponent means NaN.
 fn power_of_two<'a, 'ir>(scale: Num<'a, 'ir>) -> Num<'a, 'ir> {
     let power = (scale.bitcast(Type::i64()) & f64::INFINITY.to_bits() as i64).bitcast(Type::f64());
-    power.max(2f64.powi(-127)).but(power.above(2f64.powi(127)), f64::NAN)
+    power.max(2f64.powi(-127)).replace_if(power.greater_than(2f64.powi(127)), f64::NAN)
 }
 
 /// The numbers that describe a format with a sign.
@@ -142,37 +142,43 @@ impl Format {
 }
 
 fn decode<'a, 'ir>(number: Num<'a, 'ir>, kind: FloatKind) -> Num<'a, 'ir> {
-    let (bits, nan) = (number.bitcast(Type::int(kind.bits())).to(Type::i64(), false), kind.encode(f64::NAN));
+    let (bits, nan) = (number.bitcast(Type::int(kind.bits())).convert(Type::i64(), false), kind.encode(f64::NAN));
     if kind == FloatKind::F8E8M0FNU {
-        return ((bits + (F64_BIAS - 127)) << F64_FRACTION).bitcast(Type::f64()).but(bits.equals(nan as i64), f64::NAN);
+        return ((bits + (F64_BIAS - 127)) << F64_FRACTION)
+            .bitcast(Type::f64())
+            .replace_if(bits.equals(nan as i64), f64::NAN);
     }
     let Format { sign, fraction, bias, largest } = Format::of(kind);
     let magnitude = bits & (sign - 1);
     let size = (magnitude << (F64_FRACTION - fraction)).bitcast(Type::f64()) * 2f64.powi((F64_BIAS - bias) as i32);
     let size = size
-        .but(magnitude.above(largest), f64::NAN)
-        .but(magnitude.equals(largest + 1), kind.decode(largest as u128 + 1));
-    size.but(bits.above(sign - 1), -size).but(bits.equals(nan as i64), kind.decode(nan))
+        .replace_if(magnitude.greater_than(largest), f64::NAN)
+        .replace_if(magnitude.equals(largest + 1), kind.decode(largest as u128 + 1));
+    size.replace_if(bits.greater_than(sign - 1), -size).replace_if(bits.equals(nan as i64), kind.decode(nan))
 }
 
 /// The bits of the nearest value, ties to even, as an `i64`.
 fn encode<'a, 'ir>(number: Num<'a, 'ir>, kind: FloatKind) -> Num<'a, 'ir> {
     let (bits_of, size) =
-        (|value: f64| kind.encode(value) as i64, number.abs().min(2f64.powi(200)).but(number.nan(), 0.0));
+        (|value: f64| kind.encode(value) as i64, number.abs().min(2f64.powi(200)).replace_if(number.is_nan(), 0.0));
     if kind == FloatKind::F8E8M0FNU {
         let exponent = ((size.bitcast(Type::i64()) + (1i64 << (F64_FRACTION - 1))) >> F64_FRACTION) - (F64_BIAS - 127);
-        return exponent.max(0i64).min(bits_of(f64::NAN)).but(number.nan() | number.below(0.0), bits_of(f64::NAN));
+        return exponent
+            .max(0i64)
+            .min(bits_of(f64::NAN))
+            .replace_if(number.is_nan() | number.less_than(0.0), bits_of(f64::NAN));
     }
     let Format { sign, fraction, bias, largest } = Format::of(kind);
     let exponent = ((size.bitcast(Type::i64()) >> F64_FRACTION) - F64_BIAS).max(1 - bias);
     let unit = ((exponent + (F64_BIAS - fraction)) << F64_FRACTION).bitcast(Type::f64());
     // A significand that rounds up to the next power of two carries into the exponent.
-    let magnitude = ((exponent + (bias - 1)) << fraction) + (size / unit).round_even().to(Type::i64(), true);
-    let overflows = magnitude.above(largest);
-    let negated =
-        (magnitude | sign).but(magnitude.equals(0i64), bits_of(-0.0)).but(overflows, bits_of(f64::NEG_INFINITY));
+    let magnitude = ((exponent + (bias - 1)) << fraction) + (size / unit).round_even().convert(Type::i64(), true);
+    let overflows = magnitude.greater_than(largest);
+    let negated = (magnitude | sign)
+        .replace_if(magnitude.equals(0i64), bits_of(-0.0))
+        .replace_if(overflows, bits_of(f64::NEG_INFINITY));
     magnitude
-        .but(overflows, bits_of(f64::INFINITY))
-        .but(number.bitcast(Type::i64()).below(0i64), negated)
-        .but(number.nan(), bits_of(f64::NAN))
+        .replace_if(overflows, bits_of(f64::INFINITY))
+        .replace_if(number.bitcast(Type::i64()).less_than(0i64), negated)
+        .replace_if(number.is_nan(), bits_of(f64::NAN))
 }

@@ -14,7 +14,7 @@ use crate::lower::parts::{lanes_and_outer, positions};
 /// A grid, and the loop that runs along each of its dimensions.
 type Indexed = (Grid, Vec<usize>);
 
-struct Nest<'a> {
+struct Contraction<'a> {
     sizes: Vec<i64>,
     /// One, or two to multiply.
     inputs: Vec<Indexed>,
@@ -56,10 +56,10 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, mask: Option<&Grid>, target: &
     };
     let inputs = maps.into_iter().enumerate().map(&mut widened).collect();
     let mask = mask.map(|mask| (mask.clone(), (0..sizes.len()).collect()));
-    Ok(Nest { sizes, inputs, mask, kept, kind, target, lines: FxHashMap::default() }.unroll(b, acc))
+    Ok(Contraction { sizes, inputs, mask, kept, kind, target, lines: FxHashMap::default() }.unroll(b, acc))
 }
 
-impl Nest<'_> {
+impl Contraction<'_> {
     fn unroll(mut self, b: &mut Builder<'_>, acc: Option<Grid>) -> Grid {
         let shape: Vec<i64> = self.kept.iter().map(|&dim| self.sizes[dim]).collect();
         let along_rows = self.inputs[0].1.last().copied().filter(|dim| !self.kept.contains(dim));
@@ -103,7 +103,7 @@ impl Nest<'_> {
             let new = match (*row, &factors[..]) {
                 (Some(old), &[lhs, rhs]) if fuses => b.fma(lhs, rhs, old),
                 (old, _) => {
-                    let term = product(b, &factors);
+                    let term = multiply_rows(b, &factors);
                     old.map_or(term, |old| b.combine(self.kind, old, term))
                 }
             };
@@ -117,7 +117,7 @@ impl Nest<'_> {
             positions(shape).map(|at| acc.as_ref().map(|acc| element(b, acc.at(&at)))).collect();
         for point in self.points(across) {
             let (factors, mask) = self.lines(b, &point, across);
-            let mut terms = product(b, &factors);
+            let mut terms = multiply_rows(b, &factors);
             if let Some(mask) = mask {
                 let neutral = b.neutral(self.kind, b.ty(terms));
                 terms = b.select(mask, terms, neutral);
@@ -136,7 +136,7 @@ impl Nest<'_> {
     }
 }
 
-fn product(b: &mut Builder<'_>, factors: &[Value]) -> Value {
+fn multiply_rows(b: &mut Builder<'_>, factors: &[Value]) -> Value {
     factors[1..].iter().fold(factors[0], |lhs, &rhs| b.combine(CombiningKind::Mul, lhs, rhs))
 }
 
