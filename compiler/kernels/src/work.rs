@@ -15,7 +15,8 @@ const MOST: i64 = 1 << 15;
 /// The product of two estimates, which stops growing where every decision is the same.
 pub fn saturating_product(builder: &mut Builder<'_>, a: Value, b: Value) -> Value {
     let most = builder.index(MOST);
-    let (a, b) = (builder.minsi(a, most), builder.minsi(b, most));
+    let a = builder.minsi(a, most);
+    let b = builder.minsi(b, most);
     builder.muli(a, b)
 }
 
@@ -26,9 +27,11 @@ pub fn estimate(builder: &mut Builder<'_>, block: Block, outer: Op) -> Value {
     for op in ops {
         let blocks: Vec<Block> = builder.regions(op).iter().flat_map(|&region| builder.blocks(region)).collect();
         for inner in blocks {
-            let (once, trips) = (estimate(builder, inner, outer), repeats(builder, op, outer));
+            let once = estimate(builder, inner, outer);
+            let trips = repeats(builder, op, outer);
             let work = saturating_product(builder, once, trips);
-            let (sum, most) = (builder.addi(total, work), builder.index(MOST));
+            let sum = builder.addi(total, work);
+            let most = builder.index(MOST);
             total = builder.minsi(sum, most);
         }
     }

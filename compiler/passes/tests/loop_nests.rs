@@ -68,7 +68,8 @@ impl Writer<'_> {
     }
 
     fn operand(&mut self, counters: [&str; 2]) -> String {
-        let (array, shifts) = ([1, 2, 1, 2, 1, 0][self.below(6)], self.one_in(5));
+        let array = [1, 2, 1, 2, 1, 0][self.below(6)];
+        let shifts = self.one_in(5);
         let counters = if self.one_in(3) { [counters[1], counters[0]] } else { counters };
         self.place(array, counters, shifts)
     }
@@ -99,9 +100,10 @@ impl Writer<'_> {
         }
         let (&innermost, outer) = order.split_last().unwrap();
         let result = if has_columns { ["i", "j"] } else { ["0", "i"] };
-        let (array, shared) = ([0, 0, 2][self.below(3)], if has_columns { ["k", "j"] } else { ["0", "k"] });
-        let (target, mut operands) =
-            (self.place(array, result, false), vec![self.operand(["i", "k"]), self.operand(shared)]);
+        let array = [0, 0, 2][self.below(3)];
+        let shared = if has_columns { ["k", "j"] } else { ["0", "k"] };
+        let target = self.place(array, result, false);
+        let mut operands = vec![self.operand(["i", "k"]), self.operand(shared)];
         if self.one_in(6) {
             operands.push(self.operand(result));
         }
@@ -109,8 +111,8 @@ impl Writer<'_> {
         let beside = |writer: &mut Self| {
             if writer.one_in(3) {
                 let around = [outer[0], outer[outer.len() - 1]];
-                let (own, operand) =
-                    (if innermost == "k" { target.clone() } else { writer.operand(around) }, writer.operand(around));
+                let own = if innermost == "k" { target.clone() } else { writer.operand(around) };
+                let operand = writer.operand(around);
                 writer.update(&own, &[operand]);
             }
         };
@@ -132,14 +134,15 @@ impl Writer<'_> {
 
     /// Each row of a matrix is replaced by a product that is first summed in a row of scratch space.
     fn through_scratch(&mut self) {
-        let (columns, scratch) = (self.bounds(&[]), self.place(0, ["0", "j"], false));
+        let columns = self.bounds(&[]);
+        let scratch = self.place(0, ["0", "j"], false);
         self.open("i", &[]);
         writeln!(self.text, "affine.for %j = {columns} {{\naffine.store %three, {scratch}").unwrap();
         self.open("k", &[]);
         let operands = [self.place(1, ["i", "k"], false), self.operand(["k", "j"])];
         self.update(&scratch, &operands);
-        let (columns, target) =
-            (if self.one_in(4) { self.bounds(&["i"]) } else { columns }, self.place(1, ["i", "j"], false));
+        let columns = if self.one_in(4) { self.bounds(&["i"]) } else { columns };
+        let target = self.place(1, ["i", "j"], false);
         writeln!(self.text, "}}\n}}\naffine.for %j = {columns} {{").unwrap();
         self.update(&target, &[scratch]);
         self.text += "}\n}\n";
@@ -150,8 +153,8 @@ impl Writer<'_> {
         let step = [1, 1, 2][self.below(3)];
         writeln!(self.text, "affine.for %i = {MARGIN} to {} step {step} {{", MARGIN + self.side).unwrap();
         self.open("j", &["i"]);
-        let (target, mut operands) =
-            (self.place(0, ["i", "j"], false), vec![format!("%a0[%i, %j - 1] : {}", self.ty())]);
+        let target = self.place(0, ["i", "j"], false);
+        let mut operands = vec![format!("%a0[%i, %j - 1] : {}", self.ty())];
         (0..self.below(3)).for_each(|_| operands.push(self.place(0, ["i", "j"], true)));
         self.update(&target, &operands);
         self.text += "}\n}\n";
@@ -159,7 +162,8 @@ impl Writer<'_> {
 
     /// A factorisation or a substitution, by rows or by steps, now and then with an operand that spoils it.
     fn elimination(&mut self) {
-        let (start, ty) = (MARGIN + self.below(2), self.ty());
+        let start = MARGIN + self.below(2);
+        let ty = self.ty();
         let end = if self.one_in(4) { "%end".into() } else { (MARGIN + self.side).to_string() };
         let from = |counter: &str, gap: usize| format!("affine_map<(d) -> (d + {gap})>(%{counter})");
         let open = |writer: &mut Self, counter: &str, from: &str, to: &str| {
@@ -169,10 +173,12 @@ impl Writer<'_> {
             let shifts = writer.one_in(8);
             writer.place(0, counters, shifts)
         };
-        let (start, own) = (start.to_string(), format!("%a0[%i, %j] : {ty}"));
+        let start = start.to_string();
+        let own = format!("%a0[%i, %j] : {ty}");
         match self.below(3) {
             0 => {
-                let (solved, known) = (self.place(0, ["0", "i"], false), at(self, ["0", "k"]));
+                let solved = self.place(0, ["0", "i"], false);
+                let known = at(self, ["0", "k"]);
                 open(self, "i", &start, &end);
                 open(self, "k", &start, &from("i", 0));
                 let factor = self.operand(["i", "k"]);
@@ -182,7 +188,8 @@ impl Writer<'_> {
                 self.text += "}\n";
             }
             1 => {
-                let (pivot, operands) = (self.place(0, ["k", "k"], true), [at(self, ["i", "k"]), at(self, ["k", "j"])]);
+                let pivot = self.place(0, ["k", "k"], true);
+                let operands = [at(self, ["i", "k"]), at(self, ["k", "j"])];
                 open(self, "k", &start, &end);
                 open(self, "i", &from("k", 1), &end);
                 self.update(&format!("%a0[%i, %k] : {ty}"), &[pivot]);
@@ -192,7 +199,8 @@ impl Writer<'_> {
                 self.text += "}\n}\n}\n";
             }
             _ => {
-                let (is_symmetric, pivot) = (self.one_in(2), at(self, ["j", "j"]));
+                let is_symmetric = self.one_in(2);
+                let pivot = at(self, ["j", "j"]);
                 let operands = [at(self, ["i", "k"]), at(self, if is_symmetric { ["j", "k"] } else { ["k", "j"] })];
                 open(self, "i", &start, &end);
                 open(self, "j", &start, &from("i", 0));
@@ -213,8 +221,10 @@ impl Writer<'_> {
     fn window(&mut self) {
         self.open("i", &[]);
         self.open("j", &["i"]);
-        let (rows, columns, source, ty) =
-            (1 + self.below(3), 2 + self.below(2), [1, 1, 1, 0][self.below(4)], self.ty());
+        let rows = 1 + self.below(3);
+        let columns = 2 + self.below(2);
+        let source = [1, 1, 1, 0][self.below(4)];
+        let ty = self.ty();
         writeln!(self.text, "affine.for %r = 0 to {rows} {{\naffine.for %s = 0 to {columns} {{").unwrap();
         let target = self.place(0, ["i", "j"], false);
         self.guarded(
@@ -242,7 +252,8 @@ impl Writer<'_> {
 
     /// Sweeps that read the neighbours of each element, repeated in time.
     fn stencil(&mut self) {
-        let (steps, sweeps) = (9 + self.below(5), 1 + self.below(3));
+        let steps = 9 + self.below(5);
+        let sweeps = 1 + self.below(3);
         writeln!(self.text, "affine.for %t = 0 to {steps} {{").unwrap();
         for sweep in 0..sweeps {
             let row = if self.one_in(8) { "0" } else { "i" };
@@ -251,8 +262,8 @@ impl Writer<'_> {
             }
             self.open("j", &[]);
             let read = if self.one_in(8) { sweep } else { (sweep + 1) % sweeps };
-            let (target, operands) =
-                (self.place(sweep, [row, "j"], false), [(); 2].map(|()| self.place(read, [row, "j"], true)));
+            let target = self.place(sweep, [row, "j"], false);
+            let operands = [(); 2].map(|()| self.place(read, [row, "j"], true));
             self.update(&target, &operands);
             self.text += if row == "i" { "}\n}\n" } else { "}\n" };
         }
@@ -268,7 +279,8 @@ impl Writer<'_> {
         } else {
             15
         } + self.below(6);
-        let (ty, size) = (self.ty(), self.side + 2 * MARGIN);
+        let ty = self.ty();
+        let size = self.side + 2 * MARGIN;
         writeln!(
             self.text,
             "func.func @nest(%a0: {ty}, %a1: {ty}, %a2: {ty}, %end: index) {{\n%three = arith.constant 3 : i32"
@@ -283,7 +295,8 @@ impl Writer<'_> {
             10 => self.elimination(),
             _ => self.stencil(),
         }
-        let (end, last) = (MARGIN + self.side - [0, 1, 3, 11][self.below(4)], if self.one_in(10) { 0 } else { 2 });
+        let end = MARGIN + self.side - [0, 1, 3, 11][self.below(4)];
+        let last = if self.one_in(10) { 0 } else { 2 };
         let each = |line: &dyn Fn(usize) -> String| (0..ARRAYS).map(line).collect::<String>();
         let allocate = each(&|n| format!("%a{n} = memref.alloca() : {ty}\nfunc.call @fill(%a{n}) : ({ty}) -> ()\n"));
         let show = each(&|n| format!("func.call @show(%a{n}) : ({ty}) -> ()\n"));
@@ -323,20 +336,20 @@ impl Writer<'_> {
 }
 
 fn output(ir: &Ir, root: Op, target: &Target) -> Result<Vec<u8>, String> {
-    let (main, mut out) = (
-        ir.functions(root).into_iter().find(|&function| ir.symbol_name(function) == Some("main")).unwrap(),
-        Vec::new(),
-    );
+    let main = ir.functions(root).into_iter().find(|&function| ir.symbol_name(function) == Some("main")).unwrap();
+    let mut out = Vec::new();
     mlirc_interp::run(ir, root, main, target, &mut out).map_err(|failure| format!("{failure:?}"))?;
     Ok(out)
 }
 
 /// Gives the remarks on what was done.
 fn check(text: &str, target: &Target) -> Result<Vec<String>, String> {
-    let (mut ir, sources, options) = (Ir::new(), Sources::default(), Options { remarks: true, ..Options::default() });
+    let mut ir = Ir::new();
+    let sources = Sources::default();
+    let options = Options { remarks: true, ..Options::default() };
     let root = mlirc_dialects::parse(&mut ir, 0, text.as_bytes(), false).map_err(|error| error.message)?;
-    let (expected, mut context) =
-        (output(&ir, root, target)?, Context { options: &options, target, sources: &sources, messages: Vec::new() });
+    let expected = output(&ir, root, target)?;
+    let mut context = Context { options: &options, target, sources: &sources, messages: Vec::new() };
     for pass in pipeline::passes().filter(|pass| ["lower-affine", "optimise-loops"].contains(&pass.name)) {
         (pass.run)(&mut ir, root, &mut context).map_err(|error| error.message)?;
     }

@@ -9,7 +9,8 @@ pub fn add(builder: &mut Builder<'_>, a: Mixed, b: Mixed) -> Mixed {
     match (a, b) {
         (Mixed::Static(a), Mixed::Static(b)) => Mixed::Static(a.wrapping_add(b)),
         _ => {
-            let (a, b) = (builder.materialize(a), builder.materialize(b));
+            let a = builder.materialize(a);
+            let b = builder.materialize(b);
             builder.addi(a, b).into()
         }
     }
@@ -26,7 +27,8 @@ pub fn offset(builder: &mut Builder<'_>, value: Value, distance: i64) -> Value {
 
 /// Where a loop from `start` stops if it makes only whole steps.
 pub fn end_of_whole_steps(builder: &mut Builder<'_>, start: Value, end: Value, step: i64) -> Value {
-    let (length, step) = (builder.subi(end, start), builder.index(step));
+    let length = builder.subi(end, start);
+    let step = builder.index(step);
     let count = builder.divsi(length, step);
     let whole = builder.muli(count, step);
     builder.addi(start, whole)
@@ -66,13 +68,15 @@ pub fn delinearize(builder: &mut Builder<'_>, mut index: Value, extents: &[Value
 
 /// How often a loop runs: never negative.
 pub fn trip_count(builder: &mut Builder<'_>, lower: Value, upper: Value, step: Value) -> Value {
-    let (zero, one) = (builder.index(0), builder.index(1));
+    let zero = builder.index(0);
+    let one = builder.index(1);
     let span = builder.subi(upper, lower);
     // Neither the span nor its rounding may overflow.
     let is_small = |value| builder.constant_int(value).is_some_and(|value| value.unsigned_abs() < 1 << 29);
     let counts_from_zero = builder.constant_int(lower) == Some(0) && builder.constant_int(step) == Some(1);
     if counts_from_zero || [lower, upper, step].into_iter().all(is_small) {
-        let (span, slack) = (builder.maxsi(span, zero), builder.subi(step, one));
+        let span = builder.maxsi(span, zero);
+        let slack = builder.subi(step, one);
         let rounded = builder.addi(span, slack);
         return builder.divsi(rounded, step);
     }

@@ -13,7 +13,8 @@ pub fn transposed(builder: &mut Builder<'_>, mut lines: Vec<Value>) -> Vec<Value
                 .collect::<Vec<_>>()
         };
         for upper in (0..side).filter(|line| line & block == 0) {
-            let (a, b) = (lines[upper], lines[upper + block]);
+            let a = lines[upper];
+            let b = lines[upper + block];
             (lines[upper], lines[upper + block]) =
                 (builder.shuffle(a, b, &picks(0)), builder.shuffle(a, b, &picks(block)));
         }

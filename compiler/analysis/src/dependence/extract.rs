@@ -94,7 +94,8 @@ impl Reader<'_> {
     }
 
     fn if_else(&mut self, op: Op) -> Result {
-        let (ir, domain) = (self.ir, self.domain.clone());
+        let ir = self.ir;
+        let domain = self.domain.clone();
         let tests = self.condition(ir.operand(op, 0), 0)?;
         self.domain = tests.iter().cloned().fold(domain.clone(), System::with);
         self.block(ir.body(op))?;
@@ -107,16 +108,22 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The sums that are all at least zero exactly if `value` is true.
+    /// The expressions that are all at least zero exactly if `value` is true.
     fn condition(&mut self, value: Value, depth: usize) -> Result<Vec<Sum>> {
         let ir = self.ir;
-        let op = ir.defining_op(value).filter(|_| depth < DEEPEST).ok_or(NOT_AFFINE)?;
+        if depth >= DEEPEST {
+            return Err(NOT_AFFINE);
+        }
+        let op = ir.defining_op(value).ok_or(NOT_AFFINE)?;
         if Arith::of(ir, op) == Some(Arith::AndI) {
             return Ok(
                 [self.condition(ir.operand(op, 0), depth + 1)?, self.condition(ir.operand(op, 1), depth + 1)?].concat()
             );
         }
-        let test = CmpI::of(ir, op).filter(|_| ir.ty(ir.operand(op, 0)).is_index()).ok_or(NOT_AFFINE)?;
+        let test = CmpI::of(ir, op).ok_or(NOT_AFFINE)?;
+        if !ir.ty(ir.operand(op, 0)).is_index() {
+            return Err(NOT_AFFINE);
+        }
         let excess = self.sum(ir.operand(op, 0), 0)? - self.sum(ir.operand(op, 1), 0)?;
         Ok(match IntPredicate::from_attr(test.predicate(ir)) {
             IntPredicate::Eq => vec![excess.clone(), excess * -1],
@@ -134,17 +141,19 @@ impl Reader<'_> {
 
     /// Runs `read` within loops whose counters are the first arguments of `body`.
     fn inside(&mut self, body: Block, bounds: &[[Value; 3]], read: impl FnOnce(&mut Self) -> Result) -> Result {
-        let (depth, domain, first) = (self.loops.len(), self.domain.clone(), self.nest.statements.len());
+        let depth = self.loops.len();
+        let domain = self.domain.clone();
+        let first = self.nest.statements.len();
         for (&counter, &[lower, upper, step]) in self.ir.args(body).iter().zip(bounds) {
             // A longer step on an innermost loop means that it is unrolled or vectorised already.
             let holds_loop = self.ir.ops(body).any(|op| Scf::of(self.ir, op) == Some(Scf::For));
-            let stride = self
-                .ir
-                .constant_int(step)
-                .filter(|&stride| stride == 1 || (holds_loop && (1..1 << 16).contains(&stride)));
-            let stride = stride
-                .filter(|_| self.ir.ty(step).is_index() && self.loops.len() < DEEPEST)
-                .ok_or("a loop has a counter that is not an index, or a step that it cannot follow")?;
+            let is_followed = self.ir.ty(step).is_index() && self.loops.len() < DEEPEST;
+            let stride = match self.ir.constant_int(step) {
+                Some(stride) if is_followed && (stride == 1 || (holds_loop && (1..1 << 16).contains(&stride))) => {
+                    stride
+                }
+                _ => return Err("a loop has a counter that is not an index, or a step that it cannot follow"),
+            };
             let var = self.nest.new_var();
             let (value, lowers) = match stride {
                 1 => (
@@ -171,26 +180,21 @@ impl Reader<'_> {
     }
 
     fn for_loop(&mut self, op: scf::For) -> Result {
-        let (ir, mut cells) = (self.ir, Vec::new());
+        let ir = self.ir;
+        let mut cells = Vec::new();
         for init in op.inits(ir) {
-            // A sum that an inner loop goes on with stays where it is.
-            let carried_on = self.reads.get(&init).filter(|read| {
-                matches!(self.nest.arrays[read.access.array], Array::Temporary { .. }) && ir.uses(init).len() == 1
-            });
-            cells.push(
-                match carried_on.filter(|read| {
-                    read.depth == self.loops.len() && !self.is_overwritten(&read.access, read.after, true)
-                }) {
-                    Some(read) => read.access.clone(),
-                    None => {
-                        let cell = self.temporary(ir.ty(init))?;
-                        self.statement(op.0, cell.clone(), init)?;
-                        cell
-                    }
-                },
-            );
+            let cell = match self.temporary_holding(init) {
+                Some(cell) => cell,
+                None => {
+                    let cell = self.temporary(ir.ty(init))?;
+                    self.statement(op.0, cell.clone(), init)?;
+                    cell
+                }
+            };
+            cells.push(cell);
         }
-        let (body, end) = (ir.body(op.0), ir.terminator(ir.body(op.0)));
+        let body = ir.body(op.0);
+        let end = ir.terminator(ir.body(op.0));
         self.inside(body, &[[op.lower(ir), op.upper(ir), op.step(ir)]], |reader| {
             op.carried(ir).iter().zip(&cells).for_each(|(&carried, cell)| reader.note_read(carried, cell.clone()));
             reader.block(body)?;
@@ -209,6 +213,17 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// The element of a temporary that holds `init` for this use alone. A reduction can go on in it.
+    fn temporary_holding(&self, init: Value) -> Option<Access> {
+        let read = self.reads.get(&init)?;
+        let is_reusable = matches!(self.nest.arrays[read.access.array], Array::Temporary { .. })
+            && self.ir.uses(init).len() == 1
+            && read.depth == self.loops.len()
+            && !self.is_overwritten(&read.access, read.after, true);
+        is_reusable.then(|| read.access.clone())
+    }
+
+    /// Scalar expansion: a new array, with an element for each iteration of the loops so far.
     fn temporary(&mut self, element: Type) -> Result<Access> {
         let (sizes, subscripts) = self
             .loops
@@ -301,7 +316,7 @@ impl Reader<'_> {
         Ok(Access { array, subscripts: indices.iter().map(|&index| self.sum(index, 0)).collect::<Result<_>>()? })
     }
 
-    /// The sums of which `value` is the greatest or the least, as `combine` says.
+    /// The expressions of which `value` is the greatest or the least, as `combine` says.
     fn bound(&mut self, value: Value, combine: Arith, depth: usize) -> Result<Vec<Sum>> {
         match self.ir.defining_op(value).filter(|&op| Arith::of(self.ir, op) == Some(combine) && depth < 3) {
             Some(op) => Ok([
@@ -336,9 +351,13 @@ impl Reader<'_> {
         if let Some(constant) = ir.constant_int(value) {
             return Some(constant.into());
         }
-        let op = ir.defining_op(value).filter(|_| depth < LONGEST_FORMULA)?;
+        if depth >= LONGEST_FORMULA {
+            return None;
+        }
+        let op = ir.defining_op(value)?;
         let kind = Arith::of(ir, op).filter(|kind| matches!(kind, Arith::AddI | Arith::SubI | Arith::MulI))?;
-        let (a, b) = (self.sum(ir.operand(op, 0), depth + 1).ok()?, self.sum(ir.operand(op, 1), depth + 1).ok()?);
+        let a = self.sum(ir.operand(op, 0), depth + 1).ok()?;
+        let b = self.sum(ir.operand(op, 1), depth + 1).ok()?;
         let factor = |sum: &Sum| sum.as_constant().filter(|factor| factor.unsigned_abs() < 1 << 20);
         match kind {
             Arith::AddI => Some(a + b),

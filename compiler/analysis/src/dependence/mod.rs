@@ -1,4 +1,11 @@
-//! Which iterations of a loop nest touch the same element, and so must keep their order.
+//! Dependence analysis in the polyhedral model: which iterations of an affine loop nest touch the same element, and so must
+//! keep their order.
+//!
+//! ```text
+//! for i in 1..n { a[i] = a[i - 1] }   =>   { (i, i') : 1 <= i, i' < n, i' = i + 1 }
+//! ```
+//!
+//! A dependence is a system of inequalities over the counters of both iterations and the nest's parameters.
 
 mod extract;
 mod nest;
@@ -56,27 +63,35 @@ fn later(sum: &Sum, loops: &[Var]) -> Sum {
     sum.rename(|var| if loops.contains(&var) { Var(var.0 + LATER) } else { var })
 }
 
+/// Two accesses, of which at least one is a store.
+struct Conflict<'a> {
+    earlier: &'a Access,
+    later: &'a Access,
+    feeds_operand: bool,
+}
+
 /// Every dependence of the nest: one for each two accesses and each loop that can order them.
 pub fn dependences(nest: &Nest) -> Vec<Dependence> {
     let mut found = Vec::new();
     for (source, first) in nest.statements.iter().enumerate() {
         for (sink, second) in nest.statements.iter().enumerate() {
-            let flows = second.loads().map(|load| (&first.store, load, source != sink || *load != second.store));
-            let overwrites = first.accesses().map(|access| (access, &second.store, false));
-            let mut conflicts: Vec<_> =
-                flows.chain(overwrites).filter(|conflict| conflict.0.array == conflict.1.array).collect();
-            // The two halves of an update, and its store, have the same pairs.
-            conflicts.sort_by_key(|conflict| !conflict.2);
-            for (at, &(earlier, next, feeds_operand)) in conflicts.iter().enumerate() {
-                if conflicts[..at].iter().all(|other| (other.0, other.1) != (earlier, next)) {
-                    let ordered = ordered_pairs(first, second, earlier, next, source < sink).into_iter();
-                    found.extend(ordered.map(|pairs| Dependence {
-                        source,
-                        sink,
-                        feeds_operand,
-                        pairs,
-                        sink_loops: second.loops.clone(),
-                    }));
+            let flows = second.loads().map(|load| Conflict {
+                earlier: &first.store,
+                later: load,
+                feeds_operand: source != sink || *load != second.store,
+            });
+            let overwrites =
+                first.accesses().map(|access| Conflict { earlier: access, later: &second.store, feeds_operand: false });
+            let mut conflicts: Vec<Conflict<'_>> =
+                flows.chain(overwrites).filter(|conflict| conflict.earlier.array == conflict.later.array).collect();
+            // The two halves of an update, and its store, have the same pairs. One that feeds an operand stands for all.
+            conflicts.sort_by_key(|conflict| !conflict.feeds_operand);
+            for (at, &Conflict { earlier, later, feeds_operand }) in conflicts.iter().enumerate() {
+                if conflicts[..at].iter().any(|other| other.earlier == earlier && other.later == later) {
+                    continue;
+                }
+                for pairs in ordered_pairs(first, second, earlier, later, source < sink) {
+                    found.push(Dependence { source, sink, feeds_operand, pairs, sink_loops: second.loops.clone() });
                 }
             }
         }
@@ -84,6 +99,7 @@ pub fn dependences(nest: &Nest) -> Vec<Dependence> {
     found
 }
 
+/// The dependence polyhedra: one for each common loop that may carry it, and a loop-independent one if `comes_first`.
 fn ordered_pairs(
     first: &Statement,
     second: &Statement,

@@ -71,6 +71,14 @@ impl Statement {
         self.loads().chain([&self.store])
     }
 
+    pub fn accesses_mut(&mut self) -> impl Iterator<Item = &mut Access> {
+        let loads = self.nodes.iter_mut().filter_map(|node| match &mut node.expr {
+            Expr::Load(access) => Some(access),
+            _ => None,
+        });
+        loads.chain([&mut self.store])
+    }
+
     /// Whether the node reads the element that the statement then writes.
     pub fn is_accumulator(&self, node: usize) -> bool {
         matches!(&self.nodes[node].expr, Expr::Load(access) if *access == self.store)

@@ -41,7 +41,7 @@ impl Sum {
         self.terms.is_empty().then_some(self.constant)
     }
 
-    /// Whether any two such sums can be multiplied by each other's coefficients and added.
+    /// Whether any two such expressions can be multiplied by each other's coefficients and added.
     pub fn is_small(&self) -> bool {
         self.constant.unsigned_abs() < 1 << 40 && self.terms.iter().all(|term| term.1.unsigned_abs() < 1 << 20)
     }
@@ -110,7 +110,7 @@ impl Mul<i64> for Sum {
     }
 }
 
-/// The points at which each of some sums is at least zero.
+/// The points at which each of some expressions is at least zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct System(Vec<Sum>);
 
@@ -148,7 +148,7 @@ impl System {
         other.0.iter().cloned().fold(self, System::with)
     }
 
-    /// The shadow along these variables: what the others must satisfy for some value of them to exist.
+    /// The projection along these variables: what the others must satisfy for some value of them to exist.
     pub fn without(&self, vars: &[Var]) -> System {
         vars.iter().rev().fold(self.clone(), |system, &var| system.eliminate(var))
     }
@@ -176,10 +176,8 @@ impl System {
             // Exact steps come first, and among them those that make the fewest new inequalities.
             let price = |&var: &Var| {
                 let coefficients = || system.0.iter().map(|sum| sum.coefficient(var));
-                let (lowers, uppers) = (
-                    coefficients().filter(|&factor| factor > 0).count(),
-                    coefficients().filter(|&factor| factor < 0).count(),
-                );
+                let lowers = coefficients().filter(|&factor| factor > 0).count();
+                let uppers = coefficients().filter(|&factor| factor < 0).count();
                 (coefficients().any(|factor| factor.abs() > 1), lowers * uppers)
             };
             let Some(var) = system.vars().into_iter().min_by_key(price) else { return false };

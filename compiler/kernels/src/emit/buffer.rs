@@ -73,7 +73,8 @@ impl Buffer {
 
     /// Conditions under which no stride runs backwards and, if `written`, no two indices share an element.
     pub fn regularity(&self, builder: &mut Builder<'_>, written: bool) -> Vec<Value> {
-        let (mut least, mut conditions) = (builder.index(i64::from(written)), Vec::new());
+        let mut least = builder.index(i64::from(written));
+        let mut conditions = Vec::new();
         for (&size, &stride) in self.sizes.iter().zip(&self.strides).rev() {
             if builder.constant_int(size) != Some(1) {
                 conditions.push(builder.cmpi(IntPredicate::Sge, stride, least));

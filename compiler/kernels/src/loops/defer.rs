@@ -1,7 +1,13 @@
-//! Blocks a factorisation or a substitution, where each step updates all that lies beyond it.
+//! Right-looking blocking of a factorisation or a substitution, by strip-mining and index-set splitting.
 //!
-//! A block of steps first runs on its own rows and columns. The updates of all that lies past the block wait until then,
-//! and become one product, summed in the same order.
+//! ```text
+//! for k                              for k0 step B
+//!   for i > k, j > k           =>      for k in k0..k0+B: the updates where i or j < k0+B
+//!     a[i,j] -= a[i,k] * a[k,j]        for i, j >= k0+B, k in k0..k0+B: a[i,j] -= a[i,k] * a[k,j]
+//! ```
+//!
+//! Updates to the trailing submatrix are deferred and applied as one matrix product. Each element still gets its updates in
+//! the source's order.
 
 use mlirc_analysis::dependence::{Dependence, Sum, System, Var};
 
@@ -69,9 +75,12 @@ impl Scheduler<'_> {
 impl Halves {
     /// Far is where all counters but the `step` are past the block.
     fn of(part: &Part, step: Var, start: Var, length: i64) -> Halves {
-        let (mut near, mut far, end) = (Vec::new(), part.domain.clone(), Sum::from(start) + length);
+        let mut near = Vec::new();
+        let mut far = part.domain.clone();
+        let end = Sum::from(start) + length;
         for &dim in part.dims.iter().filter(|&&dim| dim != step) {
-            let (mut inside, begun) = (far.clone().with(end.clone() - dim - 1), Sum::from(dim) - start);
+            let mut inside = far.clone().with(end.clone() - dim - 1);
+            let begun = Sum::from(dim) - start;
             // Spelled out, the bound shows how short the loop is.
             if inside.implies(&begun) {
                 inside = inside.with(begun);

@@ -27,7 +27,8 @@ pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plans: &[Plan], has_m
         Array::Memref(memref) => *memref,
         Array::Temporary { element, sizes } => {
             let size = |size| {
-                let (size, zero) = (vars.sum(builder, size), builder.index(0));
+                let size = vars.sum(builder, size);
+                let zero = builder.index(0);
                 let size = builder.maxsi(size, zero);
                 builder.constant_int(size).map_or(Mixed::Dynamic(size), Mixed::Static)
             };
@@ -72,7 +73,8 @@ impl Emitter<'_> {
     }
 
     fn leaf(&self, builder: &mut Builder<'_>, part: &Part, form: &Form, vars: &Vars) {
-        let (statement, mut vars) = (&self.nest.statements[part.statement], vars.clone());
+        let statement = &self.nest.statements[part.statement];
+        let mut vars = vars.clone();
         builder.loc = builder.ir.loc(statement.origin);
         for (dim, value) in part.fixed.iter().rev() {
             let value = vars.sum(builder, value);
@@ -85,17 +87,17 @@ impl Emitter<'_> {
                 let value = at.result(builder, None);
                 at.store(builder, value);
             }
-            Form::Vector { dim, lanes, jam: None } => self.row(builder, &at, part, (dim, lanes), None),
+            Form::Vector { dim, lanes, jam: None } => self.row(builder, &at, part, dim, lanes, None),
             Form::Vector { dim, lanes, jam: Some((sum, count)) } => {
                 let (start, end) = at.vars.range(builder, &part.domain, sum);
-                let ([one, step], whole_end) =
-                    ([1, count].map(|step| builder.index(step)), end_of_whole_steps(builder, start, end, count));
+                let [one, step] = [1, count].map(|step| builder.index(step));
+                let whole_end = end_of_whole_steps(builder, start, end, count);
                 builder.for_range(start, whole_end, step, |builder, first| {
                     let steps: Vec<Value> = (0..count).map(|step| offset(builder, first, step)).collect();
-                    self.row(builder, &at, part, (dim, lanes), Some((sum, &steps)));
+                    self.row(builder, &at, part, dim, lanes, Some((sum, &steps)));
                 });
                 builder.for_range(whole_end, end, one, |builder, step| {
-                    self.row(builder, &at.at(sum, step), part, (dim, lanes), None)
+                    self.row(builder, &at.at(sum, step), part, dim, lanes, None)
                 });
             }
             Form::Tile(ref shape) => tile::emit(builder, &at, part, shape),
@@ -108,7 +110,8 @@ impl Emitter<'_> {
         builder: &mut Builder<'_>,
         at: &Evaluator<'_>,
         part: &Part,
-        (dim, lanes): (Var, i64),
+        dim: Var,
+        lanes: i64,
         steps: Option<(Var, &[Value])>,
     ) {
         let mut at = at.clone();
@@ -132,13 +135,14 @@ impl Emitter<'_> {
             at.store(builder, value);
         };
         let (start, end) = at.vars.range(builder, &part.domain, dim);
-        let ([one, step], whole_end) =
-            ([1, lanes].map(|step| builder.index(step)), end_of_whole_steps(builder, start, end, lanes));
+        let [one, step] = [1, lanes].map(|step| builder.index(step));
+        let whole_end = end_of_whole_steps(builder, start, end, lanes);
         builder.for_range(start, whole_end, step, |builder, column| update(builder, column, Some(lanes), None));
         if !self.has_masks {
             return builder.for_range(whole_end, end, one, |builder, column| update(builder, column, None, None));
         }
-        let (has_rest, rest) = (builder.cmpi(IntPredicate::Slt, whole_end, end), builder.subi(end, whole_end));
+        let has_rest = builder.cmpi(IntPredicate::Slt, whole_end, end);
+        let rest = builder.subi(end, whole_end);
         builder.if_then(has_rest, |builder| {
             let mask = builder.create_mask(rest, lanes);
             update(builder, whole_end, Some(lanes), Some(mask));

@@ -1,4 +1,7 @@
-//! Chooses the innermost loops of a statement that has its loops to itself, and says what they cost.
+//! Chooses the innermost loops of a statement that has its loops to itself, and estimates their cycles.
+//!
+//! The choices are a register tile over a packed panel, unroll-and-jam, a wavefront over a few rows, plain vectors, and
+//! cache blocks. All keep the order of each reduction.
 
 use std::slice::from_ref;
 
@@ -13,7 +16,7 @@ use crate::ceil_div;
 const JAM: i64 = 8;
 /// The most columns that a row of a recurrence stays behind the row above.
 const MOST_LAG: i64 = 3;
-/// The most bytes of packed operands, which are on the stack.
+/// The most bytes of packed operands for one tile.
 const PANEL_BYTES: i64 = 64 << 10;
 /// A sum with fewer steps does not pay for loading and storing a tile.
 const SHORTEST_TILED_SUM: i64 = 12;
@@ -25,6 +28,7 @@ const BLOCK: i64 = 32;
 /// Rough cycles for one iteration that waits for the one before it, and for an access far from the last.
 const CHAIN_CYCLES: f64 = 2.0;
 const STRIDE_CYCLES: f64 = 2.0;
+/// The same for entering and leaving a loop.
 const LOOP_CYCLES: f64 = 8.0;
 
 fn along(dim: Var) -> impl Fn(usize) -> Sum {
@@ -34,7 +38,8 @@ fn along(dim: Var) -> impl Fn(usize) -> Sum {
 impl Scheduler<'_> {
     /// `scope` has only the dependences of the statement on itself.
     pub(super) fn single(&self, part: &Part, scope: &Scope) -> Option<Plan> {
-        let (statement, dims) = (self.statement(part), &part.dims);
+        let statement = self.statement(part);
+        let dims = &part.dims;
         let Some(&first) = dims.first() else { return Some(self.leaf(part, scope, Form::Point)) };
         let parallel: Vec<Var> = dims.iter().copied().filter(|&dim| scope.is_parallel(&along(dim))).collect();
         let ordered: Vec<Var> =
@@ -45,11 +50,9 @@ impl Scheduler<'_> {
         if ordered.len() < dims.len() {
             // Settle the loops that must stay outside the others. Two parallel ones are kept for the tile.
             let carrier = ordered.iter().copied().find(|dim| !parallel.contains(dim));
-            return self.outermost(
-                part,
-                scope,
-                carrier.filter(|_| parallel.len() <= 2 || parallel[0] != first).unwrap_or(first),
-            );
+            let has_spare_parallel = parallel.len() > 2 && parallel[0] == first;
+            let dim = if has_spare_parallel { first } else { carrier.unwrap_or(first) };
+            return self.outermost(part, scope, dim);
         }
         // From here on, the loops may come in any order.
         let has_unit_bounds =
@@ -108,7 +111,8 @@ impl Scheduler<'_> {
 
     /// Whether the stored value can be computed in vectors along `dim`, given vectors for the `packed` nodes.
     fn is_vectorisable(&self, statement: &Statement, dim: Var, packed: &[usize]) -> bool {
-        let (varies, mut needed) = (statement.varies_with(), vec![false; statement.nodes.len()]);
+        let varies = statement.varies_with();
+        let mut needed = vec![false; statement.nodes.len()];
         needed[statement.nodes.len() - 1] = true;
         self.lanes(statement) > 1
             && statement.nodes.iter().enumerate().rev().all(|(number, node)| match &node.expr {
@@ -127,7 +131,8 @@ impl Scheduler<'_> {
 
     /// A sum whose rows all read the same operand along their columns, as in a product of matrices.
     fn contraction(&self, part: &Part, scope: &Scope, sum: Var, column: Option<Var>) -> Option<Plan> {
-        let (statement, column) = (self.statement(part), column?);
+        let statement = self.statement(part);
+        let column = column?;
         let shares_operand =
             |row: Var| statement.loads().any(|load| load.uses(column) && load.uses(sum) && !load.uses(row));
         let row = part
@@ -136,7 +141,8 @@ impl Scheduler<'_> {
             .copied()
             .filter(|&dim| dim != sum && dim != column && statement.store.uses(dim) && shares_operand(dim))
             .max_by_key(|&dim| part.extent(dim))?;
-        let (packed, lanes) = (shared_nodes(statement, row, column), self.lanes(statement));
+        let packed = shared_nodes(statement, row, column);
+        let lanes = self.lanes(statement);
         let is_tangled =
             part.domain.couples(column, sum) || (part.domain.couples(row, column) && part.domain.couples(row, sum));
         let can_pack = packed.iter().all(|&node| is_plain_number(statement.nodes[node].ty));
@@ -149,9 +155,12 @@ impl Scheduler<'_> {
             return None;
         }
         // Each step needs its operands and a product beside the accumulators.
-        let (registers, needed) = (i64::from(self.target.vector_registers), ceil_div(part.extent(column), lanes));
+        let registers = i64::from(self.target.vector_registers);
+        let needed = ceil_div(part.extent(column), lanes);
         let widest = (registers / 8 / packed.len() as i64).max(1).min(needed.max(1));
-        let vectors = if widest > 3 && (needed + 2) / 3 * 3 * 11 < (needed + 3) / 4 * 4 * 10 { 3 } else { widest };
+        // Three vectors beat four if they leave a tenth less padding.
+        let padded = |vectors| ceil_div(needed, vectors) * vectors;
+        let vectors = if widest > 3 && padded(3) * 11 < padded(4) * 10 { 3 } else { widest };
         let rows = ((registers - 2 - vectors * packed.len() as i64) / vectors).clamp(1, JAM).min(part.extent(row));
         let step_bytes: i64 = packed
             .iter()
@@ -184,12 +193,13 @@ impl Scheduler<'_> {
             lanes: self.lanes(statement),
             jam: Some((sum, part.extent(sum).clamp(1, JAM))),
         };
-        self.around(part, scope, &[column, sum], &|part, scope| match scope.may_thread
-            && part.extent(column) > COLUMN_RUN
-        {
-            true => self
-                .in_runs(part, scope, column, COLUMN_RUN, &|_, part, scope| Some(self.leaf(part, scope, form.clone()))),
-            false => Some(self.leaf(part, scope, form.clone())),
+        let leaf = |part: &Part, scope: &Scope| Some(self.leaf(part, scope, form.clone()));
+        self.around(part, scope, &[column, sum], &|part, scope| {
+            if scope.may_thread && part.extent(column) > COLUMN_RUN {
+                self.in_runs(part, scope, column, COLUMN_RUN, &|_, part, scope| leaf(part, scope))
+            } else {
+                leaf(part, scope)
+            }
         })
     }
 
@@ -201,7 +211,8 @@ impl Scheduler<'_> {
                 Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: None, panel: None, turn: None })))
             });
         };
-        let (statement, rows) = (self.statement(part), part.extent(row).min(JAM));
+        let statement = self.statement(part);
+        let rows = part.extent(row).min(JAM);
         // What all rows share may be gathered.
         let gathered: Vec<usize> = (0..statement.nodes.len())
             .filter(|&node| {
@@ -243,8 +254,8 @@ impl Scheduler<'_> {
         self.in_runs(part, scope, row, JAM, &|_, part, scope| {
             let shape = Shape { purpose: Some("interleaved"), ..Shape::SERIAL };
             self.new_loop(from_ref(part), scope, &|_| front(lag)(0), shape, |place, scope| {
-                let (part, mut scope) =
-                    (part.fix(column, Sum::from(place) - Sum::from(row) * lag), scope.at_one(&front(lag)));
+                let part = part.fix(column, Sum::from(place) - Sum::from(row) * lag);
+                let mut scope = scope.at_one(&front(lag));
                 scope.may_thread = false;
                 Some(vec![self.outermost(&part, &scope, row)?])
             })
@@ -266,9 +277,9 @@ impl Scheduler<'_> {
         let runs_across = |dim: &Var| {
             *dim != column && statement.loads().any(|load| load.uses(column) && load.is_contiguous_in(*dim))
         };
-        let Some(across) = part.dims.iter().copied().find(runs_across).filter(|_| part.extent(column) > 2 * BLOCK)
-        else {
-            return scalar(part, scope);
+        let across = match part.dims.iter().copied().find(runs_across) {
+            Some(across) if part.extent(column) > 2 * BLOCK => across,
+            _ => return scalar(part, scope),
         };
         self.around(part, scope, &[across, column], &|part, scope| {
             let mut blocks = self.in_runs(part, scope, across, BLOCK, &|_, part, scope| {
@@ -341,7 +352,9 @@ fn shared_nodes(statement: &Statement, row: Var, column: Var) -> Vec<usize> {
 
 /// The largest expressions that change with `dims` but do not involve the accumulator.
 fn terms(statement: &Statement, dims: &[Var]) -> Vec<usize> {
-    let (varies, mut running, mut terms) = (statement.varies_with(), Vec::new(), Vec::new());
+    let varies = statement.varies_with();
+    let mut running = Vec::new();
+    let mut terms = Vec::new();
     for (number, node) in statement.nodes.iter().enumerate() {
         match &node.expr {
             Expr::Apply(_, operands) if operands.iter().any(|operand| running.contains(operand)) => {

@@ -1,4 +1,8 @@
-//! The test at run time that picks between the new order and the source's.
+//! Loop versioning: the test at run time that picks between the new order and the source's.
+//!
+//! ```text
+//! if enough work && no bound can overflow && written memrefs overlap no other { new loops } else { source loops }
+//! ```
 
 use mlirc_analysis::aliases::are_apart;
 use mlirc_analysis::dependence::{Array, Nest, Sum, position_in_box};
@@ -93,9 +97,10 @@ fn is_affordable(builder: &mut Builder<'_>, nest: &Nest, sizes: &[Sum]) -> Value
 }
 
 fn is_large(builder: &mut Builder<'_>, nest: &Nest) -> Option<Value> {
-    let (deepest, vars) =
-        (nest.statements.iter().max_by_key(|statement| statement.loops.len())?, Vars::new(&nest.parameters));
-    let (zero, mut points) = (builder.index(0), builder.index(1));
+    let deepest = nest.statements.iter().max_by_key(|statement| statement.loops.len())?;
+    let vars = Vars::new(&nest.parameters);
+    let zero = builder.index(0);
+    let mut points = builder.index(1);
     for &var in &deepest.loops {
         let length = vars.sum(builder, &position_in_box(&deepest.domain, var, &deepest.loops)?.0);
         let length = builder.maxsi(length, zero);

@@ -1,7 +1,12 @@
-//! Finds an order for the statements of a nest, from the outside in.
+//! Finds an order for the statements of a nest, from the outside in, in the manner of Allen and Kennedy.
 //!
-//! Statements that no cycle of dependences ties together get loops of their own. Those in a cycle share
-//! one more loop, which settles the dependences that it carries, and are then looked at again. Which
+//! ```text
+//! for i, j { c[i,j] = 0                          for i, j    { c[i,j] = 0 }
+//!            for k { c[i,j] += ... } }      =>   for i, j, k { c[i,j] += ... }
+//! ```
+//!
+//! Each strongly connected component of the dependence graph gets loops of its own (distribution). The statements of a
+//! component share one more loop, which satisfies the dependences that it carries, and are then looked at again. Which
 //! counter each gives to the shared loop is searched for, so that is also where loops are interchanged.
 
 use std::cell::Cell;
@@ -19,8 +24,12 @@ pub(super) const FEWEST_POINTS: i64 = 2048;
 /// The most ways to share a loop that are tried for one cycle, and for the whole nest.
 const MOST_CHOICES: usize = 32;
 const SEARCH_FUEL: u32 = 64;
-/// How many rows of a large array fused statements take turns on.
+/// The rows in one strip of a fused loop.
 const FUSED_ROWS: i64 = 8;
+/// A new order must be estimated to take less than this share of the old one's cycles.
+const CLEAR_GAIN: f64 = 0.8;
+/// Its limit if it gains from threads or caches, which the estimates leave out.
+const TOLERATED_LOSS: f64 = 1.2;
 
 pub(super) struct Scheduler<'a> {
     pub ir: &'a Ir,
@@ -33,8 +42,9 @@ pub(super) struct Scheduler<'a> {
 /// What holds at a place in the plan.
 #[derive(Clone)]
 pub(super) struct Scope {
-    /// Those that the loops around it do not settle.
+    /// Those that no loop around it carries.
     pub dependences: Vec<Dependence>,
+    /// What the bounds of those loops guarantee.
     known: System,
     pub may_thread: bool,
     /// Whether an iteration of the innermost loop so far waits for an earlier one.
@@ -85,16 +95,20 @@ pub(super) fn plan(ir: &Ir, mut nest: Nest, target: &Target) -> Option<(Nest, Ve
     }
     let before = source_cycles(ir, &nest, target);
     unroll::unroll_short_sums(&mut nest);
-    let private = scratch::with_private_copies(&nest)
-        .filter(|nest| fixed_temporaries_fit(ir, nest))
-        .and_then(|nest| Some((schedule(ir, &nest, target)?, nest)));
-    let plans = schedule(ir, &nest, target)?;
-    let (plans, nest) =
-        private.filter(|private| plan::cycles(&private.0) < 0.8 * plan::cycles(&plans)).unwrap_or((plans, nest));
+    let mut plans = schedule(ir, &nest, target)?;
+    if let Some(expanded) = scratch::with_private_copies(&nest)
+        && fixed_temporaries_fit(ir, &expanded)
+        && let Some(expanded_plans) = schedule(ir, &expanded, target)
+        && plan::cycles(&expanded_plans) < CLEAR_GAIN * plan::cycles(&plans)
+    {
+        nest = expanded;
+        plans = expanded_plans;
+    }
     let helps_memory = plan::any_loop(&plans, &|inner| inner.is_parallel || inner.purpose.is_some());
     // The trips of slanted loops are far fewer than their bounds say.
     let is_skewed = plan::any_loop(&plans, &|inner| inner.purpose == Some(skew::PURPOSE));
-    (is_skewed || plan::cycles(&plans) < before * if helps_memory { 1.2 } else { 0.8 }).then_some((nest, plans))
+    let limit = if helps_memory { TOLERATED_LOSS } else { CLEAR_GAIN };
+    (is_skewed || plan::cycles(&plans) < before * limit).then_some((nest, plans))
 }
 
 fn parts_of(nest: &Nest) -> Vec<Part> {
@@ -142,7 +156,8 @@ fn temporaries_are_small(nest: &Nest) -> bool {
 /// The box around a slanted band may be far larger than any memref. Sizes that are not constant are tested at run time.
 fn fixed_temporaries_fit(ir: &Ir, nest: &Nest) -> bool {
     const ALWAYS_FITS: i64 = 1 << 26;
-    let (mut room, mut largest) = (ALWAYS_FITS, 0i64);
+    let mut room = ALWAYS_FITS;
+    let mut largest = 0i64;
     for array in &nest.arrays {
         match array {
             Array::Memref(memref) => room = room.max(ir.ty(*memref).element_count().unwrap_or(0)),
@@ -199,7 +214,8 @@ impl Scheduler<'_> {
         body: impl FnOnce(Var, &Scope) -> Option<Vec<Plan>>,
     ) -> Option<Plan> {
         let var = self.new_var();
-        let (mut ranges, mut extent) = (Vec::<System>::new(), 0);
+        let mut ranges = Vec::<System>::new();
+        let mut extent = 0;
         for part in parts {
             let own = part.domain.clone().with_zero(position(part) - var).without(&part.dims);
             extent = extent.max(own.extent(var, &[]).unwrap_or(GUESSED_EXTENT));
@@ -217,7 +233,8 @@ impl Scheduler<'_> {
             .inequalities()
             .iter()
             .filter(|&sum| ranges.iter().all(|range| range.inequalities().contains(sum)));
-        let (known, trips) = (shared.cloned().fold(scope.known.clone(), System::with), ceil_div(extent, shape.step));
+        let known = shared.cloned().fold(scope.known.clone(), System::with);
+        let trips = ceil_div(extent, shape.step);
         let may_thread = shape.is_parallel && scope.may_thread && trips > 1;
         let body = body(
             var,
@@ -249,7 +266,7 @@ impl Scheduler<'_> {
         })
     }
 
-    /// A loop over runs of each part's `position`, which the parts go on to loop within.
+    /// Strip-mining: a loop over runs of each part's `position`, which the parts go on to loop within.
     pub fn strip(
         &self,
         parts: &[Part],
@@ -264,14 +281,17 @@ impl Scheduler<'_> {
         })
     }
 
+    /// The part with its remaining loops in the given form, under the conditions that the scope does not imply.
     pub fn leaf(&self, part: &Part, scope: &Scope, form: Form) -> Plan {
         let runs = part.domain.without(&part.dims);
         let guard = runs.inequalities().iter().filter(|sum| !scope.known.implies(sum)).cloned().collect();
         Plan::Leaf { cycles: self.form_cycles(part, &form, scope.is_chain), part: part.clone(), form, guard }
     }
 
+    /// Loop distribution: each strongly connected component gets loops of its own, unless fusing them pays.
     pub fn sequence(&self, parts: &[Part], scope: &Scope) -> Option<Vec<Plan>> {
-        let (groups, mut plans) = (cycles_in_order(parts, &scope.dependences), Vec::new());
+        let groups = cycles_in_order(parts, &scope.dependences);
+        let mut plans = Vec::new();
         let mut rest = &groups[..];
         while let Some(group) = rest.first() {
             let (plan, used) = match self.fuse(rest, scope) {
@@ -285,6 +305,7 @@ impl Scheduler<'_> {
         Some(plans)
     }
 
+    /// The cheapest way to put one more loop around statements that depend on one another.
     fn cycle(&self, parts: &[Part], scope: &Scope) -> Option<Plan> {
         if let Some(skewed) = self.skew(parts, scope) {
             return Some(skewed);
@@ -293,10 +314,7 @@ impl Scheduler<'_> {
         let mut best: Option<(f64, Plan)> = None;
         // Choice 0 is the source's order.
         for choice in 0..if count <= MOST_CHOICES { count } else { 1 } {
-            let digits = parts.iter().scan(choice, |rest, part| {
-                Some(part.dims[std::mem::replace(rest, *rest / part.dims.len()) % part.dims.len()])
-            });
-            let dims: Vec<Var> = digits.collect();
+            let dims = nth_choice(parts, choice);
             if (choice > 0 && self.fuel.get() == 0) || !scope.allows(&|statement| dim_of(parts, &dims, statement)) {
                 continue;
             }
@@ -304,16 +322,16 @@ impl Scheduler<'_> {
             let shared = self.share(parts, &dims, scope, |parts, scope| self.sequence(parts, scope));
             for plan in shared.into_iter().chain(self.defer(parts, &dims, scope)) {
                 let cycles = plan::cycles(std::slice::from_ref(&plan));
-                if best.as_ref().is_none_or(|best| cycles < 0.9 * best.0) {
+                if best.as_ref().is_none_or(|(least, _)| cycles < 0.9 * least) {
                     best = Some((cycles, plan));
                 }
             }
         }
-        best.map(|best| best.1)
+        best.map(|(_, plan)| plan)
     }
 
-    /// Has the leading statements that each sweep one large matrix take turns on a few rows of it, so
-    /// that it comes from memory once. Also gives how many they are.
+    /// Loop fusion: the leading statements that sweep the same large matrix share a loop over strips of its rows, so
+    /// that it comes from memory once. Also gives the number of statements fused.
     fn fuse(&self, groups: &[Vec<Part>], scope: &Scope) -> Option<(Plan, usize)> {
         let sweeps = |group: &[Part]| -> Vec<(usize, Var)> {
             let [part @ Part { dims, .. }] = group else { return Vec::new() };
@@ -340,7 +358,8 @@ impl Scheduler<'_> {
                 .collect();
             (2..=dims.len()).rev().find_map(|count| {
                 let parts = groups[..count].concat();
-                let (scope, position) = (scope.among(&parts), |statement| dim_of(&parts, &dims, statement));
+                let scope = scope.among(&parts);
+                let position = |statement| dim_of(&parts, &dims, statement);
                 let shape = scope.allows(&position).then(|| Shape {
                     step: FUSED_ROWS,
                     is_parallel: scope.is_parallel(&position),
@@ -363,6 +382,17 @@ impl Scheduler<'_> {
     }
 }
 
+/// One counter of each part: the digits of `choice` pick them.
+fn nth_choice(parts: &[Part], mut choice: usize) -> Vec<Var> {
+    let mut dims = Vec::new();
+    for part in parts {
+        dims.push(part.dims[choice % part.dims.len()]);
+        choice /= part.dims.len();
+    }
+    dims
+}
+
+/// The one of `dims` that belongs to `statement`, or 0 if it is not among the parts.
 pub(super) fn dim_of(parts: &[Part], dims: &[Var], statement: usize) -> Sum {
     parts
         .iter()
@@ -387,7 +417,8 @@ pub(super) fn cycles_in_order(parts: &[Part], dependences: &[Dependence]) -> Vec
             reaches[from][to] |= reaches[from][via] && reaches[via][to];
         }
     }
-    let (mut left, mut groups): (Vec<usize>, _) = ((0..count).collect(), Vec::new());
+    let mut left: Vec<usize> = (0..count).collect();
+    let mut groups = Vec::new();
     let is_ready =
         |left: &[usize], part: usize| left.iter().all(|&other| !reaches[other][part] || reaches[part][other]);
     while let Some(first) =

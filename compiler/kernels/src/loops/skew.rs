@@ -1,4 +1,4 @@
-//! Time skewing: runs several steps of a stencil on some rows while they are in the cache.
+//! Time skewing with trapezoidal (split) tiling: runs several steps of a stencil on some rows while they are in the cache.
 //!
 //! Each statement of each step has a height, such that no dependence reaches over more rows than it
 //! climbs. A block of steps is cut along the rows into trapezoids that narrow with height, which are
@@ -10,7 +10,7 @@
 //!            rows ->
 //! ```
 
-use mlirc_analysis::dependence::{Sum, Var};
+use mlirc_analysis::dependence::{Sum, System, Var};
 
 use super::forms::even_step;
 use super::plan::{Part, Plan};
@@ -20,9 +20,11 @@ use crate::{ceil_div, cost};
 pub(super) const PURPOSE: &str = "skewed in time";
 /// The most rows that a dependence may reach over.
 const FARTHEST: i64 = 4;
+/// The most time steps in a block.
 const MOST_STEPS: i64 = 10;
 /// If fewer steps fit in the cache, the rows are cut along their next dimension too.
 const FEWEST_STEPS: i64 = 4;
+/// The most trapezoids in a block.
 const TRAPEZOIDS: i64 = 16;
 
 struct Skew {
@@ -39,45 +41,87 @@ impl Skew {
     }
 }
 
+/// The shape of the tiles.
+struct Tiling {
+    skew: Skew,
+    /// The time steps in a block.
+    steps: i64,
+    /// The greatest height in a block.
+    top: i64,
+    /// The rows at the base of a trapezoid.
+    width: i64,
+    /// The length of the pieces that rows are cut into, if they are.
+    columns: Option<i64>,
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Trapezoids,
+    Wedges,
+}
+
+impl Phase {
+    /// What is at least zero inside a tile, for a `row` that counts from the tile's start.
+    fn edges(self, row: Sum, height: Sum, width: i64) -> [Sum; 2] {
+        match self {
+            Phase::Trapezoids => [row.clone() - height.clone(), Sum::from(width - 1) - height - row],
+            Phase::Wedges => [row.clone() + height.clone(), height - row - 1],
+        }
+    }
+}
+
 impl Scheduler<'_> {
     /// The position of a statement along a dimension of the grid, which is that of what it stores.
     fn place(&self, statement: usize, axis: usize) -> Sum {
         self.nest.statements[statement].store.subscripts[axis].clone()
     }
 
+    /// `None` unless the parts are the sweeps of a stencil that is too large for the cache.
     pub(super) fn skew(&self, parts: &[Part], scope: &Scope) -> Option<Plan> {
+        let tiling = self.choose_tiling(parts, scope)?;
+        let blocks = Shape { step: tiling.steps, is_parallel: false, purpose: Some(PURPOSE) };
+        self.strip(parts, scope, &|_| tiling.skew.time.into(), blocks, |first_step, parts, scope| {
+            let trapezoids = self.phase(parts, scope, &tiling, first_step, Phase::Trapezoids)?;
+            let wedges = self.phase(parts, scope, &tiling, first_step, Phase::Wedges)?;
+            Some(vec![trapezoids, wedges])
+        })
+    }
+
+    /// Whether the outermost loop of the part is `time`, and at most one other moves it along the rows, by one.
+    fn is_sweep(&self, part: &Part, time: Var) -> bool {
+        let store = &self.statement(part).store;
+        if part.dims.first() != Some(&time) || store.subscripts.len() < 2 || store.uses(time) {
+            return false;
+        }
+        let factors = part.dims.iter().map(|&dim| store.subscripts[0].coefficient(dim));
+        matches!(factors.filter(|&factor| factor != 0).collect::<Vec<_>>()[..], [] | [1])
+    }
+
+    fn choose_tiling(&self, parts: &[Part], scope: &Scope) -> Option<Tiling> {
         let time = *parts[0].dims.first()?;
-        let is_sweep = |part: &Part| {
-            let store = &self.statement(part).store;
-            let row_dims =
-                || part.dims.iter().map(|&dim| store.subscripts[0].coefficient(dim)).filter(|&factor| factor != 0);
-            part.dims.first() == Some(&time)
-                && store.subscripts.len() > 1
-                && !store.uses(time)
-                && row_dims().eq(row_dims().take(1).map(|_| 1))
-        };
-        let mut arrays: Vec<usize> = parts
+        let mut grids: Vec<usize> = parts
             .iter()
             .flat_map(|part| self.statement(part).accesses())
             .filter(|access| access.subscripts.len() > 1)
             .map(|access| access.array)
             .collect();
-        arrays.sort_unstable();
-        arrays.dedup();
-        let (bytes, budget) = (
-            |skipped| arrays.iter().map(|&array| self.bytes(array, skipped)).sum::<i64>().max(1),
-            cost::stencil_tile_bytes(self.target),
-        );
-        if !parts.iter().all(is_sweep) || bytes(0) < 4 * budget || parts[0].extent(time) < 2 {
+        grids.sort_unstable();
+        grids.dedup();
+        let bytes = |skipped| grids.iter().map(|&array| self.bytes(array, skipped)).sum::<i64>().max(1);
+        let [grid_bytes, row_bytes, column_bytes] = [0, 1, 2].map(bytes);
+        let budget = cost::stencil_tile_bytes(self.target);
+        let are_sweeps = parts.iter().all(|part| self.is_sweep(part, time));
+        if !are_sweeps || grid_bytes < 4 * budget || parts[0].extent(time) < 2 {
             return None;
         }
+
         let skew = self.heights(scope, time)?;
-        let fitting = (budget / bytes(1) - 3) / skew.slope;
+        let fitting = (budget / row_bytes - 3) / skew.slope;
         let steps = even_step(parts[0].domain.extent(time, &parts[0].dims), fitting.clamp(FEWEST_STEPS, MOST_STEPS));
         let top = skew.slope * (steps - 1) + skew.shifts.iter().max()?;
         let cuts_rows =
             fitting < FEWEST_STEPS && scope.allows(&|statement| self.place(statement, 1) + skew.height(statement));
-        let cut = cuts_rows.then(|| (budget / bytes(2) / (top + 3) - top).max(2 * top));
+        let columns = cuts_rows.then(|| (budget / column_bytes / (top + 3) - top).max(2 * top));
         let rows = parts
             .iter()
             .flat_map(|part| {
@@ -86,63 +130,53 @@ impl Scheduler<'_> {
             .max()?;
         let count = (rows / (3 * top + 1) / 2 * 2).clamp(1, TRAPEZOIDS);
         let width = ceil_div(rows, count).max(2 * top + 1);
+        Some(Tiling { skew, steps, top, width, columns })
+    }
 
-        let blocks = Shape { step: steps, is_parallel: false, purpose: Some(PURPOSE) };
-        self.strip(parts, scope, &|_| time.into(), blocks, |first_step, parts, scope| {
-            let height = |part: &Part| skew.height(part.statement) - Sum::from(first_step) * skew.slope;
-            let row = |part: &Part| part.current(&self.place(part.statement, 0));
-            let phase = |is_wedge: bool| {
-                // Both phases count from the first row, and a wedge may start past the last.
-                let below = self.new_var();
-                let widened = |part: &Part| {
-                    let mut part = part.within(part.domain.clone().with(below.into()).with(Sum::from(top) - below));
-                    part.dims.push(below);
-                    part
-                };
-                let reach: Vec<Part> = parts.iter().map(widened).collect();
-                self.new_loop(
-                    &reach,
-                    scope,
-                    &|part: &Part| row(part) + below,
-                    Shape { step: width, is_parallel: true, purpose: None },
-                    |start, scope| {
-                        let inside = |part: &Part| {
-                            let (from_start, height) = (row(part) - start, height(part));
-                            let (above, below) = match is_wedge {
-                                true => (from_start.clone() + height.clone(), height - from_start - 1),
-                                false => {
-                                    (from_start.clone() - height.clone(), Sum::from(width - 1) - height - from_start)
-                                }
-                            };
-                            part.within(part.domain.clone().with(above).with(below))
-                        };
-                        let parts: Vec<Part> = parts.iter().map(inside).collect();
-                        let Some(step) = cut else { return self.sweep(&parts, scope, &skew, &height) };
-                        let column = |part: &Part| part.current(&self.place(part.statement, 1)) + height(part);
-                        Some(vec![self.strip(
-                            &parts,
-                            scope,
-                            &column,
-                            Shape { step, ..Shape::SERIAL },
-                            |_, parts, scope| self.sweep(parts, scope, &skew, &height),
-                        )?])
-                    },
-                )
+    /// A parallel loop over the trapezoids or the wedges of the block of steps that starts at `first_step`.
+    fn phase(&self, parts: &[Part], scope: &Scope, tiling: &Tiling, first_step: Var, phase: Phase) -> Option<Plan> {
+        let skew = &tiling.skew;
+        let height = |part: &Part| skew.height(part.statement) - Sum::from(first_step) * skew.slope;
+        let row = |part: &Part| part.current(&self.place(part.statement, 0));
+        // Both phases count from the first row, and a wedge may start past the last.
+        let margin = self.new_var();
+        let widened = |part: &Part| {
+            let mut part = part.within(part.domain.clone().with(margin.into()).with(Sum::from(tiling.top) - margin));
+            part.dims.push(margin);
+            part
+        };
+        let reach: Vec<Part> = parts.iter().map(widened).collect();
+        let tiles = Shape { step: tiling.width, is_parallel: true, purpose: None };
+        self.new_loop(&reach, scope, &|part: &Part| row(part) + margin, tiles, |start, scope| {
+            let inside = |part: &Part| {
+                let edges = phase.edges(row(part) - start, height(part), tiling.width);
+                part.within(edges.into_iter().fold(part.domain.clone(), System::with))
             };
-            Some(vec![phase(false)?, phase(true)?])
+            let parts: Vec<Part> = parts.iter().map(inside).collect();
+            let Some(step) = tiling.columns else { return self.sweep(&parts, scope, skew, &height) };
+            let column = |part: &Part| part.current(&self.place(part.statement, 1)) + height(part);
+            let strips = self.strip(&parts, scope, &column, Shape { step, ..Shape::SERIAL }, |_, parts, scope| {
+                self.sweep(parts, scope, skew, &height)
+            })?;
+            Some(vec![strips])
         })
     }
 
+    /// The least slope and shifts with which no dependence reaches over more rows than it climbs.
     fn heights(&self, scope: &Scope, time: Var) -> Option<Skew> {
         let mut shifts = vec![0; self.nest.statements.len()];
         let mut within_step = scope.at_one(&|_| time.into()).dependences;
         within_step.sort_by_key(|dependence| dependence.sink);
         for dependence in within_step {
-            let (source, sink) = (dependence.source, dependence.sink);
+            let source = dependence.source;
+            let sink = dependence.sink;
             let rows = dependence.distance(&self.place(source, 0), &self.place(sink, 0));
             let reaches =
                 |most: &i64| [1, -1].iter().all(|&sign| dependence.is_never_negative(&(rows.clone() * sign + *most)));
-            let reach = (0..=FARTHEST).find(reaches).filter(|_| source <= sink)?;
+            if source > sink {
+                return None;
+            }
+            let reach = (0..=FARTHEST).find(reaches)?;
             shifts[sink] = shifts[sink].max(shifts[source] + reach);
         }
         let covers = |skew: &Skew| {

@@ -28,8 +28,17 @@ struct Writer<'a> {
 /// One accumulator.
 struct Cell {
     row: Option<Value>,
-    /// The number of its vector in the panel, its first column, and its lanes that are in range.
-    columns: Option<(i64, Value, Value)>,
+    columns: Option<Columns>,
+}
+
+/// Those of an accumulator that is a vector.
+#[derive(Clone, Copy)]
+struct Columns {
+    /// Its number among the vectors of the panel.
+    vector: i64,
+    start: Value,
+    /// The lanes that are in range.
+    mask: Value,
 }
 
 pub(super) fn emit(builder: &mut Builder<'_>, at: &Evaluator<'_>, part: &Part, tile: &Tile) {
@@ -44,11 +53,10 @@ pub(super) fn emit(builder: &mut Builder<'_>, at: &Evaluator<'_>, part: &Part, t
         writer.at.lanes = Some((panel.dim, panel.lanes));
     }
     let others: Vec<_> = part.dims.iter().copied().filter(|&dim| dim != row).collect();
-    let ((start, end), [one, step]) =
-        (at.vars.range(builder, &part.domain.without(&others), row), [1, count].map(|step| builder.index(step)));
-    let (last, steps_of) = (offset(builder, end, -1), |builder: &mut Builder<'_>, own| {
-        at.vars.with(row, own).range(builder, &part.domain, tile.sum)
-    });
+    let (start, end) = at.vars.range(builder, &part.domain.without(&others), row);
+    let [one, step] = [1, count].map(|step| builder.index(step));
+    let last = offset(builder, end, -1);
+    let steps_of = |builder: &mut Builder<'_>, own| at.vars.with(row, own).range(builder, &part.domain, tile.sum);
     builder.for_range(start, end, step, |builder, first| {
         let rows: Vec<Value> = (0..count)
             .map(|number| {
@@ -57,13 +65,16 @@ pub(super) fn emit(builder: &mut Builder<'_>, at: &Evaluator<'_>, part: &Part, t
             })
             .collect();
         let side_by_side: Vec<_> = rows.iter().copied().map(Some).collect();
-        let (top, bottom) = (steps_of(builder, rows[0]), steps_of(builder, rows[rows.len() - 1]));
+        let top = steps_of(builder, rows[0]);
+        let bottom = steps_of(builder, rows[rows.len() - 1]);
         if !part.domain.couples(row, tile.sum) {
             return writer.accumulate(builder, &side_by_side, top);
         }
         // Bounds are linear in the row, so the first and the last row have the tightest.
-        let (from, to) = (builder.maxsi(top.0, bottom.0), builder.minsi(top.1, bottom.1));
-        let (to, rows_end) = (builder.maxsi(from, to), offset(builder, rows[rows.len() - 1], 1));
+        let from = builder.maxsi(top.0, bottom.0);
+        let to = builder.minsi(top.1, bottom.1);
+        let to = builder.maxsi(from, to);
+        let rows_end = offset(builder, rows[rows.len() - 1], 1);
         let row_by_row = |builder: &mut Builder<'_>, is_before: bool| {
             builder.for_range(first, rows_end, one, |builder, own| {
                 let (start, end) = steps_of(builder, own);
@@ -80,21 +91,22 @@ pub(super) fn emit(builder: &mut Builder<'_>, at: &Evaluator<'_>, part: &Part, t
 impl Writer<'_> {
     /// Computes the packed nodes for the `domain` of columns and steps. The other columns get zeros.
     fn pack(&mut self, builder: &mut Builder<'_>, panel: &Panel, domain: &System) {
-        let (sum, width, one) = (self.tile.sum, panel.vectors * panel.lanes, builder.index(1));
-        let (steps, columns) =
-            (self.at.vars.range(builder, domain, sum), self.at.vars.range(builder, domain, panel.dim));
+        let sum = self.tile.sum;
+        let width = panel.vectors * panel.lanes;
+        let one = builder.index(1);
+        let steps = self.at.vars.range(builder, domain, sum);
+        let columns = self.at.vars.range(builder, domain, panel.dim);
         for &node in &panel.packed {
             let element = self.at.statement.nodes[node].ty;
             let buffer = builder.owned_alloc(&[panel.depth.into(), width.into()], element);
-            let (count, full) = (builder.subi(columns.1, columns.0), builder.index(width));
+            let count = builder.subi(columns.1, columns.0);
+            let full = builder.index(width);
             let is_full = builder.cmpi(IntPredicate::Eq, count, full);
             builder.for_range(steps.0, steps.1, one, |builder, step| {
                 let at = self.at.at(sum, step);
-                let (line, first, zero) = (
-                    at.vars.sum(builder, &(Sum::from(sum) - panel.sum_start)),
-                    at.vars.get(panel.start),
-                    builder.index(0),
-                );
+                let line = at.vars.sum(builder, &(Sum::from(sum) - panel.sum_start));
+                let first = at.vars.get(panel.start);
+                let zero = builder.index(0);
                 let copy = |builder: &mut Builder<'_>, from, to| {
                     builder.for_range(from, to, one, |builder, place| {
                         let column = builder.addi(first, place);
@@ -109,7 +121,8 @@ impl Writer<'_> {
                     |builder| {
                         let zeros = builder.zero(Type::vector(&[width], element));
                         builder.vector_store(zeros, buffer, &[line, zero]);
-                        let (from, to) = (builder.subi(columns.0, first), builder.subi(columns.1, first));
+                        let from = builder.subi(columns.0, first);
+                        let to = builder.subi(columns.1, first);
                         copy(builder, from, to)
                     },
                 );
@@ -125,7 +138,9 @@ impl Writer<'_> {
         let first = self.at.vars.get(panel.start);
         let starts: Vec<Value> =
             (0..panel.vectors).map(|vector| offset(builder, first, vector * panel.lanes)).collect();
-        let (mut cells, mut masks, lanes) = (Vec::new(), Vec::new(), Type::vector(&[panel.lanes], Type::i32()));
+        let mut cells = Vec::new();
+        let mut masks = Vec::new();
+        let lanes = Type::vector(&[panel.lanes], Type::i32());
         for &row in rows.iter().flatten() {
             if masks.is_empty() || self.domain.couples(dim, panel.dim) {
                 // The panel's own range is among the bounds, so these are small.
@@ -140,18 +155,16 @@ impl Writer<'_> {
                         lanes,
                         &(vector * panel.lanes..(vector + 1) * panel.lanes).collect::<Vec<_>>(),
                     )));
-                    let (has_begun, goes_on) =
-                        (builder.cmpi(IntPredicate::Sge, places, from), builder.cmpi(IntPredicate::Slt, places, to));
+                    let has_begun = builder.cmpi(IntPredicate::Sge, places, from);
+                    let goes_on = builder.cmpi(IntPredicate::Slt, places, to);
                     builder.andi(has_begun, goes_on)
                 };
                 masks = (0..panel.vectors).map(mask).collect();
             }
-            cells.extend(
-                (0..)
-                    .zip(&starts)
-                    .zip(&masks)
-                    .map(|((vector, &start), &mask)| Cell { row: Some(row), columns: Some((vector, start, mask)) }),
-            );
+            cells.extend((0..).zip(&starts).zip(&masks).map(|((vector, &start), &mask)| Cell {
+                row: Some(row),
+                columns: Some(Columns { vector, start, mask }),
+            }));
         }
         cells
     }
@@ -160,7 +173,7 @@ impl Writer<'_> {
         if let Some(((dim, _), row)) = self.tile.rows.zip(cell.row) {
             at.vars.set(dim, row);
         }
-        if let Some((panel, (_, start, mask))) = self.tile.panel.as_ref().zip(cell.columns) {
+        if let Some((panel, Columns { start, mask, .. })) = self.tile.panel.as_ref().zip(cell.columns) {
             at.vars.set(panel.dim, start);
             at.mask = Some(mask);
         }
@@ -175,12 +188,11 @@ impl Writer<'_> {
         steps: (Value, Value),
         before: &[Value],
     ) -> Vec<Value> {
-        let (sum, (row, _), side) =
-            (self.tile.sum, self.tile.rows.expect("a turned tile has rows"), turn.lanes as usize);
-        let (inits, stride) = (
-            before.chunks(side).map(|group| builder.vector_from_elements(group)).collect::<Vec<_>>(),
-            builder.index(turn.lanes),
-        );
+        let sum = self.tile.sum;
+        let (row, _) = self.tile.rows.expect("a turned tile has rows");
+        let side = turn.lanes as usize;
+        let inits = before.chunks(side).map(|group| builder.vector_from_elements(group)).collect::<Vec<_>>();
+        let stride = builder.index(turn.lanes);
         let after = builder.for_loop(steps.0, steps.1, stride, &inits, |builder, first, so_far| {
             let mut along = self.at.at(sum, first);
             along.lanes = Some((sum, turn.lanes));
@@ -214,7 +226,9 @@ impl Writer<'_> {
     }
 
     fn accumulate(&self, builder: &mut Builder<'_>, rows: &[Option<Value>], steps: (Value, Value)) {
-        let (cells, mut at, one) = (self.cells(builder, rows), self.at.clone(), builder.index(1));
+        let cells = self.cells(builder, rows);
+        let mut at = self.at.clone();
+        let one = builder.index(1);
         let before: Vec<Value> = cells
             .iter()
             .map(|cell| {
@@ -234,8 +248,10 @@ impl Writer<'_> {
             let mut next = Vec::new();
             for (cell, &so_far) in cells.iter().zip(so_far) {
                 self.go_to(&mut at, cell);
-                if let Some((panel, (vector, ..))) =
-                    self.tile.panel.as_ref().zip(cell.columns).filter(|(panel, _)| (next.len() as i64) < panel.vectors)
+                // The first row loads the packed vectors, and the others reuse them.
+                if let Some(panel) = &self.tile.panel
+                    && let Some(Columns { vector, .. }) = cell.columns
+                    && (next.len() as i64) < panel.vectors
                 {
                     let place = [
                         at.vars.sum(builder, &(Sum::from(self.tile.sum) - panel.sum_start)),

@@ -1,6 +1,10 @@
-//! Writes out short innermost sums, such as the window of a convolution, as one expression.
+//! Full unrolling of short innermost reductions, such as the window of a convolution.
 //!
-//! The loops around them can then be reordered like those of any statement with one sum or none.
+//! ```text
+//! for k in 0..3 { y[i] += x[i+k] }   =>   y[i] = ((y[i] + x[i]) + x[i+1]) + x[i+2]
+//! ```
+//!
+//! The loops around them can then be reordered like those of any statement with one reduction or none.
 
 use mlirc_analysis::dependence::{Access, Expr, Nest, Node, Statement, Sum};
 
@@ -24,19 +28,26 @@ pub(super) fn unroll_short_sums(nest: &mut Nest) {
 }
 
 fn unrolled(statement: &Statement) -> Option<Statement> {
-    let (&var, outer) = statement.loops.split_last().filter(|loops| !loops.1.is_empty())?;
+    let (&var, outer) = statement.loops.split_last()?;
+    if outer.is_empty() {
+        return None;
+    }
     let bounds: Vec<&Sum> = statement.domain.inequalities().iter().filter(|sum| sum.uses(var)).collect();
     let bound = |sign| bounds.iter().find(|sum| sum.terms() == [(var, sign)]).map(|sum| -sign * sum.constant);
-    let (first, last) = (bound(1)?, bound(-1)?);
+    let first = bound(1)?;
+    let last = bound(-1)?;
     let reads_only_itself = statement.loads().filter(|load| load.array == statement.store.array).eq([&statement.store]);
     let is_short =
         (0..MOST_STEPS).contains(&(last - first)) && (last - first + 1) as usize * statement.nodes.len() <= MOST_NODES;
     if bounds.len() != 2 || !is_short || !reads_only_itself || statement.store.uses(var) {
         return None;
     }
-    let (varies, mut nodes, mut copies) = (statement.varies_with(), Vec::new(), vec![0; statement.nodes.len()]);
+    let varies = statement.varies_with();
+    let mut nodes = Vec::new();
+    let mut copies = vec![0; statement.nodes.len()];
     for step in first..=last {
-        let (so_far, at_step) = (copies[copies.len() - 1], |sum: &Sum| sum.substitute(var, &step.into()));
+        let so_far = copies[copies.len() - 1];
+        let at_step = |sum: &Sum| sum.substitute(var, &step.into());
         for (number, node) in
             statement.nodes.iter().enumerate().filter(|&(number, _)| step == first || varies[number].contains(&var))
         {

@@ -9,6 +9,7 @@ use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, FxHashMap, NewOp, Type, Value};
 use mlirc_transform::index::offset;
 
+/// How far ahead of a sweep its rows are prefetched.
 const PREFETCH_BYTES: i64 = 512;
 
 /// The value of each variable that is in scope.
@@ -53,9 +54,11 @@ impl Vars {
 
     /// The first value of `var` that the inequalities on it allow, and the one past the last.
     pub fn range(&self, builder: &mut Builder<'_>, system: &System, var: Var) -> (Value, Value) {
-        let (mut start, mut end) = (None, None);
+        let mut start = None;
+        let mut end = None;
         for sum in system.inequalities().iter().filter(|sum| sum.uses(var)) {
-            let (factor, rest) = (sum.coefficient(var), sum.substitute(var, &0.into()));
+            let factor = sum.coefficient(var);
+            let rest = sum.substitute(var, &0.into());
             let mut bound = self.sum(builder, &if factor > 0 { rest * -1 + (factor - 1) } else { rest - factor });
             if factor.abs() > 1 {
                 let divisor = builder.index(factor.abs());
@@ -73,7 +76,8 @@ impl Vars {
     /// `None` if there is nothing to test.
     pub fn holds(&self, builder: &mut Builder<'_>, system: &System) -> Option<Value> {
         system.inequalities().iter().fold(None, |all, sum| {
-            let (value, zero) = (self.sum(builder, sum), builder.index(0));
+            let value = self.sum(builder, sum);
+            let zero = builder.index(0);
             let own = builder.cmpi(IntPredicate::Sge, value, zero);
             Some(all.map_or(own, |all| builder.andi(all, own)))
         })
@@ -136,7 +140,8 @@ impl<'a> Evaluator<'a> {
             return value;
         }
         let lanes = self.lanes.filter(|lanes| self.varies[node].contains(&lanes.0)).map(|lanes| lanes.1);
-        let (statement, ty) = (self.statement, self.statement.nodes[node].ty);
+        let statement = self.statement;
+        let ty = self.statement.nodes[node].ty;
         let value = match &statement.nodes[node].expr {
             Expr::Outer(value) => *value,
             Expr::Index(sum) => self.vars.sum(builder, sum),
@@ -146,10 +151,11 @@ impl<'a> Evaluator<'a> {
                     let value = self.node(builder, operand);
                     self.widen(builder, value, lanes)
                 };
-                let (operands, ty): (Vec<Value>, _) =
-                    (operands.iter().map(operand).collect(), lanes.map_or(ty, |lanes| Type::vector(&[lanes], ty)));
+                let operands: Vec<Value> = operands.iter().map(operand).collect();
+                let ty = lanes.map_or(ty, |lanes| Type::vector(&[lanes], ty));
                 let parts = NewOp { attrs: builder.attrs(*op).to_vec(), ..NewOp::new(&operands, &[ty]) };
-                let (def, loc) = (builder.def(*op), builder.ir.loc(*op));
+                let def = builder.def(*op);
+                let loc = builder.ir.loc(*op);
                 let copy = Builder::new(builder.ir, builder.point, loc).insert(def, parts);
                 builder.result(copy)
             }
@@ -159,7 +165,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn widen(&mut self, builder: &mut Builder<'_>, value: Value, lanes: Option<i64>) -> Value {
-        let Some(lanes) = lanes.filter(|_| !builder.ty(value).is_vector()) else { return value };
+        let Some(lanes) = lanes else { return value };
+        if builder.ty(value).is_vector() {
+            return value;
+        }
         *self
             .broadcasts
             .entry(value)
@@ -193,7 +202,8 @@ impl<'a> Evaluator<'a> {
     /// Asks for what a sweep of a matrix along `dim` will read a few cache lines from here.
     pub fn prefetch(&self, builder: &mut Builder<'_>, dim: Var, row: Var) {
         for load in self.statement.loads().filter(|load| load.uses(row) && load.is_contiguous_in(dim)) {
-            let element_bytes = builder.ty(self.arrays[load.array]).element().bits().unwrap_or(8) / 8;
+            let element_bytes =
+                builder.ty(self.arrays[load.array]).element().bits().expect("an array holds numbers") / 8;
             let ahead = offset(builder, self.vars.get(dim), PREFETCH_BYTES / i64::from(element_bytes));
             let (array, indices) = self.at(dim, ahead).place(builder, load);
             Prefetch::build(builder, array, &indices, Attr::bool(false), Attr::i32(3), Attr::bool(true));

@@ -1,4 +1,8 @@
-//! Replaces maths functions that may be approximated with polynomials, which vectorise.
+//! Replaces maths functions that may be approximated with range reduction and a polynomial, which vectorise.
+//!
+//! ```text
+//! math.exp %x   =>   n = round(x / ln 2); r = x - n ln 2; polynomial(r) * 2^n
+//! ```
 //!
 //! Each is within 4 ulp, and keeps NaN, infinities and the sign of zero.
 

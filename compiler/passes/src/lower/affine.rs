@@ -52,9 +52,14 @@ fn take_over(b: &mut Builder<'_>, old: Op, new: Op) -> Vec<Value> {
 }
 
 fn for_loop(b: &mut Builder<'_>, old: affine::For) -> Vec<Value> {
-    let (lower, upper, step, inits, types) =
-        (old.lower(b), old.upper(b), old.step_size(b), old.inits(b), b.result_types(old.0));
-    let (lower, upper, step) = (b.affine_max(&lower), b.affine_min(&upper), b.index(step));
+    let lower = old.lower(b);
+    let upper = old.upper(b);
+    let step = old.step_size(b);
+    let inits = old.inits(b);
+    let types = b.result_types(old.0);
+    let lower = b.affine_max(&lower);
+    let upper = b.affine_min(&upper);
+    let step = b.index(step);
     let new = scf::For::build(b, lower, upper, step, &inits, &types, None);
     take_over(b, old.0, new.0)
 }
@@ -62,12 +67,14 @@ fn for_loop(b: &mut Builder<'_>, old: affine::For) -> Vec<Value> {
 fn if_else(b: &mut Builder<'_>, old: affine::If) -> Vec<Value> {
     let set = old.condition(b).as_set().expect("a verified set");
     let values = b.affine_results(&Applied { map: AffineMap::clone(&set.constraints), operands: old.operands(b) });
-    let (zero, mut holds) = (b.index(0), None);
+    let zero = b.index(0);
+    let mut holds = None;
     for (value, &is_equality) in values.into_iter().zip(&set.equalities) {
         let own = b.cmpi(if is_equality { IntPredicate::Eq } else { IntPredicate::Sge }, value, zero);
         holds = Some(holds.map_or(own, |earlier| b.andi(earlier, own)));
     }
-    let (holds, types) = (holds.unwrap_or_else(|| b.bool(true)), b.result_types(old.0));
+    let holds = holds.unwrap_or_else(|| b.bool(true));
+    let types = b.result_types(old.0);
     let new = scf::If::build(b, holds, &types);
     take_over(b, old.0, new.0)
 }
@@ -91,11 +98,13 @@ pub(super) fn combining_kind(kind: AtomicKind) -> CombiningKind {
 }
 
 fn parallel(b: &mut Builder<'_>, old: affine::Parallel) -> Vec<Value> {
-    let ((lowers, uppers), types) = (old.bounds(b), b.result_types(old.0));
+    let (lowers, uppers) = old.bounds(b);
+    let types = b.result_types(old.0);
     let mut lowers: Vec<Value> = lowers.iter().map(|bound| b.affine_max(bound)).collect();
     let mut uppers: Vec<Value> = uppers.iter().map(|bound| b.affine_min(bound)).collect();
     let mut steps: Vec<Value> = old.step_sizes(b).into_iter().map(|step| b.index(step)).collect();
-    let (body, kinds) = (b.body(old.0), old.kinds(b).into_iter().map(combining_kind).collect::<Vec<_>>());
+    let body = b.body(old.0);
+    let kinds = old.kinds(b).into_iter().map(combining_kind).collect::<Vec<_>>();
     if steps.is_empty() {
         (lowers, uppers, steps) = (vec![b.index(0)], vec![b.index(1)], vec![b.index(1)]);
         b.add_arg(body, Type::index());
@@ -119,8 +128,10 @@ fn parallel(b: &mut Builder<'_>, old: affine::Parallel) -> Vec<Value> {
 
 fn access(b: &mut Builder<'_>, op: Op) -> Vec<Value> {
     let Access { memref, indices } = Access::of(b, op).expect("the other ops were matched");
-    let (indices, first) = (b.affine_results(&indices), b.operand(op, 0));
-    let (rank, ty) = (indices.len(), b.ty(*b.results(op).first().unwrap_or(&first)));
+    let indices = b.affine_results(&indices);
+    let first = b.operand(op, 0);
+    let rank = indices.len();
+    let ty = b.ty(*b.results(op).first().unwrap_or(&first));
     // Transfers allow any strides, which plain vector accesses do not.
     let map = || Attr::map(AffineMap::projection(rank, rank.saturating_sub(ty.rank())..rank));
     let in_bounds = || Some(Attr::array(vec![Attr::bool(true); ty.rank()]));
@@ -138,7 +149,9 @@ fn access(b: &mut Builder<'_>, op: Op) -> Vec<Value> {
         }
         _ => {
             let old = affine::Prefetch(op);
-            let (writes, locality, is_data) = (old.isWrite(b), old.localityHint(b), old.isDataCache(b));
+            let writes = old.isWrite(b);
+            let locality = old.localityHint(b);
+            let is_data = old.isDataCache(b);
             memref::Prefetch::build(b, memref, &indices, writes, locality, is_data);
         }
     }
@@ -146,7 +159,8 @@ fn access(b: &mut Builder<'_>, op: Op) -> Vec<Value> {
 }
 
 fn dma(b: &mut Builder<'_>, op: Op, def: &'static OpDef) -> Vec<Value> {
-    let (places, rest) = Access::of_dma(b, op).map(|(places, rest)| (places, rest.to_vec())).unwrap_or_default();
+    let (places, rest) =
+        Access::of_dma(b, op).map(|(places, rest)| (places, rest.to_vec())).expect("a verified DMA op");
     let mut parts: Vec<Vec<Value>> =
         places.iter().map(|place| [vec![place.memref], b.affine_results(&place.indices)].concat()).collect();
     // `memref.dma_start` has its count before the tag, and `memref.dma_wait` after.
@@ -162,7 +176,8 @@ fn radices(b: &mut Builder<'_>, op: Op) -> Vec<Value> {
 }
 
 fn delinearize(b: &mut Builder<'_>, op: Op) -> Vec<Value> {
-    let (mut rest, mut digits) = (b.operand(op, 0), Vec::new());
+    let mut rest = b.operand(op, 0);
+    let mut digits = Vec::new();
     for radix in radices(b, op).into_iter().rev() {
         digits.push(b.floor_mod(rest, radix));
         rest = b.floor_div(rest, radix);

@@ -25,12 +25,15 @@ pub fn lower_complex(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
 }
 
 fn lower(b: &mut Rewriter<'_>, op: Op) -> Outcome {
-    let (kind, result, mut inputs) = (Complex::of(b, op), b.ty(b.result(op)), Vec::new());
+    let kind = Complex::of(b, op);
+    let result = b.ty(b.result(op));
+    let mut inputs = Vec::new();
     for value in b.operands(op).to_vec() {
         inputs.extend(b.ty(value).complex_part().map_or(vec![value], |part| b.as_types(value, &[part, part])));
     }
     if let Some(constant) = complex::Constant::of(b, op) {
-        inputs = constant.value(b).as_array().unwrap_or_default().iter().map(|&part| b.literal(part)).collect();
+        inputs =
+            constant.value(b).as_array().expect("a verified constant").iter().map(|&part| b.literal(part)).collect();
     }
     let values: Vec<Value> = {
         let shared = share(b);
@@ -49,7 +52,7 @@ fn lower(b: &mut Rewriter<'_>, op: Op) -> Outcome {
 
 /// The ops that are computed in the type of their parts. A `kind` of `None` is `arith.select`.
 fn exactly<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>], result: Type) -> Option<Vec<Num<'a, 'ir>>> {
-    let integer = |ty: Type| Type::int(ty.bits().unwrap_or(0));
+    let integer = |ty: Type| Type::int(ty.bits().expect("a bitcast has sized types"));
     Some(match (kind, inputs) {
         (None, &[condition, a, b, c, d]) => vec![c.replace_if(condition, a), d.replace_if(condition, b)],
         (Some(Complex::Bitcast), &[whole]) if let Some(part) = result.complex_part() => {
@@ -74,7 +77,8 @@ fn exactly<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>], result: Type
 }
 
 fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<'a, 'ir>> {
-    let (z @ [a, b], zero) = ([inputs[0], inputs[1]], inputs[0].constant(0.0));
+    let z @ [a, b] = [inputs[0], inputs[1]];
+    let zero = inputs[0].constant(0.0);
     let w @ [c, d] = [2, 3].map(|at| inputs.get(at).copied().unwrap_or(zero));
     let pair = match kind {
         Some(Complex::Abs) => return vec![length(z)],
@@ -82,7 +86,8 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
         Some(Complex::Div) => quotient(z, w),
         Some(Complex::Exp) => exp(z),
         Some(Complex::ExpM1) => {
-            let (half, [whole, imaginary]) = ((b * 0.5).sin(), exp(z));
+            let half = (b * 0.5).sin();
+            let [whole, imaginary] = exp(z);
             [(a.exp_m1() * b.cos() - half * half * 2.0).replace_if(a.greater_than(1.0), whole - 1.0), imaginary]
         }
         Some(Complex::Log) => log(z),
@@ -102,7 +107,8 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
         Some(Complex::Tanh) => tanh(z),
         Some(Complex::Tan) => over_i(tanh([-b, a])),
         Some(Complex::Atan2) => {
-            let ([p, q], [r, s]) = (product(z, z), product(w, w));
+            let [p, q] = product(z, z);
+            let [r, s] = product(w, w);
             over_i(log(quotient([c - b, d + a], sqrt([p + r, q + s]))))
         }
         _ => {
@@ -146,7 +152,9 @@ fn quotient<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>, w @ [c, d]: Pair<'a, 'ir>) -> Pa
         let scale = x.constant(1.0).replace_if(x.abs().max(y.abs()).greater_than(f64::MAX / 2.0), 0.5);
         (pair.map(|part| part * scale), scale)
     };
-    let (([p, q], top), ([r, s], bottom), swapped) = (halved(z), halved(w), c.abs().less_than(d.abs()));
+    let ([p, q], top) = halved(z);
+    let ([r, s], bottom) = halved(w);
+    let swapped = c.abs().less_than(d.abs());
     // Multiplying both by -i swaps the parts, so that the real one of the divisor is the larger.
     let [p, q, r, s] =
         [p.replace_if(swapped, q), q.replace_if(swapped, -p), r.replace_if(swapped, s), s.replace_if(swapped, -r)];
@@ -177,7 +185,8 @@ fn quotient<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>, w @ [c, d]: Pair<'a, 'ir>) -> Pa
 }
 
 fn exp<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
-    let (size, root) = (a.exp(), (a * 0.5).exp());
+    let size = a.exp();
+    let root = (a * 0.5).exp();
     let [real, imaginary] = [b.cos(), b.sin()].map(|wave| {
         (size * wave).replace_if(size.is_infinite(), root * wave * root).replace_if(a.equals(f64::NEG_INFINITY), 0.0)
     });
@@ -185,7 +194,9 @@ fn exp<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
 }
 
 fn log<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
-    let (larger, smaller, scale) = (a.abs().max(b.abs()), a.abs().min(b.abs()), scale_for(z));
+    let larger = a.abs().max(b.abs());
+    let smaller = a.abs().min(b.abs());
+    let scale = scale_for(z);
     let far = length(z.map(|part| part * scale)).ln() - scale.ln();
     let near_one = ((larger - 1.0) * (larger + 1.0) + smaller * smaller).ln_1p() * 0.5;
     [far.replace_if(larger.greater_than(0.5) & larger.less_than(2.0), near_one), b.atan2(a)]
@@ -202,7 +213,9 @@ fn sqrt<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
 
 /// Kahan's formula.
 fn tanh<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
-    let (tangent, sine, saturates) = (b.tan(), a.sinh(), a.abs().greater_than(40.0));
+    let tangent = b.tan();
+    let sine = a.sinh();
+    let saturates = a.abs().greater_than(40.0);
     let secant_squared = tangent * tangent + 1.0;
     let divisor = secant_squared * sine * sine + 1.0;
     [

@@ -26,7 +26,8 @@ const PARTS: i64 = 64;
 const SEQUENTIAL: &str = "mlirc.sequential";
 
 pub fn lower_parallel_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    let (outliner, context) = (RefCell::new(Outliner::new(ir, root)), RefCell::new(context));
+    let outliner = RefCell::new(Outliner::new(ir, root));
+    let context = RefCell::new(context);
     let on_pool = |rewriter: &mut Rewriter<'_>, op| {
         let context = &mut context.borrow_mut();
         let wanted = rewriter.attr(op, scf::THREADED).is_some() || context.options.opt_level >= 2;
@@ -41,13 +42,17 @@ pub fn lower_parallel_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) ->
 }
 
 fn from_forall(rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
-    let forall = scf::Forall::of(rewriter, op).filter(|_| rewriter.results(op).is_empty()).ok_or(Failure::GaveUp)?;
+    let forall = scf::Forall::of(rewriter, op).ok_or(Failure::GaveUp)?;
+    if !rewriter.results(op).is_empty() {
+        return Err(Failure::GaveUp);
+    }
     let bounds = [(forall.lowers(rewriter), 0), (forall.uppers(rewriter), 1), (forall.steps(rewriter), 1)];
     let [lowers, uppers, steps] = bounds.map(|(list, once)| {
         let list = if list.is_empty() { vec![once.into()] } else { list };
         list.into_iter().map(|bound| rewriter.materialize(bound)).collect::<Vec<_>>()
     });
-    let (body, rank) = (rewriter.body(op), forall.rank(rewriter));
+    let body = rewriter.body(op);
+    let rank = forall.rank(rewriter);
     let parallel =
         rewriter.parallel(&lowers, &uppers, &steps, |builder, counters| _ = inline(builder, body, &counters[..rank]));
     let sequential = rewriter.attr(op, SEQUENTIAL);
@@ -67,7 +72,8 @@ fn inline(builder: &mut Builder<'_>, block: Block, arguments: &[Value]) -> Vec<V
 
 fn to_loops(rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
     let op = Parallel::of(rewriter, op).ok_or(Failure::GaveUp)?;
-    let (dimensions, inits) = (work::dimensions(rewriter, op), op.inits(rewriter));
+    let dimensions = work::dimensions(rewriter, op);
+    let inits = op.inits(rewriter);
     let results = nest(rewriter, op, &dimensions, &[], &inits);
     rewriter.replace(op.0, &results);
     Ok(())
@@ -103,7 +109,10 @@ fn exact_reductions(ir: &Ir, op: Parallel) -> Option<Vec<Arith>> {
     use Arith::*;
     let kind = |&region| {
         let block = ir.entry(region)?;
-        let combine = ir.defining_op(ir.operand(ir.terminator(block), 0)).filter(|_| ir.ops(block).count() == 2)?;
+        if ir.ops(block).count() != 2 {
+            return None;
+        }
+        let combine = ir.defining_op(ir.operand(ir.terminator(block), 0))?;
         let takes_both = ir.args(block).iter().all(|argument| ir.operands(combine).contains(argument));
         Arith::of(ir, combine).filter(|kind| {
             takes_both && matches!(kind, AddI | MulI | XorI | AndI | OrI | MinSI | MaxSI | MinUI | MaxUI)
@@ -113,7 +122,9 @@ fn exact_reductions(ir: &Ir, op: Parallel) -> Option<Vec<Arith>> {
 }
 
 fn to_pool(rewriter: &mut Rewriter<'_>, op: Parallel, outliner: &mut Outliner, context: &mut Context<'_>) -> Outcome {
-    let (forced, inside, loc) = (rewriter.attr(op.0, scf::THREADED).is_some(), rewriter.walk(op.0), rewriter.loc);
+    let forced = rewriter.attr(op.0, scf::THREADED).is_some();
+    let inside = rewriter.walk(op.0);
+    let loc = rewriter.loc;
     let mut refuse = |reason: &str| {
         context.remark(loc, || format!("this parallel loop stays on one thread: {reason}"));
         Failure::GaveUp
@@ -166,7 +177,8 @@ struct Space {
 impl Space {
     fn of(builder: &mut Builder<'_>, op: Parallel) -> Space {
         let dimensions = work::dimensions(builder, op);
-        let (mut trips, mut count) = (Vec::new(), builder.index(1));
+        let mut trips = Vec::new();
+        let mut count = builder.index(1);
         for &[lower, upper, step] in &dimensions[..(dimensions.len() - 1).max(1)] {
             if builder.constant_int(count).is_none_or(|count| count < ENOUGH_TASKS) {
                 trips.push(trip_count(builder, lower, upper, step));
@@ -186,7 +198,8 @@ impl Space {
             let trips = trip_count(builder, lower, upper, step);
             each = work::saturating_product(builder, each, trips);
         }
-        let (one, task) = (builder.index(1), builder.index(SCALAR_TASK_WORK));
+        let one = builder.index(1);
+        let task = builder.index(SCALAR_TASK_WORK);
         let each = builder.maxsi(each, one);
         let grain = builder.divsi(task, each);
         builder.maxsi(grain, one)
@@ -225,7 +238,7 @@ fn launch(
     });
     let task = outliner.outline(builder, holder, "parallel");
     builder.erase(holder);
-    let callee = Attr::symbol(builder.symbol_name(task.function.0).unwrap_or_default());
+    let callee = Attr::symbol(builder.symbol_name(task.function.0).expect("an outlined function has a name"));
     let error = asynchronous::Launch::build(builder, count, grain, &task.captures, eh::error_type(), callee, None)
         .error(builder);
     eh::Propagate::build(builder, error);
@@ -239,7 +252,8 @@ fn reduce_in_parts(
     grain: Value,
     kinds: &[Arith],
 ) -> Vec<Value> {
-    let (inits, [zero, one, parts]) = (op.inits(builder), [0, 1, PARTS].map(|n| builder.index(n)));
+    let inits = op.inits(builder);
+    let [zero, one, parts] = [0, 1, PARTS].map(|n| builder.index(n));
     let slots: Vec<Value> = inits.iter().map(|&init| builder.owned_alloc(&[PARTS.into()], builder.ty(init))).collect();
     let even = builder.divsi(space.count, parts);
     let length = builder.addi(even, one);

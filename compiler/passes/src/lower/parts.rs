@@ -48,7 +48,8 @@ fn aggregate_type(ty: Type, (part, outer): (Type, &[i64])) -> Type {
 /// Removes the casts between values and their parts, going through an aggregate where a whole is needed.
 pub(super) fn join_what_is_left(ir: &mut Ir, root: Op, target: &Target) {
     for cast in remove_casts(ir, root) {
-        let (inputs, outputs) = (ir.operands(cast).to_vec(), ir.results(cast).to_vec());
+        let inputs = ir.operands(cast).to_vec();
+        let outputs = ir.results(cast).to_vec();
         let split = |whole: &[Value], parts: &[Value]| {
             let &[whole] = whole else { return None };
             let (part, outer) = arrangement(ir.ty(whole))?;
@@ -58,7 +59,8 @@ pub(super) fn join_what_is_left(ir: &mut Ir, root: Op, target: &Target) {
             let stored = if part.element().is_int_or_index() { part.with_element(Type::int(bits)) } else { part };
             matches.then(|| (aggregate_type(ir.ty(whole), (stored, outer)), stored, outer))
         };
-        let (joins, splits) = (split(&outputs, &inputs), split(&inputs, &outputs));
+        let joins = split(&outputs, &inputs);
+        let splits = split(&inputs, &outputs);
         let b = &mut Builder::before(ir, cast);
         if let Some((ty, stored, outer)) = joins {
             let empty = b.llvm_poison(ty);

@@ -45,7 +45,8 @@ fn needs_widening(ir: &Ir, op: Op) -> bool {
 /// Each step of a sum or a product rounds to the small type.
 fn reduce_in_steps(b: &mut Rewriter<'_>, op: Op) -> Outcome {
     let reduction = Reduction::of(b, op).ok_or(Failure::GaveUp)?;
-    let (kind, source) = (CombiningKind::from_attr(reduction.kind(b)), reduction.source(b));
+    let kind = CombiningKind::from_attr(reduction.kind(b));
+    let source = reduction.source(b);
     if !matches!(kind, CombiningKind::Add | CombiningKind::Mul) {
         return Err(Failure::GaveUp);
     }
@@ -63,7 +64,10 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
     if b.attr(op, "roundingmode").is_some_and(|mode| Rounding::from_attr(mode) != Rounding::NearestEven) {
         return Err(b.error(op, "can round to this type only with to_nearest_even").into());
     }
-    let (kind, def, types, mut parts) = (Arith::of(b, op), b.def(op), b.result_types(op), b.parts(op));
+    let kind = Arith::of(b, op);
+    let def = b.def(op);
+    let types = b.result_types(op);
+    let mut parts = b.parts(op);
     if let (Some(Arith::ScalingExtF | Arith::ScalingTruncF), [_, scale]) = (kind, &mut parts.operands[..]) {
         let ty = types[0].with_element(b.ty(*scale).element());
         *scale = b.broadcast(*scale, ty);
@@ -135,14 +139,17 @@ struct Format {
 
 impl Format {
     fn of(kind: FloatKind) -> Format {
-        let (sign, fraction) = (1 << (kind.bits() - 1), i64::from(kind.fraction_bits()));
-        let largest = (0..sign).rev().find(|&bits| kind.decode(bits as u128).is_finite()).unwrap_or(0);
+        let sign = 1 << (kind.bits() - 1);
+        let fraction = i64::from(kind.fraction_bits());
+        let largest =
+            (0..sign).rev().find(|&bits| kind.decode(bits as u128).is_finite()).expect("a format has finite values");
         Format { sign, fraction, bias: kind.encode(1.0) as i64 >> fraction, largest }
     }
 }
 
 fn decode<'a, 'ir>(number: Num<'a, 'ir>, kind: FloatKind) -> Num<'a, 'ir> {
-    let (bits, nan) = (number.bitcast(Type::int(kind.bits())).convert(Type::i64(), false), kind.encode(f64::NAN));
+    let bits = number.bitcast(Type::int(kind.bits())).convert(Type::i64(), false);
+    let nan = kind.encode(f64::NAN);
     if kind == FloatKind::F8E8M0FNU {
         return ((bits + (F64_BIAS - 127)) << F64_FRACTION)
             .bitcast(Type::f64())
@@ -159,8 +166,8 @@ fn decode<'a, 'ir>(number: Num<'a, 'ir>, kind: FloatKind) -> Num<'a, 'ir> {
 
 /// The bits of the nearest value, ties to even, as an `i64`.
 fn encode<'a, 'ir>(number: Num<'a, 'ir>, kind: FloatKind) -> Num<'a, 'ir> {
-    let (bits_of, size) =
-        (|value: f64| kind.encode(value) as i64, number.abs().min(2f64.powi(200)).replace_if(number.is_nan(), 0.0));
+    let bits_of = |value: f64| kind.encode(value) as i64;
+    let size = number.abs().min(2f64.powi(200)).replace_if(number.is_nan(), 0.0);
     if kind == FloatKind::F8E8M0FNU {
         let exponent = ((size.bitcast(Type::i64()) + (1i64 << (F64_FRACTION - 1))) >> F64_FRACTION) - (F64_BIAS - 127);
         return exponent

@@ -12,7 +12,8 @@ use crate::structure::is_lane_type;
 /// Copies `ops`. An op with a vector among its mapped operands works on vectors; any other stays scalar.
 pub(crate) fn evaluate(builder: &mut Builder<'_>, ops: &[Op], mapping: &mut Mapping) {
     for &op in ops {
-        let (mut parts, def) = (builder.parts(op), builder.def(op));
+        let mut parts = builder.parts(op);
+        let def = builder.def(op);
         parts.operands = mapping.get_all(&parts.operands);
         if let Some(vector) = builder.types(&parts.operands).into_iter().find(|ty| ty.is_vector()) {
             parts.operands =

@@ -39,7 +39,7 @@ impl Bound {
         }
     }
 
-    /// An `i1`, for the current iteration. `None` if it surely does.
+    /// An `i1` that says whether the current iteration is inside the source. `None` if it surely is.
     pub(super) fn holds(&self, builder: &mut Builder<'_>) -> Option<Value> {
         let is_sure = self.overhang.is_some_and(|[before, after]| before <= 0 && after <= 0);
         (!is_sure).then(|| builder.cmpi(IntPredicate::Ult, self.index.offset, self.size))
@@ -64,13 +64,16 @@ impl Bound {
 
     /// The least and the most that loops of these lengths add to the index.
     fn reach(&self, builder: &mut Builder<'_>, extents: &[(usize, Value)]) -> [Value; 2] {
-        let (zero, one) = (builder.index(0), builder.index(1));
-        let (mut lowest, mut highest) = (zero, zero);
+        let zero = builder.index(0);
+        let one = builder.index(1);
+        let mut lowest = zero;
+        let mut highest = zero;
         for &(dim, extent) in extents {
             if self.index.varies(builder, dim) {
                 let steps = builder.subi(extent, one);
                 let reach = builder.muli(steps, self.index.strides[dim]);
-                let (down, up) = (builder.minsi(reach, zero), builder.maxsi(reach, zero));
+                let down = builder.minsi(reach, zero);
+                let up = builder.maxsi(reach, zero);
                 (lowest, highest) = (builder.addi(lowest, down), builder.addi(highest, up));
             }
         }
@@ -79,8 +82,8 @@ impl Bound {
 
     /// How near that reach comes to an edge; negative if it crosses one.
     fn clearance(&self, builder: &mut Builder<'_>, reach: [Value; 2]) -> Value {
-        let ([lowest, highest], one) =
-            (reach.map(|distance| builder.addi(self.index.offset, distance)), builder.index(1));
+        let [lowest, highest] = reach.map(|distance| builder.addi(self.index.offset, distance));
+        let one = builder.index(1);
         let last = builder.subi(self.size, one);
         let above = builder.subi(last, highest);
         builder.minsi(lowest, above)
@@ -112,12 +115,14 @@ impl Nest {
         body: &dyn Fn(&mut Builder<'_>, &Nest),
     ) {
         let summed = self.dims(builder, true).into_iter().map(|dim| (dim, self.extents[dim]));
-        let (extents, mut edge): (Vec<_>, _) = (summed.chain(side_by_side.iter().copied()).collect(), self.clone());
+        let extents: Vec<_> = summed.chain(side_by_side.iter().copied()).collect();
+        let mut edge = self.clone();
         for bound in edge.inputs.iter_mut().flat_map(|input| input.access.bounds_mut()) {
             let reach = bound.reach(builder, &extents);
             bound.limit_overhang(builder, reach);
         }
-        let (mut inner, mut least) = (edge.clone(), None);
+        let mut inner = edge.clone();
+        let mut least = None;
         for access in inner.inputs.iter_mut().map(|input| &mut input.access) {
             let Some(border) = &mut access.border else { continue };
             border.bounds.retain(|bound| {

@@ -37,7 +37,8 @@ impl Wanted {
     /// `None` if it is all of them.
     fn mask(self, builder: &mut Builder<'_>, count: i64) -> Option<Value> {
         let from_first = self.first.map(|first| {
-            let (before, all) = (builder.create_mask(first, count), all_lanes(builder, count));
+            let before = builder.create_mask(first, count);
+            let all = all_lanes(builder, count);
             builder.xori(before, all)
         });
         let before_end = self.end.map(|end| builder.create_mask(end, count));
@@ -48,8 +49,8 @@ impl Wanted {
     /// In the run that holds lanes `stride` apart. It ends at the last element wanted, which may end the buffer.
     fn spaced(self, builder: &mut Builder<'_>, count: i64, stride: i64) -> Wanted {
         let [count, gap, stride] = [count, stride - 1, stride].map(|value| builder.index(value));
-        let (first, reach) =
-            (self.first.map(|first| builder.muli(first, stride)), builder.muli(self.end.unwrap_or(count), stride));
+        let first = self.first.map(|first| builder.muli(first, stride));
+        let reach = builder.muli(self.end.unwrap_or(count), stride);
         Wanted { first, end: Some(builder.subi(reach, gap)), ..self }
     }
 }
@@ -73,7 +74,8 @@ impl Lanes {
             }
             Source::Position if is_uniform => access.offset,
             Source::Position => {
-                let (first, steps) = (spread(builder, access.offset, self.count), self.steps(builder, access));
+                let first = spread(builder, access.offset, self.count);
+                let steps = self.steps(builder, access);
                 builder.addi(first, steps)
             }
             Source::Memory(memory) if is_uniform => {
@@ -89,7 +91,8 @@ impl Lanes {
     }
 
     fn read_vector(self, builder: &mut Builder<'_>, access: &Access, element: Type) -> Value {
-        let (memory, wanted) = (access.memory(), self.wanted(builder, access));
+        let memory = access.memory();
+        let wanted = self.wanted(builder, access);
         // A load from a page that is not mapped is slow, even if all its lanes are off.
         let at = [wanted.condition.map_or(access.offset, |is_inside| {
             let start = builder.index(0);
@@ -115,7 +118,8 @@ impl Lanes {
             }
             _ => {
                 let mask = wanted.mask(builder, self.count).unwrap_or_else(|| all_lanes(builder, self.count));
-                let (steps, others) = (self.steps(builder, access), others(builder, self.count));
+                let steps = self.steps(builder, access);
+                let others = others(builder, self.count);
                 builder.gather(memory, &at, steps, mask, others)
             }
         }
@@ -140,13 +144,15 @@ impl Lanes {
     }
 
     fn wanted(self, builder: &mut Builder<'_>, access: &Access) -> Wanted {
-        let Wanted { mut first, mut end, mut condition } = Wanted { first: None, end: self.active, condition: None };
+        let mut first = None;
+        let mut end = self.active;
+        let mut condition = None;
         for bound in access.bounds() {
             if self.count > 1 && bound.index.varies(builder, self.dim) {
-                let inside = bound.steps_inside(builder, self.dim);
-                first = Some(first.map_or(inside.0, |first| builder.maxsi(first, inside.0)));
+                let (enters, leaves) = bound.steps_inside(builder, self.dim);
+                first = Some(first.map_or(enters, |first| builder.maxsi(first, enters)));
                 let most = end.unwrap_or_else(|| builder.index(self.count));
-                end = Some(builder.minsi(most, inside.1));
+                end = Some(builder.minsi(most, leaves));
             } else if let Some(holds) = bound.holds(builder) {
                 condition = Some(condition.map_or(holds, |all| builder.andi(all, holds)));
             }
@@ -155,7 +161,8 @@ impl Lanes {
     }
 
     fn steps(self, builder: &mut Builder<'_>, access: &Access) -> Value {
-        let (numbers, stride) = (builder.step(self.count), spread(builder, access.strides[self.dim], self.count));
+        let numbers = builder.step(self.count);
+        let stride = spread(builder, access.strides[self.dim], self.count);
         builder.muli(numbers, stride)
     }
 
@@ -179,7 +186,8 @@ impl Lanes {
     /// The access has stride 1 along the lanes.
     pub fn write(self, builder: &mut Builder<'_>, access: &Access, value: Value) {
         let memory = access.memory();
-        let (value, at) = (spread(builder, value, self.count), [access.offset]);
+        let value = spread(builder, value, self.count);
+        let at = [access.offset];
         match self.mask(builder) {
             _ if self.count == 1 => builder.store(value, memory, &at),
             Some(mask) => builder.masked_store(value, memory, &at, mask),

@@ -10,6 +10,7 @@ use super::Nest;
 use crate::cost::VECTOR_TASK_WORK;
 use crate::{Tuning, ceil_div};
 
+/// More tasks would balance no better.
 const MOST_TASKS: i64 = 64;
 
 /// Calls `body` with the start and length of pieces of `0..extent`, as tasks of the pool if `cost` pays
@@ -43,8 +44,10 @@ impl Cut {
         cost: Value,
         body: &mut dyn FnMut(&mut Builder<'_>, Value, Value, Value),
     ) -> bool {
-        let (zero, one, Cut { repeats, extent, granule }) = (builder.index(0), builder.index(1), *self);
-        let times = builder.constant_int(repeats).unwrap_or(1).max(1);
+        let zero = builder.index(0);
+        let one = builder.index(1);
+        let Cut { repeats, extent, granule } = *self;
+        let times = builder.constant_int(repeats).expect("the repeats are a constant").max(1);
         let known = builder.constant_int(extent).zip(builder.constant_int(cost));
         // A power of two shares out evenly among the usual numbers of threads.
         let known_tasks = known.map(|(extent, cost)| {
@@ -61,7 +64,8 @@ impl Cut {
             let [task_cost, most, granule] =
                 [VECTOR_TASK_WORK, ceil_div(MOST_TASKS, times), granule].map(|value| builder.index(value));
             // In two steps, since the product of the divisors may not fit a narrow `index`.
-            let (tasks, times) = (builder.divsi(cost, task_cost), builder.index(times));
+            let tasks = builder.divsi(cost, task_cost);
+            let times = builder.index(times);
             let tasks = builder.divsi(tasks, times);
             let tasks = builder.minsi(tasks, most);
             let tasks = builder.maxsi(tasks, one);
@@ -124,6 +128,7 @@ pub(crate) fn in_pieces(
     });
 }
 
+/// Loops over `dims`, outermost first, and calls `body` with the nest at each point.
 pub(super) fn each(
     builder: &mut Builder<'_>,
     nest: &Nest,
@@ -152,7 +157,8 @@ pub(crate) fn sum_loops(
         .iter()
         .try_fold(1i64, |copies, &dim| copies.checked_mul(nest.extent(builder, dim)?))
         .filter(|&copies| copies > 0);
-    let (room, extent) = (copies.map_or(0, |copies| unroll / copies), nest.extent(builder, dim));
+    let room = copies.map_or(0, |copies| unroll / copies);
+    let extent = nest.extent(builder, dim);
     let mut repeat = |builder: &mut Builder<'_>, from: &Nest, count: i64, carried| {
         (0..count).fold(carried, |carried, step| {
             let step = builder.index(step);
@@ -165,7 +171,8 @@ pub(crate) fn sum_loops(
     }
     let factor =
         extent.and_then(|extent| (1..=(room / 2).min(4)).rev().find(|factor| extent % factor == 0)).unwrap_or(1);
-    let (zero, step) = (builder.index(0), builder.index(factor));
+    let zero = builder.index(0);
+    let step = builder.index(factor);
     builder.for_loop(zero, nest.extents[dim], step, &carried, |builder, counter, carried| {
         let from = nest.at(builder, dim, counter);
         repeat(builder, &from, factor, carried.to_vec())

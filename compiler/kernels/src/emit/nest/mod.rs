@@ -13,6 +13,7 @@ mod stream;
 mod sweep;
 mod total;
 mod transpose;
+mod unroll;
 
 pub(crate) use body::{evaluate, spread};
 pub(crate) use border::{Border, Bound};
@@ -140,7 +141,8 @@ impl Access {
                 .filter(|sum| [sum.rhs(builder), distance].iter().all(|&term| builder.constant_int(term).is_some()));
             let (base, distance) = match earlier {
                 Some(sum) => {
-                    let (base, step) = (sum.lhs(builder), sum.rhs(builder));
+                    let base = sum.lhs(builder);
+                    let step = sum.rhs(builder);
                     (base, builder.addi(step, distance))
                 }
                 None => (self.offset, distance),
@@ -249,6 +251,13 @@ impl Nest {
             .collect()
     }
 
+    /// Whether the terms of every output may be combined in any order.
+    pub fn may_reassociate(&self, ir: &Ir, relaxed: bool) -> bool {
+        self.outputs
+            .iter()
+            .all(|output| Combiner::in_any_order(ir, output.start.value, output.yielded, relaxed).is_some())
+    }
+
     /// Whether the reductions, together, are more than a small window.
     pub fn has_long_sum(&self, ir: &Ir) -> bool {
         let mut extents = self.dims(ir, true).into_iter().map(|dim| self.extent(ir, dim));
@@ -312,7 +321,8 @@ impl Nest {
 
     pub fn coalesce(&mut self, builder: &mut Builder<'_>, reductions: bool) {
         for pair in self.dims(builder, reductions).windows(2) {
-            let (outer, inner) = (pair[0], pair[1]);
+            let outer = pair[0];
+            let inner = pair[1];
             if self.accesses().all(|access| access.is_contiguous(builder, outer, inner, self.extents[inner])) {
                 self.extents[inner] = builder.muli(self.extents[outer], self.extents[inner]);
                 self.extents[outer] = builder.index(1);

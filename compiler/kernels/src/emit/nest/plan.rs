@@ -7,6 +7,7 @@ use mlirc_ir::{Builder, Ir, Value};
 use super::body::has_vector_form;
 use super::lanes::SHUFFLED_STRIDE;
 use super::loops::Cut;
+use super::unroll::output_order;
 use super::{Access, Combiner, Input, Nest, Source, delinearize, product, sweep, total, transpose};
 use crate::cost::GUESSED_EXTENT;
 use crate::structure::is_lane_type;
@@ -14,9 +15,12 @@ use crate::{Tuning, ceil_div};
 
 /// Threads that split the vectorised loop get at least this many elements each, so that they stream.
 const STREAMED_RUN: i64 = 1024;
+/// What they get at least of the other loop of a transposition.
+const TRANSPOSED_RUN: i64 = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
+    /// The loop along the lanes.
     pub dim: usize,
     /// Lanes in one register, for the widest type in the body.
     pub lanes: i64,
@@ -26,6 +30,12 @@ pub(super) struct Plan {
     pub fields: Option<usize>,
     /// Whether the nest is one transposed tile.
     pub is_tile: bool,
+}
+
+struct Candidate {
+    plan: Plan,
+    /// Of one iteration, in operations.
+    cost: f64,
 }
 
 impl Nest {
@@ -48,9 +58,12 @@ impl Nest {
         {
             sweep::fetch_ahead(builder, &mut nest, plan, tuning);
         }
-        let threaded = match plan.ok().and_then(|plan| Some((plan, total::row_length(builder, &nest, plan, tuning)?))) {
-            Some((plan, length)) => total::emit(builder, &nest, plan, length, tuning),
-            None => nest.in_tasks(builder, plan.ok(), tuning),
+        let threaded = if let Ok(plan) = plan
+            && let Some(length) = total::row_length(builder, &nest, plan, tuning)
+        {
+            total::emit(builder, &nest, plan, length, tuning)
+        } else {
+            nest.in_tasks(builder, plan.ok(), tuning)
         };
         let vectors = plan.map_or_else(
             |reason| format!("not vectorised, since {reason}"),
@@ -63,20 +76,10 @@ impl Nest {
     fn in_tasks(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) -> bool {
         let by_input_rows = plan.is_some_and(|plan| transpose::follows_input(builder, self, plan));
         let granule = |dim| match plan {
-            Some(plan) if plan.dim == dim => {
-                if by_input_rows {
-                    64
-                } else {
-                    STREAMED_RUN
-                }
-            }
-            Some(plan) if plan.across == Some(dim) => {
-                if by_input_rows {
-                    STREAMED_RUN
-                } else {
-                    64
-                }
-            }
+            Some(plan) if plan.dim == dim && by_input_rows => TRANSPOSED_RUN,
+            Some(plan) if plan.dim == dim => STREAMED_RUN,
+            Some(plan) if plan.across == Some(dim) && by_input_rows => STREAMED_RUN,
+            Some(plan) if plan.across == Some(dim) => TRANSPOSED_RUN,
             _ => 1,
         };
         let pieces = |&dim: &usize| {
@@ -92,9 +95,9 @@ impl Nest {
         let is_short = |&outer: &usize| {
             outer != dim && granule(outer) == 1 && fields != Some(outer) && self.extent(builder, outer).is_some()
         };
-        let outer: Vec<usize> = sweep::output_order(builder, self, None).into_iter().take_while(is_short).collect();
-        let (extents, cost): (Vec<Value>, _) =
-            (outer.iter().map(|&dim| self.extents[dim]).collect(), self.cost(builder));
+        let outer: Vec<usize> = output_order(builder, self, None).into_iter().take_while(is_short).collect();
+        let extents: Vec<Value> = outer.iter().map(|&dim| self.extents[dim]).collect();
+        let cost = self.cost(builder);
         let cut = Cut { repeats: product(builder, &extents), extent: self.extents[dim], granule: granule(dim) };
         cut.share(builder, tuning, cost, &mut |builder, repeat, first, count| {
             let position = delinearize(builder, repeat, &extents);
@@ -139,13 +142,13 @@ impl Nest {
             .into_iter()
             .filter_map(|dim| self.price(ir, dim, lanes, tuning.relaxed));
         let best = candidates
-            .filter(|candidate| candidate.0 < scalar_cost)
-            .reduce(|best, next| if next.0 <= best.0 { next } else { best });
-        best.map(|best| best.1).ok_or("no loop is contiguous and free to be reordered")
+            .filter(|candidate| candidate.cost < scalar_cost)
+            .reduce(|best, next| if next.cost <= best.cost { next } else { best });
+        best.map(|best| best.plan).ok_or("no loop is contiguous and free to be reordered")
     }
 
     /// The cost of one iteration if the lanes run along `dim`.
-    fn price(&self, ir: &Ir, dim: usize, lanes: i64, relaxed: bool) -> Option<(f64, Plan)> {
+    fn price(&self, ir: &Ir, dim: usize, lanes: i64, relaxed: bool) -> Option<Candidate> {
         let length = |dim| self.extent(ir, dim).unwrap_or(GUESSED_EXTENT).max(1);
         let reductions = self.dims(ir, true);
         let has_fields = |access: &Access, other: usize| {
@@ -187,9 +190,7 @@ impl Nest {
         let per_vector = (self.body_cost(ir) + loads + stores) as f64;
         let summed: f64 = reductions.iter().map(|&dim| length(dim) as f64).product();
         let horizontal = if self.reductions[dim] { 12.0 / summed } else { 0.0 };
-        Some((
-            per_vector * ceil_div(length(dim), lanes) as f64 / length(dim) as f64 + horizontal,
-            Plan { dim, lanes, across, fields, is_tile: false },
-        ))
+        let cost = per_vector * ceil_div(length(dim), lanes) as f64 / length(dim) as f64 + horizontal;
+        Some(Candidate { plan: Plan { dim, lanes, across, fields, is_tile: false }, cost })
     }
 }

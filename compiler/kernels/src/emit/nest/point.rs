@@ -40,7 +40,8 @@ pub(super) fn compute_outputs(
             })
             .collect(),
     };
-    let (reductions, points) = (point.dims(builder, true), side_by_side(builder, point));
+    let reductions = point.dims(builder, true);
+    let points = side_by_side(builder, point);
     points.iter().for_each(|point| point.prefetch(builder, lanes));
     let outputs = || points.iter().flat_map(|point| &point.outputs);
     let extremes = extremes_of(builder, point, lanes.count > 1 && !reductions.is_empty(), tuning);
@@ -49,7 +50,8 @@ pub(super) fn compute_outputs(
         let start = extreme.map_or(start, |extreme| extreme.key(builder, start));
         if reductions.is_empty() { start } else { spread(builder, start, lanes.count) }
     });
-    let (starts, unroll) = (starts.collect(), if point.ops.len() <= SMALL_BODY { UNROLLED_WINDOW } else { 1 });
+    let starts = starts.collect();
+    let unroll = if point.ops.len() <= SMALL_BODY { UNROLLED_WINDOW } else { 1 };
     let results = sum_loops(builder, point, &reductions, unroll, starts, &mut |builder, point, last| {
         let points = side_by_side(builder, point);
         points
@@ -116,7 +118,7 @@ pub(super) fn extremes_of(
     sums_vectors: bool,
     tuning: Tuning<'_>,
 ) -> Vec<Option<Extreme>> {
-    nest.outputs.iter().map(|output| Extreme::of(builder, output, tuning).filter(|_| sums_vectors)).collect()
+    nest.outputs.iter().map(|output| if sums_vectors { Extreme::of(builder, output, tuning) } else { None }).collect()
 }
 
 /// One run of the body.
@@ -143,8 +145,10 @@ pub(super) fn step(
     }
     let is_reduction = point.reductions.contains(&true);
     let next = point.outputs.iter().zip(last).zip(extremes).map(|((output, &last), extreme)| {
-        let sum = Combiner::of(builder, output.start.value, output.yielded).filter(|_| is_reduction);
-        if let Some(product) = sum.and_then(|sum| sum.fused_product(builder, &point.ops, tuning)) {
+        if is_reduction
+            && let Some(sum) = Combiner::of(builder, output.start.value, output.yielded)
+            && let Some(product) = sum.fused_product(builder, &point.ops, tuning)
+        {
             let factors = mapping.get_all(builder.operands(product));
             let [a, b, last] = [factors[0], factors[1], last].map(|value| spread(builder, value, lanes.count));
             return builder.fma(a, b, last);

@@ -14,6 +14,7 @@ use super::lanes::Lanes;
 use super::{Access, Nest, Source, product};
 use crate::{CACHE_LINE_BYTES, Tuning, cost};
 
+/// How far ahead of the loads an input is prefetched.
 const FETCH_DISTANCE_BYTES: i64 = 2048;
 /// Shorter rows are not worth cutting at a cache line.
 const LEAST_CUT_LINES: i64 = 8;
@@ -41,7 +42,8 @@ impl Nest {
     fn spans(&self, builder: &mut Builder<'_>, access: &Access, bytes: i64) -> Option<Value> {
         let moving = (0..self.extents.len()).filter(|&dim| access.varies(builder, dim));
         let extents: Vec<Value> = moving.map(|dim| self.extents[dim]).collect();
-        let (least, count) = (bytes / element_bytes(builder, access)?, product(builder, &extents));
+        let least = bytes / element_bytes(builder, access)?;
+        let count = product(builder, &extents);
         match builder.constant_int(count) {
             Some(count) => (count >= least).then(|| builder.bool(true)),
             None => {
@@ -53,7 +55,8 @@ impl Nest {
 
     /// The inputs that may be large, and are not broadcast.
     pub fn large_inputs(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) -> Vec<Access> {
-        let (parallel, mut large) = (self.dims(builder, false), Vec::new());
+        let parallel = self.dims(builder, false);
+        let mut large = Vec::new();
         for access in self.inputs.iter().map(|input| &input.access) {
             if parallel.iter().all(|&dim| access.varies(builder, dim))
                 && self.spans(builder, access, cost::prefetched_input_bytes(tuning.target)).is_some()
@@ -74,9 +77,10 @@ impl Nest {
         tuning: Tuning<'_>,
     ) {
         for mut access in self.large_inputs(builder, tuning) {
-            let Some(bytes) = element_bytes(builder, &access).filter(|_| access.stride(builder, dim) == Some(1)) else {
+            let Some(bytes) = element_bytes(builder, &access) else { continue };
+            if access.stride(builder, dim) != Some(1) {
                 continue;
-            };
+            }
             for summed in self.dims(builder, true) {
                 let one = builder.index(1);
                 let last = builder.subi(self.extents[summed], one);
@@ -94,8 +98,12 @@ impl Nest {
         for access in &self.ahead {
             let Some(bytes) = element_bytes(builder, access) else { continue };
             let is_dense = lanes.count > 1 && access.stride(builder, lanes.dim) == Some(1);
-            for lane in (0..lanes.count).step_by((CACHE_LINE_BYTES / bytes) as usize).filter(|_| is_dense) {
-                let (mut line, lane) = (access.clone(), builder.index(lane));
+            if !is_dense {
+                continue;
+            }
+            for lane in (0..lanes.count).step_by((CACHE_LINE_BYTES / bytes) as usize) {
+                let mut line = access.clone();
+                let lane = builder.index(lane);
                 line.advance(builder, lanes.dim, lane);
                 line.prefetch_near(builder);
             }
@@ -106,7 +114,10 @@ impl Nest {
 impl Streaming {
     /// For the outputs of the last of `nests`, if no nest reads them. A result `leaves` if only the caller will.
     pub fn of(builder: &mut Builder<'_>, nests: &[Nest], leaves: bool, tuning: Tuning<'_>) -> Option<Streaming> {
-        let last = nests.last().filter(|_| tuning.target.has_streaming_stores)?;
+        if !tuning.target.has_streaming_stores {
+            return None;
+        }
+        let last = nests.last().expect("a kernel has a stage");
         let bytes = element_bytes(builder, &last.outputs[0].access)?;
         let starts = last.simplified(builder).outputs.into_iter().map(|output| output.start.access.source);
         let inputs = nests.iter().flat_map(|nest| &nest.inputs).map(|input| input.access.source);
@@ -149,11 +160,13 @@ impl Streaming {
         let head = builder.subi(zero, position);
         let head = builder.andi(head, last);
         let head = builder.minsi(head, row.extents[dim]);
-        let (head, first_part) = (builder.select(self.pays, head, zero), builder.select(self.pays, zero, one));
+        let head = builder.select(self.pays, head, zero);
+        let first_part = builder.select(self.pays, zero, one);
         let rest = builder.subi(row.extents[dim], head);
         builder.for_range(first_part, two, one, |builder, part| {
             let is_head = builder.cmpi(IntPredicate::Eq, part, zero);
-            let (first, count) = (builder.select(is_head, zero, head), builder.select(is_head, head, rest));
+            let first = builder.select(is_head, zero, head);
+            let count = builder.select(is_head, head, rest);
             let piece = row.window(builder, dim, first, count);
             body(builder, &piece);
         });
@@ -161,20 +174,20 @@ impl Streaming {
 
     /// The address of an element, in elements.
     fn position(self, builder: &mut Builder<'_>, access: &Access) -> Value {
-        let (start, bytes) = (self.start(builder, access), builder.index(CACHE_LINE_BYTES / self.line));
+        let start = self.start(builder, access);
+        let bytes = builder.index(CACHE_LINE_BYTES / self.line);
         let start = builder.binary(DivUI::def(), start, bytes);
         builder.addi(start, access.offset)
     }
 
     /// The address of the memory's first element, in bytes.
     fn start(self, builder: &mut Builder<'_>, access: &Access) -> Value {
-        let (memory, index) = (access.memory(), Type::index());
+        let memory = access.memory();
+        let index = Type::index();
         let base = Type::memref_with(&[], builder.ty(memory).element(), None, builder.ty(memory).memory_space());
         let offset = ExtractStridedMetadata::build(builder, memory, base, index, &[index], &[index]).offset(builder);
-        let (pointer, bytes) = (
-            builder.simple(ExtractAlignedPointer::def(), &[memory], index),
-            builder.index(CACHE_LINE_BYTES / self.line),
-        );
+        let pointer = builder.simple(ExtractAlignedPointer::def(), &[memory], index);
+        let bytes = builder.index(CACHE_LINE_BYTES / self.line);
         let skipped = builder.muli(offset, bytes);
         builder.addi(pointer, skipped)
     }
@@ -192,7 +205,8 @@ impl Streaming {
         let [zero, bytes, last] =
             [0, CACHE_LINE_BYTES / self.line, CACHE_LINE_BYTES - 1].map(|value| builder.index(value));
         let addresses = writes.iter().fold(zero, |all, (access, _)| {
-            let (start, distance) = (self.start(builder, access), builder.muli(access.offset, bytes));
+            let start = self.start(builder, access);
+            let distance = builder.muli(access.offset, bytes);
             let address = builder.addi(start, distance);
             builder.ori(all, address)
         });
@@ -201,7 +215,8 @@ impl Streaming {
         let streams = builder.andi(self.pays, is_aligned);
         let streamed = |builder: &mut Builder<'_>| {
             for &(access, value) in writes {
-                let (flag, alignment) = (Some(Attr::bool(true)), Some(Attr::i64(CACHE_LINE_BYTES)));
+                let flag = Some(Attr::bool(true));
+                let alignment = Some(Attr::i64(CACHE_LINE_BYTES));
                 let value = super::body::spread(builder, value, lanes.count);
                 vector::Store::build(builder, value, access.memory(), &[access.offset], flag, alignment);
             }

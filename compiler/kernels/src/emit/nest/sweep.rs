@@ -1,4 +1,8 @@
-//! The innermost loops of a nest: vectors along an output, vectors along a reduction, or scalars.
+//! Emits the innermost loops of a nest: vectors along an output, vectors along a reduction, or scalars.
+//!
+//! ```text
+//! for i in 0..n { y[i] = f(x[i]) }   =>   for i in 0..n/w*w step w { y[i:w] = f(x[i:w]) }; the rest under a mask
+//! ```
 //!
 //! A vector here is a few registers wide. LLVM splits it, which interleaves independent work.
 
@@ -8,20 +12,16 @@ use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Value};
 
 use super::body::spread;
-use super::lanes::{Lanes, SHUFFLED_STRIDE};
+use super::lanes::Lanes;
 use super::loops::{each, in_pieces};
 use super::plan::Plan;
-use super::point::{Jam, SMALL_BODY, compute_outputs, extremes_of, finished, step};
+use super::point::{Jam, compute_outputs, extremes_of, finished, step};
+use super::unroll::{MOST_JAMMED, OutputLoops, ROWS_AT_ONCE, output_order, tail_width, vector_width};
 use super::{Access, Combiner, Nest, Source, sum_loops};
-use crate::{Tuning, ceil_div};
+use crate::Tuning;
 
-const MOST_JAMMED: i64 = 7;
-/// A long sum of rows takes this many at a time, so that each is read from start to end.
-const ROWS_AT_ONCE: i64 = 8;
 /// Memory serves this many long streams faster than one, or than many short ones.
 const STREAMS: i64 = 4;
-/// LLVM's time grows with the square of the lanes that it must test one by one.
-const MOST_TESTED_LANES: i64 = 16;
 
 pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>) {
     each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
@@ -33,77 +33,56 @@ pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>)
 
 /// Each lane is an element of the output, so sums keep their order.
 pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
-    let (reductions, mut outer) = (nest.dims(builder, true), output_order(builder, nest, Some(plan.dim)));
-    let is_long = |dim, limit| nest.extent(builder, dim).is_none_or(|extent| extent > limit);
-    // A vector that is streamed covers a cache line.
-    let streaming = nest.streaming.filter(|streaming| {
-        streaming.line <= 4 * plan.lanes && nest.extent(builder, plan.dim).is_none_or(|extent| extent >= streaming.line)
-    });
-    let least_width = streaming.map_or(0, |streaming| streaming.line);
-    let most_jammed =
-        MOST_JAMMED.min(i64::from(tuning.target.vector_registers) / 2 / (least_width / plan.lanes).max(1));
-    let windows = || {
-        outer
-            .last()
-            .filter(|_| !reductions.is_empty())
-            .and_then(|&dim| jam_along(builder, nest, dim, plan, most_jammed))
-    };
-    let jam = plan.fields.and_then(|dim| Some(Jam { dim, count: nest.extent(builder, dim)? })).or_else(windows);
-    let registers = if jam.is_some() {
-        1
-    } else if reductions.is_empty() || (nest.has_long_sum(builder) && is_long(plan.dim, 8 * plan.lanes)) {
-        2
-    } else {
-        4
-    };
-    let width = vector_width(builder, nest, plan, registers).max(least_width);
-    let vectors = |builder: &mut Builder<'_>, row: &Nest| row_of_vectors(builder, row, plan.dim, width, jam, tuning);
-    let uneven = streaming
-        .filter(|streaming| jam.is_none() && !plan.is_tile && !streaming.has_even_rows(builder, nest, plan.dim));
-    let whole_row = |builder: &mut Builder<'_>, row: &Nest| {
-        let row = with_constants_loaded(builder, row);
-        match uneven {
-            Some(streaming) => streaming.cut_at_line(builder, &row, plan.dim, &vectors),
-            None => vectors(builder, &row),
-        }
-    };
-    let blocked =
-        reductions.first().copied().filter(|&dim| is_long(dim, 8 * ROWS_AT_ONCE) && is_long(plan.dim, 2 * width));
-    let all_sums =
-        |builder: &mut Builder<'_>, row: &Nest| {
-            let Some(dim) = blocked else { return whole_row(builder, row) };
-            let (mut resumed, zero) = (row.clone(), builder.index(0));
-            let start = row.window(builder, dim, zero, zero);
-            whole_row(builder, &start);
-            resumed.outputs.iter_mut().for_each(|output| output.start.access = output.access.clone());
-            if row.outputs.iter().all(|output| {
-                Combiner::in_any_order(builder, output.start.value, output.yielded, tuning.relaxed).is_some()
-            }) {
-                return in_streams(builder, &resumed, dim, &whole_row);
-            }
-            in_pieces(builder, row.extents[dim], ROWS_AT_ONCE, &mut |builder, first, count| {
-                let block = resumed.window(builder, dim, first, count);
-                whole_row(builder, &block);
-            });
-        };
-    outer.retain(|&dim| jam.is_none_or(|jam| jam.dim != dim));
-    each(builder, nest, &outer, &mut |builder, rows| match jam {
-        None => all_sums(builder, rows),
-        Some(Jam { dim, count }) => in_pieces(builder, rows.extents[dim], count, &mut |builder, first, own| {
+    let loops = OutputLoops::choose(builder, nest, plan, tuning);
+    each(builder, nest, &loops.outer, &mut |builder, rows| {
+        let Some(Jam { dim, count }) = loops.jam else { return reduce_row(builder, rows, &loops, tuning) };
+        in_pieces(builder, rows.extents[dim], count, &mut |builder, first, length| {
+            // A last group that would be short is moved back, over part of the one before.
             let count = builder.index(count);
             let last = builder.subi(rows.extents[dim], count);
-            let first = if builder.constant_int(own).is_some() { first } else { builder.minsi(first, last) };
-            let rows = rows.window(builder, dim, first, count);
-            all_sums(builder, &rows);
-        }),
+            let first = if builder.constant_int(length).is_some() { first } else { builder.minsi(first, last) };
+            let group = rows.window(builder, dim, first, count);
+            reduce_row(builder, &group, &loops, tuning);
+        });
     });
+}
+
+/// Runs all reductions for a row of the outputs. A blocked one keeps its partial results in the outputs.
+fn reduce_row(builder: &mut Builder<'_>, row: &Nest, loops: &OutputLoops, tuning: Tuning<'_>) {
+    let pass = |builder: &mut Builder<'_>, row: &Nest| pass_over_row(builder, row, loops, tuning);
+    let Some(dim) = loops.blocked else { return pass(builder, row) };
+    // A pass with no steps stores the initial values.
+    let zero = builder.index(0);
+    let start = row.window(builder, dim, zero, zero);
+    pass(builder, &start);
+    let mut resumed = row.clone();
+    for output in &mut resumed.outputs {
+        output.start.access = output.access.clone();
+    }
+    if row.may_reassociate(builder, tuning.relaxed) {
+        return in_streams(builder, &resumed, dim, &pass);
+    }
+    in_pieces(builder, row.extents[dim], ROWS_AT_ONCE, &mut |builder, first, count| {
+        let block = resumed.window(builder, dim, first, count);
+        pass(builder, &block);
+    });
+}
+
+fn pass_over_row(builder: &mut Builder<'_>, row: &Nest, loops: &OutputLoops, tuning: Tuning<'_>) {
+    let vectors =
+        |builder: &mut Builder<'_>, row: &Nest| row_of_vectors(builder, row, loops.dim, loops.width, loops.jam, tuning);
+    let row = with_constants_loaded(builder, row);
+    match loops.peeled {
+        Some(streaming) => streaming.cut_at_line(builder, &row, loops.dim, &vectors),
+        None => vectors(builder, &row),
+    }
 }
 
 fn row_of_vectors(builder: &mut Builder<'_>, row: &Nest, dim: usize, width: i64, jam: Option<Jam>, tuning: Tuning<'_>) {
     let jammed = Vec::from_iter(jam.map(|jam| (jam.dim, builder.index(jam.count))));
     let tail = tail_width(builder, row, dim, width, tuning);
     let each_vector = |builder: &mut Builder<'_>, row: &Nest, body: &dyn Fn(&mut Builder<'_>, &Nest, Lanes)| {
-        in_vectors(builder, row, dim, (width, tail), Vec::new(), &mut |builder, point, lanes, nothing| {
+        in_vectors(builder, row, dim, width, tail, Vec::new(), &mut |builder, point, lanes, nothing| {
             body(builder, point, lanes);
             nothing
         });
@@ -139,27 +118,18 @@ fn in_streams(builder: &mut Builder<'_>, nest: &Nest, dim: usize, body: &dyn Fn(
 
 /// Windows are computed side by side, so they fetch for the group after the next.
 pub(super) fn fetch_ahead(builder: &mut Builder<'_>, nest: &mut Nest, plan: Plan, tuning: Tuning<'_>) {
-    let outer = output_order(builder, nest, Some(plan.dim)).pop().filter(|_| !nest.dims(builder, true).is_empty());
+    let has_window = !nest.dims(builder, true).is_empty();
+    let outer = if has_window { output_order(builder, nest, Some(plan.dim)).pop() } else { None };
     nest.fetch_ahead(builder, plan.dim, outer.map(|dim| (dim, 2 * MOST_JAMMED)), tuning);
-}
-
-fn jam_along(builder: &Builder<'_>, nest: &Nest, dim: usize, plan: Plan, most: i64) -> Option<Jam> {
-    let is_shared = |access: &Access| access.varies(builder, plan.dim) && !access.varies(builder, dim);
-    let extent = nest
-        .extent(builder, dim)
-        .filter(|_| nest.ops.len() <= SMALL_BODY && nest.inputs.iter().any(|input| is_shared(&input.access)))?;
-    // The last group may go over part of the one before, if computing an element again gives the same.
-    let may_repeat =
-        nest.reads().all(|input| nest.outputs.iter().all(|output| output.access.source != input.access.source));
-    let counts = (2..=most.min(extent)).filter(|count| may_repeat || extent % count == 0);
-    // A group loads about two steps more than it computes.
-    counts.min_by_key(|count| ceil_div(extent, *count) * (count + 2)).map(|count| Jam { dim, count })
 }
 
 /// Each lane sums its own share, and the lanes are combined at the end.
 pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
-    let combiners: Vec<Combiner> =
-        nest.outputs.iter().filter_map(|output| Combiner::of(builder, output.start.value, output.yielded)).collect();
+    let combiners: Vec<Combiner> = nest
+        .outputs
+        .iter()
+        .map(|output| Combiner::of(builder, output.start.value, output.yielded).expect("the plan checked this"))
+        .collect();
     let others: Vec<usize> = nest.dims(builder, true).into_iter().filter(|&dim| dim != plan.dim).collect();
     let width = vector_width(builder, nest, plan, 4);
     each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
@@ -174,9 +144,10 @@ pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan
         });
         let identities = identities.collect();
         let sums = sum_loops(builder, &point, &others, 1, identities, &mut |builder, row, sums| {
-            in_vectors(builder, row, plan.dim, (width, width), sums, &mut |builder, point, lanes, sums| {
+            in_vectors(builder, row, plan.dim, width, width, sums, &mut |builder, point, lanes, sums| {
                 point.prefetch(builder, lanes);
-                let (next, mask) = (step(builder, point, lanes, &sums, &extremes, tuning), lanes.mask(builder));
+                let next = step(builder, point, lanes, &sums, &extremes, tuning);
+                let mask = lanes.mask(builder);
                 next.into_iter()
                     .zip(sums)
                     .map(|(next, last)| mask.map_or(next, |mask| builder.select(mask, next, last)))
@@ -194,30 +165,10 @@ pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan
     });
 }
 
-/// The parallel loops but `except`, so ordered that the first output is written from start to end.
-pub(super) fn output_order(builder: &Builder<'_>, nest: &Nest, except: Option<usize>) -> Vec<usize> {
-    let mut dims: Vec<usize> = nest.dims(builder, false).into_iter().filter(|&dim| Some(dim) != except).collect();
-    dims.sort_by_key(|&dim| std::cmp::Reverse(nest.outputs[0].access.stride(builder, dim).unwrap_or(i64::MAX)));
-    dims
-}
-
-/// Up to `registers` wide; narrower if that wastes fewer lanes.
-fn vector_width(builder: &Builder<'_>, nest: &Nest, plan: Plan, registers: i64) -> i64 {
-    let Some(extent) = nest.extent(builder, plan.dim) else { return plan.lanes * (registers / 2).max(1) };
-    (plan.lanes * registers).min((extent.max(2) as u64).next_power_of_two() as i64)
-}
-
-/// Narrow enough that no masked access is taken apart into more than [`MOST_TESTED_LANES`].
-fn tail_width(builder: &Builder<'_>, nest: &Nest, dim: usize, width: i64, tuning: Tuning<'_>) -> i64 {
-    let is_tested = |access: &&Access| matches!(access.source, Source::Memory(memory) if !tuning.can_mask(builder.ty(memory).element().bits().unwrap_or(32)));
-    let strides = nest.accesses().filter(is_tested).filter_map(|access| access.stride(builder, dim));
-    let widest = strides.filter(|stride| (2..=SHUFFLED_STRIDE).contains(stride)).max();
-    widest.map_or(width, |stride| width.min(1 << (MOST_TESTED_LANES / stride).ilog2()))
-}
-
 /// Reads the inputs that no remaining loop moves, which LLVM cannot know to be safe.
 fn with_constants_loaded(builder: &mut Builder<'_>, nest: &Nest) -> Nest {
-    let (mut loaded, dims) = (nest.clone(), [nest.dims(builder, false), nest.dims(builder, true)].concat());
+    let mut loaded = nest.clone();
+    let dims = [nest.dims(builder, false), nest.dims(builder, true)].concat();
     for input in &mut loaded.inputs {
         if matches!(input.access.source, Source::Memory(_))
             && !dims.iter().any(|&dim| input.access.varies(builder, dim))
@@ -236,11 +187,14 @@ fn in_vectors(
     builder: &mut Builder<'_>,
     nest: &Nest,
     dim: usize,
-    (width, tail): (i64, i64),
+    width: i64,
+    tail: i64,
     mut carried: Vec<Value>,
     body: VectorStep<'_>,
 ) -> Vec<Value> {
-    let (zero, step, full) = (builder.index(0), builder.index(width), Lanes { count: width, dim, active: None });
+    let zero = builder.index(0);
+    let step = builder.index(width);
+    let full = Lanes { count: width, dim, active: None };
     let vectors = builder.divsi(nest.extents[dim], step);
     let end = builder.muli(vectors, step);
     let rest = builder.subi(nest.extents[dim], end);
@@ -261,7 +215,8 @@ fn in_vectors(
         Some(0) => carried,
         Some(rest) if carried.is_empty() => {
             let count = (rest as u64).next_power_of_two().max(2) as i64;
-            run(builder, end, Lanes { count, dim, active: partial.active.filter(|_| count != rest) }, &[])
+            let active = if count == rest { None } else { partial.active };
+            run(builder, end, Lanes { count, dim, active }, &[])
         }
         Some(_) => run(builder, end, partial, &carried),
         None => {

@@ -1,7 +1,11 @@
-//! A large reduction to single numbers or to one short row, on several threads.
+//! Split reduction: a large reduction to single numbers or to one short row, on several threads.
 //!
-//! It is always cut into the same parts, whose results are combined in order, so the answer does not
-//! depend on how many threads there are.
+//! ```text
+//! s += x[0..n]   =>   parallel for p { t[p] = sum of part p of x }; for p { s += t[p] }
+//! ```
+//!
+//! It is always cut into the same parts, whose results are combined in order, so the answer does not depend on how many
+//! threads there are.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
@@ -14,6 +18,7 @@ use crate::Tuning;
 use crate::cost::VECTOR_TASK_WORK;
 use crate::emit::buffer::Buffer;
 
+/// The number of partial results.
 const PARTS: i64 = 16;
 
 /// A longer row has enough columns to share out.
@@ -29,14 +34,9 @@ pub(super) fn row_length(ir: &Ir, nest: &Nest, plan: Plan, tuning: Tuning<'_>) -
         [dim] if dim == plan.dim && steps.is_none_or(|steps| steps >= PARTS * LEAST_STEPS) => nest.extent(ir, dim)?,
         _ => return None,
     };
-    let is_free = |output: &super::Output| {
-        Combiner::in_any_order(ir, output.start.value, output.yielded, tuning.relaxed).is_some()
-    };
-    (tuning.target.has_threads
-        && nest.finish.is_none()
-        && (1..=LONGEST_ROW).contains(&length)
-        && nest.outputs.iter().all(is_free))
-    .then_some(length)
+    let is_short = (1..=LONGEST_ROW).contains(&length);
+    let may_split = nest.finish.is_none() && nest.may_reassociate(ir, tuning.relaxed);
+    (tuning.target.has_threads && is_short && may_split).then_some(length)
 }
 
 /// `length` is the [`row_length`]. Returns whether it may use threads.
@@ -49,7 +49,8 @@ pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, length: i
         in_parts(builder, nest, plan, length, tuning);
         Vec::new()
     };
-    let (cost, least) = (nest.cost(builder), PARTS * VECTOR_TASK_WORK / 2);
+    let cost = nest.cost(builder);
+    let least = PARTS * VECTOR_TASK_WORK / 2;
     let pays = builder.constant_int(cost).map(|cost| cost >= least);
     match pays {
         Some(true) => split(builder),
@@ -64,16 +65,20 @@ pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, length: i
 }
 
 fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, row_length: i64, tuning: Tuning<'_>) {
-    let (summed, loops) = (nest.dims(builder, true), nest.extents.len());
+    let summed = nest.dims(builder, true);
+    let loops = nest.extents.len();
     // Each part starts a cache line.
     let spacing = (row_length as u64).next_multiple_of(16) as i64;
     let [zero, one, parts, spacing, room] = [0, 1, PARTS, spacing, PARTS * spacing].map(|value| builder.index(value));
-    let (mut part, mut extents, mut endings) = (nest.clone(), nest.extents.clone(), Vec::new());
+    let mut part = nest.clone();
+    let mut extents = nest.extents.clone();
+    let mut endings = Vec::new();
     summed.iter().for_each(|&dim| extents[dim] = if dim == summed[0] { parts } else { one });
     for output in &mut part.outputs {
         let combiner = Combiner::in_any_order(builder, output.start.value, output.yielded, tuning.relaxed)
             .expect("`row_length` checked this");
-        let (element, outputs) = (builder.ty(output.yielded), vec![output.clone()]);
+        let element = builder.ty(output.yielded);
+        let outputs = vec![output.clone()];
         let identity = builder.literal(combiner.identity(element).expect("it can be summed in any order"));
         let results = if row_length == 1 {
             Buffer::scratch(builder, PARTS * 16, element)
@@ -88,8 +93,8 @@ fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, row_length: i64,
         let mut access = output.access.clone();
         access.strides[summed[0]] = spacing;
         // The body's last op combines the parts.
-        let (inputs, ops) =
-            (vec![Input { value: combiner.term, access }], Vec::from_iter(builder.defining_op(output.yielded)));
+        let inputs = vec![Input { value: combiner.term, access }];
+        let ops = Vec::from_iter(builder.defining_op(output.yielded));
         endings.push(Nest { extents: extents.clone(), inputs, outputs, ops, ahead: Vec::new(), ..nest.clone() });
     }
     let length = ceil_div_value(builder, nest.extents[summed[0]], parts);
@@ -98,11 +103,13 @@ fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, row_length: i64,
         let left = builder.subi(nest.extents[summed[0]], first);
         let count = builder.minsi(left, length);
         let count = builder.maxsi(count, zero);
-        let (mut own, place) = (part.window(builder, summed[0], first, count), builder.muli(number, spacing));
+        let mut own = part.window(builder, summed[0], first, count);
+        let place = builder.muli(number, spacing);
         own.outputs.iter_mut().for_each(|output| output.access.offset = place);
         own.follow(builder, Some(plan), tuning);
     });
+    let ending_plan = if nest.reductions[plan.dim] { None } else { Some(plan) };
     for ending in endings {
-        ending.follow(builder, Some(plan).filter(|plan| !nest.reductions[plan.dim]), tuning);
+        ending.follow(builder, ending_plan, tuning);
     }
 }

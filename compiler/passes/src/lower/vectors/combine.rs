@@ -27,7 +27,8 @@ struct Contraction<'a> {
 }
 
 pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, mask: Option<&Grid>, target: &Target) -> Outcome<Grid> {
-    let (result, first) = (b.ty(b.result(op)), b.ty(b.operand(op, 0)));
+    let result = b.ty(b.result(op));
+    let first = b.ty(b.operand(op, 0));
     let all = |ty: Type| (0..ty.rank()).collect::<Vec<_>>();
     let (sizes, mut maps): (Vec<i64>, Vec<Vec<usize>>) = match Vector::of(b, op) {
         Some(Vector::Contract) => {
@@ -47,7 +48,8 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, mask: Option<&Grid>, target: &
         Some(Vector::Reduction) => (vec![lanes_and_outer(first.shape()).0], vec![all(first), Vec::new()]),
         _ => return Err(Failure::GaveUp),
     };
-    let (kept, kind) = (maps.pop().unwrap_or_default(), CombiningKind::or_add(b.attr(op, "kind")));
+    let kept = maps.pop().expect("the last map is the result's");
+    let kind = CombiningKind::or_add(b.attr(op, "kind"));
     let acc = (b.operands(op).len() > maps.len()).then(|| Grid::operand(b, op, maps.len()));
     let mut widened = |(index, loops)| {
         let mut grid = Grid::operand(b, op, index);
@@ -141,8 +143,10 @@ fn multiply_rows(b: &mut Builder<'_>, factors: &[Value]) -> Value {
 }
 
 pub(super) fn scan(b: &mut Rewriter<'_>, op: vector::Scan) -> Vec<Grid> {
-    let (source, initial) = (Grid::operand(b, op.0, 0), Grid::operand(b, op.0, 1));
-    let (kind, dim) = (CombiningKind::from_attr(op.kind(b)), op.reduction_dim(b).as_i64().unwrap_or(0) as usize);
+    let source = Grid::operand(b, op.0, 0);
+    let initial = Grid::operand(b, op.0, 1);
+    let kind = CombiningKind::from_attr(op.kind(b));
+    let dim = op.reduction_dim(b).as_i64().expect("a verified dimension") as usize;
     let slice = |b: &mut Builder<'_>, step: i64| {
         Grid::picked(b, &initial.shape, |at| source.at(&[&at[..dim], &[step], &at[dim..]].concat()))
     };

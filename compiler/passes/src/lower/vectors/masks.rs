@@ -20,10 +20,13 @@ pub(super) fn leading_lanes(b: &mut Builder<'_>, count: Mixed, lanes: i64) -> Va
         return constant(b, Type::i1(), &|lane| i64::from(lane < count));
     }
     // Once it is clamped, the count fits the narrower lanes that compare faster.
-    let (count, none, all) = (b.materialize(count), b.index(0), b.index(lanes));
+    let count = b.materialize(count);
+    let none = b.index(0);
+    let all = b.index(lanes);
     let count = b.maxsi(count, none);
     let count = b.minsi(count, all);
-    let (count, numbers) = (b.convert(count, Type::i32(), true), constant(b, Type::i32(), &|lane| lane));
+    let count = b.convert(count, Type::i32(), true);
+    let numbers = constant(b, Type::i32(), &|lane| lane);
     let counts = b.broadcast(count, b.ty(numbers));
     b.cmpi(IntPredicate::Slt, numbers, counts)
 }
@@ -45,7 +48,8 @@ pub(super) fn box_mask(b: &mut Builder<'_>, shape: &[i64], bounds: &[Option<Mixe
                     }
                 }
                 Some(Err(bound)) => {
-                    let (at, bound) = (b.index(at), b.materialize(bound));
+                    let at = b.index(at);
+                    let bound = b.materialize(bound);
                     let below = b.cmpi(IntPredicate::Slt, at, bound);
                     b.select(below, row, outside)
                 }

@@ -36,14 +36,18 @@ struct Window<'a> {
 }
 
 pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome<Option<Grid>> {
-    let (kind, base_at) = (Vector::of(b, op), usize::from(b.ty(b.operand(op, 0)).is_vector()));
-    let (base, origin) = (b.operand(op, base_at), b.operand_group(op, base_at + 1).to_vec());
+    let kind = Vector::of(b, op);
+    let base_at = usize::from(b.ty(b.operand(op, 0)).is_vector());
+    let base = b.operand(op, base_at);
+    let origin = b.operand_group(op, base_at + 1).to_vec();
     if !b.ty(base).is_memref() {
         return Err(Failure::GaveUp);
     }
-    let (holds_vectors, last) = (b.ty(base).element().is_vector(), b.operands(op).len() - 1);
+    let holds_vectors = b.ty(base).element().is_vector();
+    let last = b.operands(op).len() - 1;
     let vector = *b.results(op).first().unwrap_or(&b.operand(op, if base_at == 1 { 0 } else { last }));
-    let (ty, rank) = (b.ty(vector), origin.len());
+    let ty = b.ty(vector);
+    let rank = origin.len();
     match kind {
         _ if let Some(transfer) = Transfer::of(b, op) => return lower_transfer(b, op, &transfer, target),
         Some(Vector::Load) if holds_vectors => {
@@ -80,12 +84,14 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome<Op
 
 /// An `expandload` or a `compressstore` on one row of `shape`, an element at a time.
 fn compressed_by_lanes(b: &mut Rewriter<'_>, op: Op, base: Value, origin: &[Value], shape: &[i64]) -> Option<Grid> {
-    let (last, loads) = (b.operands(op).len() - 1, !b.results(op).is_empty());
+    let last = b.operands(op).len() - 1;
+    let loads = !b.results(op).is_empty();
     let [mask, row] = [last - 1, last].map(|at| Grid::operand(b, op, at).reshaped(b, shape).rows[0]);
     let (&first, outer) = origin.split_last().expect("a stride belongs to a dimension");
     let [zero, lanes, one] = [0, shape[0], 1].map(|number| b.index(number));
     let results = b.for_loop(zero, lanes, one, &[first, row], |b, lane, carried| {
-        let (indices, allowed) = ([outer, &carried[..1]].concat(), b.vector_extract(mask, lane));
+        let indices = [outer, &carried[..1]].concat();
+        let allowed = b.vector_extract(mask, lane);
         let access = |b: &mut Builder<'_>| {
             let next = b.addi(carried[0], one);
             if loads {
@@ -110,7 +116,8 @@ fn repeat_for_rows(b: &mut Rewriter<'_>, op: Op, shape: &[i64]) -> Option<Grid> 
     let types: Vec<Type> = b.result_types(op).into_iter().map(|ty| row_type(ty.with_shape(shape))).collect();
     let mut results = Vec::new();
     for row in 0..row_count(shape) {
-        let (def, operands) = (b.def(op), operands.iter().map(|rows| rows[row % rows.len()]).collect::<Vec<_>>());
+        let def = b.def(op);
+        let operands = operands.iter().map(|rows| rows[row % rows.len()]).collect::<Vec<_>>();
         let copy = b.insert(def, NewOp::new(&operands, &types));
         results.extend(b.results(copy));
     }
@@ -118,7 +125,9 @@ fn repeat_for_rows(b: &mut Rewriter<'_>, op: Op, shape: &[i64]) -> Option<Grid> 
 }
 
 fn lower_transfer(b: &mut Rewriter<'_>, op: Op, transfer: &Transfer, target: &Target) -> Outcome<Option<Grid>> {
-    let (ty, element, order) = (b.ty(transfer.vector), b.ty(transfer.base).element(), transfer.mask_dims());
+    let ty = b.ty(transfer.vector);
+    let element = b.ty(transfer.base).element();
+    let order = transfer.mask_dims();
     if element.element() != ty.element() || !ty.shape().ends_with(element.shape()) {
         return Err(Failure::GaveUp);
     }
@@ -173,7 +182,8 @@ impl Window<'_> {
     /// Whether there is room for a box of these sizes; `None` if no dimension is in doubt.
     fn has_room(b: &mut Builder<'_>, room: &[Option<Mixed>], sizes: &[i64]) -> Option<Value> {
         room.iter().zip(sizes).filter_map(|(room, &size)| Some(((*room)?, size))).fold(None, |so_far, (room, size)| {
-            let (room, size) = (b.materialize(room), b.index(size));
+            let room = b.materialize(room);
+            let size = b.index(size);
             let enough = b.cmpi(IntPredicate::Sge, room, size);
             Some(so_far.map_or(enough, |so_far| b.andi(so_far, enough)))
         })
@@ -208,7 +218,9 @@ impl Window<'_> {
         carried: &[Value],
         body: impl Fn(&mut Builder<'_>, &[Value], Value, &[Value]) -> Vec<Value>,
     ) -> Vec<Value> {
-        let (zero, lanes, one) = (b.index(0), b.index(lanes_and_outer(&self.shape).0), b.index(1));
+        let zero = b.index(0);
+        let lanes = b.index(lanes_and_outer(&self.shape).0);
+        let one = b.index(1);
         b.for_loop(zero, lanes, one, carried, |b, lane, carried| {
             let mut indices = start.to_vec();
             if let Some(&dim) = self.dims.last() {
@@ -222,11 +234,11 @@ impl Window<'_> {
 
     /// `masked` holds a mask, and what stands where it is false.
     fn read(&self, b: &mut Builder<'_>, masked: Option<&(Grid, Grid)>) -> Grid {
-        let (ty, adjacent) =
-            (Type::vector(&[lanes_and_outer(&self.shape).0], b.ty(self.base).element()), self.rows_are_adjacent(b));
+        let ty = Type::vector(&[lanes_and_outer(&self.shape).0], b.ty(self.base).element());
+        let adjacent = self.rows_are_adjacent(b);
         let mut read_row = |(row, start): (usize, Vec<i64>)| {
-            let (start, masked) =
-                (self.indices(b, &start), masked.map(|(mask, otherwise)| (mask.rows[row], otherwise.rows[row])));
+            let start = self.indices(b, &start);
+            let masked = masked.map(|(mask, otherwise)| (mask.rows[row], otherwise.rows[row]));
             match masked {
                 None if adjacent => b.vector_load(self.base, &start, ty),
                 Some((mask, otherwise)) if adjacent => b.masked_load(self.base, &start, mask, otherwise),
@@ -245,7 +257,9 @@ impl Window<'_> {
     fn write(&self, b: &mut Builder<'_>, value: &Grid, mask: Option<&Grid>) {
         let adjacent = self.rows_are_adjacent(b);
         for (row, start) in row_starts(&self.shape).enumerate() {
-            let (start, mask, row) = (self.indices(b, &start), mask.map(|mask| mask.rows[row]), value.rows[row]);
+            let start = self.indices(b, &start);
+            let mask = mask.map(|mask| mask.rows[row]);
+            let row = value.rows[row];
             match mask {
                 None if adjacent => b.vector_store(row, self.base, &start),
                 Some(mask) if adjacent => b.masked_store(row, self.base, &start, mask),
@@ -268,13 +282,12 @@ impl Window<'_> {
         padding: Option<Value>,
         value: Option<&Grid>,
     ) -> Vec<Value> {
-        let (element, mut rows) = (b.ty(self.base).element(), Vec::new());
+        let element = b.ty(self.base).element();
+        let mut rows = Vec::new();
         let each = row_count(element.shape());
         for (number, position) in positions(&self.shape).enumerate() {
-            let (indices, inside) = (
-                self.indices(b, &position),
-                Self::has_room(b, room, &position.iter().map(|at| at + 1).collect::<Vec<_>>()),
-            );
+            let indices = self.indices(b, &position);
+            let inside = Self::has_room(b, room, &position.iter().map(|at| at + 1).collect::<Vec<_>>());
             let stored = value.map(|value| b.bridge(&value.rows[number * each..][..each], element));
             let access = |b: &mut Builder<'_>| match stored {
                 Some(stored) => {

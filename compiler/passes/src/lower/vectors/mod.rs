@@ -25,7 +25,8 @@ use mlirc_transform::Context;
 use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 
 pub fn lower_vectors(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    let (target, made) = (context.target, ir.op_count());
+    let target = context.target;
+    let made = ir.op_count();
     type_casts::see_through(ir, root, target)?;
     Conversion::new(&|ir, op| is_core(ir, op, target), &[&|b, op| lower(b, op, target)]).run(ir, root)?;
     if ir.op_count() > made {
@@ -120,7 +121,8 @@ fn row_by_row(b: &mut Rewriter<'_>, op: Op) -> Vec<Grid> {
         .into_iter()
         .map(|value| if b.ty(value).is_vector() { Grid::of(b, value).rows } else { vec![value] })
         .collect();
-    let (def, types) = (b.def(op), b.result_types(op));
+    let def = b.def(op);
+    let types = b.result_types(op);
     let mut results: Vec<Grid> = types.iter().map(|ty| Grid::new(ty.shape(), Vec::new())).collect();
     for row in 0..grid::row_count(types[0].shape()) {
         let operands = operands.iter().map(|rows| rows[row % rows.len()]).collect();
@@ -138,7 +140,9 @@ fn row_by_row(b: &mut Rewriter<'_>, op: Op) -> Vec<Grid> {
 
 fn constant(b: &mut Rewriter<'_>, op: Op) -> Outcome<Grid> {
     let dense = arith::Constant(op).value(b).as_dense().filter(|dense| dense.has_data()).ok_or(Failure::GaveUp)?;
-    let (row, count, bytes) = (row_type(dense.ty()), grid::row_count(dense.ty().shape()), dense.bytes());
+    let row = row_type(dense.ty());
+    let count = grid::row_count(dense.ty().shape());
+    let bytes = dense.bytes();
     let rows = if dense.is_splat() {
         vec![b.literal(Attr::dense(dense.reshaped(row))); count]
     } else {

@@ -17,7 +17,9 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, kind: Vector) -> Outcome<Vec<G
         return Ok(vec![Grid::new(shape, rows.collect())]);
     }
     let list = |name| b.attr(op, name).and_then(Attr::to_ints).unwrap_or_default();
-    let (offsets, mask, permutation) = (list("offsets"), list("mask"), list("permutation"));
+    let offsets = list("offsets");
+    let mask = list("mask");
+    let permutation = list("permutation");
     let source = Grid::operand(b, op, 0);
     let grid = match kind {
         Vector::Broadcast => {
@@ -35,7 +37,8 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, kind: Vector) -> Outcome<Vec<G
                 .collect::<Vec<_>>())
         }),
         Vector::InsertStridedSlice => {
-            let (dest, leading) = (Grid::operand(b, op, 1), shape.len() - source.shape.len());
+            let dest = Grid::operand(b, op, 1);
+            let leading = shape.len() - source.shape.len();
             Grid::picked(b, shape, |position| {
                 let relative: Vec<i64> = position.iter().zip(&offsets).map(|(at, offset)| at - offset).collect();
                 let (outer, inner) = relative.split_at(leading);
@@ -45,7 +48,8 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, kind: Vector) -> Outcome<Vec<G
             })
         }
         Vector::Shuffle => {
-            let (second, length) = (Grid::operand(b, op, 1), *source.shape.first().unwrap_or(&1));
+            let second = Grid::operand(b, op, 1);
+            let length = *source.shape.first().unwrap_or(&1);
             Grid::picked(b, shape, |position| {
                 let picked = mask[position[0] as usize].max(0);
                 let (grid, first) = if picked < length { (&source, picked) } else { (&second, picked - length) };
@@ -95,7 +99,8 @@ fn candidates(b: &mut Builder<'_>, shape: &[i64], position: &[Mixed]) -> Vec<(us
 }
 
 fn equals(b: &mut Builder<'_>, at: Mixed, choice: i64) -> Value {
-    let (at, choice) = (b.materialize(at), b.index(choice));
+    let at = b.materialize(at);
+    let choice = b.index(choice);
     b.cmpi(IntPredicate::Eq, at, choice)
 }
 
@@ -111,7 +116,8 @@ fn extract(b: &mut Rewriter<'_>, op: vector::Extract, source: &Grid) -> Grid {
     if let Some(poison) = poisoned(b, op.0, &position) {
         return poison;
     }
-    let (shape, runs) = (&source.shape[position.len()..], candidates(b, &source.shape, &position));
+    let shape = &source.shape[position.len()..];
+    let runs = candidates(b, &source.shape, &position);
     let mut rows = source.rows[runs[0].0..][..row_count(shape)].to_vec();
     for &(first, condition) in &runs[1..] {
         for (row, &other) in rows.iter_mut().zip(&source.rows[first..]) {
@@ -128,7 +134,8 @@ fn extract(b: &mut Rewriter<'_>, op: vector::Extract, source: &Grid) -> Grid {
 }
 
 fn insert(b: &mut Rewriter<'_>, op: vector::Insert, part: &Grid) -> Grid {
-    let (position, mut dest) = (op.position(b), Grid::operand(b, op.0, 1));
+    let position = op.position(b);
+    let mut dest = Grid::operand(b, op.0, 1);
     if let Some(poison) = poisoned(b, op.0, &position) {
         return poison;
     }

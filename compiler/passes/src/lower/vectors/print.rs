@@ -9,7 +9,8 @@ use mlirc_transform::conversion::Rewriter;
 use super::grid::Grid;
 
 pub(super) fn lower(b: &mut Rewriter<'_>, op: vector::Print) -> Vec<Grid> {
-    let (grid, ending) = (Grid::operand(b, op.0, 0), op.ending(b));
+    let grid = Grid::operand(b, op.0, 0);
+    let ending = op.ending(b);
     nested(b, &grid.shape, &grid.rows);
     print(b, None, ending);
     Vec::new()
@@ -35,12 +36,15 @@ fn nested(b: &mut Builder<'_>, shape: &[i64], rows: &[Value]) {
 }
 
 fn lanes(b: &mut Builder<'_>, mut row: Value) {
-    let (element, last) = (b.ty(row).element(), b.ty(row).shape()[0] - 1);
+    let element = b.ty(row).element();
+    let last = b.ty(row).shape()[0] - 1;
     // LLVM picks a lane by a variable reliably only if lanes are whole bytes.
     if let Some(bits) = element.bits().filter(|_| element.is_signless_int()) {
         row = b.convert(row, Type::int(bits.max(8).next_power_of_two()), bits > 1);
     }
-    let (zero, end, one) = (b.index(0), b.index(last), b.index(1));
+    let zero = b.index(0);
+    let end = b.index(last);
+    let one = b.index(1);
     b.for_range(zero, end, one, |b, lane| {
         let value = b.vector_extract(row, lane);
         print(b, Some(value), Punctuation::Comma);

@@ -14,8 +14,9 @@ pub fn fix_vscale(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         else {
             continue;
         };
-        let (ty, operands, start) =
-            (ir.ty(ir.result(op)), ir.operands(op).to_vec(), ir.attr(op, "pos").and_then(Attr::as_i64).unwrap_or(0));
+        let ty = ir.ty(ir.result(op));
+        let operands = ir.operands(op).to_vec();
+        let start = ir.attr(op, "pos").and_then(Attr::as_i64).unwrap_or(0);
         let one = |value| Attr::array([Attr::i64(value)]);
         let b = &mut Builder::before(ir, op);
         let new = match kind {

@@ -23,7 +23,8 @@ pub(super) fn see_through(ir: &mut Ir, root: Op, target: &Target) -> Result {
     }
     let mut casts = Casts { symbols: Symbols::new(ir, root), copies: FxHashMap::default(), pending };
     while let Some(cast) = casts.pending.pop() {
-        let (source, view) = (cast.source(ir), cast.result(ir));
+        let source = cast.source(ir);
+        let view = cast.result(ir);
         for user in ir.uses(view).to_vec() {
             if access_scalars(&mut Builder::before(ir, user.op), user.op, source, view)
                 || !is_padded(ir.ty(view).element(), target)
@@ -102,14 +103,17 @@ impl Casts {
     fn copy(&mut self, ir: &mut Ir, function: Func, inputs: &[Type]) -> &'static str {
         let module = ir.parent_op(function.0).expect("a function is in a module");
         let base = format!("{}.scalars", ir.symbol_name(function.0).expect("a function has a name"));
-        let (name, results) = (self.symbols.unique_name(module, &base), function.results(ir));
+        let name = self.symbols.unique_name(module, &base);
+        let results = function.results(ir);
         let copy = Func::declare(&mut Builder::before(ir, function.0), name, inputs, results).0;
         ir.clone_region(ir.region(function.0, 0), ir.region(copy, 0), None, &mut Mapping::default());
-        let (entry, loc) = (ir.body(copy), ir.loc(function.0));
+        let entry = ir.body(copy);
+        let loc = ir.loc(function.0);
         let start = InsertPoint::start(ir, entry);
         let mut builder = Builder::new(ir, start, loc);
         for (parameter, &ty) in builder.args(entry).to_vec().into_iter().zip(inputs) {
-            let (viewed, users) = (builder.ty(parameter), builder.uses(parameter).to_vec());
+            let viewed = builder.ty(parameter);
+            let users = builder.uses(parameter).to_vec();
             if viewed != ty {
                 builder.set_type(parameter, ty);
                 let view = builder.simple(TypeCast::def(), &[parameter], viewed);

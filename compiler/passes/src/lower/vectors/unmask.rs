@@ -14,7 +14,8 @@ use super::{check_size, combine};
 use crate::lower::parts::{lanes_and_outer, positions};
 
 pub fn unmask(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    let (first_new, target) = (ir.op_count(), context.target);
+    let first_new = ir.op_count();
+    let target = context.target;
     Conversion::new(&|ir, op| vector::Mask::of(ir, op).is_none(), &[&|b, op| lower(b, vector::Mask(op), target)])
         .run(ir, root)?;
     for op in ir.ops_since(first_new) {
@@ -26,7 +27,9 @@ pub fn unmask(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
 }
 
 fn lower(b: &mut Rewriter<'_>, masked: vector::Mask, target: &Target) -> Outcome {
-    let (op, mut mask, pass_thru) = (masked.0, masked.mask(b), masked.pass_thru(b));
+    let op = masked.0;
+    let mut mask = masked.mask(b);
+    let pass_thru = masked.pass_thru(b);
     let mut results = b.operands(b.terminator(b.body(op))).to_vec();
     match masked.masked_op(b) {
         Some(inner) if b.has_trait(inner, traits::PURE) => {
@@ -42,7 +45,9 @@ fn lower(b: &mut Rewriter<'_>, masked: vector::Mask, target: &Target) -> Outcome
             let both = b.operand_group(inner, group).first().copied().map_or(mask, |own| b.andi(own, mask));
             b.set_operand_group(inner, group, &[both]);
             b.move_op(inner, InsertPoint::Before(op));
-            if let Some(transfer) = Transfer::of(b, inner).filter(|_| pass_thru.is_some()) {
+            if pass_thru.is_some()
+                && let Some(transfer) = Transfer::of(b, inner)
+            {
                 mask = shaped_like_the_vector(b, &transfer, mask);
             }
         }
@@ -57,7 +62,8 @@ fn lower(b: &mut Rewriter<'_>, masked: vector::Mask, target: &Target) -> Outcome
 
 /// Replaces a cast between a vector and its rows by ops that the passes to come understand.
 fn spell_out(b: &mut Builder<'_>, cast: Cast) {
-    let (inputs, types) = (cast.inputs(b), b.result_types(cast.0));
+    let inputs = cast.inputs(b);
+    let types = b.result_types(cast.0);
     let rows_of = |whole: Type| positions(lanes_and_outer(whole.shape()).1).map(|position| Attr::i64s(&position));
     let values = if types[0].rank() > 1 {
         let empty = poison(b, types[0]);
@@ -73,7 +79,8 @@ fn spell_out(b: &mut Builder<'_>, cast: Cast) {
 }
 
 fn shaped_like_the_vector(b: &mut Builder<'_>, transfer: &Transfer, mask: Value) -> Value {
-    let (ty, dims) = (b.ty(transfer.vector).with_element(Type::i1()), transfer.mask_dims());
+    let ty = b.ty(transfer.vector).with_element(Type::i1());
+    let dims = transfer.mask_dims();
     let order: Vec<usize> = (0..ty.rank()).filter(|dim| !dims.contains(dim)).chain(dims.iter().copied()).collect();
     let source = if dims.is_empty() { b.vector_extract(mask, 0) } else { mask };
     let repeated = b.broadcast(source, ty.with_shape(&order.iter().map(|&dim| ty.shape()[dim]).collect::<Vec<_>>()));
