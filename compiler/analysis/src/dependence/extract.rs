@@ -1,4 +1,4 @@
-//! Reads `scf` loops into a [`Nest`].
+//! Reads `scf` loops into a [`AffineNest`].
 //!
 //! A statement repeats the loads that it needs just before its store, so no store may come between a
 //! load in the source and a statement that uses it.
@@ -8,8 +8,8 @@ use mlirc_dialects::memref::{self, layouts};
 use mlirc_dialects::scf::{self, Scf};
 use mlirc_ir::{Block, DYNAMIC, FxHashMap, Ir, Op, Type, Value, traits};
 
-use super::nest::{Access, Array, Expr, Nest, Node, Statement};
-use super::{Sum, System, Var};
+use super::nest::{Access, AffineNest, Array, Expr, Node, Statement};
+use super::{LinearExpr, System, Var};
 
 /// Keep the analysis, whose cost is quadratic in the accesses, short.
 const MOST_STATEMENTS: usize = 16;
@@ -21,13 +21,13 @@ const LONGEST_FORMULA: usize = 12;
 pub type Refusal = &'static str;
 type Result<T = ()> = std::result::Result<T, Refusal>;
 
-impl Nest {
+impl AffineNest {
     /// Of `loops`, which give no results and have no op with effects between them.
-    pub fn of(ir: &Ir, loops: &[Op]) -> Result<Nest> {
+    pub fn of(ir: &Ir, loops: &[Op]) -> Result<AffineNest> {
         let mut reader = Reader {
             ir,
             roots: loops,
-            nest: Nest::default(),
+            nest: AffineNest::default(),
             counters: FxHashMap::default(),
             reads: FxHashMap::default(),
             loops: Vec::new(),
@@ -51,8 +51,8 @@ struct Read {
 struct Reader<'a> {
     ir: &'a Ir,
     roots: &'a [Op],
-    nest: Nest,
-    counters: FxHashMap<Value, Sum>,
+    nest: AffineNest,
+    counters: FxHashMap<Value, LinearExpr>,
     reads: FxHashMap<Value, Read>,
     loops: Vec<Var>,
     domain: System,
@@ -109,7 +109,7 @@ impl Reader<'_> {
     }
 
     /// The expressions that are all at least zero exactly if `value` is true.
-    fn condition(&mut self, value: Value, depth: usize) -> Result<Vec<Sum>> {
+    fn condition(&mut self, value: Value, depth: usize) -> Result<Vec<LinearExpr>> {
         let ir = self.ir;
         if depth >= DEEPEST {
             return Err(NOT_AFFINE);
@@ -124,7 +124,7 @@ impl Reader<'_> {
         if !ir.ty(ir.operand(op, 0)).is_index() {
             return Err(NOT_AFFINE);
         }
-        let excess = self.sum(ir.operand(op, 0), 0)? - self.sum(ir.operand(op, 1), 0)?;
+        let excess = self.linear_expr(ir.operand(op, 0), 0)? - self.linear_expr(ir.operand(op, 1), 0)?;
         Ok(match IntPredicate::from_attr(test.predicate(ir)) {
             IntPredicate::Eq => vec![excess.clone(), excess * -1],
             IntPredicate::Sge => vec![excess],
@@ -158,9 +158,12 @@ impl Reader<'_> {
             let (value, lowers) = match stride {
                 1 => (
                     var.into(),
-                    self.bound(lower, Arith::MaxSI, 0)?.into_iter().map(|lower| Sum::from(var) - lower).collect(),
+                    self.bound(lower, Arith::MaxSI, 0)?
+                        .into_iter()
+                        .map(|lower| LinearExpr::from(var) - lower)
+                        .collect(),
                 ),
-                _ => (self.sum(lower, 0)? + Sum::from(var) * stride, vec![var.into()]),
+                _ => (self.linear_expr(lower, 0)? + LinearExpr::from(var) * stride, vec![var.into()]),
             };
             let uppers = self.bound(upper, Arith::MinSI, 0)?.into_iter().map(|upper| upper - value.clone() - 1);
             self.domain = lowers.into_iter().chain(uppers).fold(self.domain.clone(), System::with);
@@ -241,8 +244,9 @@ impl Reader<'_> {
     /// Whether a statement from number `first` on may write what `access` reads. Within the `same_iteration`,
     /// subscripts that differ by a constant cannot meet.
     fn is_overwritten(&self, access: &Access, first: usize, same_iteration: bool) -> bool {
-        let differs =
-            |(a, b): (&Sum, &Sum)| (a.clone() - b.clone()).as_constant().is_some_and(|distance| distance != 0);
+        let differs = |(a, b): (&LinearExpr, &LinearExpr)| {
+            (a.clone() - b.clone()).as_constant().is_some_and(|distance| distance != 0)
+        };
         let mut stores = self.nest.statements[first..].iter().map(|statement| &statement.store);
         stores.any(|store| {
             store.array == access.array
@@ -313,26 +317,29 @@ impl Reader<'_> {
             arrays.push(Array::Memref(memref));
             arrays.len() - 1
         });
-        Ok(Access { array, subscripts: indices.iter().map(|&index| self.sum(index, 0)).collect::<Result<_>>()? })
+        Ok(Access {
+            array,
+            subscripts: indices.iter().map(|&index| self.linear_expr(index, 0)).collect::<Result<_>>()?,
+        })
     }
 
     /// The expressions of which `value` is the greatest or the least, as `combine` says.
-    fn bound(&mut self, value: Value, combine: Arith, depth: usize) -> Result<Vec<Sum>> {
+    fn bound(&mut self, value: Value, combine: Arith, depth: usize) -> Result<Vec<LinearExpr>> {
         match self.ir.defining_op(value).filter(|&op| Arith::of(self.ir, op) == Some(combine) && depth < 3) {
             Some(op) => Ok([
                 self.bound(self.ir.operand(op, 0), combine, depth + 1)?,
                 self.bound(self.ir.operand(op, 1), combine, depth + 1)?,
             ]
             .concat()),
-            None => Ok(vec![self.sum(value, 0)?]),
+            None => Ok(vec![self.linear_expr(value, 0)?]),
         }
     }
 
-    fn sum(&mut self, value: Value, depth: usize) -> Result<Sum> {
+    fn linear_expr(&mut self, value: Value, depth: usize) -> Result<LinearExpr> {
         if let Some(counter) = self.counters.get(&value) {
             return Ok(counter.clone());
         }
-        let formula = self.formula(value, depth).filter(Sum::is_small);
+        let formula = self.formula(value, depth).filter(LinearExpr::is_small);
         if formula.is_some() || !self.is_outside(value) || self.ir.constant(value).is_some() {
             return formula.ok_or(NOT_AFFINE);
         }
@@ -346,7 +353,7 @@ impl Reader<'_> {
             .into())
     }
 
-    fn formula(&mut self, value: Value, depth: usize) -> Option<Sum> {
+    fn formula(&mut self, value: Value, depth: usize) -> Option<LinearExpr> {
         let ir = self.ir;
         if let Some(constant) = ir.constant_int(value) {
             return Some(constant.into());
@@ -356,9 +363,9 @@ impl Reader<'_> {
         }
         let op = ir.defining_op(value)?;
         let kind = Arith::of(ir, op).filter(|kind| matches!(kind, Arith::AddI | Arith::SubI | Arith::MulI))?;
-        let a = self.sum(ir.operand(op, 0), depth + 1).ok()?;
-        let b = self.sum(ir.operand(op, 1), depth + 1).ok()?;
-        let factor = |sum: &Sum| sum.as_constant().filter(|factor| factor.unsigned_abs() < 1 << 20);
+        let a = self.linear_expr(ir.operand(op, 0), depth + 1).ok()?;
+        let b = self.linear_expr(ir.operand(op, 1), depth + 1).ok()?;
+        let factor = |expr: &LinearExpr| expr.as_constant().filter(|factor| factor.unsigned_abs() < 1 << 20);
         match kind {
             Arith::AddI => Some(a + b),
             Arith::SubI => Some(a - b),
@@ -374,10 +381,10 @@ const TOO_LARGE: Refusal = "it is too large to analyse";
 
 /// The length of a range around every value of `var` that depends on no other of the `loops`, and the
 /// position of `var` in it.
-pub fn position_in_box(domain: &System, var: Var, loops: &[Var]) -> Option<(Sum, Sum)> {
-    let own = domain.without(&loops.iter().copied().filter(|&other| other != var).collect::<Vec<_>>());
+pub fn position_in_box(domain: &System, var: Var, loops: &[Var]) -> Option<(LinearExpr, LinearExpr)> {
+    let own = domain.project_out(&loops.iter().copied().filter(|&other| other != var).collect::<Vec<_>>());
     let [from_start, to_end] =
-        [1, -1].map(|sign| own.inequalities().iter().find(|sum| sum.coefficient(var) == sign).cloned());
+        [1, -1].map(|sign| own.inequalities().iter().find(|expr| expr.coefficient(var) == sign).cloned());
     Some((from_start.clone()? + to_end? + 1, from_start?))
 }
 

@@ -12,8 +12,8 @@ mod nest;
 mod system;
 
 pub use extract::{Refusal, is_plain_number, position_in_box};
-pub use nest::{Access, Array, Expr, Nest, Node, Statement};
-pub use system::{Sum, System, Var};
+pub use nest::{Access, AffineNest, Array, Expr, Node, Statement};
+pub use system::{LinearExpr, System, Var};
 
 /// Added to a counter to name its value in the later of two iterations.
 const LATER: u32 = 1 << 20;
@@ -32,25 +32,25 @@ pub struct Dependence {
 
 impl Dependence {
     /// How far `at_sink` in the later iteration is ahead of `at_source` in the earlier.
-    pub fn distance(&self, at_source: &Sum, at_sink: &Sum) -> Sum {
+    pub fn distance(&self, at_source: &LinearExpr, at_sink: &LinearExpr) -> LinearExpr {
         later(at_sink, &self.sink_loops) - at_source.clone()
     }
 
-    pub fn is_never_negative(&self, distance: &Sum) -> bool {
+    pub fn is_never_negative(&self, distance: &LinearExpr) -> bool {
         self.pairs.implies(distance)
     }
 
-    pub fn is_always_zero(&self, distance: &Sum) -> bool {
+    pub fn is_always_zero(&self, distance: &LinearExpr) -> bool {
         self.pairs.implies(&(distance.clone() * -1)) && self.pairs.implies(distance)
     }
 
     /// The pairs whose earlier iteration is in `sources` and whose later one is in `sinks`, if there are any.
     pub fn between(&self, sources: &System, sinks: &System) -> Option<Dependence> {
-        self.with_pairs(self.pairs.clone().and(sources).and(&sinks.map(|sum| later(sum, &self.sink_loops))))
+        self.with_pairs(self.pairs.clone().and(sources).and(&sinks.map(|expr| later(expr, &self.sink_loops))))
     }
 
     /// The pairs at distance zero, if there are any.
-    pub fn where_zero(&self, distance: Sum) -> Option<Dependence> {
+    pub fn where_zero(&self, distance: LinearExpr) -> Option<Dependence> {
         self.with_pairs(self.pairs.clone().with_zero(distance))
     }
 
@@ -59,8 +59,8 @@ impl Dependence {
     }
 }
 
-fn later(sum: &Sum, loops: &[Var]) -> Sum {
-    sum.rename(|var| if loops.contains(&var) { Var(var.0 + LATER) } else { var })
+fn later(expr: &LinearExpr, loops: &[Var]) -> LinearExpr {
+    expr.rename(|var| if loops.contains(&var) { Var(var.0 + LATER) } else { var })
 }
 
 /// Two accesses, of which at least one is a store.
@@ -71,7 +71,7 @@ struct Conflict<'a> {
 }
 
 /// Every dependence of the nest: one for each two accesses and each loop that can order them.
-pub fn dependences(nest: &Nest) -> Vec<Dependence> {
+pub fn dependences(nest: &AffineNest) -> Vec<Dependence> {
     let mut found = Vec::new();
     for (source, first) in nest.statements.iter().enumerate() {
         for (sink, second) in nest.statements.iter().enumerate() {
@@ -107,7 +107,7 @@ fn ordered_pairs(
     next: &Access,
     comes_first: bool,
 ) -> Vec<System> {
-    let at_sink = |sum: &Sum| later(sum, &second.loops);
+    let at_sink = |expr: &LinearExpr| later(expr, &second.loops);
     let both = first.domain.clone().and(&second.domain.map(at_sink));
     let mut pairs = earlier
         .subscripts

@@ -2,7 +2,7 @@
 
 use mlirc_ir::{Op, Type, Value};
 
-use super::{Sum, System, Var};
+use super::{LinearExpr, System, Var};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Array {
@@ -10,15 +10,15 @@ pub enum Array {
     /// Holds what a loop carries, with an element for each iteration of the loops around it.
     Temporary {
         element: Type,
-        sizes: Vec<Sum>,
+        sizes: Vec<LinearExpr>,
     },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Access {
-    /// A position in [`Nest::arrays`].
+    /// A position in [`AffineNest::arrays`].
     pub array: usize,
-    pub subscripts: Vec<Sum>,
+    pub subscripts: Vec<LinearExpr>,
 }
 
 impl Access {
@@ -38,7 +38,7 @@ impl Access {
 pub enum Expr {
     /// A value from outside the nest.
     Outer(Value),
-    Index(Sum),
+    Index(LinearExpr),
     Load(Access),
     /// An op without effects, on earlier nodes.
     Apply(Op, Vec<usize>),
@@ -90,7 +90,7 @@ impl Statement {
         for (number, node) in self.nodes.iter().enumerate() {
             let changes = |var: &Var| match &node.expr {
                 Expr::Outer(_) => false,
-                Expr::Index(sum) => sum.uses(*var),
+                Expr::Index(expr) => expr.uses(*var),
                 Expr::Load(access) => access.uses(*var) || self.is_accumulator(number),
                 Expr::Apply(_, operands) => operands.iter().any(|&operand| all[operand].contains(var)),
             };
@@ -102,7 +102,7 @@ impl Statement {
 
 /// Loops that follow one another in a block. Different arrays are taken not to overlap.
 #[derive(Clone, Debug, Default)]
-pub struct Nest {
+pub struct AffineNest {
     /// In source order.
     pub statements: Vec<Statement>,
     pub arrays: Vec<Array>,
@@ -112,7 +112,7 @@ pub struct Nest {
     pub next_var: u32,
 }
 
-impl Nest {
+impl AffineNest {
     pub fn new_var(&mut self) -> Var {
         self.next_var += 1;
         Var(self.next_var - 1)

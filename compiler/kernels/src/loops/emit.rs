@@ -1,6 +1,6 @@
-//! Writes a plan as `scf` loops.
+//! Writes a schedule as `scf` loops.
 
-use mlirc_analysis::dependence::{Array, Nest, Var};
+use mlirc_analysis::dependence::{AffineNest, Array, Var};
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::internal::ITERATION_WORK;
@@ -10,24 +10,24 @@ use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Mixed, Value};
 use mlirc_transform::index::{end_of_whole_steps, offset};
 
-use super::plan::{self, Form, Loop, Part, Plan};
+use super::schedule::{self, Form, Loop, Part, Schedule};
 use super::tile;
 use super::values::{Evaluator, Vars};
 use crate::cost::OPERATIONS_PER_CYCLE;
 
 struct Emitter<'a> {
-    nest: &'a Nest,
+    nest: &'a AffineNest,
     arrays: Vec<Value>,
     has_masks: bool,
 }
 
-pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plans: &[Plan], has_masks: bool) {
+pub(super) fn emit(builder: &mut Builder<'_>, nest: &AffineNest, schedules: &[Schedule], has_masks: bool) {
     let vars = Vars::new(&nest.parameters);
     let array = |array: &Array| match array {
         Array::Memref(memref) => *memref,
         Array::Temporary { element, sizes } => {
             let size = |size| {
-                let size = vars.sum(builder, size);
+                let size = vars.evaluate(builder, size);
                 let zero = builder.index(0);
                 let size = builder.maxsi(size, zero);
                 builder.constant_int(size).map_or(Mixed::Dynamic(size), Mixed::Static)
@@ -36,15 +36,15 @@ pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plans: &[Plan], has_m
             builder.owned_alloc(&sizes, *element)
         }
     };
-    Emitter { nest, arrays: nest.arrays.iter().map(array).collect(), has_masks }.plans(builder, plans, &vars);
+    Emitter { nest, arrays: nest.arrays.iter().map(array).collect(), has_masks }.schedules(builder, schedules, &vars);
 }
 
 impl Emitter<'_> {
-    fn plans(&self, builder: &mut Builder<'_>, plans: &[Plan], vars: &Vars) {
-        for plan in plans {
-            match plan {
-                Plan::Loop(inner) => self.a_loop(builder, inner, vars),
-                Plan::Leaf { part, form, guard, .. } => match vars.holds(builder, guard) {
+    fn schedules(&self, builder: &mut Builder<'_>, schedules: &[Schedule], vars: &Vars) {
+        for schedule in schedules {
+            match schedule {
+                Schedule::Loop(inner) => self.emit_loop(builder, inner, vars),
+                Schedule::Leaf { part, form, guard, .. } => match vars.holds(builder, guard) {
                     Some(holds) => builder.if_then(holds, |builder| self.leaf(builder, part, form, vars)),
                     None => self.leaf(builder, part, form, vars),
                 },
@@ -52,20 +52,20 @@ impl Emitter<'_> {
         }
     }
 
-    fn a_loop(&self, builder: &mut Builder<'_>, inner: &Loop, vars: &Vars) {
+    fn emit_loop(&self, builder: &mut Builder<'_>, inner: &Loop, vars: &Vars) {
         let ranges: Vec<_> = inner.ranges.iter().map(|range| vars.range(builder, range, inner.var)).collect();
         let (start, end) = ranges[1..]
             .iter()
             .fold(ranges[0], |hull, own| (builder.minsi(hull.0, own.0), builder.maxsi(hull.1, own.1)));
         let step = builder.index(inner.step);
         let body =
-            |builder: &mut Builder<'_>, counter| self.plans(builder, &inner.body, &vars.with(inner.var, counter));
+            |builder: &mut Builder<'_>, counter| self.schedules(builder, &inner.body, &vars.with(inner.var, counter));
         if inner.is_parallel {
             let op = builder.parallel(&[start], &[end], &[step], |builder, counters| body(builder, counters[0]));
             builder.set_attr(
                 op.0,
                 ITERATION_WORK,
-                Attr::i64((plan::cycles(&inner.body) * OPERATIONS_PER_CYCLE) as i64),
+                Attr::i64((schedule::cycles(&inner.body) * OPERATIONS_PER_CYCLE) as i64),
             );
         } else {
             builder.for_range(start, end, step, body);
@@ -77,7 +77,7 @@ impl Emitter<'_> {
         let mut vars = vars.clone();
         builder.loc = builder.ir.loc(statement.origin);
         for (dim, value) in part.fixed.iter().rev() {
-            let value = vars.sum(builder, value);
+            let value = vars.evaluate(builder, value);
             vars.set(*dim, value);
         }
         let varies = statement.varies_with();
@@ -100,7 +100,7 @@ impl Emitter<'_> {
                     self.row(builder, &at.at(sum, step), part, dim, lanes, None)
                 });
             }
-            Form::Tile(ref shape) => tile::emit(builder, &at, part, shape),
+            Form::Tile(ref kind) => tile::emit(builder, &at, part, kind),
         }
     }
 

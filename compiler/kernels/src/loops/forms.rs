@@ -5,11 +5,11 @@
 
 use std::slice::from_ref;
 
-use mlirc_analysis::dependence::{Expr, Statement, Sum, Var, is_plain_number};
+use mlirc_analysis::dependence::{Expr, LinearExpr, Statement, Var, is_plain_number};
 use mlirc_ir::{Type, traits};
 
-use super::plan::{Form, Panel, Part, Plan, Tile, Turn};
-use super::schedule::{Scheduler, Scope, Shape};
+use super::schedule::{Form, Panel, Part, Schedule, Tile, Transposition};
+use super::scheduler::{LoopKind, Scheduler, Scope};
 use crate::ceil_div;
 
 /// How many steps of a sum, or how many sums, run side by side without a panel.
@@ -31,21 +31,21 @@ const STRIDE_CYCLES: f64 = 2.0;
 /// The same for entering and leaving a loop.
 const LOOP_CYCLES: f64 = 8.0;
 
-fn along(dim: Var) -> impl Fn(usize) -> Sum {
+fn along(dim: Var) -> impl Fn(usize) -> LinearExpr {
     move |_| dim.into()
 }
 
 impl Scheduler<'_> {
     /// `scope` has only the dependences of the statement on itself.
-    pub(super) fn single(&self, part: &Part, scope: &Scope) -> Option<Plan> {
+    pub(super) fn order_statement(&self, part: &Part, scope: &Scope) -> Option<Schedule> {
         let statement = self.statement(part);
         let dims = &part.dims;
         let Some(&first) = dims.first() else { return Some(self.leaf(part, scope, Form::Point)) };
         let parallel: Vec<Var> = dims.iter().copied().filter(|&dim| scope.is_parallel(&along(dim))).collect();
         let ordered: Vec<Var> =
             dims.iter().copied().filter(|&dim| parallel.contains(&dim) || scope.allows(&along(dim))).collect();
-        if let Some(plan) = self.interleaved(part, scope, &parallel) {
-            return Some(plan);
+        if let Some(schedule) = self.interleaved(part, scope, &parallel) {
+            return Some(schedule);
         }
         if ordered.len() < dims.len() {
             // Settle the loops that must stay outside the others. Two parallel ones are kept for the tile.
@@ -56,12 +56,12 @@ impl Scheduler<'_> {
         }
         // From here on, the loops may come in any order.
         let has_unit_bounds =
-            part.domain.inequalities().iter().all(|sum| dims.iter().all(|&dim| sum.coefficient(dim).abs() <= 1));
+            part.domain.inequalities().iter().all(|expr| dims.iter().all(|&dim| expr.coefficient(dim).abs() <= 1));
         let column = parallel.iter().copied().find(|&dim| statement.store.is_contiguous_in(dim));
         let accumulates = (0..statement.nodes.len()).any(|node| statement.is_accumulator(node))
             && !scope.dependences.iter().any(|dependence| dependence.feeds_operand);
         let sum = dims.iter().copied().rfind(|&dim| accumulates && !statement.store.uses(dim));
-        let plan = match sum {
+        let schedule = match sum {
             _ if !has_unit_bounds => None,
             Some(sum) => self
                 .contraction(part, scope, sum, column)
@@ -69,11 +69,13 @@ impl Scheduler<'_> {
                 .or_else(|| self.dot_products(part, scope, sum, &parallel)),
             None => column.and_then(|column| self.map(part, scope, column)),
         };
-        plan.or_else(|| self.outermost(part, scope, first))
+        schedule.or_else(|| self.outermost(part, scope, first))
     }
 
-    fn outermost(&self, part: &Part, scope: &Scope, dim: Var) -> Option<Plan> {
-        self.share(from_ref(part), &[dim], scope, |parts, scope| Some(vec![self.single(&parts[0], scope)?]))
+    fn outermost(&self, part: &Part, scope: &Scope, dim: Var) -> Option<Schedule> {
+        self.shared_loop(from_ref(part), &[dim], scope, |parts, scope| {
+            Some(vec![self.order_statement(&parts[0], scope)?])
+        })
     }
 
     /// Places all loops but the `inner` ones, in source order, and then has `build` place those.
@@ -82,10 +84,10 @@ impl Scheduler<'_> {
         part: &Part,
         scope: &Scope,
         inner: &[Var],
-        build: &dyn Fn(&Part, &Scope) -> Option<Plan>,
-    ) -> Option<Plan> {
+        build: &dyn Fn(&Part, &Scope) -> Option<Schedule>,
+    ) -> Option<Schedule> {
         let Some(&dim) = part.dims.iter().find(|dim| !inner.contains(dim)) else { return build(part, scope) };
-        self.share(from_ref(part), &[dim], scope, |parts, scope| {
+        self.shared_loop(from_ref(part), &[dim], scope, |parts, scope| {
             Some(vec![self.around(&parts[0], scope, inner, build)?])
         })
     }
@@ -96,10 +98,10 @@ impl Scheduler<'_> {
         scope: &Scope,
         dim: Var,
         step: i64,
-        build: &dyn Fn(Var, &Part, &Scope) -> Option<Plan>,
-    ) -> Option<Plan> {
-        let shape = Shape { step, is_parallel: scope.may_thread && scope.is_parallel(&along(dim)), purpose: None };
-        self.strip(from_ref(part), scope, &|_| dim.into(), shape, |start, parts, scope| {
+        build: &dyn Fn(Var, &Part, &Scope) -> Option<Schedule>,
+    ) -> Option<Schedule> {
+        let kind = LoopKind { step, is_parallel: scope.may_thread && scope.is_parallel(&along(dim)), purpose: None };
+        self.strip_mine(from_ref(part), scope, &|_| dim.into(), kind, |start, parts, scope| {
             Some(vec![build(start, &parts[0], scope)?])
         })
     }
@@ -130,7 +132,7 @@ impl Scheduler<'_> {
     }
 
     /// A sum whose rows all read the same operand along their columns, as in a product of matrices.
-    fn contraction(&self, part: &Part, scope: &Scope, sum: Var, column: Option<Var>) -> Option<Plan> {
+    fn contraction(&self, part: &Part, scope: &Scope, sum: Var, column: Option<Var>) -> Option<Schedule> {
         let statement = self.statement(part);
         let column = column?;
         let shares_operand =
@@ -174,7 +176,7 @@ impl Scheduler<'_> {
                     Some(self.leaf(
                         part,
                         scope,
-                        Form::Tile(Tile { sum, rows: Some((row, rows)), panel: Some(panel), turn: None }),
+                        Form::Tile(Tile { sum, rows: Some((row, rows)), panel: Some(panel), transposition: None }),
                     ))
                 })
             })
@@ -182,7 +184,7 @@ impl Scheduler<'_> {
     }
 
     /// A sum of rows: several are added in one pass over the result.
-    fn jammed(&self, part: &Part, scope: &Scope, sum: Var, column: Option<Var>) -> Option<Plan> {
+    fn jammed(&self, part: &Part, scope: &Scope, sum: Var, column: Option<Var>) -> Option<Schedule> {
         let statement = self.statement(part);
         let column = column.filter(|&column| self.is_vectorisable(statement, column, &[]))?;
         if part.domain.couples(column, sum) {
@@ -204,11 +206,11 @@ impl Scheduler<'_> {
     }
 
     /// Sums along rows: each is a chain of additions, so several run side by side.
-    fn dot_products(&self, part: &Part, scope: &Scope, sum: Var, parallel: &[Var]) -> Option<Plan> {
+    fn dot_products(&self, part: &Part, scope: &Scope, sum: Var, parallel: &[Var]) -> Option<Schedule> {
         let Some(&row) = parallel.iter().rfind(|&&dim| self.statement(part).store.uses(dim) && part.extent(dim) > 1)
         else {
             return self.around(part, scope, &[sum], &|part, scope| {
-                Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: None, panel: None, turn: None })))
+                Some(self.leaf(part, scope, Form::Tile(Tile { sum, rows: None, panel: None, transposition: None })))
             });
         };
         let statement = self.statement(part);
@@ -220,16 +222,21 @@ impl Scheduler<'_> {
                     || matches!(&statement.nodes[node].expr, Expr::Load(load) if !load.uses(row))
             })
             .collect();
-        let can_turn =
+        let can_transpose =
             rows == JAM && part.extent(sum) >= SHORTEST_TILED_SUM && self.is_vectorisable(statement, sum, &gathered);
-        let turn =
-            can_turn.then(|| Turn { lanes: self.lanes(statement).min(JAM), terms: terms(statement, &[row, sum]) });
+        let transposition = can_transpose
+            .then(|| Transposition { lanes: self.lanes(statement).min(JAM), terms: terms(statement, &[row, sum]) });
         self.around(part, scope, &[row, sum], &|part, scope| {
             self.in_runs(part, scope, row, rows, &|_, part, scope| {
                 Some(self.leaf(
                     part,
                     scope,
-                    Form::Tile(Tile { sum, rows: Some((row, rows)), panel: None, turn: turn.clone() }),
+                    Form::Tile(Tile {
+                        sum,
+                        rows: Some((row, rows)),
+                        panel: None,
+                        transposition: transposition.clone(),
+                    }),
                 ))
             })
         })
@@ -237,9 +244,10 @@ impl Scheduler<'_> {
 
     /// A recurrence along each row. Several rows advance together, each far enough behind the one above
     /// that they do not wait for one another.
-    fn interleaved(&self, part: &Part, scope: &Scope, parallel: &[Var]) -> Option<Plan> {
+    fn interleaved(&self, part: &Part, scope: &Scope, parallel: &[Var]) -> Option<Schedule> {
         let (&[row, column], store) = (&part.dims[..], &self.statement(part).store) else { return None };
-        let is_recurrence = || scope.at_one(&along(row)).dependences.iter().any(|dependence| dependence.feeds_operand);
+        let is_recurrence =
+            || scope.within_iteration(&along(row)).dependences.iter().any(|dependence| dependence.feeds_operand);
         if !store.uses(column)
             || store.is_contiguous_in(row)
             || parallel.contains(&column)
@@ -248,14 +256,14 @@ impl Scheduler<'_> {
         {
             return None;
         }
-        let front = |lag: i64| move |_| Sum::from(row) * lag + column;
+        let front = |lag: i64| move |_| LinearExpr::from(row) * lag + column;
         let lag = (0..=MOST_LAG)
-            .find(|&lag| scope.allows(&front(lag)) && scope.at_one(&front(lag)).dependences.is_empty())?;
+            .find(|&lag| scope.allows(&front(lag)) && scope.within_iteration(&front(lag)).dependences.is_empty())?;
         self.in_runs(part, scope, row, JAM, &|_, part, scope| {
-            let shape = Shape { purpose: Some("interleaved"), ..Shape::SERIAL };
-            self.new_loop(from_ref(part), scope, &|_| front(lag)(0), shape, |place, scope| {
-                let part = part.fix(column, Sum::from(place) - Sum::from(row) * lag);
-                let mut scope = scope.at_one(&front(lag));
+            let kind = LoopKind { purpose: Some("interleaved"), ..LoopKind::SERIAL };
+            self.new_loop(from_ref(part), scope, &|_| front(lag)(0), kind, |place, scope| {
+                let part = part.fix(column, LinearExpr::from(place) - LinearExpr::from(row) * lag);
+                let mut scope = scope.within_iteration(&front(lag));
                 scope.may_thread = false;
                 Some(vec![self.outermost(&part, &scope, row)?])
             })
@@ -263,7 +271,7 @@ impl Scheduler<'_> {
     }
 
     /// Independent elements: vectors along the result's rows, or blocks if an operand runs across them.
-    fn map(&self, part: &Part, scope: &Scope, column: Var) -> Option<Plan> {
+    fn map(&self, part: &Part, scope: &Scope, column: Var) -> Option<Schedule> {
         let statement = self.statement(part);
         if self.is_vectorisable(statement, column, &[]) {
             let form = Form::Vector { dim: column, lanes: self.lanes(statement), jam: None };
@@ -285,7 +293,7 @@ impl Scheduler<'_> {
             let mut blocks = self.in_runs(part, scope, across, BLOCK, &|_, part, scope| {
                 self.in_runs(part, scope, column, BLOCK, &|_, part, scope| scalar(part, scope))
             })?;
-            if let Plan::Loop(outer) = &mut blocks {
+            if let Schedule::Loop(outer) = &mut blocks {
                 outer.purpose = Some("tiled");
             }
             Some(blocks)
@@ -311,7 +319,7 @@ impl Scheduler<'_> {
             Form::Point => return plain + STRIDE_CYCLES / 2.0,
             Form::Vector { lanes, jam, .. } => plain * if jam.is_some() { 1.2 } else { 2.0 } / *lanes as f64,
             Form::Tile(Tile { panel: Some(panel), .. }) => plain * 0.4 / panel.lanes as f64,
-            Form::Tile(Tile { turn: Some(turn), .. }) => plain * 2.4 / turn.lanes as f64,
+            Form::Tile(Tile { transposition: Some(transposition), .. }) => plain * 2.4 / transposition.lanes as f64,
             Form::Tile(Tile { rows: Some(_), .. }) => plain * 0.8,
             Form::Tile(tile) => self.scalar_cycles(statement, Some(tile.sum)) + CHAIN_CYCLES,
         };
@@ -322,7 +330,7 @@ impl Scheduler<'_> {
     pub(super) fn source_cycles(&self, part: &Part, scope: &Scope) -> f64 {
         let statement = self.statement(part);
         let Some((&innermost, outer)) = part.dims.split_last() else { return 0.0 };
-        let own = outer.iter().fold(scope.among(from_ref(part)), |scope, &dim| scope.at_one(&along(dim)));
+        let own = outer.iter().fold(scope.among(from_ref(part)), |scope, &dim| scope.within_iteration(&along(dim)));
         let each = match own.dependences.is_empty() {
             true if statement.store.is_contiguous_in(innermost)
                 && statement.loads().all(|load| !load.uses(innermost) || load.is_contiguous_in(innermost)) =>

@@ -5,14 +5,14 @@
 //! ```
 
 use mlirc_analysis::aliases::are_apart;
-use mlirc_analysis::dependence::{Array, Nest, Sum, position_in_box};
+use mlirc_analysis::dependence::{AffineNest, Array, LinearExpr, position_in_box};
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_ir::{Builder, FxHashMap, Type, Value};
 use mlirc_transform::index::offset;
 use mlirc_transform::overlap::Footprint;
 
-use super::schedule::FEWEST_POINTS;
+use super::scheduler::FEWEST_POINTS;
 use super::values::Vars;
 use crate::work::saturating_product;
 
@@ -27,7 +27,7 @@ fn term_limit(index_bits: u32) -> i64 {
     1 << (index_bits.min(64) - 4)
 }
 
-fn bounds_and_subscripts(nest: &Nest) -> impl Iterator<Item = &Sum> {
+fn bounds_and_subscripts(nest: &AffineNest) -> impl Iterator<Item = &LinearExpr> {
     nest.statements.iter().flat_map(|statement| {
         let subscripts = statement.accesses().flat_map(|access| &access.subscripts);
         statement.domain.inequalities().iter().chain(subscripts)
@@ -35,15 +35,15 @@ fn bounds_and_subscripts(nest: &Nest) -> impl Iterator<Item = &Sum> {
 }
 
 /// Whether new bounds can be computed from the nest's constants in an `index` of this width.
-pub(super) fn constants_fit(nest: &Nest, index_bits: u32) -> bool {
-    bounds_and_subscripts(nest).all(|sum| sum.constant.abs() < term_limit(index_bits))
+pub(super) fn constants_fit(nest: &AffineNest, index_bits: u32) -> bool {
+    bounds_and_subscripts(nest).all(|expr| expr.constant.abs() < term_limit(index_bits))
 }
 
 /// An `i1` that says whether the new order is right and worth running. `None` if it always is.
-pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, index_bits: u32) -> Option<Value> {
+pub(super) fn applies(builder: &mut Builder<'_>, nest: &AffineNest, index_bits: u32) -> Option<Value> {
     let mut tests = Vec::from_iter(is_large(builder, nest));
     for &(var, parameter) in &nest.parameters {
-        let factor = bounds_and_subscripts(nest).map(|sum| sum.coefficient(var).abs()).fold(1, i64::max);
+        let factor = bounds_and_subscripts(nest).map(|expr| expr.coefficient(var).abs()).fold(1, i64::max);
         let limit = (term_limit(index_bits) / factor).min(LARGEST_PARAMETER);
         let shifted = offset(builder, parameter, limit);
         let width = builder.index(2 * limit);
@@ -61,7 +61,7 @@ pub(super) fn applies(builder: &mut Builder<'_>, nest: &Nest, index_bits: u32) -
 }
 
 /// A test for each two memrefs that may overlap, if one of them is written.
-fn overlap_tests(builder: &mut Builder<'_>, nest: &Nest) -> Vec<Value> {
+fn overlap_tests(builder: &mut Builder<'_>, nest: &AffineNest) -> Vec<Value> {
     let is_written = |array| nest.statements.iter().any(|statement| statement.store.array == array);
     let mut footprints = FxHashMap::default();
     let mut tests = Vec::new();
@@ -81,12 +81,12 @@ fn overlap_tests(builder: &mut Builder<'_>, nest: &Nest) -> Vec<Value> {
 }
 
 /// A temporary's size comes from one bound of each loop, and another may be far tighter.
-fn is_affordable(builder: &mut Builder<'_>, nest: &Nest, sizes: &[Sum]) -> Value {
+fn is_affordable(builder: &mut Builder<'_>, nest: &AffineNest, sizes: &[LinearExpr]) -> Value {
     const TOO_MANY: i64 = (1 << 26) + 1;
     let vars = Vars::new(&nest.parameters);
     let [zero, mut count, too_many] = [0, 1, TOO_MANY].map(|number| builder.int(number, Type::i64()));
     for size in sizes {
-        let size = vars.sum(builder, size);
+        let size = vars.evaluate(builder, size);
         let size = builder.convert(size, Type::i64(), true);
         let size = builder.maxsi(size, zero);
         let size = builder.minsi(size, too_many);
@@ -96,13 +96,13 @@ fn is_affordable(builder: &mut Builder<'_>, nest: &Nest, sizes: &[Sum]) -> Value
     builder.cmpi(IntPredicate::Slt, count, too_many)
 }
 
-fn is_large(builder: &mut Builder<'_>, nest: &Nest) -> Option<Value> {
+fn is_large(builder: &mut Builder<'_>, nest: &AffineNest) -> Option<Value> {
     let deepest = nest.statements.iter().max_by_key(|statement| statement.loops.len())?;
     let vars = Vars::new(&nest.parameters);
     let zero = builder.index(0);
     let mut points = builder.index(1);
     for &var in &deepest.loops {
-        let length = vars.sum(builder, &position_in_box(&deepest.domain, var, &deepest.loops)?.0);
+        let length = vars.evaluate(builder, &position_in_box(&deepest.domain, var, &deepest.loops)?.0);
         let length = builder.maxsi(length, zero);
         points = saturating_product(builder, points, length);
     }

@@ -1,29 +1,29 @@
 //! The loop optimiser: reorders `scf` nests for caches, vectors and threads, and keeps every bit.
 //!
-//! A nest is read as statements, [`schedule`] finds an order that respects their dependences, and
+//! A nest is read as statements, [`scheduler`] finds an order that respects their dependences, and
 //! [`emit`] writes it out. No sum is reassociated and no multiplication fused. The source loops stay as
 //! the other branch of a test for memrefs that overlap, or for too little work.
 
-mod defer;
+mod blocking;
 mod emit;
+mod expansion;
 mod forms;
 mod guard;
-mod plan;
 mod schedule;
-mod scratch;
+mod scheduler;
 mod skew;
 mod tile;
 mod unroll;
 mod values;
 
-use mlirc_analysis::dependence::{Expr, Nest};
+use mlirc_analysis::dependence::{AffineNest, Expr};
 use mlirc_analysis::layout;
 use mlirc_dialects::scf::{self, Scf, ScfBuild};
 use mlirc_dialects::{func, memref};
 use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Op, Result, traits};
 use mlirc_transform::Context;
 
-/// Neighbouring nests are planned together, so that they can be fused, but no more than this many.
+/// Neighbouring nests are scheduled together, so that they can be fused, but no more than this many.
 const MOST_NEIGHBOURS: usize = 4;
 
 pub fn optimise_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
@@ -59,7 +59,7 @@ fn optimise_inside(ir: &mut Ir, holder: Op, context: &mut Context<'_>) {
 fn prepare(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
     hoist_invariants(ir, op);
     let index_bits = layout::index_bits(ir, op, context.target);
-    let reason = match Nest::of(ir, &[op]) {
+    let reason = match AffineNest::of(ir, &[op]) {
         Err(reason) => reason,
         Ok(nest) if !repeats_little(&nest) => "its stores share most of their arithmetic",
         Ok(nest) if !guard::constants_fit(&nest, index_bits) => "a bound or a subscript is near the largest index",
@@ -103,7 +103,7 @@ fn hoist_invariants(ir: &mut Ir, nest: Op) {
 }
 
 /// Each statement computes all that it stores, which must not multiply the work.
-fn repeats_little(nest: &Nest) -> bool {
+fn repeats_little(nest: &AffineNest) -> bool {
     let nodes = nest.statements.iter().flat_map(|statement| &statement.nodes);
     let ops: Vec<Op> =
         nodes.filter_map(|node| if let Expr::Apply(op, _) = node.expr { Some(op) } else { None }).collect();
@@ -112,8 +112,8 @@ fn repeats_little(nest: &Nest) -> bool {
 
 fn optimise_run(ir: &mut Ir, loops: &[Op], context: &mut Context<'_>) {
     let Some(&last) = loops.last() else { return };
-    let planned = Nest::of(ir, loops).ok().and_then(|nest| schedule::plan(ir, nest, context.target));
-    let Some((nest, plans)) = planned else {
+    let scheduled = AffineNest::of(ir, loops).ok().and_then(|nest| scheduler::choose(ir, nest, context.target));
+    let Some((nest, schedules)) = scheduled else {
         match loops {
             [_] => context.remark(ir.loc(last), || {
                 "this loop nest is left as it is, because no other order would be faster".into()
@@ -122,12 +122,12 @@ fn optimise_run(ir: &mut Ir, loops: &[Op], context: &mut Context<'_>) {
         }
         return;
     };
-    for (statement, what) in plan::describe(&plans) {
+    for (statement, what) in schedule::describe(&schedules) {
         context.remark(ir.loc(nest.statements[statement].origin), || format!("the loops around this are {what}"));
     }
     let index_bits = layout::index_bits(ir, last, context.target);
     let builder = &mut Builder::after(ir, last);
-    let fast = |builder: &mut Builder<'_>| emit::emit(builder, &nest, &plans, context.target.has_masked_memory);
+    let fast = |builder: &mut Builder<'_>| emit::emit(builder, &nest, &schedules, context.target.has_masked_memory);
     match guard::applies(builder, &nest, index_bits) {
         Some(applies) => {
             let plain = |builder: &mut Builder<'_>| loops.iter().for_each(|&op| builder.ir.move_op(op, builder.point));

@@ -1,432 +1,162 @@
-//! Finds an order for the statements of a nest, from the outside in, in the manner of Allen and Kennedy.
-//!
-//! ```text
-//! for i, j { c[i,j] = 0                          for i, j    { c[i,j] = 0 }
-//!            for k { c[i,j] += ... } }      =>   for i, j, k { c[i,j] += ... }
-//! ```
-//!
-//! Each strongly connected component of the dependence graph gets loops of its own (distribution). The statements of a
-//! component share one more loop, which satisfies the dependences that it carries, and are then looked at again. Which
-//! counter each gives to the shared loop is searched for, so that is also where loops are interchanged.
+//! A new order for the statements of a nest, as a tree of loops, and what it is expected to cost.
 
-use std::cell::Cell;
+use mlirc_analysis::dependence::{LinearExpr, System, Var};
 
-use mlirc_analysis::dependence::{Access, Array, Dependence, Nest, Statement, Sum, System, Var, dependences};
-use mlirc_ir::{DYNAMIC, Ir, Target};
+use crate::cost::GUESSED_EXTENT;
 
-use super::plan::{self, Form, Loop, Part, Plan};
-use super::{scratch, skew, unroll};
-use crate::ceil_div;
-use crate::cost::{self, GUESSED_ARRAY_DIMENSION, GUESSED_EXTENT, OPERATIONS_PER_CYCLE, THREADED_LOOP_WORK};
-
-/// A nest with fewer iterations gains nothing.
-pub(super) const FEWEST_POINTS: i64 = 2048;
-/// The most ways to share a loop that are tried for one cycle, and for the whole nest.
-const MOST_CHOICES: usize = 32;
-const SEARCH_FUEL: u32 = 64;
-/// The rows in one strip of a fused loop.
-const FUSED_ROWS: i64 = 8;
-/// A new order must be estimated to take less than this share of the old one's cycles.
-const CLEAR_GAIN: f64 = 0.8;
-/// Its limit if it gains from threads or caches, which the estimates leave out.
-const TOLERATED_LOSS: f64 = 1.2;
-
-pub(super) struct Scheduler<'a> {
-    pub ir: &'a Ir,
-    pub nest: &'a Nest,
-    pub target: &'a Target,
-    next_var: Cell<u32>,
-    fuel: Cell<u32>,
+/// A statement on its way into a schedule: some of its loops have been placed, and the rest are still its own.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub statement: usize,
+    /// The counters that are still to be placed, in source order.
+    pub dims: Vec<Var>,
+    /// What each of the others equals.
+    pub fixed: Vec<(Var, LinearExpr)>,
+    pub domain: System,
 }
 
-/// What holds at a place in the plan.
-#[derive(Clone)]
-pub(super) struct Scope {
-    /// Those that no loop around it carries.
-    pub dependences: Vec<Dependence>,
-    /// What the bounds of those loops guarantee.
-    known: System,
-    pub may_thread: bool,
-    /// Whether an iteration of the innermost loop so far waits for an earlier one.
-    pub is_chain: bool,
-}
-
-impl Scope {
-    pub fn among(&self, parts: &[Part]) -> Scope {
-        let has = |statement| parts.iter().any(|part| part.statement == statement);
-        let dependences = self
-            .dependences
-            .iter()
-            .filter(|dependence| has(dependence.source) && has(dependence.sink))
-            .cloned()
-            .collect();
-        Scope { dependences, known: self.known.clone(), ..*self }
+impl Part {
+    pub fn fix(&self, dim: Var, value: LinearExpr) -> Part {
+        let mut part = Part { domain: self.domain.map(|expr| expr.substitute(dim, &value)), ..self.clone() };
+        part.dims.retain(|&other| other != dim);
+        part.fixed.push((dim, value));
+        part
     }
 
-    fn distances<'a>(&'a self, position: &'a impl Fn(usize) -> Sum) -> impl Iterator<Item = (&'a Dependence, Sum)> {
-        self.dependences.iter().map(|dependence| {
-            (dependence, dependence.distance(&position(dependence.source), &position(dependence.sink)))
-        })
+    pub fn within(&self, domain: System) -> Part {
+        Part { domain, ..self.clone() }
     }
 
-    /// Whether the statements may run in ascending order of their `position`.
-    pub fn allows(&self, position: &impl Fn(usize) -> Sum) -> bool {
-        self.distances(position).all(|(dependence, distance)| dependence.is_never_negative(&distance))
+    /// `expr`, which is in the statement's counters, in the variables of the schedule.
+    pub fn current(&self, expr: &LinearExpr) -> LinearExpr {
+        self.fixed.iter().fold(expr.clone(), |expr, (dim, value)| expr.substitute(*dim, value))
     }
 
-    /// Whether iterations at different positions are independent.
-    pub fn is_parallel(&self, position: &impl Fn(usize) -> Sum) -> bool {
-        self.distances(position).all(|(dependence, distance)| dependence.is_always_zero(&distance))
+    pub fn extent(&self, dim: Var) -> i64 {
+        self.domain.extent(dim, &self.dims).unwrap_or(GUESSED_EXTENT)
     }
 
-    /// The scope within one value of `position`.
-    pub fn at_one(&self, position: &impl Fn(usize) -> Sum) -> Scope {
-        let dependences =
-            self.distances(position).filter_map(|(dependence, distance)| dependence.where_zero(distance)).collect();
-        Scope { dependences, known: self.known.clone(), ..*self }
+    pub fn points(&self) -> f64 {
+        self.dims.iter().map(|&dim| self.extent(dim) as f64).product()
     }
 }
 
-/// `None` unless there is a better order than the source's.
-pub(super) fn plan(ir: &Ir, mut nest: Nest, target: &Target) -> Option<(Nest, Vec<Plan>)> {
-    let is_short = parts_of(&nest).iter().all(|part| part.points() < FEWEST_POINTS as f64);
-    if is_short || !temporaries_are_small(&nest) || !fixed_temporaries_fit(ir, &nest) {
-        return None;
-    }
-    let before = source_cycles(ir, &nest, target);
-    unroll::unroll_short_sums(&mut nest);
-    let mut plans = schedule(ir, &nest, target)?;
-    if let Some(expanded) = scratch::with_private_copies(&nest)
-        && fixed_temporaries_fit(ir, &expanded)
-        && let Some(expanded_plans) = schedule(ir, &expanded, target)
-        && plan::cycles(&expanded_plans) < CLEAR_GAIN * plan::cycles(&plans)
-    {
-        nest = expanded;
-        plans = expanded_plans;
-    }
-    let helps_memory = plan::any_loop(&plans, &|inner| inner.is_parallel || inner.purpose.is_some());
-    // The trips of slanted loops are far fewer than their bounds say.
-    let is_skewed = plan::any_loop(&plans, &|inner| inner.purpose == Some(skew::PURPOSE));
-    let limit = if helps_memory { TOLERATED_LOSS } else { CLEAR_GAIN };
-    (is_skewed || plan::cycles(&plans) < before * limit).then_some((nest, plans))
+/// Accumulators that stay in registers while the `sum` loop runs: several rows of several vectors.
+#[derive(Clone, Debug)]
+pub(super) struct Tile {
+    pub sum: Var,
+    /// The dimension, and how many of its iterations run side by side.
+    pub rows: Option<(Var, i64)>,
+    pub panel: Option<Panel>,
+    pub transposition: Option<Transposition>,
 }
 
-fn parts_of(nest: &Nest) -> Vec<Part> {
-    let part = |(statement, own): (usize, &Statement)| Part {
-        statement,
-        dims: own.loops.clone(),
-        fixed: Vec::new(),
-        domain: own.domain.clone(),
-    };
-    nest.statements.iter().enumerate().map(part).filter(|part| !part.domain.is_empty()).collect()
+/// For sums along rows: the `terms` are computed in vectors along each row, and squares of those are
+/// transposed, so that each lane adds up one row.
+#[derive(Clone, Debug)]
+pub(super) struct Transposition {
+    pub lanes: i64,
+    pub terms: Vec<usize>,
 }
 
-fn start<'a>(ir: &'a Ir, nest: &'a Nest, target: &'a Target) -> (Scheduler<'a>, Scope) {
-    let scope = Scope {
-        dependences: dependences(nest),
-        known: System::default(),
-        may_thread: target.has_threads,
-        is_chain: false,
-    };
-    (Scheduler { ir, nest, target, next_var: Cell::new(nest.next_var), fuel: Cell::new(SEARCH_FUEL) }, scope)
+/// The columns of a tile, and the copy of what all rows read along them.
+#[derive(Clone, Debug)]
+pub(super) struct Panel {
+    pub dim: Var,
+    pub lanes: i64,
+    pub vectors: i64,
+    /// Where the loops around the tile put the panel, along `dim` and along the sum.
+    pub start: Var,
+    pub sum_start: Var,
+    pub depth: i64,
+    /// The nodes to compute once for all rows.
+    pub packed: Vec<usize>,
 }
 
-fn schedule(ir: &Ir, nest: &Nest, target: &Target) -> Option<Vec<Plan>> {
-    let (scheduler, scope) = start(ir, nest, target);
-    scheduler.sequence(&parts_of(nest), &scope)
+/// How the loops that a part still has are written.
+#[derive(Clone, Debug)]
+pub(super) enum Form {
+    /// It has none.
+    Point,
+    /// Vectors along `dim`. Inside that loop, `jam` unrolls some steps of a sum that is outside it.
+    Vector {
+        dim: Var,
+        lanes: i64,
+        jam: Option<(Var, i64)>,
+    },
+    Tile(Tile),
 }
 
-fn source_cycles(ir: &Ir, nest: &Nest, target: &Target) -> f64 {
-    let (scheduler, scope) = start(ir, nest, target);
-    parts_of(nest).iter().map(|part| scheduler.source_cycles(part, &scope)).sum()
-}
-
-/// Whether each has at most an element for every one that some statement stores to a memref.
-fn temporaries_are_small(nest: &Nest) -> bool {
-    let is_memref = |access: &Access| matches!(nest.arrays[access.array], Array::Memref(_));
-    let stores = || nest.statements.iter().map(|statement| &statement.store);
-    nest.statements.iter().filter(|statement| !is_memref(&statement.store)).all(|statement| {
-        let dims: Vec<Var> = statement.loops.iter().copied().filter(|&var| statement.store.uses(var)).collect();
-        stores().any(|store| {
-            is_memref(store) && store.subscripts.len() >= dims.len() && dims.iter().all(|&var| store.uses(var))
-        })
-    })
-}
-
-/// The box around a slanted band may be far larger than any memref. Sizes that are not constant are tested at run time.
-fn fixed_temporaries_fit(ir: &Ir, nest: &Nest) -> bool {
-    const ALWAYS_FITS: i64 = 1 << 26;
-    let mut room = ALWAYS_FITS;
-    let mut largest = 0i64;
-    for array in &nest.arrays {
-        match array {
-            Array::Memref(memref) => room = room.max(ir.ty(*memref).element_count().unwrap_or(0)),
-            Array::Temporary { sizes, .. } => {
-                let count = sizes.iter().try_fold(1i64, |count, size| Some(count.saturating_mul(size.as_constant()?)));
-                largest = largest.max(count.unwrap_or(0));
-            }
-        }
-    }
-    largest <= room
-}
-
-/// The kind of a new loop.
-#[derive(Clone, Copy)]
-pub(super) struct Shape {
+#[derive(Clone, Debug)]
+pub(super) struct Loop {
+    pub var: Var,
+    /// It runs from the least start to the greatest end that any of these gives `var`.
+    pub ranges: Vec<System>,
     pub step: i64,
+    pub trips: i64,
     pub is_parallel: bool,
+    /// What the loop is there for, unless it is one of the source's.
     pub purpose: Option<&'static str>,
+    pub body: Vec<Schedule>,
 }
 
-impl Shape {
-    pub const SERIAL: Shape = Shape { step: 1, is_parallel: false, purpose: None };
+#[derive(Clone, Debug)]
+pub(super) enum Schedule {
+    Loop(Loop),
+    /// Runs if `guard` holds, for about `cycles`.
+    Leaf {
+        part: Part,
+        form: Form,
+        guard: System,
+        cycles: f64,
+    },
 }
 
-impl Scheduler<'_> {
-    pub fn statement(&self, part: &Part) -> &Statement {
-        &self.nest.statements[part.statement]
-    }
+pub(super) fn cycles(schedules: &[Schedule]) -> f64 {
+    let own = |schedule: &Schedule| match schedule {
+        Schedule::Loop(inner) => inner.trips as f64 * cycles(&inner.body),
+        Schedule::Leaf { cycles, .. } => *cycles,
+    };
+    schedules.iter().map(own).sum()
+}
 
-    /// The size in bytes of an array without its first `skipped` dimensions.
-    pub fn bytes(&self, array: usize, skipped: usize) -> i64 {
-        let (element, sizes): (_, Vec<i64>) = match &self.nest.arrays[array] {
-            Array::Memref(memref) => (self.ir.ty(*memref).element(), self.ir.ty(*memref).shape().to_vec()),
-            Array::Temporary { element, sizes } => {
-                (*element, sizes.iter().map(|size| size.as_constant().unwrap_or(DYNAMIC)).collect())
-            }
-        };
-        let sizes =
-            sizes.into_iter().skip(skipped).map(|size| if size == DYNAMIC { GUESSED_ARRAY_DIMENSION } else { size });
-        sizes.fold(i64::from(element.bits().unwrap_or(8) / 8), i64::saturating_mul).min(1 << 40)
-    }
+pub(super) fn any_loop(schedules: &[Schedule], test: &impl Fn(&Loop) -> bool) -> bool {
+    schedules
+        .iter()
+        .any(|schedule| matches!(schedule, Schedule::Loop(inner) if test(inner) || any_loop(&inner.body, test)))
+}
 
-    pub fn new_var(&self) -> Var {
-        Var(self.next_var.replace(self.next_var.get() + 1))
-    }
-
-    /// A loop over the values that `position` takes in any of the parts. `body` is given its variable.
-    pub fn new_loop(
-        &self,
-        parts: &[Part],
-        scope: &Scope,
-        position: &impl Fn(&Part) -> Sum,
-        shape: Shape,
-        body: impl FnOnce(Var, &Scope) -> Option<Vec<Plan>>,
-    ) -> Option<Plan> {
-        let var = self.new_var();
-        let mut ranges = Vec::<System>::new();
-        let mut extent = 0;
-        for part in parts {
-            let own = part.domain.clone().with_zero(position(part) - var).without(&part.dims);
-            extent = extent.max(own.extent(var, &[]).unwrap_or(GUESSED_EXTENT));
-            let range: System = own.inequalities().iter().filter(|sum| sum.uses(var)).cloned().collect();
-            let is_bounded =
-                [1, -1].iter().all(|sign| range.inequalities().iter().any(|sum| sum.coefficient(var) * sign > 0));
-            if !is_bounded {
-                return None;
-            }
-            if !ranges.contains(&range) {
-                ranges.push(range);
-            }
-        }
-        let shared = ranges[0]
-            .inequalities()
-            .iter()
-            .filter(|&sum| ranges.iter().all(|range| range.inequalities().contains(sum)));
-        let known = shared.cloned().fold(scope.known.clone(), System::with);
-        let trips = ceil_div(extent, shape.step);
-        let may_thread = shape.is_parallel && scope.may_thread && trips > 1;
-        let body = body(
-            var,
-            &Scope {
-                dependences: scope.dependences.clone(),
-                known,
-                may_thread: scope.may_thread && !may_thread,
-                is_chain: !shape.is_parallel,
-            },
-        )?;
-        let work = trips as f64 * plan::cycles(&body) * OPERATIONS_PER_CYCLE;
-        let is_parallel = may_thread && work >= THREADED_LOOP_WORK as f64;
-        Some(Plan::Loop(Loop { var, ranges, step: shape.step, trips, is_parallel, purpose: shape.purpose, body }))
-    }
-
-    /// One loop for the parts, to which each gives one of its `dims`.
-    pub fn share(
-        &self,
-        parts: &[Part],
-        dims: &[Var],
-        scope: &Scope,
-        body: impl FnOnce(&[Part], &Scope) -> Option<Vec<Plan>>,
-    ) -> Option<Plan> {
-        let position = |statement| dim_of(parts, dims, statement);
-        let shape = Shape { is_parallel: scope.is_parallel(&position), ..Shape::SERIAL };
-        self.new_loop(parts, scope, &|part| position(part.statement), shape, |var, scope| {
-            let fixed: Vec<Part> = parts.iter().zip(dims).map(|(part, &dim)| part.fix(dim, var.into())).collect();
-            body(&fixed, &scope.at_one(&position))
-        })
-    }
-
-    /// Strip-mining: a loop over runs of each part's `position`, which the parts go on to loop within.
-    pub fn strip(
-        &self,
-        parts: &[Part],
-        scope: &Scope,
-        position: &impl Fn(&Part) -> Sum,
-        shape: Shape,
-        body: impl FnOnce(Var, &[Part], &Scope) -> Option<Vec<Plan>>,
-    ) -> Option<Plan> {
-        self.new_loop(parts, scope, position, shape, |var, scope| {
-            let window = |part: &Part| part.within(part.domain.clone().with_window(position(part), var, shape.step));
-            body(var, &parts.iter().map(window).collect::<Vec<_>>(), scope)
-        })
-    }
-
-    /// The part with its remaining loops in the given form, under the conditions that the scope does not imply.
-    pub fn leaf(&self, part: &Part, scope: &Scope, form: Form) -> Plan {
-        let runs = part.domain.without(&part.dims);
-        let guard = runs.inequalities().iter().filter(|sum| !scope.known.implies(sum)).cloned().collect();
-        Plan::Leaf { cycles: self.form_cycles(part, &form, scope.is_chain), part: part.clone(), form, guard }
-    }
-
-    /// Loop distribution: each strongly connected component gets loops of its own, unless fusing them pays.
-    pub fn sequence(&self, parts: &[Part], scope: &Scope) -> Option<Vec<Plan>> {
-        let groups = cycles_in_order(parts, &scope.dependences);
-        let mut plans = Vec::new();
-        let mut rest = &groups[..];
-        while let Some(group) = rest.first() {
-            let (plan, used) = match self.fuse(rest, scope) {
-                Some(fused) => fused,
-                None if let [part] = &group[..] => (self.single(part, &scope.among(group))?, 1),
-                None => (self.cycle(group, &scope.among(group))?, 1),
-            };
-            plans.push(plan);
-            rest = &rest[used..];
-        }
-        Some(plans)
-    }
-
-    /// The cheapest way to put one more loop around statements that depend on one another.
-    fn cycle(&self, parts: &[Part], scope: &Scope) -> Option<Plan> {
-        if let Some(skewed) = self.skew(parts, scope) {
-            return Some(skewed);
-        }
-        let count = parts.iter().fold(1, |count: usize, part| count.saturating_mul(part.dims.len()));
-        let mut best: Option<(f64, Plan)> = None;
-        // Choice 0 is the source's order.
-        for choice in 0..if count <= MOST_CHOICES { count } else { 1 } {
-            let dims = nth_choice(parts, choice);
-            if (choice > 0 && self.fuel.get() == 0) || !scope.allows(&|statement| dim_of(parts, &dims, statement)) {
-                continue;
-            }
-            self.fuel.set(self.fuel.get().saturating_sub(1));
-            let shared = self.share(parts, &dims, scope, |parts, scope| self.sequence(parts, scope));
-            for plan in shared.into_iter().chain(self.defer(parts, &dims, scope)) {
-                let cycles = plan::cycles(std::slice::from_ref(&plan));
-                if best.as_ref().is_none_or(|(least, _)| cycles < 0.9 * least) {
-                    best = Some((cycles, plan));
+/// For each statement, what was done to its loops.
+pub(super) fn describe(schedules: &[Schedule]) -> Vec<(usize, String)> {
+    fn visit(schedules: &[Schedule], around: &[&'static str], found: &mut Vec<(usize, String)>) {
+        for schedule in schedules {
+            let mut words = around.to_vec();
+            match schedule {
+                Schedule::Loop(inner) => {
+                    let own = inner.purpose.into_iter().chain(inner.is_parallel.then_some("threaded"));
+                    words.extend(own.filter(|word| !around.contains(word)));
+                    visit(&inner.body, &words, found);
+                }
+                Schedule::Leaf { part, form, .. } => {
+                    words.push(match form {
+                        Form::Point => "scalar",
+                        Form::Vector { jam: None, .. } => "vectorised",
+                        Form::Vector { .. } => "unrolled and jammed, and vectorised",
+                        Form::Tile(Tile { panel: Some(_), .. }) => "packed, register-tiled and vectorised",
+                        Form::Tile(Tile { transposition: Some(_), .. }) => {
+                            "unrolled and jammed, and transposed into vectors"
+                        }
+                        Form::Tile(Tile { rows: Some(_), .. }) => "unrolled and jammed",
+                        Form::Tile(_) => "summed in a register",
+                    });
+                    if found.iter().all(|other| other.0 != part.statement) {
+                        found.push((part.statement, words.join(", ")));
+                    }
                 }
             }
         }
-        best.map(|(_, plan)| plan)
     }
-
-    /// Loop fusion: the leading statements that sweep the same large matrix share a loop over strips of its rows, so
-    /// that it comes from memory once. Also gives the number of statements fused.
-    fn fuse(&self, groups: &[Vec<Part>], scope: &Scope) -> Option<(Plan, usize)> {
-        let sweeps = |group: &[Part]| -> Vec<(usize, Var)> {
-            let [part @ Part { dims, .. }] = group else { return Vec::new() };
-            let row = |access: &Access| {
-                // The fused loop covers the counters of all, and what lies between them.
-                let is_near = |subscript: &Sum| {
-                    !dims.iter().any(|&dim| subscript.uses(dim) && !access.is_contiguous_in(dim))
-                        || (subscript.constant.abs() < 1 << 20 && subscript.vars().all(|var| dims.contains(&var)))
-                };
-                let is_swept = dims.len() == 2
-                    && access.subscripts.iter().all(is_near)
-                    && dims.iter().all(|&dim| access.uses(dim))
-                    && self.bytes(access.array, access.subscripts.len().saturating_sub(2))
-                        > cost::fused_matrix_bytes(self.target);
-                let column = dims.iter().position(|&dim| is_swept && access.is_contiguous_in(dim))?;
-                Some((access.array, dims[1 - column]))
-            };
-            self.statement(part).accesses().filter_map(row).collect()
-        };
-        sweeps(&groups[0]).into_iter().find_map(|(array, _)| {
-            let dims: Vec<Var> = groups
-                .iter()
-                .map_while(|group| Some(sweeps(group).into_iter().find(|sweep| sweep.0 == array)?.1))
-                .collect();
-            (2..=dims.len()).rev().find_map(|count| {
-                let parts = groups[..count].concat();
-                let scope = scope.among(&parts);
-                let position = |statement| dim_of(&parts, &dims, statement);
-                let shape = scope.allows(&position).then(|| Shape {
-                    step: FUSED_ROWS,
-                    is_parallel: scope.is_parallel(&position),
-                    purpose: Some("fused"),
-                })?;
-                let plan = self.strip(&parts, &scope, &|part| position(part.statement), shape, |_, parts, scope| {
-                    self.each_alone(parts, scope)
-                });
-                Some((plan?, count))
-            })
-        })
-    }
-
-    /// For parts that are in a good order already, and too short for threads.
-    pub fn each_alone(&self, parts: &[Part], scope: &Scope) -> Option<Vec<Plan>> {
-        parts
-            .iter()
-            .map(|part| self.single(part, &Scope { may_thread: false, ..scope.among(std::slice::from_ref(part)) }))
-            .collect()
-    }
-}
-
-/// One counter of each part: the digits of `choice` pick them.
-fn nth_choice(parts: &[Part], mut choice: usize) -> Vec<Var> {
-    let mut dims = Vec::new();
-    for part in parts {
-        dims.push(part.dims[choice % part.dims.len()]);
-        choice /= part.dims.len();
-    }
-    dims
-}
-
-/// The one of `dims` that belongs to `statement`, or 0 if it is not among the parts.
-pub(super) fn dim_of(parts: &[Part], dims: &[Var], statement: usize) -> Sum {
-    parts
-        .iter()
-        .zip(dims)
-        .find(|entry| entry.0.statement == statement)
-        .map_or_else(Sum::default, |entry| Sum::from(*entry.1))
-}
-
-/// The strongly connected groups of parts, each after those that it depends on. Of those that are ready,
-/// the shallowest comes first, which leaves the deep ones next to each other.
-pub(super) fn cycles_in_order(parts: &[Part], dependences: &[Dependence]) -> Vec<Vec<Part>> {
-    let count = parts.len();
-    let edge = |from: usize, to: usize| {
-        dependences
-            .iter()
-            .any(|dependence| (dependence.source, dependence.sink) == (parts[from].statement, parts[to].statement))
-    };
-    let mut reaches: Vec<Vec<bool>> =
-        (0..count).map(|from| (0..count).map(|to| from == to || edge(from, to)).collect()).collect();
-    for via in 0..count {
-        for (from, to) in (0..count).flat_map(|from| (0..count).map(move |to| (from, to))) {
-            reaches[from][to] |= reaches[from][via] && reaches[via][to];
-        }
-    }
-    let mut left: Vec<usize> = (0..count).collect();
-    let mut groups = Vec::new();
-    let is_ready =
-        |left: &[usize], part: usize| left.iter().all(|&other| !reaches[other][part] || reaches[part][other]);
-    while let Some(first) =
-        left.iter().copied().filter(|&part| is_ready(&left, part)).min_by_key(|&part| parts[part].dims.len())
-    {
-        groups.push(
-            left.extract_if(.., |&mut other| reaches[other][first]).map(|member| parts[member].clone()).collect(),
-        );
-    }
-    groups
+    let mut found = Vec::new();
+    visit(schedules, &[], &mut found);
+    found
 }

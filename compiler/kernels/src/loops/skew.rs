@@ -10,11 +10,11 @@
 //!            rows ->
 //! ```
 
-use mlirc_analysis::dependence::{Sum, System, Var};
+use mlirc_analysis::dependence::{LinearExpr, System, Var};
 
 use super::forms::even_step;
-use super::plan::{Part, Plan};
-use super::schedule::{Scheduler, Scope, Shape};
+use super::schedule::{Part, Schedule};
+use super::scheduler::{LoopKind, Scheduler, Scope};
 use crate::{ceil_div, cost};
 
 pub(super) const PURPOSE: &str = "skewed in time";
@@ -36,8 +36,8 @@ struct Skew {
 }
 
 impl Skew {
-    fn height(&self, statement: usize) -> Sum {
-        Sum::from(self.time) * self.slope + self.shifts[statement]
+    fn height(&self, statement: usize) -> LinearExpr {
+        LinearExpr::from(self.time) * self.slope + self.shifts[statement]
     }
 }
 
@@ -62,9 +62,9 @@ enum Phase {
 
 impl Phase {
     /// What is at least zero inside a tile, for a `row` that counts from the tile's start.
-    fn edges(self, row: Sum, height: Sum, width: i64) -> [Sum; 2] {
+    fn edges(self, row: LinearExpr, height: LinearExpr, width: i64) -> [LinearExpr; 2] {
         match self {
-            Phase::Trapezoids => [row.clone() - height.clone(), Sum::from(width - 1) - height - row],
+            Phase::Trapezoids => [row.clone() - height.clone(), LinearExpr::from(width - 1) - height - row],
             Phase::Wedges => [row.clone() + height.clone(), height - row - 1],
         }
     }
@@ -72,15 +72,15 @@ impl Phase {
 
 impl Scheduler<'_> {
     /// The position of a statement along a dimension of the grid, which is that of what it stores.
-    fn place(&self, statement: usize, axis: usize) -> Sum {
+    fn place(&self, statement: usize, axis: usize) -> LinearExpr {
         self.nest.statements[statement].store.subscripts[axis].clone()
     }
 
     /// `None` unless the parts are the sweeps of a stencil that is too large for the cache.
-    pub(super) fn skew(&self, parts: &[Part], scope: &Scope) -> Option<Plan> {
+    pub(super) fn skew(&self, parts: &[Part], scope: &Scope) -> Option<Schedule> {
         let tiling = self.choose_tiling(parts, scope)?;
-        let blocks = Shape { step: tiling.steps, is_parallel: false, purpose: Some(PURPOSE) };
-        self.strip(parts, scope, &|_| tiling.skew.time.into(), blocks, |first_step, parts, scope| {
+        let blocks = LoopKind { step: tiling.steps, is_parallel: false, purpose: Some(PURPOSE) };
+        self.strip_mine(parts, scope, &|_| tiling.skew.time.into(), blocks, |first_step, parts, scope| {
             let trapezoids = self.phase(parts, scope, &tiling, first_step, Phase::Trapezoids)?;
             let wedges = self.phase(parts, scope, &tiling, first_step, Phase::Wedges)?;
             Some(vec![trapezoids, wedges])
@@ -134,19 +134,20 @@ impl Scheduler<'_> {
     }
 
     /// A parallel loop over the trapezoids or the wedges of the block of steps that starts at `first_step`.
-    fn phase(&self, parts: &[Part], scope: &Scope, tiling: &Tiling, first_step: Var, phase: Phase) -> Option<Plan> {
+    fn phase(&self, parts: &[Part], scope: &Scope, tiling: &Tiling, first_step: Var, phase: Phase) -> Option<Schedule> {
         let skew = &tiling.skew;
-        let height = |part: &Part| skew.height(part.statement) - Sum::from(first_step) * skew.slope;
+        let height = |part: &Part| skew.height(part.statement) - LinearExpr::from(first_step) * skew.slope;
         let row = |part: &Part| part.current(&self.place(part.statement, 0));
         // Both phases count from the first row, and a wedge may start past the last.
         let margin = self.new_var();
         let widened = |part: &Part| {
-            let mut part = part.within(part.domain.clone().with(margin.into()).with(Sum::from(tiling.top) - margin));
+            let mut part =
+                part.within(part.domain.clone().with(margin.into()).with(LinearExpr::from(tiling.top) - margin));
             part.dims.push(margin);
             part
         };
         let reach: Vec<Part> = parts.iter().map(widened).collect();
-        let tiles = Shape { step: tiling.width, is_parallel: true, purpose: None };
+        let tiles = LoopKind { step: tiling.width, is_parallel: true, purpose: None };
         self.new_loop(&reach, scope, &|part: &Part| row(part) + margin, tiles, |start, scope| {
             let inside = |part: &Part| {
                 let edges = phase.edges(row(part) - start, height(part), tiling.width);
@@ -155,9 +156,10 @@ impl Scheduler<'_> {
             let parts: Vec<Part> = parts.iter().map(inside).collect();
             let Some(step) = tiling.columns else { return self.sweep(&parts, scope, skew, &height) };
             let column = |part: &Part| part.current(&self.place(part.statement, 1)) + height(part);
-            let strips = self.strip(&parts, scope, &column, Shape { step, ..Shape::SERIAL }, |_, parts, scope| {
-                self.sweep(parts, scope, skew, &height)
-            })?;
+            let strips =
+                self.strip_mine(&parts, scope, &column, LoopKind { step, ..LoopKind::SERIAL }, |_, parts, scope| {
+                    self.sweep(parts, scope, skew, &height)
+                })?;
             Some(vec![strips])
         })
     }
@@ -165,7 +167,7 @@ impl Scheduler<'_> {
     /// The least slope and shifts with which no dependence reaches over more rows than it climbs.
     fn heights(&self, scope: &Scope, time: Var) -> Option<Skew> {
         let mut shifts = vec![0; self.nest.statements.len()];
-        let mut within_step = scope.at_one(&|_| time.into()).dependences;
+        let mut within_step = scope.within_iteration(&|_| time.into()).dependences;
         within_step.sort_by_key(|dependence| dependence.sink);
         for dependence in within_step {
             let source = dependence.source;
@@ -189,22 +191,26 @@ impl Scheduler<'_> {
     }
 
     /// Moves the front along the rows; at each place, every step and statement does one row.
-    fn sweep(&self, parts: &[Part], scope: &Scope, skew: &Skew, height: &impl Fn(&Part) -> Sum) -> Option<Vec<Plan>> {
+    fn sweep(
+        &self,
+        parts: &[Part],
+        scope: &Scope,
+        skew: &Skew,
+        height: &impl Fn(&Part) -> LinearExpr,
+    ) -> Option<Vec<Schedule>> {
         let front = |part: &Part| part.current(&self.place(part.statement, 0)) + height(part);
-        let plan = self.new_loop(parts, scope, &front, Shape::SERIAL, |position, scope| {
+        let schedule = self.new_loop(parts, scope, &front, LoopKind::SERIAL, |position, scope| {
             let on_front = |part: &Part| match part.dims.iter().find(|&&dim| self.place(part.statement, 0).uses(dim)) {
-                Some(&dim) => part.fix(dim, Sum::from(position) + dim - front(part)),
+                Some(&dim) => part.fix(dim, LinearExpr::from(position) + dim - front(part)),
                 None => part.within(part.domain.clone().with_zero(front(part) - position)),
             };
             let parts: Vec<Part> = parts.iter().map(on_front).collect();
-            let mut scope = scope.at_one(&|statement| self.place(statement, 0) + skew.height(statement));
+            let mut scope = scope.within_iteration(&|statement| self.place(statement, 0) + skew.height(statement));
             scope.may_thread = false;
-            Some(vec![
-                self.share(&parts, &vec![skew.time; parts.len()], &scope, |parts, scope| {
-                    self.each_alone(parts, scope)
-                })?,
-            ])
+            Some(vec![self.shared_loop(&parts, &vec![skew.time; parts.len()], &scope, |parts, scope| {
+                self.each_alone(parts, scope)
+            })?])
         });
-        Some(vec![plan?])
+        Some(vec![schedule?])
     }
 }

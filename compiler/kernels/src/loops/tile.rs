@@ -4,7 +4,7 @@
 //! when the tile is loaded and stored. If the range of the sum depends on the row, the steps that not all
 //! rows have are made one row at a time, before and after those that they share.
 
-use mlirc_analysis::dependence::{Sum, System};
+use mlirc_analysis::dependence::{LinearExpr, System};
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::memref::MemRefBuild;
@@ -14,10 +14,10 @@ use mlirc_ir::{Attr, Builder, Dense, Type, Value};
 use mlirc_transform::index::{end_of_whole_steps, offset};
 use mlirc_transform::shuffles::transposed;
 
-use super::plan::{Panel, Part, Tile, Turn};
+use super::schedule::{Panel, Part, Tile, Transposition};
 use super::values::Evaluator;
 
-struct Writer<'a> {
+struct TileEmitter<'a> {
     at: Evaluator<'a>,
     domain: &'a System,
     tile: &'a Tile,
@@ -26,7 +26,7 @@ struct Writer<'a> {
 }
 
 /// One accumulator.
-struct Cell {
+struct Accumulator {
     row: Option<Value>,
     columns: Option<Columns>,
 }
@@ -42,18 +42,18 @@ struct Columns {
 }
 
 pub(super) fn emit(builder: &mut Builder<'_>, at: &Evaluator<'_>, part: &Part, tile: &Tile) {
-    let mut writer = Writer { at: at.clone(), domain: &part.domain, tile, packs: Vec::new() };
-    writer.at.hoist(builder, &part.dims);
+    let mut emitter = TileEmitter { at: at.clone(), domain: &part.domain, tile, packs: Vec::new() };
+    emitter.at.hoist(builder, &part.dims);
     let Some((row, count)) = tile.rows else {
         let range = at.vars.range(builder, &part.domain, tile.sum);
-        return writer.accumulate(builder, &[None], range);
+        return emitter.accumulate(builder, &[None], range);
     };
     if let Some(panel) = &tile.panel {
-        writer.pack(builder, panel, &part.domain.without(&[row]));
-        writer.at.lanes = Some((panel.dim, panel.lanes));
+        emitter.pack(builder, panel, &part.domain.project_out(&[row]));
+        emitter.at.lanes = Some((panel.dim, panel.lanes));
     }
     let others: Vec<_> = part.dims.iter().copied().filter(|&dim| dim != row).collect();
-    let (start, end) = at.vars.range(builder, &part.domain.without(&others), row);
+    let (start, end) = at.vars.range(builder, &part.domain.project_out(&others), row);
     let [one, step] = [1, count].map(|step| builder.index(step));
     let last = offset(builder, end, -1);
     let steps_of = |builder: &mut Builder<'_>, own| at.vars.with(row, own).range(builder, &part.domain, tile.sum);
@@ -68,7 +68,7 @@ pub(super) fn emit(builder: &mut Builder<'_>, at: &Evaluator<'_>, part: &Part, t
         let top = steps_of(builder, rows[0]);
         let bottom = steps_of(builder, rows[rows.len() - 1]);
         if !part.domain.couples(row, tile.sum) {
-            return writer.accumulate(builder, &side_by_side, top);
+            return emitter.accumulate(builder, &side_by_side, top);
         }
         // Bounds are linear in the row, so the first and the last row have the tightest.
         let from = builder.maxsi(top.0, bottom.0);
@@ -79,16 +79,16 @@ pub(super) fn emit(builder: &mut Builder<'_>, at: &Evaluator<'_>, part: &Part, t
             builder.for_range(first, rows_end, one, |builder, own| {
                 let (start, end) = steps_of(builder, own);
                 let range = if is_before { (start, builder.minsi(end, from)) } else { (builder.maxsi(start, to), end) };
-                writer.accumulate_if_any(builder, &[Some(own)], range);
+                emitter.accumulate_if_any(builder, &[Some(own)], range);
             })
         };
         row_by_row(builder, true);
-        writer.accumulate_if_any(builder, &side_by_side, (from, to));
+        emitter.accumulate_if_any(builder, &side_by_side, (from, to));
         row_by_row(builder, false);
     });
 }
 
-impl Writer<'_> {
+impl TileEmitter<'_> {
     /// Computes the packed nodes for the `domain` of columns and steps. The other columns get zeros.
     fn pack(&mut self, builder: &mut Builder<'_>, panel: &Panel, domain: &System) {
         let sum = self.tile.sum;
@@ -104,7 +104,7 @@ impl Writer<'_> {
             let is_full = builder.cmpi(IntPredicate::Eq, count, full);
             builder.for_range(steps.0, steps.1, one, |builder, step| {
                 let at = self.at.at(sum, step);
-                let line = at.vars.sum(builder, &(Sum::from(sum) - panel.sum_start));
+                let line = at.vars.evaluate(builder, &(LinearExpr::from(sum) - panel.sum_start));
                 let first = at.vars.get(panel.start);
                 let zero = builder.index(0);
                 let copy = |builder: &mut Builder<'_>, from, to| {
@@ -131,14 +131,14 @@ impl Writer<'_> {
         }
     }
 
-    fn cells(&self, builder: &mut Builder<'_>, rows: &[Option<Value>]) -> Vec<Cell> {
+    fn accumulators(&self, builder: &mut Builder<'_>, rows: &[Option<Value>]) -> Vec<Accumulator> {
         let (Some(panel), Some((dim, _))) = (&self.tile.panel, self.tile.rows) else {
-            return rows.iter().map(|&row| Cell { row, columns: None }).collect();
+            return rows.iter().map(|&row| Accumulator { row, columns: None }).collect();
         };
         let first = self.at.vars.get(panel.start);
         let starts: Vec<Value> =
             (0..panel.vectors).map(|vector| offset(builder, first, vector * panel.lanes)).collect();
-        let mut cells = Vec::new();
+        let mut accumulators = Vec::new();
         let mut masks = Vec::new();
         let lanes = Type::vector(&[panel.lanes], Type::i32());
         for &row in rows.iter().flatten() {
@@ -161,57 +161,61 @@ impl Writer<'_> {
                 };
                 masks = (0..panel.vectors).map(mask).collect();
             }
-            cells.extend((0..).zip(&starts).zip(&masks).map(|((vector, &start), &mask)| Cell {
+            accumulators.extend((0..).zip(&starts).zip(&masks).map(|((vector, &start), &mask)| Accumulator {
                 row: Some(row),
                 columns: Some(Columns { vector, start, mask }),
             }));
         }
-        cells
+        accumulators
     }
 
-    fn go_to(&self, at: &mut Evaluator<'_>, cell: &Cell) {
-        if let Some(((dim, _), row)) = self.tile.rows.zip(cell.row) {
+    fn go_to(&self, at: &mut Evaluator<'_>, accumulator: &Accumulator) {
+        if let Some(((dim, _), row)) = self.tile.rows.zip(accumulator.row) {
             at.vars.set(dim, row);
         }
-        if let Some((panel, Columns { start, mask, .. })) = self.tile.panel.as_ref().zip(cell.columns) {
+        if let Some((panel, Columns { start, mask, .. })) = self.tile.panel.as_ref().zip(accumulator.columns) {
             at.vars.set(panel.dim, start);
             at.mask = Some(mask);
         }
     }
 
     /// Takes and gives a scalar for each row. The steps are a whole number of vectors.
-    fn accumulate_turned(
+    fn accumulate_transposed(
         &self,
         builder: &mut Builder<'_>,
-        turn: &Turn,
+        transposition: &Transposition,
         rows: &[Value],
         steps: (Value, Value),
         before: &[Value],
     ) -> Vec<Value> {
         let sum = self.tile.sum;
-        let (row, _) = self.tile.rows.expect("a turned tile has rows");
-        let side = turn.lanes as usize;
+        let (row, _) = self.tile.rows.expect("a transposed tile has rows");
+        let side = transposition.lanes as usize;
         let inits = before.chunks(side).map(|group| builder.vector_from_elements(group)).collect::<Vec<_>>();
-        let stride = builder.index(turn.lanes);
+        let stride = builder.index(transposition.lanes);
         let after = builder.for_loop(steps.0, steps.1, stride, &inits, |builder, first, so_far| {
             let mut along = self.at.at(sum, first);
-            along.lanes = Some((sum, turn.lanes));
+            along.lanes = Some((sum, transposition.lanes));
             rows.iter().for_each(|&own| along.at(row, own).prefetch(builder, sum, row));
             let add_square = |(rows, &so_far): (&[Value], &Value)| {
                 let square = |&term: &usize| {
                     let line = |&own: &Value| {
                         along.vars.set(row, own);
                         let value = along.node(builder, term);
-                        along.widen(builder, value, Some(turn.lanes))
+                        along.widen(builder, value, Some(transposition.lanes))
                     };
                     let lines = rows.iter().map(line).collect();
                     transposed(builder, lines)
                 };
-                let squares: Vec<Vec<Value>> = turn.terms.iter().map(square).collect();
+                let squares: Vec<Vec<Value>> = transposition.terms.iter().map(square).collect();
                 (0..side).fold(so_far, |so_far, step| {
                     let mut across = self.at.at(row, rows[0]).at(sum, first);
-                    across.lanes = Some((row, turn.lanes));
-                    turn.terms.iter().zip(&squares).for_each(|(&term, square)| across.provide(term, square[step]));
+                    across.lanes = Some((row, transposition.lanes));
+                    transposition
+                        .terms
+                        .iter()
+                        .zip(&squares)
+                        .for_each(|(&term, square)| across.provide(term, square[step]));
                     across.result(builder, Some(so_far))
                 })
             };
@@ -226,35 +230,38 @@ impl Writer<'_> {
     }
 
     fn accumulate(&self, builder: &mut Builder<'_>, rows: &[Option<Value>], steps: (Value, Value)) {
-        let cells = self.cells(builder, rows);
+        let accumulators = self.accumulators(builder, rows);
         let mut at = self.at.clone();
         let one = builder.index(1);
-        let before: Vec<Value> = cells
+        let before: Vec<Value> = accumulators
             .iter()
-            .map(|cell| {
-                self.go_to(&mut at, cell);
+            .map(|accumulator| {
+                self.go_to(&mut at, accumulator);
                 at.load_result(builder)
             })
             .collect();
-        let (steps, before) = match (&self.tile.turn, rows.iter().copied().collect::<Option<Vec<Value>>>()) {
-            (Some(turn), Some(rows)) if rows.len() > 1 => {
-                let whole_end = end_of_whole_steps(builder, steps.0, steps.1, turn.lanes);
-                ((whole_end, steps.1), self.accumulate_turned(builder, turn, &rows, (steps.0, whole_end), &before))
+        let (steps, before) = match (&self.tile.transposition, rows.iter().copied().collect::<Option<Vec<Value>>>()) {
+            (Some(transposition), Some(rows)) if rows.len() > 1 => {
+                let whole_end = end_of_whole_steps(builder, steps.0, steps.1, transposition.lanes);
+                (
+                    (whole_end, steps.1),
+                    self.accumulate_transposed(builder, transposition, &rows, (steps.0, whole_end), &before),
+                )
             }
             _ => (steps, before),
         };
         let after = builder.for_loop(steps.0, steps.1, one, &before, |builder, step, so_far| {
             let mut at = at.at(self.tile.sum, step);
             let mut next = Vec::new();
-            for (cell, &so_far) in cells.iter().zip(so_far) {
-                self.go_to(&mut at, cell);
+            for (accumulator, &so_far) in accumulators.iter().zip(so_far) {
+                self.go_to(&mut at, accumulator);
                 // The first row loads the packed vectors, and the others reuse them.
                 if let Some(panel) = &self.tile.panel
-                    && let Some(Columns { vector, .. }) = cell.columns
+                    && let Some(Columns { vector, .. }) = accumulator.columns
                     && (next.len() as i64) < panel.vectors
                 {
                     let place = [
-                        at.vars.sum(builder, &(Sum::from(self.tile.sum) - panel.sum_start)),
+                        at.vars.evaluate(builder, &(LinearExpr::from(self.tile.sum) - panel.sum_start)),
                         builder.index(vector * panel.lanes),
                     ];
                     for (&node, &buffer) in panel.packed.iter().zip(&self.packs) {
@@ -270,8 +277,8 @@ impl Writer<'_> {
             }
             next
         });
-        for (cell, value) in cells.iter().zip(after) {
-            self.go_to(&mut at, cell);
+        for (accumulator, value) in accumulators.iter().zip(after) {
+            self.go_to(&mut at, accumulator);
             at.store(builder, value);
         }
     }

@@ -6,14 +6,14 @@
 //!
 //! The loops around them can then be reordered like those of any statement with one reduction or none.
 
-use mlirc_analysis::dependence::{Access, Expr, Nest, Node, Statement, Sum};
+use mlirc_analysis::dependence::{Access, AffineNest, Expr, LinearExpr, Node, Statement};
 
 const MOST_STEPS: i64 = 7;
 const MOST_NODES: usize = 160;
 
-pub(super) fn unroll_short_sums(nest: &mut Nest) {
+pub(super) fn unroll_short_sums(nest: &mut AffineNest) {
     for at in 0..nest.statements.len() {
-        let is_alone = |nest: &Nest| {
+        let is_alone = |nest: &AffineNest| {
             nest.statements[at]
                 .loops
                 .last()
@@ -32,8 +32,8 @@ fn unrolled(statement: &Statement) -> Option<Statement> {
     if outer.is_empty() {
         return None;
     }
-    let bounds: Vec<&Sum> = statement.domain.inequalities().iter().filter(|sum| sum.uses(var)).collect();
-    let bound = |sign| bounds.iter().find(|sum| sum.terms() == [(var, sign)]).map(|sum| -sign * sum.constant);
+    let bounds: Vec<&LinearExpr> = statement.domain.inequalities().iter().filter(|expr| expr.uses(var)).collect();
+    let bound = |sign| bounds.iter().find(|expr| expr.terms() == [(var, sign)]).map(|expr| -sign * expr.constant);
     let first = bound(1)?;
     let last = bound(-1)?;
     let reads_only_itself = statement.loads().filter(|load| load.array == statement.store.array).eq([&statement.store]);
@@ -47,7 +47,7 @@ fn unrolled(statement: &Statement) -> Option<Statement> {
     let mut copies = vec![0; statement.nodes.len()];
     for step in first..=last {
         let so_far = copies[copies.len() - 1];
-        let at_step = |sum: &Sum| sum.substitute(var, &step.into());
+        let at_step = |expr: &LinearExpr| expr.substitute(var, &step.into());
         for (number, node) in
             statement.nodes.iter().enumerate().filter(|&(number, _)| step == first || varies[number].contains(&var))
         {
@@ -60,7 +60,7 @@ fn unrolled(statement: &Statement) -> Option<Statement> {
                     array: access.array,
                     subscripts: access.subscripts.iter().map(at_step).collect(),
                 }),
-                Expr::Index(sum) => Expr::Index(at_step(sum)),
+                Expr::Index(expr) => Expr::Index(at_step(expr)),
                 Expr::Apply(op, operands) => {
                     Expr::Apply(*op, operands.iter().map(|&operand| copies[operand]).collect())
                 }
@@ -70,5 +70,5 @@ fn unrolled(statement: &Statement) -> Option<Statement> {
             nodes.push(Node { expr, ty: node.ty });
         }
     }
-    Some(Statement { loops: outer.to_vec(), domain: statement.domain.without(&[var]), nodes, ..statement.clone() })
+    Some(Statement { loops: outer.to_vec(), domain: statement.domain.project_out(&[var]), nodes, ..statement.clone() })
 }

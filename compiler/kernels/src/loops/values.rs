@@ -1,6 +1,6 @@
-//! Builds the values of a plan: sums, the bounds of loops, and the nodes of a statement.
+//! Builds the values of a schedule: linear expressions, the bounds of loops, and the nodes of a statement.
 
-use mlirc_analysis::dependence::{Access, Expr, Statement, Sum, System, Var};
+use mlirc_analysis::dependence::{Access, Expr, LinearExpr, Statement, System, Var};
 use mlirc_dialects::Build;
 use mlirc_dialects::affine::AffineBuild;
 use mlirc_dialects::arith::IntPredicate;
@@ -35,9 +35,9 @@ impl Vars {
         self.0[&var]
     }
 
-    pub fn sum(&self, builder: &mut Builder<'_>, sum: &Sum) -> Value {
+    pub fn evaluate(&self, builder: &mut Builder<'_>, expr: &LinearExpr) -> Value {
         let mut total = None;
-        for &(var, factor) in sum.terms() {
+        for &(var, factor) in expr.terms() {
             let term = if factor == 1 {
                 self.get(var)
             } else {
@@ -47,8 +47,8 @@ impl Vars {
             total = Some(total.map_or(term, |total| builder.addi(total, term)));
         }
         match total {
-            Some(total) => offset(builder, total, sum.constant),
-            None => builder.index(sum.constant),
+            Some(total) => offset(builder, total, expr.constant),
+            None => builder.index(expr.constant),
         }
     }
 
@@ -56,10 +56,10 @@ impl Vars {
     pub fn range(&self, builder: &mut Builder<'_>, system: &System, var: Var) -> (Value, Value) {
         let mut start = None;
         let mut end = None;
-        for sum in system.inequalities().iter().filter(|sum| sum.uses(var)) {
-            let factor = sum.coefficient(var);
-            let rest = sum.substitute(var, &0.into());
-            let mut bound = self.sum(builder, &if factor > 0 { rest * -1 + (factor - 1) } else { rest - factor });
+        for expr in system.inequalities().iter().filter(|expr| expr.uses(var)) {
+            let factor = expr.coefficient(var);
+            let rest = expr.substitute(var, &0.into());
+            let mut bound = self.evaluate(builder, &if factor > 0 { rest * -1 + (factor - 1) } else { rest - factor });
             if factor.abs() > 1 {
                 let divisor = builder.index(factor.abs());
                 bound = builder.floor_div(bound, divisor);
@@ -75,8 +75,8 @@ impl Vars {
 
     /// `None` if there is nothing to test.
     pub fn holds(&self, builder: &mut Builder<'_>, system: &System) -> Option<Value> {
-        system.inequalities().iter().fold(None, |all, sum| {
-            let value = self.sum(builder, sum);
+        system.inequalities().iter().fold(None, |all, expr| {
+            let value = self.evaluate(builder, expr);
             let zero = builder.index(0);
             let own = builder.cmpi(IntPredicate::Sge, value, zero);
             Some(all.map_or(own, |all| builder.andi(all, own)))
@@ -144,7 +144,7 @@ impl<'a> Evaluator<'a> {
         let ty = self.statement.nodes[node].ty;
         let value = match &statement.nodes[node].expr {
             Expr::Outer(value) => *value,
-            Expr::Index(sum) => self.vars.sum(builder, sum),
+            Expr::Index(expr) => self.vars.evaluate(builder, expr),
             Expr::Load(access) => self.load(builder, access, lanes),
             Expr::Apply(op, operands) => {
                 let operand = |&operand: &usize| {
@@ -178,7 +178,7 @@ impl<'a> Evaluator<'a> {
     fn place(&self, builder: &mut Builder<'_>, access: &Access) -> (Value, Vec<Value>) {
         (
             self.arrays[access.array],
-            access.subscripts.iter().map(|subscript| self.vars.sum(builder, subscript)).collect(),
+            access.subscripts.iter().map(|subscript| self.vars.evaluate(builder, subscript)).collect(),
         )
     }
 

@@ -108,7 +108,7 @@ impl Nest {
 
     /// Calls `body` in two branches: with plain loads, where the reductions and the loops `side_by_side` stay inside, and
     /// as it is. Those loops come with the number of their iterations that `body` runs.
-    pub(super) fn apart_from_border(
+    pub(super) fn version_on_border(
         &self,
         builder: &mut Builder<'_>,
         side_by_side: &[(usize, Value)],

@@ -23,7 +23,7 @@ pub(crate) struct Lanes {
 
 /// The lanes that a load may touch: those from `first` to before `end`, if `condition` holds.
 #[derive(Clone, Copy)]
-struct Wanted {
+struct LaneRange {
     first: Option<Value>,
     end: Option<Value>,
     condition: Option<Value>,
@@ -33,7 +33,7 @@ fn all_lanes(builder: &mut Builder<'_>, count: i64) -> Value {
     builder.int(1, Type::vector(&[count], Type::i1()))
 }
 
-impl Wanted {
+impl LaneRange {
     /// `None` if it is all of them.
     fn mask(self, builder: &mut Builder<'_>, count: i64) -> Option<Value> {
         let from_first = self.first.map(|first| {
@@ -47,11 +47,11 @@ impl Wanted {
     }
 
     /// In the run that holds lanes `stride` apart. It ends at the last element wanted, which may end the buffer.
-    fn spaced(self, builder: &mut Builder<'_>, count: i64, stride: i64) -> Wanted {
+    fn spaced(self, builder: &mut Builder<'_>, count: i64, stride: i64) -> LaneRange {
         let [count, gap, stride] = [count, stride - 1, stride].map(|value| builder.index(value));
         let first = self.first.map(|first| builder.muli(first, stride));
         let reach = builder.muli(self.end.unwrap_or(count), stride);
-        Wanted { first, end: Some(builder.subi(reach, gap)), ..self }
+        LaneRange { first, end: Some(builder.subi(reach, gap)), ..self }
     }
 }
 
@@ -80,7 +80,7 @@ impl Lanes {
             }
             Source::Memory(memory) if is_uniform => {
                 let load = |builder: &mut Builder<'_>| vec![builder.load(memory, &[access.offset])];
-                match Lanes::SCALAR.wanted(builder, access).condition.zip(access.border.as_ref()) {
+                match Lanes::SCALAR.lane_range(builder, access).condition.zip(access.border.as_ref()) {
                     Some((is_inside, border)) => builder.if_else(is_inside, load, |_| vec![border.padding])[0],
                     None => load(builder)[0],
                 }
@@ -92,7 +92,7 @@ impl Lanes {
 
     fn read_vector(self, builder: &mut Builder<'_>, access: &Access, element: Type) -> Value {
         let memory = access.memory();
-        let wanted = self.wanted(builder, access);
+        let wanted = self.lane_range(builder, access);
         // A load from a page that is not mapped is slow, even if all its lanes are off.
         let at = [wanted.condition.map_or(access.offset, |is_inside| {
             let start = builder.index(0);
@@ -102,7 +102,7 @@ impl Lanes {
             Some(border) => spread(builder, border.padding, count),
             None => builder.zero(Type::vector(&[count], element)),
         };
-        let load = |builder: &mut Builder<'_>, wanted: Wanted, count| match wanted.mask(builder, count) {
+        let load = |builder: &mut Builder<'_>, wanted: LaneRange, count| match wanted.mask(builder, count) {
             Some(mask) => {
                 let others = others(builder, count);
                 builder.masked_load(memory, &at, mask, others)
@@ -143,7 +143,7 @@ impl Lanes {
         }
     }
 
-    fn wanted(self, builder: &mut Builder<'_>, access: &Access) -> Wanted {
+    fn lane_range(self, builder: &mut Builder<'_>, access: &Access) -> LaneRange {
         let mut first = None;
         let mut end = self.active;
         let mut condition = None;
@@ -157,7 +157,7 @@ impl Lanes {
                 condition = Some(condition.map_or(holds, |all| builder.andi(all, holds)));
             }
         }
-        Wanted { first, end, condition }
+        LaneRange { first, end, condition }
     }
 
     fn steps(self, builder: &mut Builder<'_>, access: &Access) -> Value {

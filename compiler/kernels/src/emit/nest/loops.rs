@@ -23,19 +23,19 @@ pub(crate) fn in_chunks(
     cost: Value,
     body: &mut dyn FnMut(&mut Builder<'_>, Value, Value),
 ) -> bool {
-    let cut = Cut { repeats: builder.index(1), extent, granule };
+    let cut = TaskSplit { repeats: builder.index(1), extent, granule };
     cut.share(builder, tuning, cost, &mut |builder, _, first, count| body(builder, first, count))
 }
 
 /// A loop of `extent` that runs a constant number of times, `repeats`, and may be cut at multiples of `granule`.
 #[derive(Clone, Copy)]
-pub(super) struct Cut {
+pub(super) struct TaskSplit {
     pub repeats: Value,
     pub extent: Value,
     pub granule: i64,
 }
 
-impl Cut {
+impl TaskSplit {
     /// As [`in_chunks`], with the number of the repeat first.
     pub fn share(
         &self,
@@ -46,7 +46,7 @@ impl Cut {
     ) -> bool {
         let zero = builder.index(0);
         let one = builder.index(1);
-        let Cut { repeats, extent, granule } = *self;
+        let TaskSplit { repeats, extent, granule } = *self;
         let times = builder.constant_int(repeats).expect("the repeats are a constant").max(1);
         let known = builder.constant_int(extent).zip(builder.constant_int(cost));
         // A power of two shares out evenly among the usual numbers of threads.
@@ -129,7 +129,7 @@ pub(crate) fn in_pieces(
 }
 
 /// Loops over `dims`, outermost first, and calls `body` with the nest at each point.
-pub(super) fn each(
+pub(super) fn for_each_point(
     builder: &mut Builder<'_>,
     nest: &Nest,
     dims: &[usize],

@@ -9,9 +9,9 @@ mod lanes;
 mod loops;
 mod plan;
 mod point;
+mod split_reduction;
 mod stream;
 mod sweep;
-mod total;
 mod transpose;
 mod unroll;
 

@@ -6,9 +6,9 @@ use mlirc_ir::{Builder, Ir, Value};
 
 use super::body::has_vector_form;
 use super::lanes::SHUFFLED_STRIDE;
-use super::loops::Cut;
+use super::loops::TaskSplit;
 use super::unroll::output_order;
-use super::{Access, Combiner, Input, Nest, Source, delinearize, product, sweep, total, transpose};
+use super::{Access, Combiner, Input, Nest, Source, delinearize, product, split_reduction, sweep, transpose};
 use crate::cost::GUESSED_EXTENT;
 use crate::structure::is_lane_type;
 use crate::{Tuning, ceil_div};
@@ -19,7 +19,7 @@ const STREAMED_RUN: i64 = 1024;
 const TRANSPOSED_RUN: i64 = 64;
 
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
+pub(super) struct VectorPlan {
     /// The loop along the lanes.
     pub dim: usize,
     /// Lanes in one register, for the widest type in the body.
@@ -33,7 +33,7 @@ pub(super) struct Plan {
 }
 
 struct Candidate {
-    plan: Plan,
+    plan: VectorPlan,
     /// Of one iteration, in operations.
     cost: f64,
 }
@@ -53,15 +53,15 @@ impl Nest {
     pub fn emit(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) -> String {
         let mut nest = self.simplified(builder);
         let plan = nest.plan(builder, tuning);
-        if let Ok(plan @ Plan { across: None, .. }) = plan
+        if let Ok(plan @ VectorPlan { across: None, .. }) = plan
             && !nest.has_long_sum(builder)
         {
             sweep::fetch_ahead(builder, &mut nest, plan, tuning);
         }
         let threaded = if let Ok(plan) = plan
-            && let Some(length) = total::row_length(builder, &nest, plan, tuning)
+            && let Some(length) = split_reduction::row_length(builder, &nest, plan, tuning)
         {
-            total::emit(builder, &nest, plan, length, tuning)
+            split_reduction::emit(builder, &nest, plan, length, tuning)
         } else {
             nest.in_tasks(builder, plan.ok(), tuning)
         };
@@ -73,7 +73,7 @@ impl Nest {
     }
 
     /// Shares out the parallel loop that makes the most pieces. Returns whether there are tasks.
-    fn in_tasks(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) -> bool {
+    fn in_tasks(&self, builder: &mut Builder<'_>, plan: Option<VectorPlan>, tuning: Tuning<'_>) -> bool {
         let by_input_rows = plan.is_some_and(|plan| transpose::follows_input(builder, self, plan));
         let granule = |dim| match plan {
             Some(plan) if plan.dim == dim && by_input_rows => TRANSPOSED_RUN,
@@ -88,7 +88,7 @@ impl Nest {
         let fields = plan.and_then(|plan| plan.fields);
         let Some(dim) = self.dims(builder, false).into_iter().filter(|&dim| fields != Some(dim)).max_by_key(pieces)
         else {
-            self.follow(builder, plan, tuning);
+            self.emit_with_plan(builder, plan, tuning);
             return false;
         };
         // Short loops around it join the tasks, so that these follow one another in memory.
@@ -98,30 +98,32 @@ impl Nest {
         let outer: Vec<usize> = output_order(builder, self, None).into_iter().take_while(is_short).collect();
         let extents: Vec<Value> = outer.iter().map(|&dim| self.extents[dim]).collect();
         let cost = self.cost(builder);
-        let cut = Cut { repeats: product(builder, &extents), extent: self.extents[dim], granule: granule(dim) };
+        let cut = TaskSplit { repeats: product(builder, &extents), extent: self.extents[dim], granule: granule(dim) };
         cut.share(builder, tuning, cost, &mut |builder, repeat, first, count| {
             let position = delinearize(builder, repeat, &extents);
             let part =
                 outer.iter().zip(position).fold(self.clone(), |nest, (&dim, index)| nest.at(builder, dim, index));
-            part.window(builder, dim, first, count).follow(builder, plan, tuning)
+            part.window(builder, dim, first, count).emit_with_plan(builder, plan, tuning)
         })
     }
 
     pub fn emit_serial(&self, builder: &mut Builder<'_>, tuning: Tuning<'_>) {
         let nest = self.simplified(builder);
-        nest.follow(builder, nest.plan(builder, tuning).ok(), tuning);
+        nest.emit_with_plan(builder, nest.plan(builder, tuning).ok(), tuning);
     }
 
-    pub(super) fn follow(&self, builder: &mut Builder<'_>, plan: Option<Plan>, tuning: Tuning<'_>) {
+    pub(super) fn emit_with_plan(&self, builder: &mut Builder<'_>, plan: Option<VectorPlan>, tuning: Tuning<'_>) {
         match plan {
             None => sweep::scalar(builder, self, tuning),
             Some(plan) if self.reductions[plan.dim] => sweep::along_reduction(builder, self, plan, tuning),
-            Some(plan @ Plan { across: Some(across), .. }) => transpose::in_tiles(builder, self, plan, across, tuning),
+            Some(plan @ VectorPlan { across: Some(across), .. }) => {
+                transpose::in_tiles(builder, self, plan, across, tuning)
+            }
             Some(plan) => sweep::along_output(builder, self, plan, tuning),
         }
     }
 
-    fn plan(&self, ir: &Ir, tuning: Tuning<'_>) -> Result<Plan, &'static str> {
+    fn plan(&self, ir: &Ir, tuning: Tuning<'_>) -> Result<VectorPlan, &'static str> {
         if tuning.target.vector_bits == 0 {
             return Err("the target has no vectors");
         }
@@ -191,6 +193,6 @@ impl Nest {
         let summed: f64 = reductions.iter().map(|&dim| length(dim) as f64).product();
         let horizontal = if self.reductions[dim] { 12.0 / summed } else { 0.0 };
         let cost = per_vector * ceil_div(length(dim), lanes) as f64 / length(dim) as f64 + horizontal;
-        Some(Candidate { plan: Plan { dim, lanes, across, fields, is_tile: false }, cost })
+        Some(Candidate { plan: VectorPlan { dim, lanes, across, fields, is_tile: false }, cost })
     }
 }

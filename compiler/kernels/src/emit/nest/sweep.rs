@@ -13,8 +13,8 @@ use mlirc_ir::{Builder, Value};
 
 use super::body::spread;
 use super::lanes::Lanes;
-use super::loops::{each, in_pieces};
-use super::plan::Plan;
+use super::loops::{for_each_point, in_pieces};
+use super::plan::VectorPlan;
 use super::point::{Jam, compute_outputs, extremes_of, finished, step};
 use super::unroll::{MOST_JAMMED, OutputLoops, ROWS_AT_ONCE, output_order, tail_width, vector_width};
 use super::{Access, Combiner, Nest, Source, sum_loops};
@@ -24,17 +24,17 @@ use crate::Tuning;
 const STREAMS: i64 = 4;
 
 pub(super) fn scalar(builder: &mut Builder<'_>, nest: &Nest, tuning: Tuning<'_>) {
-    each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
-        point.apart_from_border(builder, &[], &|builder, point| {
+    for_each_point(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
+        point.version_on_border(builder, &[], &|builder, point| {
             compute_outputs(builder, point, Lanes::SCALAR, None, tuning)
         })
     });
 }
 
 /// Each lane is an element of the output, so sums keep their order.
-pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
+pub(super) fn along_output(builder: &mut Builder<'_>, nest: &Nest, plan: VectorPlan, tuning: Tuning<'_>) {
     let loops = OutputLoops::choose(builder, nest, plan, tuning);
-    each(builder, nest, &loops.outer, &mut |builder, rows| {
+    for_each_point(builder, nest, &loops.outer, &mut |builder, rows| {
         let Some(Jam { dim, count }) = loops.jam else { return reduce_row(builder, rows, &loops, tuning) };
         in_pieces(builder, rows.extents[dim], count, &mut |builder, first, length| {
             // A last group that would be short is moved back, over part of the one before.
@@ -89,11 +89,11 @@ fn row_of_vectors(builder: &mut Builder<'_>, row: &Nest, dim: usize, width: i64,
     };
     let compute = |builder: &mut Builder<'_>, point: &Nest, lanes| compute_outputs(builder, point, lanes, jam, tuning);
     if !row.crosses_border(builder, dim) {
-        return row.apart_from_border(builder, &jammed, &|builder, row| each_vector(builder, row, &compute));
+        return row.version_on_border(builder, &jammed, &|builder, row| each_vector(builder, row, &compute));
     }
     each_vector(builder, row, &|builder, point, lanes| {
         let used = (dim, lanes.active.unwrap_or_else(|| builder.index(lanes.count)));
-        point.apart_from_border(builder, &[&jammed[..], &[used]].concat(), &|builder, point| {
+        point.version_on_border(builder, &[&jammed[..], &[used]].concat(), &|builder, point| {
             compute(builder, point, lanes)
         });
     });
@@ -117,14 +117,14 @@ fn in_streams(builder: &mut Builder<'_>, nest: &Nest, dim: usize, body: &dyn Fn(
 }
 
 /// Windows are computed side by side, so they fetch for the group after the next.
-pub(super) fn fetch_ahead(builder: &mut Builder<'_>, nest: &mut Nest, plan: Plan, tuning: Tuning<'_>) {
+pub(super) fn fetch_ahead(builder: &mut Builder<'_>, nest: &mut Nest, plan: VectorPlan, tuning: Tuning<'_>) {
     let has_window = !nest.dims(builder, true).is_empty();
     let outer = if has_window { output_order(builder, nest, Some(plan.dim)).pop() } else { None };
     nest.fetch_ahead(builder, plan.dim, outer.map(|dim| (dim, 2 * MOST_JAMMED)), tuning);
 }
 
 /// Each lane sums its own share, and the lanes are combined at the end.
-pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, tuning: Tuning<'_>) {
+pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: VectorPlan, tuning: Tuning<'_>) {
     let combiners: Vec<Combiner> = nest
         .outputs
         .iter()
@@ -132,7 +132,7 @@ pub(super) fn along_reduction(builder: &mut Builder<'_>, nest: &Nest, plan: Plan
         .collect();
     let others: Vec<usize> = nest.dims(builder, true).into_iter().filter(|&dim| dim != plan.dim).collect();
     let width = vector_width(builder, nest, plan, 4);
-    each(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
+    for_each_point(builder, nest, &output_order(builder, nest, None), &mut |builder, point| {
         let point = with_constants_loaded(builder, point);
         let extremes = extremes_of(builder, &point, true, tuning);
         let identities = combiners.iter().zip(&extremes).map(|(combiner, extreme)| {

@@ -7,8 +7,8 @@ use mlirc_ir::{Builder, Ir, Type, Value};
 use mlirc_transform::shuffles::transposed;
 
 use super::lanes::Lanes;
-use super::loops::{each, in_pieces};
-use super::plan::Plan;
+use super::loops::{for_each_point, in_pieces};
+use super::plan::VectorPlan;
 use super::unroll::output_order;
 use super::{Access, Nest, Source, is_lane_type, sweep};
 use crate::Tuning;
@@ -34,14 +34,14 @@ struct TileSide {
 }
 
 /// A streamed output takes whole cache lines in any order, so then the tiles follow the rows of the input.
-pub(super) fn follows_input(ir: &Ir, nest: &Nest, plan: Plan) -> bool {
+pub(super) fn follows_input(ir: &Ir, nest: &Nest, plan: VectorPlan) -> bool {
     plan.across.is_some()
         && nest
             .streaming
             .is_some_and(|streaming| streaming.is_certain(ir) && streaming.has_even_rows(ir, nest, plan.dim))
 }
 
-pub(super) fn in_tiles(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, across: usize, tuning: Tuning<'_>) {
+pub(super) fn in_tiles(builder: &mut Builder<'_>, nest: &Nest, plan: VectorPlan, across: usize, tuning: Tuning<'_>) {
     let side = plan.lanes.clamp(2, LARGEST_SIDE);
     let outer: Vec<usize> =
         output_order(builder, nest, Some(plan.dim)).into_iter().filter(|&dim| dim != across).collect();
@@ -51,7 +51,7 @@ pub(super) fn in_tiles(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, acros
         }
         _ => (Strip { dim: across, step: side }, Strip { dim: plan.dim, step: TILE_LENGTH }),
     };
-    each(builder, nest, &outer, &mut |builder, plane| {
+    for_each_point(builder, nest, &outer, &mut |builder, plane| {
         in_pieces(builder, plane.extents[bands.dim], bands.step, &mut |builder, first, count| {
             let band = plane.window(builder, bands.dim, first, count);
             in_pieces(builder, band.extents[tiles.dim], tiles.step, &mut |builder, first, count| {
@@ -68,7 +68,7 @@ pub(super) fn in_tiles(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, acros
                         input.access = stage(builder, access, element, side, sides, tiles.dim);
                     }
                 }
-                sweep::along_output(builder, &tile, Plan { across: None, is_tile: true, ..plan }, tuning);
+                sweep::along_output(builder, &tile, VectorPlan { across: None, is_tile: true, ..plan }, tuning);
             });
         });
     });

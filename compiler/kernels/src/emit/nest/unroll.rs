@@ -3,7 +3,7 @@
 use mlirc_ir::Ir;
 
 use super::lanes::SHUFFLED_STRIDE;
-use super::plan::Plan;
+use super::plan::VectorPlan;
 use super::point::{Jam, SMALL_BODY};
 use super::{Access, Nest, Source, Streaming};
 use crate::{Tuning, ceil_div};
@@ -31,7 +31,7 @@ pub(super) struct OutputLoops {
 }
 
 impl OutputLoops {
-    pub fn choose(ir: &Ir, nest: &Nest, plan: Plan, tuning: Tuning<'_>) -> OutputLoops {
+    pub fn choose(ir: &Ir, nest: &Nest, plan: VectorPlan, tuning: Tuning<'_>) -> OutputLoops {
         let reductions = nest.dims(ir, true);
         let mut outer = output_order(ir, nest, Some(plan.dim));
         let is_longer = |dim, limit| nest.extent(ir, dim).is_none_or(|extent| extent > limit);
@@ -75,7 +75,7 @@ impl OutputLoops {
 }
 
 /// Unroll-and-jam of the loop `dim`, if its iterations share an input.
-fn jam_along(ir: &Ir, nest: &Nest, dim: usize, plan: Plan, most: i64) -> Option<Jam> {
+fn jam_along(ir: &Ir, nest: &Nest, dim: usize, plan: VectorPlan, most: i64) -> Option<Jam> {
     let is_shared = |access: &Access| access.varies(ir, plan.dim) && !access.varies(ir, dim);
     if nest.ops.len() > SMALL_BODY || !nest.inputs.iter().any(|input| is_shared(&input.access)) {
         return None;
@@ -97,7 +97,7 @@ pub(super) fn output_order(ir: &Ir, nest: &Nest, except: Option<usize>) -> Vec<u
 }
 
 /// Up to `registers` wide; narrower if that wastes fewer lanes.
-pub(super) fn vector_width(ir: &Ir, nest: &Nest, plan: Plan, registers: i64) -> i64 {
+pub(super) fn vector_width(ir: &Ir, nest: &Nest, plan: VectorPlan, registers: i64) -> i64 {
     let Some(extent) = nest.extent(ir, plan.dim) else { return plan.lanes * (registers / 2).max(1) };
     (plan.lanes * registers).min((extent.max(2) as u64).next_power_of_two() as i64)
 }

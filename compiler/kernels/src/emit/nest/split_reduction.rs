@@ -12,7 +12,7 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Builder, Ir};
 
-use super::plan::Plan;
+use super::plan::VectorPlan;
 use super::{Access, Combiner, Input, Nest, Source, ceil_div_value};
 use crate::Tuning;
 use crate::cost::VECTOR_TASK_WORK;
@@ -27,7 +27,7 @@ const LONGEST_ROW: i64 = 4096;
 const LEAST_STEPS: i64 = 32;
 
 /// The number of elements in each output, if they are so few that threads had better share the sum.
-pub(super) fn row_length(ir: &Ir, nest: &Nest, plan: Plan, tuning: Tuning<'_>) -> Option<i64> {
+pub(super) fn row_length(ir: &Ir, nest: &Nest, plan: VectorPlan, tuning: Tuning<'_>) -> Option<i64> {
     let steps = nest.extent(ir, *nest.dims(ir, true).first()?);
     let length = match nest.dims(ir, false)[..] {
         [] => 1,
@@ -40,9 +40,9 @@ pub(super) fn row_length(ir: &Ir, nest: &Nest, plan: Plan, tuning: Tuning<'_>) -
 }
 
 /// `length` is the [`row_length`]. Returns whether it may use threads.
-pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, length: i64, tuning: Tuning<'_>) -> bool {
+pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: VectorPlan, length: i64, tuning: Tuning<'_>) -> bool {
     let whole = |builder: &mut Builder<'_>| {
-        nest.follow(builder, Some(plan), tuning);
+        nest.emit_with_plan(builder, Some(plan), tuning);
         Vec::new()
     };
     let split = |builder: &mut Builder<'_>| {
@@ -64,7 +64,7 @@ pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, length: i
     pays != Some(false)
 }
 
-fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, row_length: i64, tuning: Tuning<'_>) {
+fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: VectorPlan, row_length: i64, tuning: Tuning<'_>) {
     let summed = nest.dims(builder, true);
     let loops = nest.extents.len();
     // Each part starts a cache line.
@@ -106,10 +106,10 @@ fn in_parts(builder: &mut Builder<'_>, nest: &Nest, plan: Plan, row_length: i64,
         let mut own = part.window(builder, summed[0], first, count);
         let place = builder.muli(number, spacing);
         own.outputs.iter_mut().for_each(|output| output.access.offset = place);
-        own.follow(builder, Some(plan), tuning);
+        own.emit_with_plan(builder, Some(plan), tuning);
     });
     let ending_plan = if nest.reductions[plan.dim] { None } else { Some(plan) };
     for ending in endings {
-        ending.follow(builder, ending_plan, tuning);
+        ending.emit_with_plan(builder, ending_plan, tuning);
     }
 }

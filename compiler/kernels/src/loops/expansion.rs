@@ -8,11 +8,11 @@
 //! since the caller may look at it.
 
 use mlirc_analysis::dependence::{
-    Access, Array, Dependence, Expr, Nest, Node, Statement, Sum, Var, dependences, position_in_box,
+    Access, AffineNest, Array, Dependence, Expr, LinearExpr, Node, Statement, Var, dependences, position_in_box,
 };
 
 /// `None` if the nest has no scratch array.
-pub(super) fn with_private_copies(nest: &Nest) -> Option<Nest> {
+pub(super) fn with_private_copies(nest: &AffineNest) -> Option<AffineNest> {
     let mut memrefs = (0..nest.arrays.len()).filter(|&array| matches!(nest.arrays[array], Array::Memref(_)));
     let scratch = memrefs.find_map(|array| Scratch::find(nest, array))?;
     Some(scratch.expand(nest.clone()))
@@ -28,14 +28,14 @@ struct Scratch<'a> {
     /// The fill's own loops, one for each dimension of the array.
     own: &'a [Var],
     /// How many iterations of the last outer loop are still to come.
-    remaining: &'a Sum,
+    remaining: &'a LinearExpr,
     /// Of the array of copies, and the position in it of the element that the fill stores.
-    sizes: Vec<Sum>,
-    positions: Vec<Sum>,
+    sizes: Vec<LinearExpr>,
+    positions: Vec<LinearExpr>,
 }
 
 impl<'a> Scratch<'a> {
-    fn find(nest: &'a Nest, array: usize) -> Option<Scratch<'a>> {
+    fn find(nest: &'a AffineNest, array: usize) -> Option<Scratch<'a>> {
         let users: Vec<usize> = (0..nest.statements.len())
             .filter(|&at| nest.statements[at].accesses().any(|access| access.array == array))
             .collect();
@@ -49,7 +49,7 @@ impl<'a> Scratch<'a> {
 
         let fills_box = fill.store.array == array
             && fill.loads().all(|load| load.array != array)
-            && fill.store.subscripts.iter().cloned().eq(own.iter().map(|&var| Sum::from(var)));
+            && fill.store.subscripts.iter().cloned().eq(own.iter().map(|&var| LinearExpr::from(var)));
         let is_same_each_time = !own.iter().any(|&var| fill.domain.couples(var, counter));
         // The copies are no larger than some array that the loop goes through anyway.
         let mut accesses = nest.statements.iter().flat_map(Statement::accesses);
@@ -58,7 +58,7 @@ impl<'a> Scratch<'a> {
             let statement = &nest.statements[user];
             // The whole domain, since a condition around the fill may skip it.
             let inside = |access: &Access| {
-                bounds.iter().all(|sum| statement.domain.implies(&at_subscripts(sum, own, &access.subscripts)))
+                bounds.iter().all(|expr| statement.domain.implies(&at_subscripts(expr, own, &access.subscripts)))
             };
             statement.loops.starts_with(outer)
                 && statement.accesses().filter(|access| access.array == array).all(inside)
@@ -70,7 +70,7 @@ impl<'a> Scratch<'a> {
             return None;
         }
 
-        let ends: Vec<&Sum> = bounds.iter().filter(|sum| sum.coefficient(counter) < 0).collect();
+        let ends: Vec<&LinearExpr> = bounds.iter().filter(|expr| expr.coefficient(counter) < 0).collect();
         let &[remaining] = &ends[..] else { return None };
         // With a longer step, the last iteration may fall short of the bound.
         if remaining.coefficient(counter) != -1 {
@@ -84,7 +84,7 @@ impl<'a> Scratch<'a> {
     }
 
     /// Redirects every access to the copies, and adds a statement that writes the last copy back.
-    fn expand(self, mut nest: Nest) -> Nest {
+    fn expand(self, mut nest: AffineNest) -> AffineNest {
         let Scratch { array, fill, outer, own, remaining, sizes, positions } = self;
         let element = fill.nodes.last().expect("a statement stores a value").ty;
         let copies = nest.arrays.len();
@@ -104,7 +104,7 @@ impl<'a> Scratch<'a> {
         let write_back = Statement {
             origin: fill.origin,
             loops: [outer, &fresh].concat(),
-            domain: fill.domain.map(|sum| at_subscripts(sum, own, &store.subscripts)).with(remaining.clone() * -1),
+            domain: fill.domain.map(|expr| at_subscripts(expr, own, &store.subscripts)).with(remaining.clone() * -1),
             nodes: vec![Node { expr: Expr::Load(private(&store)), ty: element }],
             store,
         };
@@ -115,7 +115,7 @@ impl<'a> Scratch<'a> {
 }
 
 /// Whether, in one iteration of the `outer` loops, the fill depends on one of the `users`. The fill is the first of them.
-fn is_used_before_fill(nest: &Nest, users: &[usize], outer: &[Var]) -> bool {
+fn is_used_before_fill(nest: &AffineNest, users: &[usize], outer: &[Var]) -> bool {
     let is_in_one_iteration = |dependence: Dependence| {
         let narrow = |rest: Dependence, &var: &Var| rest.where_zero(rest.distance(&var.into(), &var.into()));
         outer.iter().try_fold(dependence, narrow).is_some()
@@ -126,9 +126,9 @@ fn is_used_before_fill(nest: &Nest, users: &[usize], outer: &[Var]) -> bool {
         .any(is_in_one_iteration)
 }
 
-/// `sum` with each of `vars` replaced by its subscript, all at once.
-fn at_subscripts(sum: &Sum, vars: &[Var], subscripts: &[Sum]) -> Sum {
+/// `expr` with each of `vars` replaced by its subscript, all at once.
+fn at_subscripts(expr: &LinearExpr, vars: &[Var], subscripts: &[LinearExpr]) -> LinearExpr {
     vars.iter()
         .zip(subscripts)
-        .fold(sum.clone(), |total, (&var, subscript)| total + (subscript.clone() - var) * sum.coefficient(var))
+        .fold(expr.clone(), |total, (&var, subscript)| total + (subscript.clone() - var) * expr.coefficient(var))
 }

@@ -9,10 +9,10 @@
 //! Updates to the trailing submatrix are deferred and applied as one matrix product. Each element still gets its updates in
 //! the source's order.
 
-use mlirc_analysis::dependence::{Dependence, Sum, System, Var};
+use mlirc_analysis::dependence::{Dependence, LinearExpr, System, Var};
 
-use super::plan::{Part, Plan};
-use super::schedule::{Scheduler, Scope, Shape, cycles_in_order, dim_of};
+use super::schedule::{Part, Schedule};
+use super::scheduler::{LoopKind, Scheduler, Scope, components_in_order, dim_of};
 use crate::cost;
 
 const PURPOSE: &str = "blocked";
@@ -21,16 +21,16 @@ const STEPS: std::ops::RangeInclusive<i64> = 12..=48;
 const FACTOR_FOR_ROWS: i64 = 8;
 
 /// A part within one block of steps.
-struct Halves {
-    near: Vec<Part>,
-    far: Option<Part>,
+struct IndexSplit {
+    leading: Vec<Part>,
+    trailing: Option<Part>,
 }
 
 impl Scheduler<'_> {
     /// `dims` are the steps of the parts, which `scope` allows them to share.
-    pub(super) fn defer(&self, parts: &[Part], dims: &[Var], scope: &Scope) -> Option<Plan> {
+    pub(super) fn block_factorisation(&self, parts: &[Part], dims: &[Var], scope: &Scope) -> Option<Schedule> {
         let position = |statement| dim_of(parts, dims, statement);
-        let within_step = scope.at_one(&position).dependences;
+        let within_step = scope.within_iteration(&position).dependences;
         let is_sum = |part: &Part, step: Var| part.dims.len() > 1 && !self.statement(part).store.uses(step);
         let sums = || parts.iter().zip(dims).filter(|&(part, &step)| is_sum(part, step));
         let mut length = cost::factorisation_block_steps(self.target).clamp(*STEPS.start(), *STEPS.end());
@@ -40,64 +40,67 @@ impl Scheduler<'_> {
         }
         // The pieces of one statement must not share a loop with each other again.
         let is_plain = within_step.iter().all(|dependence| dependence.source != dependence.sink)
-            && cycles_in_order(parts, &within_step).len() == parts.len();
+            && components_in_order(parts, &within_step).len() == parts.len();
         if !is_plain || longest < 3 * length {
             return None;
         }
-        let shape = Shape { step: length, is_parallel: false, purpose: Some(PURPOSE) };
-        self.strip(parts, scope, &|part| position(part.statement), shape, |start, parts, scope| {
+        let kind = LoopKind { step: length, is_parallel: false, purpose: Some(PURPOSE) };
+        self.strip_mine(parts, scope, &|part| position(part.statement), kind, |start, parts, scope| {
             let cut = |(part, &step): (&Part, &Var)| match is_sum(part, step) {
-                true => Halves::of(part, step, start, length),
-                false => Halves { near: vec![part.clone()], far: None },
+                true => IndexSplit::of(part, step, start, length),
+                false => IndexSplit { leading: vec![part.clone()], trailing: None },
             };
-            let halves: Vec<Halves> = parts.iter().zip(dims).map(cut).collect();
-            let near: Vec<Part> = halves.iter().flat_map(|halves| halves.near.clone()).collect();
-            let far: Vec<Part> = halves.into_iter().filter_map(|halves| halves.far).collect();
-            if far.is_empty() || near.is_empty() || !between(scope, &far, &near).is_empty() {
+            let split: Vec<IndexSplit> = parts.iter().zip(dims).map(cut).collect();
+            let leading: Vec<Part> = split.iter().flat_map(|split| split.leading.clone()).collect();
+            let trailing: Vec<Part> = split.into_iter().filter_map(|split| split.trailing).collect();
+            if trailing.is_empty() || leading.is_empty() || !between(scope, &trailing, &leading).is_empty() {
                 return None;
             }
-            let first = if near.is_sorted_by(|a, b| a.statement < b.statement) {
-                self.sequence(&near, scope)?
+            let first = if leading.is_sorted_by(|a, b| a.statement < b.statement) {
+                self.distribute(&leading, scope)?
             } else {
                 let steps =
-                    near.iter().map(|part| position(part.statement).vars().next()).collect::<Option<Vec<Var>>>()?;
-                vec![self.share(&near, &steps, scope, |parts, scope| {
-                    self.each_alone(&cycles_in_order(parts, &scope.dependences).concat(), scope)
+                    leading.iter().map(|part| position(part.statement).vars().next()).collect::<Option<Vec<Var>>>()?;
+                vec![self.shared_loop(&leading, &steps, scope, |parts, scope| {
+                    self.each_alone(&components_in_order(parts, &scope.dependences).concat(), scope)
                 })?]
             };
             let mut rest = scope.clone();
-            rest.dependences = between(scope, &far, &far);
-            Some([first, self.sequence(&far, &rest)?].concat())
+            rest.dependences = between(scope, &trailing, &trailing);
+            Some([first, self.distribute(&trailing, &rest)?].concat())
         })
     }
 }
 
-impl Halves {
-    /// Far is where all counters but the `step` are past the block.
-    fn of(part: &Part, step: Var, start: Var, length: i64) -> Halves {
-        let mut near = Vec::new();
-        let mut far = part.domain.clone();
-        let end = Sum::from(start) + length;
+impl IndexSplit {
+    /// The trailing part is where all counters but the `step` are past the block.
+    fn of(part: &Part, step: Var, start: Var, length: i64) -> IndexSplit {
+        let mut leading = Vec::new();
+        let mut trailing = part.domain.clone();
+        let end = LinearExpr::from(start) + length;
         for &dim in part.dims.iter().filter(|&&dim| dim != step) {
-            let mut inside = far.clone().with(end.clone() - dim - 1);
-            let begun = Sum::from(dim) - start;
+            let mut inside = trailing.clone().with(end.clone() - dim - 1);
+            let begun = LinearExpr::from(dim) - start;
             // Spelled out, the bound shows how short the loop is.
             if inside.implies(&begun) {
                 inside = inside.with(begun);
             }
-            near.push(part.within(inside));
-            far = far.with(Sum::from(dim) - end.clone());
+            leading.push(part.within(inside));
+            trailing = trailing.with(LinearExpr::from(dim) - end.clone());
         }
-        near.retain(|part| !part.domain.is_empty());
-        Halves { near, far: (!far.is_empty()).then(|| part.within(untangled(&far, step, &part.dims))) }
+        leading.retain(|part| !part.domain.is_empty());
+        IndexSplit {
+            leading,
+            trailing: (!trailing.is_empty()).then(|| part.within(untangled(&trailing, step, &part.dims))),
+        }
     }
 }
 
 /// Without the bounds that tie `step` to another counter, where the rest imply them.
 fn untangled(domain: &System, step: Var, dims: &[Var]) -> System {
-    let ties = |sum: &Sum| sum.uses(step) && dims.iter().any(|&dim| dim != step && sum.uses(dim));
-    let rest: System = domain.inequalities().iter().filter(|sum| !ties(sum)).cloned().collect();
-    domain.inequalities().iter().filter(|sum| !ties(sum) || !rest.implies(sum)).cloned().collect()
+    let ties = |expr: &LinearExpr| expr.uses(step) && dims.iter().any(|&dim| dim != step && expr.uses(dim));
+    let rest: System = domain.inequalities().iter().filter(|expr| !ties(expr)).cloned().collect();
+    domain.inequalities().iter().filter(|expr| !ties(expr) || !rest.implies(expr)).cloned().collect()
 }
 
 /// The dependences that lead from one of `sources` to one of `sinks`.
