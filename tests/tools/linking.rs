@@ -51,3 +51,11 @@ fn objects_link_whose_data_exceeds_2_gb_together() {
     folder.run("mlirc -c large.mlir --prefix a_ -o a.o && mlirc -c large.mlir --prefix b_ -o b.o");
     folder.ends_with(21, "mlirc run a.o b.o main.c");
 }
+
+#[test]
+fn the_body_of_a_weak_function_is_not_trusted() {
+    let folder = Folder::new();
+    folder.write("hooks.c", "int hook(void) { return 42; }\nvoid fill(int *block, int *data) { *data = 7; }\n");
+    assert_eq!(folder.run("mlirc -O0 weak.mlir hooks.c -o hooked && ./hooked"), "1\n7\n42\n");
+    folder.refuses("mlirc -O0 weak.mlir -o alone && ./alone", &["no hook"]);
+}

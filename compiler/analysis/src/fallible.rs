@@ -5,6 +5,8 @@ use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::{cf, func};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op};
 
+use crate::linkage::is_interposable;
+
 /// Where an error can come from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -38,14 +40,21 @@ impl Source {
     }
 }
 
+/// Whether an error that leaves `function` reaches its caller. If not, it ends the program.
+pub fn can_return_errors(ir: &Ir, function: Op) -> bool {
+    func::Func::of(ir, function).is_some() && !is_interposable(ir, function)
+}
+
 pub struct Fallible(FxHashSet<Source>);
 
 impl Fallible {
     /// An `llvm.func` keeps its C signature, so an error ends the program there, and it never fails.
+    /// Nor does a weak function: its callers must go through its plain symbol, which the linker may replace.
     pub fn new(ir: &Ir, root: Op) -> Fallible {
         let mut reaches: FxHashMap<Source, Vec<Source>> = FxHashMap::default();
         for function in ir.functions(root) {
-            let own = func::Func::of(ir, function).and(ir.symbol_name(function)).map(Source::Function);
+            let own =
+                if can_return_errors(ir, function) { ir.symbol_name(function).map(Source::Function) } else { None };
             for op in ir.walk(function) {
                 let flow = match func::Constant::of(ir, op) {
                     Some(constant) => Some((Source::callee(constant.value(ir)), Source::FunctionValue)),

@@ -33,6 +33,11 @@ pub fn is_exported(ir: &Ir, symbol: Op) -> bool {
     ir.symbol_name(symbol).is_some() && is_definition(ir, symbol) && !is_private(ir, symbol) && !is_owned_elsewhere
 }
 
+/// Whether the linker may put a definition that does something else in its place, so that its body proves nothing.
+pub fn is_interposable(ir: &Ir, symbol: Op) -> bool {
+    matches!(Linkage::of(ir, symbol), Linkage::Weak | Linkage::LinkOnce)
+}
+
 /// Of two symbols of one name, the one that stays and the one that gives way. `None` if neither may.
 pub fn kept_and_dropped(ir: &Ir, first: Op, second: Op) -> Option<(Op, Op)> {
     use Linkage::{AvailableExternally, Common, LinkOnce, LinkOnceOdr, Weak, WeakOdr};

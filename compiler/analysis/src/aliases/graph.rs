@@ -11,6 +11,7 @@ use super::{CAPTURED, COPIED, FREED, LOST, STORED, Usage, WRITTEN, result_bit};
 use crate::calls::{Call, function_used_as_value};
 use crate::effects::Effects;
 use crate::flows::Flows;
+use crate::linkage::is_interposable;
 
 /// How one value gets an address from another.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -218,11 +219,16 @@ impl GraphBuilder<'_> {
                     }
                     None => self.mark(value, LOST),
                 }
-                return;
+                // The linker may choose another body, which can do all that a declared function can.
+                if !callee.is_some_and(|callee| is_interposable(ir, callee)) {
+                    return;
+                }
+                None
             }
             Some(Err(declaration)) => ir.symbol_name(declaration),
             None => None,
         };
+        let call = &self.calls[&op];
         let results: Vec<Value> = call.results.iter().copied().filter(|&result| is_address(ir.ty(result))).collect();
         let signature = || Type::function(&ir.types(&ir.operands(op)[call.arguments.clone()]), &[]);
         let parameter = if callee.is_none() { self.indirect.get(&(number, signature())).copied() } else { None };

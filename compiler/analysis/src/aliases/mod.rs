@@ -5,7 +5,7 @@
 //! address comes from spreads forwards. A call leads from an argument to just those results that the callee may make
 //! of it, so two callers of one function stay apart. A node changes a bounded number of times: the cost is linear.
 //!
-//! A declared function may write its arguments, but only borrows them.
+//! A declared function may write its arguments, but only borrows them. A weak one may do that, or what its body does.
 
 mod graph;
 mod objects;

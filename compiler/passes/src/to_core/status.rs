@@ -5,7 +5,7 @@
 //! on an error. If one function value can fail, all of them point to status functions, unless other
 //! code may see one: see [`dispatch`].
 
-use mlirc_analysis::fallible::{Fallible, Source};
+use mlirc_analysis::fallible::{Fallible, Source, can_return_errors};
 use mlirc_dialects::asynchronous::Async;
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::func::C_INTERFACE;
@@ -256,15 +256,17 @@ impl Lowering {
 
     fn unwind(&mut self, builder: &mut Builder<'_>, op: Op) {
         let error = builder.operand(op, 0);
-        match builder.parent_op(op).and_then(|function| Func::of(builder, function)) {
-            Some(function) => {
-                let (arguments, types) = (builder.args(builder.body(function.0)), function.results(builder));
+        let parent = builder.parent_op(op).expect("the op is in a function");
+        match Func::of(builder, parent) {
+            Some(function) if can_return_errors(builder, parent) => {
+                let arguments = builder.args(builder.body(parent));
+                let types = function.results(builder);
                 Self::store(builder, error, arguments[arguments.len() - 1]);
                 let nothing: Vec<Value> =
                     types[..types.len() - 1].iter().map(|&ty| builder.simple(ub::Poison::def(), &[], ty)).collect();
                 return_with(builder, &nothing, true);
             }
-            None => self.exit(builder, error),
+            _ => self.exit(builder, error),
         }
         builder.erase(op);
     }
