@@ -25,5 +25,5 @@ fn buffers_of_tasks_unranked_tensors_and_memrefs() {
 
 #[test]
 fn buffers_that_are_live_when_an_error_is_raised() {
-    is_clean(&["bufferize/errors"]);
+    is_clean(&["bufferize/errors", "errors/held-handles"]);
 }

@@ -1,5 +1,10 @@
 //! Gives every way for an error to leave a function a block of its own that ends in `eh.unwind`.
 //!
+//! ```text
+//! cf.assert %ok, "no"   =>   cf.cond_br %ok, ^rest, ^exit
+//!                            ^exit: eh.unwind(a new error)
+//! ```
+//!
 //! A call that can fail becomes an invoke, and an invoke that cannot becomes a call, so only code that
 //! can fail pays. Buffers are freed after this, on these exits as on any other.
 
@@ -7,26 +12,39 @@ use mlirc_analysis::fallible::{Fallible, Source};
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::func::{self, FuncOp};
 use mlirc_dialects::{Build, cf};
-use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Result, Type, Value};
+use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Result, Type, Value};
 use mlirc_transform::Context;
+
+use super::{flatten_regions, held_handles};
 
 /// The code of every failed check.
 const CHECK_FAILED: i64 = -1;
 
 pub fn add_error_edges(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     let fallible = Fallible::new(ir, root);
+    let can_fail = |ir: &Ir, op| Source::of(ir, op).is_some_and(|source| fallible.can_fail(source));
+    let owns_handles = held_handles::are_all_known(ir, root);
     for function in ir.functions(root) {
-        for op in ir.walk(function).into_iter().rev() {
-            match Source::of(ir, op) {
-                Some(source) if fallible.can_fail(source) => add_exit(ir, op),
-                _ if let Some(invoke) = eh::Invoke::of(ir, op)
-                    && !fallible.callee_can_fail(invoke.callee(ir)) =>
-                {
-                    to_call(ir, invoke)
-                }
-                _ if eh::Propagate::of(ir, op).is_some() || cf::Assert::of(ir, op).is_some() => ir.erase(op),
-                _ => {}
+        let ops = ir.walk(function);
+        let exits: Vec<Op> = ops.iter().copied().filter(|&op| can_fail(ir, op)).collect();
+        let unreleased = if owns_handles && !exits.is_empty() {
+            held_handles::unreleased_at(ir, function, &exits)
+        } else {
+            FxHashMap::default()
+        };
+        for op in ops.into_iter().rev() {
+            if can_fail(ir, op) {
+                add_exit(ir, op, unreleased.get(&op).map_or(&[], Vec::as_slice));
+            } else if let Some(invoke) = eh::Invoke::of(ir, op)
+                && !fallible.callee_can_fail(invoke.callee(ir))
+            {
+                to_call(ir, invoke);
+            } else if eh::Propagate::of(ir, op).is_some() || cf::Assert::of(ir, op).is_some() {
+                ir.erase(op);
             }
+        }
+        if !unreleased.is_empty() {
+            flatten_regions(ir, function)?;
         }
         mlirc_transform::simplify::erase_unreachable_blocks(ir, function);
     }
@@ -41,14 +59,16 @@ fn to_call(ir: &mut Ir, invoke: eh::Invoke) {
     ir.erase(invoke.0);
 }
 
-fn add_exit(ir: &mut Ir, op: Op) {
+/// The exit releases the task handles in the stack buffers `unreleased`, with loops that are still regions.
+fn add_exit(ir: &mut Ir, op: Op, unreleased: &[Value]) {
     if eh::Unwind::of(ir, op).is_some() {
         return;
     }
-    let (rest, operands) = (ir.split_block_after(op), ir.operands(op).to_vec());
+    let rest = ir.split_block_after(op);
+    let operands = ir.operands(op).to_vec();
     let exit = ir.add_block(ir.region_of(rest).expect("the block is in a function"), &[]);
-    let builder = &mut Builder::new(ir, InsertPoint::End(exit), mlirc_ir::Loc::UNKNOWN);
-    builder.loc = builder.ir.loc(op);
+    let loc = ir.loc(op);
+    let builder = &mut Builder::new(ir, InsertPoint::End(exit), loc);
     let error = match Eh::of(builder, op) {
         Some(Eh::Rethrow | Eh::Propagate) => operands[0],
         Some(Eh::Raise) => {
@@ -58,6 +78,9 @@ fn add_exit(ir: &mut Ir, op: Op) {
         None if let Some(assert) = cf::Assert::of(builder, op) => failed_check(builder, assert.msg(builder), &[]),
         None => builder.add_arg(exit, eh::error_type()),
     };
+    for &buffer in unreleased {
+        held_handles::release_all(builder, buffer);
+    }
     eh::Unwind::build(builder, error);
 
     builder.point = InsertPoint::Before(op);

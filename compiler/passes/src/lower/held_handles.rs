@@ -3,13 +3,14 @@
 
 use mlirc_analysis::aliases::Aliases;
 use mlirc_analysis::buffers::viewed_root;
+use mlirc_analysis::liveness::live_in_blocks;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::asynchronous::{Release, Retain, is_handle};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::{self, MemRef, MemRefBuild};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::{Build, func};
-use mlirc_ir::{Builder, Ir, Op, OpDef, Type, Value, builtin, traits};
+use mlirc_ir::{Builder, Cfg, FxHashMap, Ir, Op, OpDef, Type, Value, builtin, traits};
 
 fn holds_handles(ty: Type) -> bool {
     ty.is_memref() && is_handle(ty.element())
@@ -51,6 +52,32 @@ pub(super) fn release_with_stack_buffers(ir: &mut Ir, root: Op) {
             exits.into_iter().for_each(|exit| release_all(&mut Builder::before(ir, exit), buffer));
         }
     }
+}
+
+/// For each of `exits`, ops at which an error may leave a function of plain blocks, the stack buffers whose handles are
+/// yet to be released. The release is a buffer's last use, so they are those that are live after the op.
+pub(super) fn unreleased_at(ir: &Ir, function: Op, exits: &[Op]) -> FxHashMap<Op, Vec<Value>> {
+    let cfg = Cfg::new(ir, ir.region(function, 0));
+    let mut unreleased: FxHashMap<Op, Vec<Value>> = FxHashMap::default();
+    for alloca in ir.walk(function) {
+        if memref::Alloca::of(ir, alloca).is_none() || !holds_handles(ir.ty(ir.result(alloca))) {
+            continue;
+        }
+        let buffer = ir.result(alloca);
+        let home = ir.block_of(alloca).expect("the op is in a block");
+        let users: Vec<Op> = ir.uses(buffer).iter().map(|slot| slot.op).collect();
+        let live_in = live_in_blocks(ir, &cfg, home, users.iter().filter_map(|&user| ir.block_of(user)));
+        for &exit in exits {
+            let block = ir.block_of(exit).expect("the op is in a block");
+            let exists = block != home || ir.is_before(alloca, exit);
+            let is_used_later = users.iter().any(|&user| ir.block_of(user) == Some(block) && ir.is_before(exit, user));
+            let is_live_out = ir.successors(ir.terminator(block)).iter().any(|next| live_in.contains(next));
+            if exists && (is_used_later || is_live_out) {
+                unreleased.entry(exit).or_default().push(buffer);
+            }
+        }
+    }
+    unreleased
 }
 
 /// Runs once reallocations and strided copies are spelled out. A store takes its reference when references are counted.
@@ -103,7 +130,7 @@ fn count(builder: &mut Builder<'_>, change: &'static OpDef, buffer: Value, indic
     });
 }
 
-fn release_all(builder: &mut Builder<'_>, buffer: Value) {
+pub(super) fn release_all(builder: &mut Builder<'_>, buffer: Value) {
     for_each_element(builder, buffer, |builder, indices| count(builder, Release::def(), buffer, indices));
 }
 
