@@ -20,7 +20,7 @@ fn buffers_that_cross_branches_and_calls() {
 
 #[test]
 fn buffers_of_tasks_unranked_tensors_and_memrefs() {
-    is_clean(&["tensors/tasks", "tensors/unranked", "tensors/buffers"]);
+    is_clean(&["tensors/tasks", "tensors/unranked", "tensors/buffers", "bufferize/to-buffer-in-parallel"]);
 }
 
 #[test]

@@ -33,9 +33,8 @@ pub(super) fn decide(ir: &mut Ir, aliases: &Aliases, op: ToBuffer) {
                 KeepAlive::build(&mut Builder::after(ir, last), buffer);
                 copy_for_task
             }
-            // Such a region becomes a function of its own.
-            Extent::Function if ir.enclosing(op.0, traits::PARALLEL).is_some() => Some(Owner::User),
             Extent::Function => Some(Owner::Function),
+            Extent::Unbounded => Some(Owner::User),
         }
     };
     ir.set_attr(op.0, COPY_FOR, owner.map(|owner| Attr::i64(owner as i64)));
@@ -51,12 +50,18 @@ enum Extent {
     Memrefs,
     /// Addresses too, but none is used after this op of the buffer's own block.
     Until(Op),
+    /// Addresses too, which last no longer than the function, or than the one that a parallel region becomes.
     Function,
+    /// An address may leave a parallel region.
+    Unbounded,
 }
 
 fn extent(ir: &Ir, aliases: &Aliases, op: ToBuffer) -> Extent {
-    let (mut values, mut seen) = (vec![op.result(ir)], FxHashSet::default());
-    let (mut next, mut choices, mut addresses) = (0, 0, 0);
+    let parallel = ir.enclosing(op.0, traits::PARALLEL);
+    let mut values = vec![op.result(ir)];
+    let mut seen = FxHashSet::default();
+    let mut next = 0;
+    let (mut choices, mut addresses) = (0, 0);
     while let Some(&value) = values.get(next) {
         next += 1;
         for (alias, link) in aliases.derived(value) {
@@ -67,14 +72,23 @@ fn extent(ir: &Ir, aliases: &Aliases, op: ToBuffer) -> Extent {
             }
         }
         if choices + addresses > MOST_ALIASES {
-            return Extent::Function;
+            return if parallel.is_some() { Extent::Unbounded } else { Extent::Function };
         }
     }
     match (choices, addresses) {
         (0, 0) => Extent::Views,
         (_, 0) => Extent::Memrefs,
-        _ => last_user(ir, op.0, &values).map_or(Extent::Function, Extent::Until),
+        _ if let Some(last) = last_user(ir, op.0, &values) => Extent::Until(last),
+        _ if parallel.is_some_and(|region| values.iter().any(|&value| may_leave(ir, value, region))) => {
+            Extent::Unbounded
+        }
+        _ => Extent::Function,
     }
+}
+
+/// Whether the buffer of `alias` may be needed outside `region`. The aliases of a tensor are not followed.
+fn may_leave(ir: &Ir, alias: Value, region: Op) -> bool {
+    !ir.is_defined_inside(alias, region) || ir.uses(alias).iter().any(|slot| ToTensor::of(ir, slot.op).is_some())
 }
 
 /// The last op in the block of `start` that uses one of `values`, if they all live and die in one run of that block.
