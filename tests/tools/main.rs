@@ -4,6 +4,7 @@ mod arrays;
 mod command;
 mod cross;
 mod debugging;
+mod docs;
 mod embedding;
 mod leaks;
 mod linking;
