@@ -18,7 +18,8 @@ pub fn is_parameter(ir: &Ir, value: Value) -> bool {
 
 /// The ops that use `buffer` or a view of it, each with the value that it uses. Views are left out.
 pub fn users_through_views(ir: &Ir, buffer: Value) -> Vec<(Op, usize)> {
-    let (mut users, mut pending) = (Vec::new(), vec![buffer]);
+    let mut users = Vec::new();
+    let mut pending = vec![buffer];
     while let Some(value) = pending.pop() {
         for slot in ir.uses(value) {
             if ir.has_trait(slot.op, traits::VIEW) && slot.index == 0 {

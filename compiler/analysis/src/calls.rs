@@ -50,7 +50,9 @@ pub fn function_used_as_value(ir: &Ir, op: Op, symbols: &Symbols) -> Option<Op> 
 /// may inline into one. An indirect call, or a declared function that is given a function, may call any function that
 /// is used as a value.
 pub fn functions_under_recursion(ir: &Ir, root: Op) -> FxHashSet<Op> {
-    let (symbols, functions, any_value) = (Symbols::new(ir, root), ir.functions(root), root);
+    let symbols = Symbols::new(ir, root);
+    let functions = ir.functions(root);
+    let any_value = root;
     let mut callees = FxHashMap::<Op, Vec<Op>>::default();
     for &function in &functions {
         for op in ir.walk(function) {
@@ -77,7 +79,9 @@ pub fn functions_under_recursion(ir: &Ir, root: Op) -> FxHashSet<Op> {
         for &callee in callees.get(&function).into_iter().flatten() {
             let count = callers.entry(callee).or_default();
             *count -= 1;
-            pending.extend((*count == 0).then_some(callee));
+            if *count == 0 {
+                pending.push(callee);
+            }
         }
     }
     functions.into_iter().filter(|function| callers[function] > 0).collect()
@@ -85,7 +89,8 @@ pub fn functions_under_recursion(ir: &Ir, root: Op) -> FxHashSet<Op> {
 
 /// Each function after all those that `next` leads to from it, but for cycles. The last of `roots` is visited first.
 pub fn postorder<I: IntoIterator<Item = Op>>(roots: impl IntoIterator<Item = Op>, next: impl Fn(Op) -> I) -> Vec<Op> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut order = Vec::new();
+    let mut seen = FxHashSet::default();
     let mut pending: Vec<(Op, bool)> = roots.into_iter().map(|function| (function, false)).collect();
     while let Some((function, is_finished)) = pending.pop() {
         if is_finished {

@@ -68,7 +68,8 @@ impl Fallible {
                 }
             }
         }
-        let (mut failing, mut pending) = (FxHashSet::default(), vec![Source::Here]);
+        let mut failing = FxHashSet::default();
+        let mut pending = vec![Source::Here];
         while let Some(source) = pending.pop() {
             if failing.insert(source) {
                 pending.extend(reaches.remove(&source).unwrap_or_default());

@@ -154,7 +154,8 @@ mod tests {
         let text = "module { module attributes {dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<index, 32 : i32>>} {
             module attributes {dlti.dl_spec = #dlti.dl_spec<i32 = dense<32> : vector<2xi64>>} {}
             module attributes {dlti.dl_spec = #dlti.dl_spec<index = 64>} {} } module {} }";
-        let ((ir, root), target) = (parse(text).unwrap(), Target::default());
+        let (ir, root) = parse(text).unwrap();
+        let target = Target::default();
         let widths = |op| (above(&ir, op, &target).index_bits, at_or_above(&ir, op, &target).index_bits);
         let found: Vec<_> = ir.walk(root).into_iter().map(widths).collect();
         assert_eq!(found, [(64, 64), (64, 32), (32, 32), (32, 64), (64, 64)]);

@@ -57,7 +57,8 @@ impl Partition {
 
     fn split(&mut self, ir: &Ir, tops: &[Op]) {
         let numbers: FxHashMap<Op, usize> = tops.iter().copied().zip(0..).collect();
-        let (mut sizes, mut references) = (Vec::new(), Vec::new());
+        let mut sizes = Vec::new();
+        let mut references = Vec::new();
         for (user, &top) in tops.iter().enumerate() {
             let ops = ir.walk(top);
             sizes.push(ops.iter().filter(|&&op| !ir.has_trait(op, traits::CONSTANT)).count());
@@ -97,7 +98,8 @@ impl Partition {
             group.1.push(member);
         }
         groups.sort_by_key(|group| std::cmp::Reverse(group.0));
-        let (mut loads, mut homes) = (vec![0; count], vec![0; tops.len()]);
+        let mut loads = vec![0; count];
+        let mut homes = vec![0; tops.len()];
         for (size, members) in groups {
             let lightest = (0..count).min_by_key(|&unit| loads[unit]).expect("there are units");
             loads[lightest] += size;

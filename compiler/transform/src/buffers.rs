@@ -18,7 +18,9 @@ pub enum Owner {
 
 pub fn allocate(builder: &mut Builder<'_>, ty: Type, sizes: &[Value], owner: Owner) -> Value {
     let buffer = builder.owned_alloc_of(ty, sizes);
-    if let Some(op) = builder.defining_op(buffer).filter(|_| owner != Owner::Compiler) {
+    if owner != Owner::Compiler
+        && let Some(op) = builder.defining_op(buffer)
+    {
         OWNED.remove(builder, op);
         UNTIL_RETURN.mark_if(builder, op, owner == Owner::Function);
     }
@@ -40,7 +42,9 @@ pub fn duplicate(builder: &mut Builder<'_>, source: Value, space: Option<Attr>, 
 
 fn allocate_unranked(builder: &mut Builder<'_>, like: Value, ty: Type, owner: Owner) -> Value {
     let rank = builder.simple(memref::Rank::def(), &[like], Type::index());
-    let (shape, zero, one) = (builder.owned_alloc(&[rank.into()], Type::index()), builder.index(0), builder.index(1));
+    let shape = builder.owned_alloc(&[rank.into()], Type::index());
+    let zero = builder.index(0);
+    let one = builder.index(1);
     let count = builder.for_loop(zero, rank, one, &[one], |builder, dim, count| {
         let size = builder.simple(memref::Dim::def(), &[like, dim], Type::index());
         builder.store(size, shape, &[dim]);

@@ -31,7 +31,8 @@ impl Outliner {
     pub fn outline(&mut self, ir: &mut Ir, op: Op, role: &str) -> Outlined {
         let host = ir.enclosing(op, traits::FUNCTION).expect("the op is in a function");
         let module = ir.parent_op(host).expect("the function is in a module");
-        let name = self.symbols.unique_name(module, &format!("{}.{role}", ir.symbol_name(host).unwrap_or_default()));
+        let name =
+            self.symbols.unique_name(module, &format!("{}.{role}", ir.symbol_name(host).expect("a symbol has a name")));
         let body = ir.body(op);
         let (constants, captures): (Vec<Value>, Vec<Value>) =
             ir.captures(op).into_iter().partition(|&value| is_rematerializable(ir, value));

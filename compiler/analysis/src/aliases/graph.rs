@@ -101,8 +101,11 @@ impl Graph {
 
     /// Each argument for `parameter` with each result of its call that is among the bits of `results`.
     pub fn returned_arguments(&self, parameter: Value, results: u64) -> Vec<(Value, Value)> {
+        if results == 0 {
+            return Vec::new();
+        }
         let mut pairs = Vec::new();
-        for &(argument, call) in self.arguments.get(&parameter).filter(|_| results != 0).into_iter().flatten() {
+        for &(argument, call) in self.arguments.get(&parameter).into_iter().flatten() {
             let returned =
                 self.call_results[&call].iter().enumerate().filter(|entry| results & result_bit(entry.0) != 0);
             pairs.extend(returned.map(|entry| (argument, *entry.1)));
@@ -276,7 +279,8 @@ impl GraphBuilder<'_> {
     }
 
     fn add_access(&mut self, value: Value, op: Op, index: usize) {
-        let (ir, ty) = (self.ir, self.ir.ty(value));
+        let ir = self.ir;
+        let ty = self.ir.ty(value);
         let def = ir.def(op);
         if [memref::Store::def(), affine::Store::def(), llvm::Store::def()].contains(&def) {
             match (index, self.stack_buffer(ir.operand(op, 1))) {

@@ -1,4 +1,4 @@
-//! Alias and escape analysis: which values may refer to one buffer, and what becomes of that buffer.
+//! Flow-insensitive alias and escape analysis, with a summary for each function: which values may refer to one buffer, and what becomes of that buffer.
 //!
 //! The values that carry an address (memrefs, pointers, descriptors, and integers computed from those) are the nodes
 //! of one graph for the whole module. What an op does with an address spreads backwards along its edges, and where an
@@ -169,7 +169,10 @@ impl Aliases {
         let mut pending: Vec<(Value, Option<Value>)> =
             self.graph.carriers.iter().filter(is_root).map(|&value| (value, Some(value))).collect();
         while let Some((value, arriving)) = pending.pop() {
-            let joined = self.roots.get(&value).map_or(arriving, |&known| arriving.filter(|_| known == arriving));
+            let joined = match self.roots.get(&value) {
+                Some(&known) if known != arriving => None,
+                _ => arriving,
+            };
             if self.roots.insert(value, joined) != Some(joined) {
                 pending.extend(self.derived(value).filter(|edge| keeps_root(edge.1)).map(|edge| (edge.0, joined)));
             }

@@ -66,12 +66,15 @@ pub fn checked_signature(ir: &Ir, function: Op) -> Option<Vec<Passing>> {
 pub(super) fn add_all(ir: &mut Ir, root: Op, functions: &[Op], target: &Target) {
     let mut symbols = Symbols::new(ir, root);
     for &function in functions {
-        let (name, Some(module)) = (checked_name(ir.symbol_name(function).unwrap_or_default()), ir.parent_op(function))
+        let (name, Some(module)) =
+            (checked_name(ir.symbol_name(function).expect("a symbol has a name")), ir.parent_op(function))
         else {
             continue;
         };
-        let Some(passings) = checked_signature(ir, function).filter(|_| symbols.in_table(module, name).is_none())
-        else {
+        if symbols.in_table(module, name).is_some() {
+            continue;
+        }
+        let Some(passings) = checked_signature(ir, function) else {
             continue;
         };
         let layout = layout::at_or_above(ir, function, target);
@@ -100,7 +103,9 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
     b.set_attr(function, "sym_visibility", None);
     NO_WRAPPER.mark(b, function);
     b.fill_region(function, 0, &types, |b, parameters| {
-        let (mut parameters, region, results) = (parameters.iter().copied(), b.region(function, 0), callee.results(b));
+        let mut parameters = parameters.iter().copied();
+        let region = b.region(function, 0);
+        let results = callee.results(b);
         let mut next = || parameters.next().expect("a parameter for each passing");
         let (inputs, outputs) = passings.split_at(callee.inputs(b).len());
         let unpack = |passing: &Passing| {
@@ -112,12 +117,13 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
             if ty.is_tensor() { tensor_of(b, buffer, ty) } else { buffer }
         };
         let arguments: Vec<Value> = inputs.iter().map(unpack).collect();
-        let (ok, failed) = (b.add_block(region, results), b.add_block(region, &[eh::error_type()]));
+        let ok = b.add_block(region, results);
+        let failed = b.add_block(region, &[eh::error_type()]);
         let invoke = eh::Invoke::parts(
             &arguments,
             &[],
             &[],
-            Attr::symbol(b.symbol_name(callee.0).unwrap_or_default()),
+            Attr::symbol(b.symbol_name(callee.0).expect("a symbol has a name")),
             eh::Invoke::results_attr(results),
         );
         b.insert(eh::Invoke::def(), invoke.successors(&[ok, failed]));
@@ -132,7 +138,9 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
         func::Return::build(b, &[success]);
 
         b.point = InsertPoint::End(failed);
-        let (error, report, null) = (b.args(failed)[0], next(), b.llvm_zero(Type::ptr()));
+        let error = b.args(failed)[0];
+        let report = next();
+        let null = b.llvm_zero(Type::ptr());
         let is_wanted = b.llvm_icmp(IntPredicate::Ne, report, null);
         b.if_then(is_wanted, |b| {
             let fields =
@@ -147,8 +155,10 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
 
 /// The row-major buffer at `address` that is shaped like `ty`.
 fn view(b: &mut Builder<'_>, address: Value, ty: Type, sizes: &[Mixed], layout: &DataLayout) -> Value {
-    let (index, fields) = (layout.index_type(), descriptor_type(ty.rank(), layout.index_type()));
-    let (zero, mut stride) = (b.int(0, index), b.index(1));
+    let index = layout.index_type();
+    let fields = descriptor_type(ty.rank(), layout.index_type());
+    let zero = b.int(0, index);
+    let mut stride = b.index(1);
     let mut descriptor = b.aggregate(fields, &[address, address, zero]);
     for (dim, &size) in sizes.iter().enumerate().rev() {
         let size = b.materialize(size);
@@ -171,16 +181,16 @@ fn deliver(b: &mut Builder<'_>, value: Value, mut address: Value, sizes_address:
     let source = buffer_of(b, value);
     let sizes = b.memref_dims(source);
     if let Some(sizes_address) = sizes_address {
-        let (mut bytes, mut extents) =
-            (b.int(layout.size_of(ty.element()).unwrap_or(1) as i64, Type::i64()), Vec::new());
+        let mut bytes = b.int(layout.size_of(ty.element()).unwrap_or(1) as i64, Type::i64());
+        let mut extents = Vec::new();
         for &size in &sizes {
             let size = b.materialize(size);
             let wide = b.convert(size, Type::i64(), true);
             bytes = b.muli(bytes, wide);
             extents.push(b.convert(size, layout.index_type(), true));
         }
-        let (extents, any_alignment) =
-            (b.aggregate(Type::array(sizes.len() as u64, layout.index_type()), &extents), b.int(0, Type::i64()));
+        let extents = b.aggregate(Type::array(sizes.len() as u64, layout.index_type()), &extents);
+        let any_alignment = b.int(0, Type::i64());
         let block = b.llvm_call(ALLOCATE, &[bytes, any_alignment], Some(Type::ptr())).expect("it has a result");
         b.llvm_store(extents, sizes_address, None);
         b.llvm_store(block, address, None);

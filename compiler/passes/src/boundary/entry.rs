@@ -26,7 +26,8 @@ pub fn takes_data(ir: &Ir, function: Op) -> bool {
 
 /// The function called `name`; without a name, `main`, or else the only public function.
 pub fn find_entry(ir: &Ir, root: Op, name: Option<&str>) -> Result<Op> {
-    let (wanted, exported) = (name.unwrap_or("main").trim_start_matches('@'), exported_functions(ir, root));
+    let wanted = name.unwrap_or("main").trim_start_matches('@');
+    let exported = exported_functions(ir, root);
     let defined: Vec<Op> = ir.functions(root).into_iter().filter(|&function| has_body(ir, function)).collect();
     let named = defined.iter().copied().filter(|&function| ir.symbol_name(function) == Some(wanted));
     match (named.min_by_key(|&function| (!ir.is_public(function), ir.ancestors(function).count())), &exported[..]) {

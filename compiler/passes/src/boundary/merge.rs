@@ -25,7 +25,8 @@ pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
         ir.set_attr(root, name, ir.attr(root, name).or(ir.attr(other, name)));
     }
     let (ours, theirs) = (symbols_of(ir, root), symbols_of(ir, other));
-    let (mut our_names, mut their_names) = (FxHashMap::default(), FxHashMap::default());
+    let mut our_names = FxHashMap::default();
+    let mut their_names = FxHashMap::default();
     for new in ir.ops(ir.body(other)).collect::<Vec<_>>() {
         let Some((name, old)) = ir.symbol_name(new).and_then(|name| Some((name, *ours.get(name)?))) else { continue };
         if is_private(ir, new) || is_private(ir, old) {

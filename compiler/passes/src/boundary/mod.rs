@@ -94,7 +94,7 @@ impl Boundary {
                 .filter_map(|function| Some(ir.symbol_name(function)?.trim_start_matches("_mlir_ciface_")))
                 .collect();
             for &function in &exported {
-                if !wanted.contains(ir.symbol_name(function).unwrap_or_default()) {
+                if !wanted.contains(ir.symbol_name(function).expect("a symbol has a name")) {
                     ir.set_attr(function, NO_WRAPPER, Attr::unit());
                 }
             }
@@ -120,7 +120,7 @@ impl Boundary {
         let has_start = symbols.iter().any(|&symbol| ir.symbol_name(symbol) == Some(START));
         let mut names = FxHashMap::default();
         for &symbol in &symbols {
-            let name = ir.symbol_name(symbol).unwrap_or_default();
+            let name = ir.symbol_name(symbol).expect("a symbol has a name");
             if name == START {
                 names.insert(name, "main");
                 if self.main_is_weak {
@@ -144,7 +144,7 @@ impl Boundary {
         // A private symbol makes room for an exported one that the prefix gives its name.
         let taken: FxHashSet<&str> = names.values().copied().collect();
         for symbol in symbols {
-            let name = ir.symbol_name(symbol).unwrap_or_default();
+            let name = ir.symbol_name(symbol).expect("a symbol has a name");
             if taken.contains(name) && linkage::is_private(ir, symbol) {
                 names.entry(name).or_insert_with(|| intern_str(&format!("{name}.local")));
             }

@@ -44,7 +44,8 @@ pub(super) fn buffer_of(b: &mut Builder<'_>, tensor: Value) -> Value {
 }
 
 fn has_npy_form(ty: Type) -> bool {
-    let (element, is_vector) = (ty.element(), ty.is_vector());
+    let element = ty.element();
+    let is_vector = ty.is_vector();
     let is_plain_float = |ty: Type| ty == Type::f32() || ty == Type::f64();
     let is_number = element.is_index()
         || (element.is_int()
@@ -91,7 +92,7 @@ pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) 
     check(ir, entry)?;
     let timing = boundary.timing;
     let (inputs, results) = signature(ir, entry);
-    let name = ir.symbol_name(entry).unwrap_or_default();
+    let name = ir.symbol_name(entry).expect("a symbol has a name");
     let returns_status = name == "main" && results == [Type::i32()] && timing == Timing::None;
     let mut harness = Harness { entry, index: layout::at_or_above(ir, entry, target).index_type(), strings: 0 };
     let b = &mut Builder::after(ir, entry);
@@ -131,8 +132,8 @@ pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) 
             run(b, &mut harness);
         } else {
             let goes_on = |b: &mut Builder<'_>, _: &[Value]| {
-                let (more, zero) =
-                    (call_runtime(b, entry, "__mlirc_bench_next", &[], Some(Type::i64())), b.int(0, Type::i64()));
+                let more = call_runtime(b, entry, "__mlirc_bench_next", &[], Some(Type::i64()));
+                let zero = b.int(0, Type::i64());
                 b.cmpi(IntPredicate::Ne, more.expect("it has a result"), zero)
             };
             b.while_loop(&[], goes_on, |b, _| {
@@ -194,7 +195,7 @@ impl Harness {
             () => b.load(buffer, &[]),
         };
         let arguments: Vec<Value> = buffers.iter().zip(inputs).map(unpack).collect();
-        let name = b.symbol_name(self.entry).unwrap_or_default();
+        let name = b.symbol_name(self.entry).expect("a symbol has a name");
         if llvm::Func::of(b, self.entry).is_some() {
             return Vec::from_iter(b.llvm_call(name, &arguments, results.first().copied()));
         }
@@ -203,7 +204,8 @@ impl Harness {
 
     /// Goes through a function, because a call keeps a buffer alive and a cast to its descriptor does not.
     fn write(&mut self, b: &mut Builder<'_>, number: i64, value: Value) {
-        let (ty, name) = (b.ty(value), format!("__mlirc_output{number}"));
+        let ty = b.ty(value);
+        let name = format!("__mlirc_output{number}");
         let value = if ty.is_tensor() { buffer_of(b, value) } else { value };
         let passed = [b.ty(value)];
         let writer = b.at(InsertPoint::Before(self.entry), |b| Func::declare(b, &name, &passed, &[]).0);
@@ -220,8 +222,10 @@ impl Harness {
                     b.store(arguments[0], buffer, &[]);
                 }
             }
-            let (fields, one) = (descriptor_type(ty.rank(), self.index), b.int(1, Type::i32()));
-            let (descriptor, address) = (reinterpret(b, buffer, fields), b.llvm_alloca(fields, one, None));
+            let fields = descriptor_type(ty.rank(), self.index);
+            let one = b.int(1, Type::i32());
+            let descriptor = reinterpret(b, buffer, fields);
+            let address = b.llvm_alloca(fields, one, None);
             b.llvm_store(descriptor, address, None);
             let arguments = [b.int(number, Type::i64()), self.string(b, &plain_text(ty)), address];
             call_runtime(b, self.entry, "__mlirc_output", &arguments, None);

@@ -23,16 +23,16 @@ impl Constants {
             return Err(ir.error(op, format!("needs the resource '{name}', which the file does not hold")));
         }
         let bytes = dense.blob().address();
-        let (module, ty) = (ir.enclosing(op, traits::SYMBOL_TABLE).expect("a module"), plain(ir.ty(ir.result(op))));
+        let module = ir.enclosing(op, traits::SYMBOL_TABLE).expect("a module");
+        let ty = plain(ir.ty(ir.result(op)));
         let number = self.globals.len();
         let global = *self.globals.entry((module, bytes, ty.element(), dense.len())).or_insert_with(|| {
-            let (name, place, loc) = (
-                symbols.unique_name(module, &format!("__constant_{number}")),
-                InsertPoint::End(ir.body(module)),
-                ir.loc(op),
-            );
+            let name = symbols.unique_name(module, &format!("__constant_{number}"));
+            let place = InsertPoint::End(ir.body(module));
+            let loc = ir.loc(op);
             let contents = Attr::dense(dense.reshaped(Type::tensor(ty.shape(), ty.element())));
-            let (private, aligned) = (Some(Attr::string("private")), Some(Attr::i64(64)));
+            let private = Some(Attr::string("private"));
+            let aligned = Some(Attr::i64(64));
             let global = Global::build(
                 &mut Builder::new(ir, place, loc),
                 Attr::string(name),
@@ -45,7 +45,8 @@ impl Constants {
             symbols.add(ir, global.0);
             global
         });
-        let (stored, name) = (global.memref_type(ir), Attr::symbol(ir.symbol_name(global.0).unwrap_or_default()));
+        let stored = global.memref_type(ir);
+        let name = Attr::symbol(ir.symbol_name(global.0).expect("a symbol has a name"));
         let mut builder = Builder::before(ir, op);
         let buffer = GetGlobal::build(&mut builder, stored, name).result(&builder);
         let fixed = |entries: &[i64]| Mixed::merge(entries, &[]);

@@ -1,4 +1,10 @@
-//! Frees each compiler-made buffer after its last use, on every path.
+//! Ownership-based deallocation: frees each compiler-made buffer after its last use, on every path.
+//!
+//! ```text
+//! %b = memref.alloc(%n)            %b = memref.alloc(%n)
+//! %x = memref.load %b[%i]     =>   %x = memref.load %b[%i]
+//!                                  memref.dealloc %b
+//! ```
 //!
 //! Runs on plain blocks with explicit error edges. Buffers of static size go to the stack or the
 //! workspace. Where the path decides which allocation a memref lies in, a pointer to that allocation
@@ -66,12 +72,15 @@ struct Cleanups {
 
 impl Cleanups {
     fn free_before(&mut self, ir: &mut Ir, exit: eh::Unwind, mut owners: Vec<Value>) {
-        let (region, loc, error) = (ir.parent_region(exit.0).expect("a region"), ir.loc(exit.0), ir.operand(exit.0, 0));
+        let region = ir.parent_region(exit.0).expect("a region");
+        let loc = ir.loc(exit.0);
+        let error = ir.operand(exit.0, 0);
         owners.sort_by_key(|owner| self.ranks[owner]);
         let first = owners.into_iter().fold(None, |next, owner| {
             Some(*self.blocks.entry((owner, next)).or_insert_with(|| {
                 let block = ir.add_block(region, &[eh::error_type()]);
-                let (error, mut builder) = (ir.args(block)[0], Builder::new(ir, InsertPoint::End(block), loc));
+                let error = ir.args(block)[0];
+                let mut builder = Builder::new(ir, InsertPoint::End(block), loc);
                 memref::Dealloc::build(&mut builder, owner);
                 match next {
                     Some(next) => builder.br(next, &[error]),
@@ -138,9 +147,9 @@ impl Releases<'_> {
                 let source = passed.get(ir, number);
                 let mut builder = Builder::before(ir, branch);
                 let is_reached = builder.block_of(branch).is_some_and(|from| self.owners.cfg.position(from).is_some());
-                let pointer = match source.filter(|_| is_reached) {
-                    Some(source) => self.pointer(&mut builder, source),
-                    None => builder.llvm_zero(Type::ptr()),
+                let pointer = match source {
+                    Some(source) if is_reached => self.pointer(&mut builder, source),
+                    _ => builder.llvm_zero(Type::ptr()),
                 };
                 passed.append(ir, &[pointer]);
             }
@@ -176,7 +185,8 @@ impl Releases<'_> {
             self.release(&mut Builder::before(ir, ops[0]), unused, &mut alive);
         }
         for pair in ops.windows(2) {
-            let (op, mut dying) = (pair[0], self.owners.used_by(ir, pair[0]));
+            let op = pair[0];
+            let mut dying = self.owners.used_by(ir, pair[0]);
             dying.extend(self.on_heap(ir.results(op)).inspect(|&owner| _ = alive.insert(self.key(owner))));
             for owner in dying.into_iter().filter(|owner| last_users.get(owner).is_none_or(|&last| last == op)) {
                 if HandOver::of(ir, op).is_some() {
@@ -196,8 +206,8 @@ impl Releases<'_> {
         let moved = arguments.filter_map(|(number, _)| self.owners.of(passed.as_ref()?.get(ir, number)?));
         let kept: FxHashSet<Value> = moved.chain(self.owners.live_in(target).iter().copied()).collect();
         let mut dying: Vec<Value> = at_end.iter().map(|entry| entry.1).filter(|owner| !kept.contains(owner)).collect();
-        if let Some(exit) =
-            eh::Unwind::of(ir, ir.terminator(target)).filter(|_| self.owners.cfg.predecessors(target).len() == 1)
+        if self.owners.cfg.predecessors(target).len() == 1
+            && let Some(exit) = eh::Unwind::of(ir, ir.terminator(target))
         {
             let sole = dying.extract_if(.., |owner| self.owners.group(*owner).is_none()).collect();
             cleanups.free_before(ir, exit, sole);
@@ -205,10 +215,13 @@ impl Releases<'_> {
         if dying.is_empty() {
             return;
         }
-        let (between, loc, mut alive) = (ir.new_block(&ir.types(ir.args(target))), ir.loc(branch), at_end.clone());
+        let between = ir.new_block(&ir.types(ir.args(target)));
+        let loc = ir.loc(branch);
+        let mut alive = at_end.clone();
         ir.move_block(between, ir.region_of(target).expect("a region"), Some(target));
         ir.set_successor(branch, edge, between);
-        let (arguments, mut builder) = (ir.args(between).to_vec(), Builder::new(ir, InsertPoint::End(between), loc));
+        let arguments = ir.args(between).to_vec();
+        let mut builder = Builder::new(ir, InsertPoint::End(between), loc);
         dying.into_iter().for_each(|owner| self.release(&mut builder, owner, &mut alive));
         builder.br(target, &arguments);
     }
@@ -229,8 +242,8 @@ impl Releases<'_> {
         for &(_, other) in earlier.chain(alive.range((Some(group), owner)..).take_while(|entry| entry.0 == Some(group)))
         {
             if !(is_new(builder, owner) && is_new(builder, other)) {
-                let (is_shared, null) =
-                    (builder.llvm_icmp(IntPredicate::Eq, own, self.pointers[&other]), builder.llvm_zero(Type::ptr()));
+                let is_shared = builder.llvm_icmp(IntPredicate::Eq, own, self.pointers[&other]);
+                let null = builder.llvm_zero(Type::ptr());
                 pointer = builder.select(is_shared, null, pointer);
             }
         }

@@ -1,4 +1,4 @@
-//! Moves a loop's scratch buffer out of the loop, so that it is allocated once.
+//! Buffer hoisting: moves a loop's scratch buffer out of the loop, so that it is allocated once.
 //!
 //! ```text
 //! scf.for ... { %t = memref.alloc() ... }   =>   %t = memref.alloc()
@@ -35,7 +35,8 @@ pub fn hoist_buffers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         if allocs.is_empty() {
             continue;
         }
-        let (escapes, guards) = (escape_depths(ir, &ops), first_guards(ir, &ops, &fallible));
+        let escapes = escape_depths(ir, &ops);
+        let guards = first_guards(ir, &ops, &fallible);
         for alloc in allocs {
             let escapes_to = escapes.get(&ir.result(alloc)).copied().unwrap_or(usize::MAX);
             if !ir.operands(alloc).is_empty() {
@@ -108,8 +109,12 @@ fn hoist_dynamic(ir: &mut Ir, alloc: Op, escapes_to: usize, guards: &FxHashMap<O
     let is_guarded = guards
         .get(&loop_op)
         .is_some_and(|&guard| ir.block_of(guard) != ir.block_of(alloc) || ir.is_before(guard, alloc));
-    let edges = ir.def(loop_op).region_branch.filter(|_| !is_guarded)?;
-    let (entries, sizing) = ((edges.successors)(ir, loop_op, Point::Parent), invariant_ops(ir, alloc, loop_op)?);
+    if is_guarded {
+        return None;
+    }
+    let edges = ir.def(loop_op).region_branch?;
+    let entries = (edges.successors)(ir, loop_op, Point::Parent);
+    let sizing = invariant_ops(ir, alloc, loop_op)?;
     if entries[0] != Point::Region(region) {
         return None;
     }
@@ -132,7 +137,8 @@ fn hoist_dynamic(ir: &mut Ir, alloc: Op, escapes_to: usize, guards: &FxHashMap<O
 
 /// The ops inside `loop_op` that compute the sizes of `alloc`, in order, if all can run before it.
 fn invariant_ops(ir: &Ir, alloc: Op, loop_op: Op) -> Option<Vec<Op>> {
-    let (mut ops, mut pending) = (FxHashSet::default(), ir.operands(alloc).to_vec());
+    let mut ops = FxHashSet::default();
+    let mut pending = ir.operands(alloc).to_vec();
     while let Some(value) = pending.pop() {
         if !ir.is_defined_inside(value, loop_op) {
             continue;

@@ -32,18 +32,20 @@ pub(super) fn dropped(slice: &Slice, part: Type) -> Vec<bool> {
 
 /// The type of a collapsed view, if its groups are known to be contiguous.
 pub(super) fn collapsed_view(source: Type, groups: &[Vec<usize>]) -> Option<Type> {
-    let (strides, shape) = (strided(source).0, source.shape());
+    let strides = strided(source).0;
+    let shape = source.shape();
     let is_contiguous = |group: &Vec<usize>| {
         let moving: Vec<usize> = group.iter().copied().filter(|&dim| shape[dim] != 1).collect();
         moving.windows(2).all(|pair| {
             strides[pair[0]] != DYNAMIC && strides[pair[0]] == views::times(strides[pair[1]], shape[pair[1]])
         })
     };
-    collapsed_type(source, groups).filter(|_| source.layout().is_none() || groups.iter().all(is_contiguous))
+    let is_view = source.layout().is_none() || groups.iter().all(is_contiguous);
+    if is_view { collapsed_type(source, groups) } else { None }
 }
 
 pub(super) fn groups(ir: &Ir, op: Op) -> Vec<Vec<usize>> {
-    ir.attr(op, "reassociation").map(views::reassociation).unwrap_or_default()
+    ir.attr(op, "reassociation").map(views::reassociation).expect("a reshape has groups")
 }
 
 /// The most static type that both can be cast to. `op` is blamed if there is none.
@@ -90,15 +92,16 @@ pub(super) fn type_of(ir: &Ir, types: &FxHashMap<Value, Type>, value: Value) -> 
 fn infer_results(ir: &Ir, op: Op, types: &mut FxHashMap<Value, Type>) -> Result {
     let Some(result) = tensors(ir, ir.results(op)).next() else { return Ok(()) };
     let Some(interface) = bufferizable::of(ir, op) else { return Ok(()) };
-    let (accesses, shaped_like) = ((interface.accesses)(ir, op), ir.ty(result));
+    let accesses = (interface.accesses)(ir, op);
+    let shaped_like = ir.ty(result);
     let operands = |wanted: fn(Access) -> bool| -> Vec<Type> {
         tensor_operands(ir, op)
             .filter(|entry| wanted(accesses[entry.0]))
             .map(|entry| type_of(ir, types, entry.1))
             .collect()
     };
-    let (written, viewed) =
-        (operands(|access| matches!(access, Access::Write { .. })), operands(|access| access == Access::View));
+    let written = operands(|access| matches!(access, Access::Write { .. }));
+    let viewed = operands(|access| access == Access::View);
     if let Some((&source, others)) = viewed.split_first() {
         let dense = shaped_like.dense_memref(source.memory_space());
         let ty = match Tensor::of(ir, op) {

@@ -109,7 +109,9 @@ impl Owners {
             let gives_away = HandOver::of(ir, op).is_some() || ir.has_trait(op, traits::RETURN_LIKE);
             for owner in self.used_by(ir, op) {
                 users.entry(owner).or_default().push(op);
-                self.leaving.extend(gives_away.then_some(owner));
+                if gives_away {
+                    self.leaving.insert(owner);
+                }
             }
         }
         for &owner in &self.all {
@@ -133,7 +135,8 @@ impl Owners {
 /// A memref borrows if all its sources have one owner. A source that comes round a loop is taken to
 /// agree until it is seen not to.
 fn resolve(ir: &Ir, memrefs: &[(Value, Vec<Value>)]) -> FxHashMap<Value, Option<Value>> {
-    let (mut owners, mut changed) = (FxHashMap::<Value, Option<Value>>::default(), true);
+    let mut owners = FxHashMap::<Value, Option<Value>>::default();
+    let mut changed = true;
     while std::mem::take(&mut changed) {
         for (value, sources) in memrefs {
             let mut known = sources.iter().filter_map(|source| owners.get(source).copied());

@@ -1,4 +1,12 @@
 //! Replaces each tensor by its buffer. The analysis has run, so every write happens in place.
+//!
+//! ```text
+//! %u = tensor.insert %x into %t[%i]   =>   memref.store %x, %t[%i]
+//! %y = tensor.extract %u[%j]               %y = memref.load %t[%j]
+//! ```
+//!
+//! Terminators are rewritten on their own. Block arguments and the results of region ops take the types of the buffers
+//! that are passed to them.
 
 use mlirc_analysis::buffers::viewed_root;
 use mlirc_analysis::calls::Call;
@@ -143,7 +151,8 @@ impl Rewrite {
             ir.set_attr(op, "result_types", eh::Invoke::results_attr(&ir.types(&call.results)));
         }
         for &number in results {
-            let (result, loc) = (call.results[number], ir.loc(op));
+            let result = call.results[number];
+            let loc = ir.loc(op);
             let origin = call.callee.map_or(Origin::Fresh, |callee| Origin::recorded(ir, callee, number));
             let point = InsertPoint::after_value(ir, result);
             let mut builder = Builder::new(ir, point, loc);
@@ -238,7 +247,8 @@ fn swap_operands(builder: &mut Builder<'_>, step: &Step, accesses: &[Access]) ->
     results.iter().zip(&buffers).for_each(|(&result, &buffer)| builder.replace_uses(result, buffer));
     builder.set_results(op, &kept);
     if let Some(forall) = Forall::of(builder, op) {
-        let (body, counters) = (builder.body(op), forall.counters(builder).to_vec());
+        let body = builder.body(op);
+        let counters = forall.counters(builder).to_vec();
         forall
             .shared(builder)
             .to_vec()
@@ -252,7 +262,8 @@ fn swap_operands(builder: &mut Builder<'_>, step: &Step, accesses: &[Access]) ->
 }
 
 fn tensor_op(builder: &mut Builder<'_>, op: Op, kind: Tensor) -> Option<Value> {
-    let (operands, result) = (builder.operands(op).to_vec(), builder.result_types(op).pop());
+    let operands = builder.operands(op).to_vec();
+    let result = builder.result_types(op).pop();
     let ty = result.unwrap_or_else(Type::void);
     let space = operands.first().and_then(|&source| builder.ty(source).memory_space());
     Some(match kind {
@@ -275,7 +286,9 @@ fn tensor_op(builder: &mut Builder<'_>, op: Op, kind: Tensor) -> Option<Value> {
         }
         Tensor::InsertSlice | Tensor::ParallelInsertSlice => {
             if builder.attr(op, IN_PLACE).is_none() {
-                if let Some(terminator) = builder.parent_op(op).filter(|_| result.is_none()) {
+                if result.is_none()
+                    && let Some(terminator) = builder.parent_op(op)
+                {
                     builder.point = InsertPoint::Before(terminator);
                 }
                 let slice = Slice::of(builder, op);
@@ -285,7 +298,8 @@ fn tensor_op(builder: &mut Builder<'_>, op: Op, kind: Tensor) -> Option<Value> {
             result.and(Some(operands[1]))?
         }
         Tensor::ExpandShape => {
-            let (groups, sizes) = (groups(builder, op), ExpandShape(op).result_sizes(builder));
+            let groups = groups(builder, op);
+            let sizes = ExpandShape(op).result_sizes(builder);
             let sizes = builder.sizes_as(&sizes, ty);
             builder.expand_memref(operands[0], &groups, &sizes)
         }
@@ -296,7 +310,8 @@ fn tensor_op(builder: &mut Builder<'_>, op: Op, kind: Tensor) -> Option<Value> {
             builder.collapse_memref(source, &groups)
         }
         Tensor::Reshape => {
-            let (source, shape) = (densify(builder, operands[0], space), densify(builder, operands[1], None));
+            let source = densify(builder, operands[0], space);
+            let shape = densify(builder, operands[1], None);
             builder.simple(memref::Reshape::def(), &[source, shape], ty.dense_memref(space))
         }
         _ => unreachable!("{kind:?} is not bufferizable"),
@@ -304,7 +319,8 @@ fn tensor_op(builder: &mut Builder<'_>, op: Op, kind: Tensor) -> Option<Value> {
 }
 
 fn from_elements(builder: &mut Builder<'_>, elements: &[Value], ty: Type) -> Value {
-    let (buffer, strides) = (builder.owned_alloc_of(ty, &[]), Type::row_major_strides(ty.shape()));
+    let buffer = builder.owned_alloc_of(ty, &[]);
+    let strides = Type::row_major_strides(ty.shape());
     for (position, &element) in (0..).zip(elements) {
         let indices: Vec<Value> =
             strides.iter().zip(ty.shape()).map(|(stride, size)| builder.index(position / stride % size)).collect();
@@ -318,8 +334,10 @@ fn bufferization_op(builder: &mut Builder<'_>, op: Op, kind: Bufferization) -> R
     let space = operands.first().and_then(|&source| builder.ty(source).memory_space());
     Ok(Some(match kind {
         Bufferization::AllocTensor => {
-            let (alloc, ty) = (AllocTensor(op), builder.ty(builder.result(op)));
-            let (space, sizes) = (alloc.memory_space(builder).or(space), alloc.sizes(builder));
+            let alloc = AllocTensor(op);
+            let ty = builder.ty(builder.result(op));
+            let space = alloc.memory_space(builder).or(space);
+            let sizes = alloc.sizes(builder);
             match alloc.copy(builder) {
                 Some(source) => duplicate(builder, source, space, Owner::Compiler),
                 None => builder.owned_alloc_of(ty.dense_memref(space), &sizes),
@@ -348,8 +366,10 @@ fn bufferization_op(builder: &mut Builder<'_>, op: Op, kind: Bufferization) -> R
 }
 
 fn to_buffer(builder: &mut Builder<'_>, op: ToBuffer) -> Result<Value> {
-    let (source, wanted) = (op.tensor(builder), builder.ty(op.result(builder)));
-    let (own, space) = (builder.ty(source), wanted.memory_space());
+    let source = op.tensor(builder);
+    let wanted = builder.ty(op.result(builder));
+    let own = builder.ty(source);
+    let space = wanted.memory_space();
     let promises_no_more = |(strides, offset): (Vec<i64>, i64)| {
         let given = memref::layouts::strided(own);
         let holds = |(&wanted, &given): (&i64, &i64)| wanted == given || wanted == mlirc_ir::DYNAMIC;
@@ -357,7 +377,8 @@ fn to_buffer(builder: &mut Builder<'_>, op: ToBuffer) -> Result<Value> {
             && own.memory_space() == space
             && strides.iter().zip(&given.0).chain([(&offset, &given.1)]).all(holds)
     };
-    let (owner, dense) = (owner_of_copy(builder, op), own.dense_memref(space));
+    let owner = owner_of_copy(builder, op);
+    let dense = own.dense_memref(space);
     let is_fixed = match wanted.strides_and_offset() {
         Some((strides, offset)) => strides.iter().chain([&offset]).all(|&entry| entry >= 0),
         None => wanted.layout().and_then(Attr::as_map).is_some_and(|map| map.symbols == 0),
@@ -395,7 +416,9 @@ fn wrap_opaque_op(builder: &mut Builder<'_>, op: Op, operands: &[usize]) {
 }
 
 fn view_opaque_tensor(ir: &mut Ir, tensor: Value) {
-    let (point, loc, ty) = (InsertPoint::after_value(ir, tensor), ir.value_loc(tensor), plain(ir.ty(tensor)));
+    let point = InsertPoint::after_value(ir, tensor);
+    let loc = ir.value_loc(tensor);
+    let ty = plain(ir.ty(tensor));
     let view = ToBuffer::build(&mut Builder::new(ir, point, loc), tensor, ty, Some(Attr::unit()));
     ir.replace_uses_if(tensor, view.result(ir), |_, slot| slot.op != view.0);
 }

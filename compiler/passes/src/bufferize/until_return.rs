@@ -17,13 +17,16 @@ pub(super) fn free_on_return(ir: &mut Ir, function: Op, ops: &[Op]) {
     if allocs.is_empty() {
         return;
     }
-    let (start, loc) = (InsertPoint::start(ir, ir.body(function)), ir.loc(function));
+    let start = InsertPoint::start(ir, ir.body(function));
+    let loc = ir.loc(function);
     let mut builder = Builder::new(ir, start, loc);
-    let (head, null) = (builder.alloca(&[], Type::ptr()), builder.llvm_zero(Type::ptr()));
+    let head = builder.alloca(&[], Type::ptr());
+    let null = builder.llvm_zero(Type::ptr());
     builder.store(null, head, &[]);
     for alloc in allocs {
         ir.set_attr(alloc, UNTIL_RETURN, None);
-        let (buffer, mut builder) = (ir.result(alloc), Builder::after(ir, alloc));
+        let buffer = ir.result(alloc);
+        let mut builder = Builder::after(ir, alloc);
         let node = memref::Alloc::build(&mut builder, &[], &[], node_type(), None).result(&builder);
         let fields = [builder.load(head, &[]), builder.simple(AllocationOf::def(), &[buffer], Type::ptr())];
         for (at, field) in (0..).zip(fields) {
@@ -43,9 +46,11 @@ pub(super) fn free_on_return(ir: &mut Ir, function: Op, ops: &[Op]) {
 
 fn free_list(ir: &mut Ir, exit: Op, head: Value) {
     let region = ir.parent_region(exit).expect("a region");
-    let (test, body, done) =
-        (ir.add_block(region, &[Type::ptr()]), ir.add_block(region, &[]), ir.add_block(region, &[]));
-    let (address, mut builder) = (ir.args(test)[0], Builder::before(ir, exit));
+    let test = ir.add_block(region, &[Type::ptr()]);
+    let body = ir.add_block(region, &[]);
+    let done = ir.add_block(region, &[]);
+    let address = ir.args(test)[0];
+    let mut builder = Builder::before(ir, exit);
     let first = builder.load(head, &[]);
     builder.br(test, &[first]);
     builder.move_op(exit, InsertPoint::End(done));

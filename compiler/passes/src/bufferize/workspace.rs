@@ -1,4 +1,4 @@
-//! Places the buffers of static size: small ones on the stack, and the rest in one block that each
+//! Static memory planning. Places the buffers of static size: small ones on the stack, and the rest in one block that each
 //! call takes from the runtime and gives back. Buffers that are never live together share space.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,13 +34,17 @@ impl MemoryPlan {
     }
 
     pub fn new(ir: &Ir, function: Op, owners: &Owners, is_recursive: bool, target: &Target) -> MemoryPlan {
-        let (data, lifetimes) = (layout::at_or_above(ir, function, target), lifetimes(ir, function, owners));
-        let (mut plan, mut stack, mut events) = (MemoryPlan::default(), 0, Vec::new());
+        let data = layout::at_or_above(ir, function, target);
+        let lifetimes = lifetimes(ir, function, owners);
+        let mut plan = MemoryPlan::default();
+        let mut stack = 0;
+        let mut events = Vec::new();
         let budget = if is_recursive { RECURSIVE_STACK_BUDGET } else { STACK_BUDGET };
         for &owner in
             owners.all.iter().filter(|&&owner| owners.group(owner).is_none() && !owners.leaving.contains(&owner))
         {
-            let (ty, alloc) = (ir.ty(owner), ir.defining_op(owner).filter(|&op| is_owned_alloc(ir, op)));
+            let ty = ir.ty(owner);
+            let alloc = ir.defining_op(owner).filter(|&op| is_owned_alloc(ir, op));
             let fits = ty.layout().is_none()
                 && ty.memory_space().is_none()
                 && data.align_of(ty.element()).is_some_and(|align| align <= ALIGNMENT);
@@ -51,7 +55,8 @@ impl MemoryPlan {
             let Some((alloc, bytes)) = alloc.zip(bytes).filter(|entry| fits && entry.1 <= LARGEST_PLANNED) else {
                 continue;
             };
-            let (bytes, (first, last)) = (bytes.max(1).next_multiple_of(ALIGNMENT), lifetimes[&owner]);
+            let bytes = bytes.max(1).next_multiple_of(ALIGNMENT);
+            let (first, last) = lifetimes[&owner];
             if bytes <= LARGEST_ON_STACK && stack + bytes <= budget {
                 stack += bytes;
                 plan.on_stack.push(alloc);
@@ -61,7 +66,8 @@ impl MemoryPlan {
             }
         }
         events.sort();
-        let (mut space, mut offsets) = (Space::default(), FxHashMap::default());
+        let mut space = Space::default();
+        let mut offsets = FxHashMap::default();
         for (_, is_end, alloc, bytes) in events {
             if is_end {
                 space.give_back(offsets[&alloc], bytes);
@@ -74,10 +80,12 @@ impl MemoryPlan {
 
     /// `declared` holds the modules that know the runtime's functions.
     pub fn apply(self, ir: &mut Ir, function: Op, declared: &mut FxHashSet<Op>) {
-        let (entry, loc) = (ir.body(function), ir.loc(function));
+        let entry = ir.body(function);
+        let loc = ir.loc(function);
         for alloc in self.on_stack {
-            let (start, ty, alignment) =
-                (InsertPoint::start(ir, entry), ir.ty(ir.result(alloc)), ir.attr(alloc, "alignment"));
+            let start = InsertPoint::start(ir, entry);
+            let ty = ir.ty(ir.result(alloc));
+            let alignment = ir.attr(alloc, "alignment");
             let buffer = memref::Alloca::build(&mut Builder::new(ir, start, loc), &[], &[], ty, alignment);
             ir.replace_op(alloc, &[buffer.result(ir)]);
         }

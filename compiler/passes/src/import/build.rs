@@ -13,7 +13,8 @@ pub(super) fn tabulate(
     ty: Type,
     element: impl FnOnce(&mut Builder<'_>, &[Value]) -> Value,
 ) -> Value {
-    let (empty, rank) = (builder.tensor_empty_as(sizes, ty), sizes.len());
+    let empty = builder.tensor_empty_as(sizes, ty);
+    let rank = sizes.len();
     let generic = linalg::build_generic(
         builder,
         &[],
@@ -55,7 +56,8 @@ pub(super) fn fold(
 }
 
 pub(super) fn product(builder: &mut Builder<'_>, list: Value) -> Value {
-    let (count, one) = (length(builder, list), builder.index(1));
+    let count = length(builder, list);
+    let one = builder.index(1);
     fold(builder, count, one, |builder, product, at| {
         let factor = builder.tensor_extract(list, &[at]);
         builder.muli(product, factor)
@@ -73,7 +75,9 @@ pub(super) fn carry_through_nest(
     body: Body<'_>,
 ) -> Vec<Value> {
     let Some(&size) = sizes.get(counters.len()) else { return body(builder, counters, carried) };
-    let (zero, size, one) = (builder.index(0), builder.materialize(size), builder.index(1));
+    let zero = builder.index(0);
+    let size = builder.materialize(size);
+    let one = builder.index(1);
     builder.for_loop(zero, size, one, carried, |builder, counter, carried| {
         carry_through_nest(builder, sizes, &[counters, &[counter]].concat(), carried, body)
     })
@@ -91,7 +95,8 @@ pub(super) fn take_body(builder: &mut Builder<'_>, op: Op, arguments: &[Value]) 
 }
 
 pub(super) fn take_block(builder: &mut Builder<'_>, block: Block, arguments: &[Value]) -> Vec<Value> {
-    let (end, place) = (builder.terminator(block), builder.point);
+    let end = builder.terminator(block);
+    let place = builder.point;
     builder.inline_block(block, arguments, place);
     let yielded = builder.operands(end).to_vec();
     builder.erase(end);

@@ -29,7 +29,8 @@ fn changes_signedness(ir: &Ir, op: Op) -> bool {
 }
 
 pub(super) fn map(builder: &mut Builder<'_>, op: Op) -> Vec<Value> {
-    let (mut inputs, results) = (builder.operands(op).to_vec(), builder.result_types(op));
+    let mut inputs = builder.operands(op).to_vec();
+    let results = builder.result_types(op);
     let ranked = builder
         .types(&inputs)
         .into_iter()
@@ -78,7 +79,10 @@ fn on_scalars(builder: &mut Builder<'_>, op: Op, elements: &[Value]) -> Vec<Valu
 
 /// `arith` knows no signedness, so that is changed apart.
 fn bitcast(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
-    let signless = |ty: Type| ty.bits().filter(|_| ty.is_int()).map_or(ty, Type::int);
+    let signless = |ty: Type| match ty.bits() {
+        Some(bits) if ty.is_int() => Type::int(bits),
+        _ => ty,
+    };
     let steps = [
         (builtin::Cast::def(), signless(builder.ty(value))),
         (arith::Bitcast::def(), signless(ty)),
@@ -90,7 +94,8 @@ fn bitcast(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
 }
 
 pub(super) fn splat(builder: &mut Builder<'_>, splat: Splat) -> Value {
-    let (sizes, ty) = (splat.sizes(builder), builder.ty(splat.result(builder)));
+    let sizes = splat.sizes(builder);
+    let ty = builder.ty(splat.result(builder));
     let empty = builder.simple(tensor::Empty::def(), &sizes, ty);
     fill(builder, splat.input(builder), empty)
 }
@@ -103,7 +108,9 @@ pub(super) fn generate(builder: &mut Builder<'_>, generate: Generate) -> Value {
 
 /// `None` for a border of one value, which fusion or the bufferizer does better.
 pub(super) fn pad(builder: &mut Builder<'_>, pad: Pad) -> Option<Value> {
-    let (source, low, high) = (pad.source(builder), pad.low_padding(builder), pad.high_padding(builder));
+    let source = pad.source(builder);
+    let low = pad.low_padding(builder);
+    let high = pad.high_padding(builder);
     if pad.uniform_value(builder).is_some() {
         return None;
     }
@@ -112,7 +119,8 @@ pub(super) fn pad(builder: &mut Builder<'_>, pad: Pad) -> Option<Value> {
         |dim: usize| [low[dim], high[dim]].into_iter().fold(inner[dim], |size, width| add(builder, size, width));
     let sizes: Vec<Mixed> = (0..inner.len()).map(padded).collect();
     Some(tabulate(builder, &sizes, builder.ty(pad.result(builder)), |builder, indices| {
-        let (mut is_inside, mut shifted) = (builder.bool(true), Vec::new());
+        let mut is_inside = builder.bool(true);
+        let mut shifted = Vec::new();
         for (dim, &index) in indices.iter().enumerate() {
             let (low, size) = (builder.materialize(low[dim]), builder.materialize(inner[dim]));
             shifted.push(builder.subi(index, low));

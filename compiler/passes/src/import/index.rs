@@ -12,7 +12,8 @@ pub fn lower_index(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
 }
 
 fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome {
-    let (kind, operands) = (Index::of(b, op).expect("only index ops are illegal"), b.operands(op).to_vec());
+    let kind = Index::of(b, op).expect("only index ops are illegal");
+    let operands = b.operands(op).to_vec();
     let signless = |ty: Type| ty.bits().map_or(ty, Type::int);
     let value = match kind {
         _ if let Some(twin) = kind.arith_twin() => b.binary(twin.def(), operands[0], operands[1]),
@@ -21,7 +22,8 @@ fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome {
             b.cmpi(predicate, operands[0], operands[1])
         }
         Index::CastS | Index::CastU => {
-            let (from, to) = (signless(b.ty(operands[0])), signless(b.ty(b.result(op))));
+            let from = signless(b.ty(operands[0]));
+            let to = signless(b.ty(b.result(op)));
             let input = b.bridge(&operands, from);
             b.convert(input, to, kind == Index::CastS)
         }

@@ -25,10 +25,12 @@ fn position(builder: &mut Builder<'_>, rank: usize, coordinates: Value, dims: &[
 }
 
 pub(super) fn gather(builder: &mut Builder<'_>, gather: Gather) -> Value {
-    let (source, coordinates, dims) =
-        (gather.source(builder), gather.indices(builder), gather.gather_dims(builder).ints());
-    let (ty, whole, mut sizes) =
-        (builder.ty(gather.result(builder)), builder.tensor_sizes(source), builder.tensor_sizes(coordinates));
+    let source = gather.source(builder);
+    let coordinates = gather.indices(builder);
+    let dims = gather.gather_dims(builder).ints();
+    let ty = builder.ty(gather.result(builder));
+    let whole = builder.tensor_sizes(source);
+    let mut sizes = builder.tensor_sizes(coordinates);
     sizes.pop();
     let kept = (sizes.len() + whole.len() == ty.rank()).then_some(Mixed::Static(1));
     sizes.extend((0..).zip(&whole).filter_map(|(dim, &size)| if dims.contains(&dim) { kept } else { Some(size) }));
@@ -39,22 +41,29 @@ pub(super) fn gather(builder: &mut Builder<'_>, gather: Gather) -> Value {
 }
 
 pub(super) fn scatter(builder: &mut Builder<'_>, scatter: Scatter) -> Value {
-    let (source, dest, coordinates) = (scatter.source(builder), scatter.dest(builder), scatter.indices(builder));
-    let (sizes, dims, rank) =
-        (builder.tensor_sizes(source), scatter.scatter_dims(builder).ints(), builder.ty(dest).rank());
+    let source = scatter.source(builder);
+    let dest = scatter.dest(builder);
+    let coordinates = scatter.indices(builder);
+    let sizes = builder.tensor_sizes(source);
+    let dims = scatter.scatter_dims(builder).ints();
+    let rank = builder.ty(dest).rank();
     carry_through_nest(builder, &sizes, &[], &[dest], &mut |builder, indices, dest| {
-        let (element, position) =
-            (builder.tensor_extract(source, indices), position(builder, rank, coordinates, dims, indices));
+        let element = builder.tensor_extract(source, indices);
+        let position = position(builder, rank, coordinates, dims, indices);
         vec![builder.tensor_insert(element, dest[0], &position)]
     })[0]
 }
 
 pub(super) fn scan(builder: &mut Builder<'_>, scan: Scan) -> Vec<Value> {
-    let (input, outputs, body) = (scan.inputs(builder)[0], scan.outputs(builder), builder.body(scan.0));
-    let (dim, is_inclusive) =
-        (scan.dimension(builder).as_i64().unwrap_or(0) as usize, scan.inclusive(builder).as_bool() == Some(true));
+    let input = scan.inputs(builder)[0];
+    let outputs = scan.outputs(builder);
+    let body = builder.body(scan.0);
+    let dim = scan.dimension(builder).as_i64().unwrap_or(0) as usize;
+    let is_inclusive = scan.inclusive(builder).as_bool() == Some(true);
     let mut rows = builder.tensor_sizes(input);
-    let (length, zero, one) = (builder.materialize(rows.remove(dim)), builder.index(0), builder.index(1));
+    let length = builder.materialize(rows.remove(dim));
+    let zero = builder.index(0);
+    let one = builder.index(1);
     let has_elements = builder.cmpi(IntPredicate::Sgt, length, zero);
     let scan_row = &mut |builder: &mut Builder<'_>, row: &[Value], outputs: &[Value]| {
         let at = |index: Value| [&row[..dim], &[index], &row[dim..]].concat();

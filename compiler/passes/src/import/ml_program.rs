@@ -24,7 +24,8 @@ pub fn lower_ml_program(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     if !ops.iter().any(|&op| MlProgram::of(ir, op).is_some()) {
         return Ok(());
     }
-    let (mut symbols, mut stored) = (Symbols::new(ir, root), FxHashMap::<Op, Storage>::default());
+    let mut symbols = Symbols::new(ir, root);
+    let mut stored = FxHashMap::<Op, Storage>::default();
     for &op in &ops {
         if ml_program::Subgraph::of(ir, op).is_some() {
             order_graph(ir, op)?;
@@ -65,7 +66,8 @@ fn order_graph(ir: &mut Ir, graph: Op) -> Result {
     let mut ops: Vec<Op> = ir.ops(body).collect();
     ops.sort_by_key(|&op| ir.has_trait(op, traits::TERMINATOR));
     let mut stack: Vec<(Op, bool)> = ops.into_iter().rev().map(|op| (op, false)).collect();
-    let (mut entered, mut placed) = (FxHashSet::default(), FxHashSet::default());
+    let mut entered = FxHashSet::default();
+    let mut placed = FxHashSet::default();
     while let Some((op, is_ready)) = stack.pop() {
         if is_ready {
             placed.insert(op);
@@ -90,15 +92,17 @@ fn access(
     stored: &mut FxHashMap<Op, Storage>,
     symbols: &mut Symbols,
 ) -> Result<Vec<Value>> {
-    let (ty, initial) =
-        (global.value_type(ir), global.value(ir).filter(|value| value.dialect_body("ml_program.extern").is_none()));
+    let ty = global.value_type(ir);
+    let initial = global.value(ir).filter(|value| value.dialect_body("ml_program.extern").is_none());
     let fits = |own: Type| {
         own == ty || (own.is_tensor() && ty.is_tensor() && own.element() == ty.element() && own.shape_is_compatible(ty))
     };
     if initial.is_some_and(|value| !value.ty().is_some_and(fits)) {
         return Err(ir.error(global.0, format!("has a value that is not a constant of type {ty}")));
     }
-    if let Some(value) = initial.filter(|_| global.is_mutable(ir).is_none()) {
+    if global.is_mutable(ir).is_none()
+        && let Some(value) = initial
+    {
         return Ok(vec![literal(&mut Builder::before(ir, op), value, ty)]);
     }
     if ty.is_unranked()
@@ -109,7 +113,8 @@ fn access(
     }
     let storage = *stored.entry(global.0).or_insert_with(|| declare(ir, global, initial, symbols));
     let builder = &mut Builder::before(ir, op);
-    let (cell, given) = (address(builder, storage.value), stores.then(|| builder.operand(op, 0)));
+    let cell = address(builder, storage.value);
+    let given = stores.then(|| builder.operand(op, 0));
     Ok(Vec::from_iter(match (storage.is_set, given) {
         (Some(flag), _) => access_dynamic(builder, cell, flag, given, initial, ty),
         (_, None) if ty.is_tensor() => Some(builder.simple(ToTensor::def(), &[cell], ty)),
@@ -131,19 +136,20 @@ fn literal(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Value {
 }
 
 fn address(builder: &mut Builder<'_>, global: memref::Global) -> Value {
-    let (ty, name) = (global.memref_type(builder), Attr::symbol(builder.symbol_name(global.0).unwrap_or_default()));
+    let ty = global.memref_type(builder);
+    let name = Attr::symbol(builder.symbol_name(global.0).expect("a symbol has a name"));
     memref::GetGlobal::build(builder, ty, name).result(builder)
 }
 
 fn declare(ir: &mut Ir, global: Global, initial: Option<Attr>, symbols: &mut Symbols) -> Storage {
-    let (ty, name, module) = (
-        global.value_type(ir),
-        ir.symbol_name(global.0).unwrap_or_default(),
-        ir.parent_op(global.0).expect("a module"),
-    );
-    let (is_extern, visibility) = (initial.is_none() && global.value(ir).is_some(), global.sym_visibility(ir));
+    let ty = global.value_type(ir);
+    let name = ir.symbol_name(global.0).expect("a symbol has a name");
+    let module = ir.parent_op(global.0).expect("a module");
+    let is_extern = initial.is_none() && global.value(ir).is_some();
+    let visibility = global.sym_visibility(ir);
     let flag_name = symbols.unique_name(module, &format!("{name}_is_set"));
-    let (buffer, mut builder) = (Type::memref(ty.shape(), ty.element()), Builder::before(ir, global.0));
+    let buffer = Type::memref(ty.shape(), ty.element());
+    let mut builder = Builder::before(ir, global.0);
     let mut define = |name: &str, visibility, ty: Type, value: Option<Attr>| {
         let global =
             memref::Global::build(&mut builder, Attr::string(name), visibility, Attr::of_type(ty), value, None, None);

@@ -21,7 +21,8 @@ pub(super) fn clone(builder: &mut Builder<'_>, clone: CloneBuffer) -> Option<Val
 }
 
 pub(super) fn dealloc(builder: &mut Builder<'_>, dealloc: Dealloc) -> Vec<Value> {
-    let (buffers, conditions) = (dealloc.buffers(builder), dealloc.conditions(builder));
+    let buffers = dealloc.buffers(builder);
+    let conditions = dealloc.conditions(builder);
     // A view may begin elsewhere, but it keeps the pointer that would be freed.
     let [addresses, retained] = [buffers.clone(), dealloc.retained(builder)].map(|list| -> Vec<Value> {
         list.into_iter().map(|buffer| builder.simple(AllocationOf::def(), &[buffer], Type::ptr())).collect()

@@ -11,7 +11,7 @@ use super::build::{carry_through_nest, take_block};
 /// Returns whether `op` is gone.
 pub(super) fn adapt(ir: &mut Ir, op: Op) -> bool {
     let has_tensor_result = ir.results(op).iter().any(|&result| ir.ty(result).is_tensor());
-    if let Some(parallel) = scf::Parallel::of(ir, op).filter(|_| has_tensor_result) {
+    if has_tensor_result && let Some(parallel) = scf::Parallel::of(ir, op) {
         serialize(ir, parallel);
     } else {
         hold_buffers_in_values(ir, op);
@@ -21,9 +21,12 @@ pub(super) fn adapt(ir: &mut Ir, op: Op) -> bool {
 
 /// The partial results of a reduction over tensors would each need a buffer, so it runs in order.
 fn serialize(ir: &mut Ir, parallel: scf::Parallel) {
-    let (lowers, uppers, steps, inits) =
-        (parallel.lowers(ir), parallel.uppers(ir), parallel.steps(ir), parallel.inits(ir));
-    let (body, mut builder) = (ir.body(parallel.0), Builder::before(ir, parallel.0));
+    let lowers = parallel.lowers(ir);
+    let uppers = parallel.uppers(ir);
+    let steps = parallel.steps(ir);
+    let inits = parallel.inits(ir);
+    let body = ir.body(parallel.0);
+    let mut builder = Builder::before(ir, parallel.0);
     let trips = |dim: usize| {
         let span = builder.subi(uppers[dim], lowers[dim]);
         builder.binary(arith::CeilDivSI::def(), span, steps[dim]).into()
@@ -35,7 +38,8 @@ fn serialize(ir: &mut Ir, parallel: scf::Parallel) {
             builder.addi(lowers[dim], distance)
         };
         let counters: Vec<Value> = (0..lowers.len()).map(counter).collect();
-        let (reduce, place) = (builder.terminator(body), builder.point);
+        let reduce = builder.terminator(body);
+        let place = builder.point;
         builder.inline_block(body, &counters, place);
         let combine = |number: usize| {
             let block = builder.entry(builder.region(reduce, number)).expect("a reduction");
@@ -73,7 +77,8 @@ fn hold_buffers_in_values(ir: &mut Ir, op: Op) {
             if let Some(tensor) = ir.results(op).first().copied().and_then(|result| read_as_tensor(ir, result)) =>
         {
             let point = InsertPoint::after_value(ir, tensor);
-            let (ty, loc) = (ir.ty(tensor), ir.loc(op));
+            let ty = ir.ty(tensor);
+            let loc = ir.loc(op);
             let mut builder = Builder::new(ir, point, loc);
             let copy = AllocTensor::build(&mut builder, &[], Some(tensor), None, ty, None);
             // To wait again costs nothing, and keeps the value alive until it has been copied.
@@ -87,7 +92,8 @@ fn hold_buffers_in_values(ir: &mut Ir, op: Op) {
 /// Makes `value` a buffer if it is a tensor, and returns the tensor that its users now take.
 fn read_as_tensor(ir: &mut Ir, value: Value) -> Option<Value> {
     let ty = Some(ir.ty(value)).filter(|ty| ty.is_tensor())?;
-    let (point, loc) = (InsertPoint::after_value(ir, value), ir.value_loc(value));
+    let point = InsertPoint::after_value(ir, value);
+    let loc = ir.value_loc(value);
     ir.set_type(value, ty.dense_memref(None));
     let conversion = ToTensor::build(&mut Builder::new(ir, point, loc), value, ty, Some(Attr::unit()), None);
     ir.replace_uses_if(value, conversion.result(ir), |_, slot| slot.op != conversion.0);
@@ -98,11 +104,14 @@ fn give_buffers(ir: &mut Ir, end: Op) {
     let positions: Vec<usize> =
         (0..ir.operands(end).len()).filter(|&index| ir.ty(ir.operand(end, index)).is_tensor()).collect();
     for &index in &positions {
-        let (tensor, mut builder) = (ir.operand(end, index), Builder::before(ir, end));
+        let tensor = ir.operand(end, index);
+        let mut builder = Builder::before(ir, end);
         let buffer = builder.simple(ToBuffer::def(), &[tensor], builder.ty(tensor).dense_memref(None));
         ir.set_operand(end, index, buffer);
     }
-    if let Some(task) = ir.parent_op(end).filter(|_| !positions.is_empty()) {
+    if !positions.is_empty()
+        && let Some(task) = ir.parent_op(end)
+    {
         FREES.set(ir, task, positions.iter().map(|&index| index as i64).collect());
     }
 }

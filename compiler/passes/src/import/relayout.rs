@@ -41,8 +41,10 @@ struct Split {
 }
 
 fn split(builder: &mut Builder<'_>, tiling: &Tiling, tiled: Value) -> Split {
-    let (rank, tiled_sizes) = (tiling.outer.len(), builder.tensor_sizes(tiled));
-    let (mut groups, mut order) = (Vec::new(), Vec::new());
+    let rank = tiling.outer.len();
+    let tiled_sizes = builder.tensor_sizes(tiled);
+    let mut groups = Vec::new();
+    let mut order = Vec::new();
     for dim in 0..rank {
         let start = order.len();
         order.extend(tiling.outer.iter().position(|&own| own == dim));
@@ -103,14 +105,17 @@ fn unpack(builder: &mut Builder<'_>, tiling: &Tiling, source: Value, dest: Value
 }
 
 fn softmax(builder: &mut Builder<'_>, source: Value, dest: Value, dim: usize) -> Value {
-    let (mut row_sizes, element) = (builder.tensor_sizes(source), builder.ty(source).element());
+    let mut row_sizes = builder.tensor_sizes(source);
+    let element = builder.ty(source).element();
     let rank = row_sizes.len();
     row_sizes.remove(dim);
-    let (each, row) = (AffineMap::identity(rank), AffineMap::projection(rank, (0..rank).filter(|&other| other != dim)));
+    let each = AffineMap::identity(rank);
+    let row = AffineMap::projection(rank, (0..rank).filter(|&other| other != dim));
     let reduce = |builder: &mut Builder<'_>, input: Value, initial: f64, combine| {
-        let (empty, initial) = (builder.tensor_empty(&row_sizes, element), builder.float(initial, element));
-        let (start, reductions) =
-            (fill(builder, initial, empty), (0..rank).map(|other| other == dim).collect::<Vec<_>>());
+        let empty = builder.tensor_empty(&row_sizes, element);
+        let initial = builder.float(initial, element);
+        let start = fill(builder, initial, empty);
+        let reductions = (0..rank).map(|other| other == dim).collect::<Vec<_>>();
         let generic = linalg::build_generic(
             builder,
             &[input],
@@ -132,8 +137,8 @@ fn softmax(builder: &mut Builder<'_>, source: Value, dest: Value, dim: usize) ->
             });
         builder.result(generic)
     };
-    let (largest, sizes) =
-        (reduce(builder, source, f64::NEG_INFINITY, arith::MaximumF::def()), builder.tensor_sizes(source));
+    let largest = reduce(builder, source, f64::NEG_INFINITY, arith::MaximumF::def());
+    let sizes = builder.tensor_sizes(source);
     let scratch = builder.tensor_empty(&sizes, element);
     let exponentials = by_row(builder, [source, largest], scratch, |builder, value, largest| {
         let shifted = builder.subf(value, largest);

@@ -108,14 +108,16 @@ fn lowered(ty: Type) -> Type {
 /// For each op that takes a `!shape.value_shape`, the op that made it. That type does not say what it
 /// holds, so it cannot exist at run time.
 fn pairs(ir: &Ir, ops: &[Op]) -> Result<FxHashMap<Op, shape::WithShape>> {
-    let (mut pairs, pair_type) = (FxHashMap::default(), shape::value_shape_type());
+    let mut pairs = FxHashMap::default();
+    let pair_type = shape::value_shape_type();
     for &op in ops {
         for &value in ir.operands(op).iter().filter(|&&value| ir.ty(value) == pair_type) {
             let is_reader = matches!(
                 Shape::of(ir, op),
                 Some(Shape::ShapeOf | Shape::ValueOf | Shape::ValueAsShape | Shape::WithShape)
             );
-            let Some(pair) = shape::WithShape::defining(ir, value).filter(|_| is_reader) else {
+            let pair = if is_reader { shape::WithShape::defining(ir, value) } else { None };
+            let Some(pair) = pair else {
                 return Err(ir.error(op, "can take a !shape.value_shape only straight from a 'shape.with_shape'"));
             };
             pairs.insert(op, pair);
@@ -177,7 +179,9 @@ fn lower_op(builder: &mut Builder<'_>, op: Op, kind: Shape, pair: Option<shape::
             tensor::Concat::build(builder, &operands, lowered(shape::shape_type()), Attr::i64(0)).result(builder)
         }
         Shape::Reduce => {
-            let (count, zero, one) = (length(builder, operands[0]), builder.index(0), builder.index(1));
+            let count = length(builder, operands[0]);
+            let zero = builder.index(0);
+            let one = builder.index(1);
             return builder.for_loop(zero, count, one, &operands[1..], |builder, at, carried| {
                 let extent = builder.tensor_extract(operands[0], &[at]);
                 take_body(builder, op, &[&[at, extent], carried].concat())
@@ -269,7 +273,8 @@ fn equal(builder: &mut Builder<'_>, a: Value, b: Value) -> Value {
         return builder.cmpi(IntPredicate::Eq, a, b);
     }
     let (own, other) = (length(builder, a), length(builder, b));
-    let (same_rank, shared) = (builder.cmpi(IntPredicate::Eq, own, other), builder.minsi(own, other));
+    let same_rank = builder.cmpi(IntPredicate::Eq, own, other);
+    let shared = builder.minsi(own, other);
     fold(builder, shared, same_rank, |builder, all, at| {
         let [a, b] = [a, b].map(|shape| builder.tensor_extract(shape, &[at]));
         let is_equal = builder.cmpi(IntPredicate::Eq, a, b);
@@ -291,7 +296,8 @@ fn column(builder: &mut Builder<'_>, shapes: &[Value], rank: Value, at: Value) -
     let extent = |&shape: &Value| {
         let own = length(builder, shape);
         let missing = builder.subi(rank, own);
-        let (is_missing, at) = (builder.cmpi(IntPredicate::Slt, at, missing), builder.subi(at, missing));
+        let is_missing = builder.cmpi(IntPredicate::Slt, at, missing);
+        let at = builder.subi(at, missing);
         builder.if_else(is_missing, |_| vec![one], |builder| vec![builder.tensor_extract(shape, &[at])])[0]
     };
     let column: Vec<Value> = shapes.iter().map(extent).collect();
@@ -308,7 +314,9 @@ fn broadcast(builder: &mut Builder<'_>, shapes: &[Value]) -> Value {
 }
 
 fn is_broadcastable(builder: &mut Builder<'_>, shapes: &[Value]) -> Value {
-    let (rank, initial, one) = (broadcast_rank(builder, shapes), builder.bool(true), builder.index(1));
+    let rank = broadcast_rank(builder, shapes);
+    let initial = builder.bool(true);
+    let one = builder.index(1);
     fold(builder, rank, initial, |builder, all, at| {
         let (column, common) = column(builder, shapes, rank, at);
         column.into_iter().fold(all, |all, extent| {
@@ -320,10 +328,13 @@ fn is_broadcastable(builder: &mut Builder<'_>, shapes: &[Value]) -> Value {
 }
 
 fn split_at(builder: &mut Builder<'_>, shape: Value, position: Value) -> Vec<Value> {
-    let (rank, zero) = (length(builder, shape), builder.index(0));
-    let (is_negative, from_end) = (builder.cmpi(IntPredicate::Slt, position, zero), builder.addi(rank, position));
+    let rank = length(builder, shape);
+    let zero = builder.index(0);
+    let is_negative = builder.cmpi(IntPredicate::Slt, position, zero);
+    let from_end = builder.addi(rank, position);
     let position = builder.select(is_negative, from_end, position);
-    let (is_inside, rest) = (builder.cmpi(IntPredicate::Ule, position, rank), builder.subi(rank, position));
+    let is_inside = builder.cmpi(IntPredicate::Ule, position, rank);
+    let rest = builder.subi(rank, position);
     require(builder, is_inside, Attr::string("a shape is split beyond its ends"));
     let part = |(start, count): (Value, Value)| {
         builder.extract_slice(shape, &Slice::dense(&[Mixed::Dynamic(start)], &[count.into()]))
@@ -337,7 +348,9 @@ fn print(builder: &mut Builder<'_>, value: Value) -> Value {
     if builder.ty(value).is_index() {
         line(builder, value);
     } else {
-        let (count, zero, one) = (length(builder, value), builder.index(0), builder.index(1));
+        let count = length(builder, value);
+        let zero = builder.index(0);
+        let one = builder.index(1);
         builder.for_range(zero, count, one, |builder, at| {
             let extent = builder.tensor_extract(value, &[at]);
             line(builder, extent);

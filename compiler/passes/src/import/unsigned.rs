@@ -15,8 +15,11 @@ pub fn count_unsigned_loops(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Resul
 }
 
 fn count_from_zero(builder: &mut Builder<'_>, op: Op) {
-    let (body, zero, one) = (builder.body(op), builder.index(0), builder.index(1));
-    let (counters, mut operands) = (builder.args(body).to_vec(), builder.operands(op).to_vec());
+    let body = builder.body(op);
+    let zero = builder.index(0);
+    let one = builder.index(1);
+    let counters = builder.args(body).to_vec();
+    let mut operands = builder.operands(op).to_vec();
     for (dim, &number) in counters.iter().enumerate() {
         let places = [0, 1, 2].map(|group| group * counters.len() + dim);
         let [lower, upper, step] = places.map(|at| operands[at]);

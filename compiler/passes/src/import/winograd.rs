@@ -53,9 +53,12 @@ fn constant(b: &mut Builder<'_>, (rows, divisor): Matrix, element: Type) -> Valu
 }
 
 fn transform(b: &mut Builder<'_>, op: Op, kind: Winograd) -> Result<Value> {
-    let (source, dest, tile) = (b.operand(op, 0), b.operand(op, 1), winograd::tile_sizes(b, op));
-    let (element, shape, matrix) =
-        (b.ty(dest).element(), b.ty(dest).shape(), MATRICES[winograd::variant(b, op)][kind as usize]);
+    let source = b.operand(op, 0);
+    let dest = b.operand(op, 1);
+    let tile = winograd::tile_sizes(b, op);
+    let element = b.ty(dest).element();
+    let shape = b.ty(dest).shape();
+    let matrix = MATRICES[winograd::variant(b, op)][kind as usize];
     let whole_tiles = kind != Winograd::Output || (shape[1] % tile[0] == 0 && shape[2] % tile[1] == 0);
     let is_static = b.ty(source).has_static_shape() && b.ty(dest).has_static_shape();
     check!(

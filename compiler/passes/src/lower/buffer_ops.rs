@@ -103,8 +103,10 @@ fn copy(builder: &mut Builder<'_>, source: Value, target: Value) {
 }
 
 fn realloc(builder: &mut Builder<'_>, op: memref::Realloc) -> Value {
-    let (source, ty) = (op.source(builder), builder.ty(op.result(builder)));
-    let (old, new) = (builder.memref_dim(source, 0), Mixed::merge(ty.shape(), op.size(builder).as_slice())[0]);
+    let source = op.source(builder);
+    let ty = builder.ty(op.result(builder));
+    let old = builder.memref_dim(source, 0);
+    let new = Mixed::merge(ty.shape(), op.size(builder).as_slice())[0];
     let [old_size, new_size] = [old, new].map(|size| builder.materialize(size));
     let grows = builder.cmpi(IntPredicate::Ult, old_size, new_size);
     let grow = |builder: &mut Builder<'_>| {
@@ -119,7 +121,8 @@ fn realloc(builder: &mut Builder<'_>, op: memref::Realloc) -> Value {
 }
 
 fn scope(builder: &mut Builder<'_>, op: Op) -> Vec<Value> {
-    let (saved, body) = (builder.stack_save(), builder.body(op));
+    let saved = builder.stack_save();
+    let body = builder.body(op);
     let end = builder.terminator(body);
     let results = builder.operands(end).to_vec();
     builder.erase(end);
@@ -150,7 +153,8 @@ fn update_atomically(
 
 fn transfer(builder: &mut Builder<'_>, op: memref::DmaStart) -> Outcome {
     let transfer = op.transfer(builder).ok_or(Failure::GaveUp)?;
-    let ([source, target], count) = ([transfer.source, transfer.target].map(<[Value]>::to_vec), transfer.count);
+    let [source, target] = [transfer.source, transfer.target].map(<[Value]>::to_vec);
+    let count = transfer.count;
     let is_dense = |place: &[Value]| layouts::is_contiguous(builder.ty(place[0]));
     if !(transfer.stride.is_empty() && is_dense(&source) && is_dense(&target))
         || builder.ty(source[0]).element() != builder.ty(target[0]).element()
@@ -160,7 +164,8 @@ fn transfer(builder: &mut Builder<'_>, op: memref::DmaStart) -> Outcome {
             .into());
     }
     let [from, to] = [source, target].map(|place| {
-        let (ty, index) = (builder.ty(place[0]), Type::index());
+        let ty = builder.ty(place[0]);
+        let index = Type::index();
         let per_dim = vec![index; ty.rank()];
         let parts =
             memref::ExtractStridedMetadata::build(builder, place[0], ty.with_shape(&[]), index, &per_dim, &per_dim);

@@ -52,7 +52,9 @@ pub fn add_error_edges(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
 }
 
 fn to_call(ir: &mut Ir, invoke: eh::Invoke) {
-    let (arguments, types, callee) = (invoke.arguments(ir), invoke.results(ir), invoke.callee(ir));
+    let arguments = invoke.arguments(ir);
+    let types = invoke.results(ir);
+    let callee = invoke.callee(ir);
     let builder = &mut Builder::before(ir, invoke.0);
     let results = func::Call::build(builder, &arguments, &types, callee).results(builder);
     builder.br(builder.successors(invoke.0)[0], &[results, invoke.ok_operands(builder)].concat());

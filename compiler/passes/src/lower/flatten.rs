@@ -1,5 +1,12 @@
 //! Turns ops with regions into blocks and branches, through the region-branch interface alone.
 //!
+//! ```text
+//! %r = scf.if %c { yield %a } else { yield %b }   =>   cf.cond_br %c, ^then, ^else
+//!                                                      ^then: cf.br ^after(%a)
+//!                                                      ^else: cf.br ^after(%b)
+//!                                                      ^after(%r):
+//! ```
+//!
 //! The op's regions join the enclosing one, and its results become the arguments of a block that holds
 //! the ops after it. Each way out of the op or of a region becomes the branch that `choose` describes.
 
@@ -18,7 +25,8 @@ pub fn flatten_regions(ir: &mut Ir, root: Op) -> Result {
 fn flatten(rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
     let interface = rewriter.def(op).region_branch.ok_or(Failure::GaveUp)?;
     let choose = interface.choose.ok_or(Failure::GaveUp)?;
-    let (outer, regions) = (rewriter.parent_region(op).ok_or(Failure::GaveUp)?, rewriter.regions(op).to_vec());
+    let outer = rewriter.parent_region(op).ok_or(Failure::GaveUp)?;
+    let regions = rewriter.regions(op).to_vec();
     let after = rewriter.split_block_after(op);
     let results: Vec<Value> = rewriter.result_types(op).into_iter().map(|ty| rewriter.add_arg(after, ty)).collect();
 
@@ -35,7 +43,7 @@ fn flatten(rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
             let passed = if source == op {
                 (interface.entry_operands)(rewriter, op, to)
             } else {
-                rewriter.passed_operands(source, to).unwrap_or_default()
+                rewriter.passed_operands(source, to).expect("the terminator leaves its region")
             };
             let block = if let Point::Region(index) = to { rewriter.entry(regions[index]) } else { None };
             let produced = choice.produced.get(number).map_or(&[][..], Vec::as_slice);

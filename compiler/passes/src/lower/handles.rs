@@ -49,7 +49,8 @@ fn adjust(builder: &mut Builder<'_>, retained: &[Value], released: &[Value]) {
 fn count_in_block(ir: &mut Ir, block: Block, live_in: &LiveIn) {
     let (ops, end): (Vec<Op>, _) = (ir.ops(block).collect(), ir.terminator(block));
     let needed_by = |block: &Block| live_in.get(block).map_or(&[][..], Vec::as_slice);
-    let (successors, used) = (ir.successors(end).to_vec(), handles_among(ir, ir.operands(end)));
+    let successors = ir.successors(end).to_vec();
+    let used = handles_among(ir, ir.operands(end));
     let mut live = FxHashSet::default();
     let at_end: Vec<Value> =
         successors.iter().flat_map(needed_by).chain(&used).copied().filter(|&handle| live.insert(handle)).collect();
@@ -58,13 +59,12 @@ fn count_in_block(ir: &mut Ir, block: Block, live_in: &LiveIn) {
     }
     for (number, target) in successors.into_iter().enumerate() {
         let Some(edge) = ir.successor_operands(end, number) else { continue };
-        let (passed, dying) = (
-            handles_among(ir, edge.forwarded(ir)),
-            Vec::from_iter(at_end.iter().copied().filter(|handle| !needed_by(&target).contains(handle))),
-        );
+        let passed = handles_among(ir, edge.forwarded(ir));
+        let dying = Vec::from_iter(at_end.iter().copied().filter(|handle| !needed_by(&target).contains(handle)));
         if !passed.is_empty() || !dying.is_empty() {
             let between = ir.add_block(ir.region_of(block).expect("the block is in a function"), &edge.produced);
-            let (values, loc) = ([ir.args(between), edge.forwarded(ir)].concat(), ir.loc(end));
+            let values = [ir.args(between), edge.forwarded(ir)].concat();
+            let loc = ir.loc(end);
             edge.assign(ir, &[]);
             ir.set_successor(end, number, between);
             let builder = &mut Builder::new(ir, InsertPoint::End(between), loc);
@@ -73,7 +73,8 @@ fn count_in_block(ir: &mut Ir, block: Block, live_in: &LiveIn) {
         }
     }
     for &op in ops.iter().rev().skip(1) {
-        let (results, operands) = (handles_among(ir, ir.results(op)), handles_among(ir, ir.operands(op)));
+        let results = handles_among(ir, ir.results(op));
+        let operands = handles_among(ir, ir.operands(op));
         let dying: Vec<Value> =
             results.iter().chain(&operands).copied().filter(|&handle| live.insert(handle)).collect();
         // Calls and new tasks give references of their own; any other op gives one that it found.
@@ -84,7 +85,8 @@ fn count_in_block(ir: &mut Ir, block: Block, live_in: &LiveIn) {
             adjust(&mut Builder::before(ir, op), &operands, &[]);
         }
     }
-    let (arguments, borrowed) = (handles_among(ir, ir.args(block)), ir.is_entry(block));
+    let arguments = handles_among(ir, ir.args(block));
+    let borrowed = ir.is_entry(block);
     let unused: Vec<Value> = arguments.iter().copied().filter(|handle| !live.contains(handle)).collect();
     let builder = &mut Builder::before(ir, ir.first_op(block).unwrap_or(end));
     adjust(builder, if borrowed { &arguments } else { &[] }, &unused);

@@ -122,7 +122,8 @@ fn as_pointers(builder: &mut Builder<'_>, buffer: Value) -> Value {
 /// Retains or releases one element, unless it is null.
 fn count(builder: &mut Builder<'_>, change: &'static OpDef, buffer: Value, indices: &[Value]) {
     let pointers = as_pointers(builder, buffer);
-    let (pointer, null) = (builder.load(pointers, indices), builder.llvm_zero(Type::ptr()));
+    let pointer = builder.load(pointers, indices);
+    let null = builder.llvm_zero(Type::ptr());
     let is_set = builder.llvm_icmp(IntPredicate::Ne, pointer, null);
     builder.if_then(is_set, |builder| {
         let handle = builder.load(buffer, indices);

@@ -43,7 +43,10 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     let mut renames: FxHashMap<(Op, &str), &str> = FxHashMap::default();
     let originals = Symbols::new(ir, root);
     for &op in &members {
-        let Some((name, module)) = ir.symbol_name(op).zip(ir.parent_op(op)).filter(|_| is_private(ir, op)) else {
+        if !is_private(ir, op) {
+            continue;
+        }
+        let Some((name, module)) = ir.symbol_name(op).zip(ir.parent_op(op)) else {
             continue;
         };
         if LIBC_SYMBOLS.contains(&name) || *owners.entry(name).or_insert(op) != op {
@@ -76,7 +79,7 @@ fn belongs_in_module(ir: &Ir, op: Op) -> bool {
 }
 
 fn check_link(ir: &Ir, kept: Op, dropped: Op, context: &Context<'_>) -> Result {
-    let name = ir.symbol_name(kept).unwrap_or_default();
+    let name = ir.symbol_name(kept).expect("a symbol has a name");
     let ty = |op| symbol_type(ir, op);
     let has_index = |ty: &Type| ty.element().is_index() || ty.is_memref();
     let width_matters = ty(kept).is_some_and(|ty| {

@@ -27,7 +27,9 @@ pub fn outline_tasks(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     let mut outliner = Outliner::new(ir, root);
     for op in ops.into_iter().rev() {
         let Some(kind) = Async::of(ir, op) else { continue };
-        let (operands, types, builder) = (ir.operands(op).to_vec(), ir.result_types(op), &mut Builder::before(ir, op));
+        let operands = ir.operands(op).to_vec();
+        let types = ir.result_types(op);
+        let builder = &mut Builder::before(ir, op);
         let results = match kind {
             Async::Await | Async::AwaitAll => Vec::from_iter(wait(builder, operands[0])),
             Async::Call => {
@@ -56,7 +58,8 @@ fn wait(builder: &mut Builder<'_>, handle: Value) -> Option<Value> {
 }
 
 fn spawn(builder: &mut Builder<'_>, outliner: &mut Outliner, op: Op, at_once: bool) -> Vec<Value> {
-    let (body, awaited) = (builder.body(op), builder.operands(op).to_vec());
+    let body = builder.body(op);
+    let awaited = builder.operands(op).to_vec();
     let inputs: Vec<Value> = builder.at(InsertPoint::start(builder, body), |builder| {
         awaited.iter().filter_map(|&handle| wait(builder, handle)).collect()
     });
@@ -64,8 +67,9 @@ fn spawn(builder: &mut Builder<'_>, outliner: &mut Outliner, op: Op, at_once: bo
         builder.replace_uses(argument, input);
     }
     builder.set_args(body, &[]);
-    let (task, types) = (outliner.outline(builder, op, "task"), builder.result_types(op));
-    let callee = Attr::symbol(builder.symbol_name(task.function.0).unwrap_or_default());
+    let task = outliner.outline(builder, op, "task");
+    let types = builder.result_types(op);
+    let callee = Attr::symbol(builder.symbol_name(task.function.0).expect("a symbol has a name"));
     let spawn = asynchronous::Spawn::build(
         builder,
         &task.captures,
@@ -80,8 +84,10 @@ fn spawn(builder: &mut Builder<'_>, outliner: &mut Outliner, op: Op, at_once: bo
 }
 
 fn to_function(builder: &mut Builder<'_>, outliner: &mut Outliner, op: Op) {
-    let ((inputs, results), parts) = (func::signature(builder, op), builder.parts(op));
-    let (function, old) = (builder.insert(func::Func::def(), parts), builder.region(op, 0));
+    let (inputs, results) = func::signature(builder, op);
+    let parts = builder.parts(op);
+    let function = builder.insert(func::Func::def(), parts);
+    let old = builder.region(op, 0);
     let Some(entry) = builder.entry(old) else { return };
     let ends: Vec<Op> = builder.blocks(old).map(|block| builder.terminator(block)).collect();
     for end in ends.into_iter().filter(|&end| asynchronous::Return::of(builder, end).is_some()).collect::<Vec<_>>() {

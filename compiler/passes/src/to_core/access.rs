@@ -22,7 +22,8 @@ impl Lowering<'_> {
         indices: &[Value],
         inbounds: bool,
     ) -> Outcome<Value> {
-        let (ty, descriptor) = (rewriter.ty(memref), self.descriptor(rewriter, memref)?);
+        let ty = rewriter.ty(memref);
+        let descriptor = self.descriptor(rewriter, memref)?;
         let indices: Vec<Mixed> = indices.iter().map(|&index| index.into()).collect();
         let position = match super::buffers::tiled_position(ty) {
             Some((position, _)) => self.evaluate(rewriter, position, &indices),
@@ -38,7 +39,8 @@ impl Lowering<'_> {
 
     /// The address that operand groups `group` and the next give, and its alignment.
     fn place(&self, rewriter: &mut Rewriter<'_>, op: Op, group: usize, inbounds: bool) -> Outcome<(Value, u64)> {
-        let (memref, indices) = (rewriter.operand_group(op, group)[0], rewriter.operand_group(op, group + 1).to_vec());
+        let memref = rewriter.operand_group(op, group)[0];
+        let indices = rewriter.operand_group(op, group + 1).to_vec();
         let promised = rewriter.attr(op, "alignment").and_then(Attr::as_i64).map(|bytes| bytes as u64);
         let natural = self.types.access_alignment(self.stored(rewriter, rewriter.ty(memref).element())?);
         Ok((self.address(rewriter, memref, &indices, inbounds)?, promised.unwrap_or(natural)))
@@ -69,8 +71,10 @@ impl Lowering<'_> {
                 Vec::new()
             }
             MemRef::Prefetch => {
-                let (hint, is_set) = (memref::Prefetch(op), |flag: Attr| flag.as_bool() == Some(true));
-                let (write, data) = (is_set(hint.isWrite(rewriter)), is_set(hint.isDataCache(rewriter)));
+                let hint = memref::Prefetch(op);
+                let is_set = |flag: Attr| flag.as_bool() == Some(true);
+                let write = is_set(hint.isWrite(rewriter));
+                let data = is_set(hint.isDataCache(rewriter));
                 let locality = hint.localityHint(rewriter).as_i64().unwrap_or(0) as i32;
                 rewriter.llvm_prefetch(address, write, locality, data);
                 Vec::new()
@@ -104,7 +108,8 @@ impl Lowering<'_> {
             return Err(Failure::GaveUp);
         }
         // What is stored, or else what the lanes that are masked off get.
-        let (group, from_end) = (usize::from(kind == Store), |count: usize| operands[operands.len() - count]);
+        let group = usize::from(kind == Store);
+        let from_end = |count: usize| operands[operands.len() - count];
         let given = match kind {
             Load => None,
             Store => Some(operands[0]),
@@ -123,7 +128,8 @@ impl Lowering<'_> {
             if let Some(&stride) =
                 self.descriptor(rewriter, operands[0])?.strides.last().filter(|&&stride| stride != Mixed::Static(1))
             {
-                let (stride, wide) = (self.value(rewriter, stride), rewriter.convert(offsets, self.types.index, true));
+                let stride = self.value(rewriter, stride);
+                let wide = rewriter.convert(offsets, self.types.index, true);
                 let ty = rewriter.ty(wide);
                 let strides = rewriter.simple(Broadcast.def(), &[stride], ty);
                 offsets = rewriter.muli(wide, strides);
@@ -150,12 +156,14 @@ impl Lowering<'_> {
 }
 
 fn load(builder: &mut Builder<'_>, op: Op, address: Value, ty: Type, alignment: u64) -> Value {
-    let (alignment, nontemporal) = (Some(Attr::i64(alignment as i64)), is_nontemporal(builder, op));
+    let alignment = Some(Attr::i64(alignment as i64));
+    let nontemporal = is_nontemporal(builder, op);
     llvm::Load::build(builder, address, ty, alignment, None, nontemporal, None, None, None).result(builder)
 }
 
 fn store(builder: &mut Builder<'_>, op: Op, value: Value, address: Value, alignment: u64) {
-    let (alignment, nontemporal) = (Some(Attr::i64(alignment as i64)), is_nontemporal(builder, op));
+    let alignment = Some(Attr::i64(alignment as i64));
+    let nontemporal = is_nontemporal(builder, op);
     llvm::Store::build(builder, value, address, alignment, None, nontemporal, None, None);
 }
 

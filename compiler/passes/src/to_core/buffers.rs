@@ -23,7 +23,8 @@ impl Lowering<'_> {
             MemRef::Alloc | MemRef::Alloca => return self.allocate(rewriter, op, kind == MemRef::Alloc),
             MemRef::GetGlobal => {
                 let name = memref::GetGlobal(op).name(rewriter).as_symbol().unwrap_or_default();
-                let (address, ty) = (rewriter.address_of(name), rewriter.ty(rewriter.result(op)));
+                let address = rewriter.address_of(name);
+                let ty = rewriter.ty(rewriter.result(op));
                 return self.replace_by_address(rewriter, op, address, ty);
             }
             MemRef::Global => self.global(rewriter, memref::Global(op))?,
@@ -91,7 +92,8 @@ impl Lowering<'_> {
         ty: Type,
         sizes: &[Mixed],
     ) -> Outcome<(Mixed, Vec<Mixed>, Vec<Mixed>)> {
-        let (zero, symbols) = (Mixed::Static(0), rewriter.operand_group(op, 1).to_vec());
+        let zero = Mixed::Static(0);
+        let symbols = rewriter.operand_group(op, 1).to_vec();
         let (offset, strides) = match (ty.layout().map(Attr::kind), ty.strides_and_offset()) {
             (None, _) => return Ok((zero, self.dense_strides(rewriter, sizes, 1.into()), sizes.to_vec())),
             (Some(AttrKind::Map(map)), Some(_)) => {
@@ -101,7 +103,8 @@ impl Lowering<'_> {
                         .collect();
                     self.evaluate_with(rewriter, map.results[0], &dims, &symbols)
                 };
-                let (offset, steps) = (at(None), (0..map.dims).map(|dim| at(Some(dim))).collect::<Vec<_>>());
+                let offset = at(None);
+                let steps = (0..map.dims).map(|dim| at(Some(dim))).collect::<Vec<_>>();
                 (offset.into(), steps.into_iter().map(|step| rewriter.subi(step, offset).into()).collect())
             }
             (_, Some((strides, offset))) => {
@@ -163,8 +166,10 @@ impl Lowering<'_> {
     }
 
     fn global(&self, rewriter: &mut Rewriter<'_>, global: memref::Global) -> Outcome {
-        let (ty, initial) = (global.memref_type(rewriter), global.initial_value(rewriter));
-        let count = ty.element_count().filter(|_| layouts::is_contiguous(ty) && layouts::strided(ty).1 == 0);
+        let ty = global.memref_type(rewriter);
+        let initial = global.initial_value(rewriter);
+        let is_dense = layouts::is_contiguous(ty) && layouts::strided(ty).1 == 0;
+        let count = if is_dense { ty.element_count() } else { None };
         let count = count
             .ok_or_else(|| rewriter.error(global.0, format!("cannot be compiled with the layout or size of {ty}")))?;
         let value = match initial.filter(|&value| value != Attr::unit()).map(Attr::as_dense) {
@@ -187,8 +192,8 @@ impl Lowering<'_> {
         let asked =
             global.alignment(rewriter).and_then(Attr::as_i64).unwrap_or(1).max(if is_large { LARGE_GLOBAL } else { 1 });
         let alignment = self.types.layout.align_of(element).unwrap_or(1).max(asked as u64);
-        let (name, constant) =
-            (rewriter.symbol_name(global.0).unwrap_or_default(), global.constant(rewriter).is_some());
+        let name = rewriter.symbol_name(global.0).expect("a symbol has a name");
+        let constant = global.constant(rewriter).is_some();
         rewriter.llvm_global(name, Type::array(count as u64, element), value, linkage, constant, Some(alignment));
         Ok(())
     }
@@ -209,10 +214,13 @@ impl Lowering<'_> {
         }
         let sizes = self.descriptor(rewriter, source)?.sizes;
         let count = sizes.into_iter().fold(Mixed::Static(1), |count, size| self.mul(rewriter, count, size));
-        let (count, address_type) = (self.value(rewriter, count), Type::int(self.types.layout.pointer_bits));
-        let (count, each) = (rewriter.convert(count, address_type, false), rewriter.int(element_size, address_type));
+        let count = self.value(rewriter, count);
+        let address_type = Type::int(self.types.layout.pointer_bits);
+        let count = rewriter.convert(count, address_type, false);
+        let each = rewriter.int(element_size, address_type);
         let bytes = rewriter.muli(count, each);
-        let (from, to) = (self.address(rewriter, source, &[], false)?, self.address(rewriter, target, &[], false)?);
+        let from = self.address(rewriter, source, &[], false)?;
+        let to = self.address(rewriter, target, &[], false)?;
         rewriter.memmove(to, from, bytes);
         Ok(())
     }
@@ -238,9 +246,11 @@ fn checked_product(builder: &mut Builder<'_>, factors: &[Mixed]) -> Value {
     let product = if known.contains(&0) { Some(0) } else { known.into_iter().try_fold(1, i64::checked_mul) };
     let start = builder.int(product.unwrap_or(-1), Type::i64());
     Mixed::split(factors).0.into_iter().fold(start, |product, factor| {
-        let (ty, factor) = (Type::i64(), builder.convert(factor, Type::i64(), true));
+        let ty = Type::i64();
+        let factor = builder.convert(factor, Type::i64(), true);
         let full = arith::MulUIExtended::build(builder, product, factor, ty, ty);
-        let (zero, too_much) = (builder.zero(ty), builder.int(-1, ty));
+        let zero = builder.zero(ty);
+        let too_much = builder.int(-1, ty);
         let fits = builder.cmpi(IntPredicate::Eq, full.high(builder), zero);
         builder.select(fits, full.result(builder), too_much)
     })

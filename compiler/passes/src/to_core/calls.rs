@@ -61,7 +61,8 @@ impl Lowering<'_> {
             }
         }
         let Some(function) = Func::of(rewriter, op) else { return Ok(()) };
-        let (inputs, results) = (function.inputs(rewriter), function.results(rewriter));
+        let inputs = function.inputs(rewriter);
+        let results = function.results(rewriter);
         let is_seen_outside = if blocks.is_empty() {
             rewriter.attr(op, C_INTERFACE).is_none()
         } else {
@@ -109,7 +110,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn lower_flow(&self, rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
-        let (operands, types) = (rewriter.operands(op).to_vec(), rewriter.result_types(op));
+        let operands = rewriter.operands(op).to_vec();
+        let types = rewriter.result_types(op);
         let results = match FuncOp::of(rewriter, op) {
             Some(FuncOp::Return) => {
                 let results =
@@ -152,9 +154,11 @@ impl Lowering<'_> {
         operands: &[Value],
         types: &[Type],
     ) -> Outcome<Vec<Vec<Value>>> {
-        let (mut arguments, converted) = (Vec::new(), self.result_types(rewriter, types)?);
+        let mut arguments = Vec::new();
+        let converted = self.result_types(rewriter, types)?;
         for &operand in operands {
-            let (ty, fields) = (rewriter.ty(operand), rewriter.converted(operand)?);
+            let ty = rewriter.ty(operand);
+            let fields = rewriter.converted(operand)?;
             arguments.extend(self.to_arguments(rewriter, ty, &fields));
         }
         let (call, results) = match func::Call::of(rewriter, op).map(|call| call.callee(rewriter)) {
@@ -187,12 +191,12 @@ impl Lowering<'_> {
         let mut received = Vec::new();
         for (at, (result, &ty)) in results.into_iter().zip(types).enumerate() {
             let foreign = declared.and_then(|callee| Foreign::at(rewriter, callee, "result", at, ty));
-            received.push(match foreign.filter(|_| !self.is_bare(ty)) {
-                Some(tensor) => {
+            received.push(match foreign {
+                Some(tensor) if !self.is_bare(ty) => {
                     let entries = self.received(rewriter, tensor.general_type(), result);
                     self.admit(rewriter, tensor, &entries)?
                 }
-                None => self.received(rewriter, ty, result),
+                _ => self.received(rewriter, ty, result),
             });
         }
         Ok(received)
@@ -200,7 +204,8 @@ impl Lowering<'_> {
 
     /// The descriptor of an unranked result would die with the frame, so it is returned on the heap.
     fn returned(&self, rewriter: &mut Rewriter<'_>, value: Value) -> Outcome<Value> {
-        let (ty, mut fields) = (rewriter.ty(value), rewriter.converted(value)?);
+        let ty = rewriter.ty(value);
+        let mut fields = rewriter.converted(value)?;
         if ty.is_unranked() && !is_null(rewriter, fields[1]) {
             let bytes = self.descriptor_bytes(rewriter, fields[0]);
             let copy = self.heap(rewriter, bytes, 0);
@@ -214,8 +219,9 @@ impl Lowering<'_> {
     fn received(&self, builder: &mut Builder<'_>, ty: Type, result: Value) -> Vec<Value> {
         let mut fields = self.fields_of_result(builder, ty, result);
         if ty.is_unranked() {
-            let (bytes, null, nothing) =
-                (self.descriptor_bytes(builder, fields[0]), builder.llvm_zero(Type::ptr()), builder.zero(Type::i64()));
+            let bytes = self.descriptor_bytes(builder, fields[0]);
+            let null = builder.llvm_zero(Type::ptr());
+            let nothing = builder.zero(Type::i64());
             let is_missing = builder.llvm_icmp(arith::IntPredicate::Eq, fields[1], null);
             let bytes = builder.select(is_missing, nothing, bytes);
             let copy = builder.llvm_alloca(Type::i8(), bytes, self.types.layout.align_of(Type::i64()));

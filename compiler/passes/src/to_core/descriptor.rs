@@ -123,7 +123,8 @@ impl Lowering<'_> {
 
     /// Of an unranked memref, only the pointers and the offset.
     pub(super) fn descriptor(&self, rewriter: &mut Rewriter<'_>, memref: Value) -> Outcome<Descriptor> {
-        let (ty, fields) = (rewriter.ty(memref), rewriter.converted(memref)?);
+        let ty = rewriter.ty(memref);
+        let fields = rewriter.converted(memref)?;
         if ty.is_unranked() {
             return self.load_descriptor(rewriter, fields[1], ty.with_shape(&[]).with_strides(&[], DYNAMIC));
         }
@@ -149,10 +150,8 @@ impl Lowering<'_> {
                 .chain(open.map(|entry| self.value(builder, entry.0)))
                 .collect());
         }
-        let (packed, rank) = (
-            self.pack_descriptor(builder, descriptor)?,
-            self.value(builder, Mixed::Static(descriptor.sizes.len() as i64)),
-        );
+        let packed = self.pack_descriptor(builder, descriptor)?;
+        let rank = self.value(builder, Mixed::Static(descriptor.sizes.len() as i64));
         let slot = entry_slot(builder, builder.ty(packed));
         builder.llvm_store(packed, slot, None);
         Ok(vec![rank, slot])
@@ -187,7 +186,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn packed(&self, rewriter: &mut Rewriter<'_>, value: Value) -> Outcome<Value> {
-        let (ty, fields) = (rewriter.ty(value), rewriter.converted(value)?);
+        let ty = rewriter.ty(value);
+        let fields = rewriter.converted(value)?;
         self.pack(rewriter, ty, &fields)
     }
 
@@ -221,10 +221,12 @@ impl Lowering<'_> {
 
     /// The size of a descriptor in bytes, as an `i64`.
     pub(super) fn descriptor_bytes(&self, builder: &mut Builder<'_>, rank: Value) -> Value {
-        let (layout, rank) = (&self.types.layout, builder.convert(rank, Type::i64(), false));
+        let layout = &self.types.layout;
+        let rank = builder.convert(rank, Type::i64(), false);
         let (pointer, index) = (i64::from(layout.pointer_bits / 8), i64::from(layout.index_bits / 8));
         // The last pointer's worth holds the offset and any padding.
-        let (head, each) = (builder.int(3 * pointer, Type::i64()), builder.int(2 * index, Type::i64()));
+        let head = builder.int(3 * pointer, Type::i64());
+        let each = builder.int(2 * index, Type::i64());
         let lists = builder.muli(rank, each);
         builder.addi(head, lists)
     }

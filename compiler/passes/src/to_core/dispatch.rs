@@ -14,7 +14,8 @@ use super::status::{cast, return_with};
 /// Gives a body to `dispatcher`, a status function that takes the function value first. `failing` pairs each
 /// function that the value may be with its status function.
 pub(super) fn define(builder: &mut Builder<'_>, dispatcher: Func, failing: &[(Attr, Attr)]) {
-    let (inputs, results) = (dispatcher.inputs(builder), dispatcher.results(builder));
+    let inputs = dispatcher.inputs(builder);
+    let results = dispatcher.results(builder);
     let region = builder.region(dispatcher.0, 0);
     let entry = builder.add_block(region, inputs);
     let arguments = builder.args(entry).to_vec();

@@ -20,7 +20,8 @@ impl Lowering<'_> {
             Eh::Make => Some(self.make_error(rewriter, eh::Make(op))),
             Eh::Code => Some(rewriter.extract_value(operand, &[CODE])),
             Eh::IsSet => {
-                let (site, null) = (rewriter.extract_value(operand, &[SITE]), rewriter.llvm_zero(Type::ptr()));
+                let site = rewriter.extract_value(operand, &[SITE]);
+                let null = rewriter.llvm_zero(Type::ptr());
                 Some(rewriter.llvm_icmp(IntPredicate::Ne, site, null))
             }
             Eh::Print | Eh::Message => {
@@ -44,7 +45,8 @@ impl Lowering<'_> {
 
     /// The site is the digit for the number of details, the location, a zero, and the message.
     fn make_error(&self, builder: &mut Builder<'_>, op: eh::Make) -> Value {
-        let (details, location) = (op.details(builder), self.location(builder.loc));
+        let details = op.details(builder);
+        let location = self.location(builder.loc);
         let head = format!("{}{location}\0", details.len());
         let site = self
             .runtime

@@ -42,7 +42,8 @@ impl Lowering<'_> {
         if ty.is_unranked() {
             return Ok(entries.to_vec());
         }
-        let (mut entries, element) = (entries.to_vec(), self.stored(builder, ty.element())?);
+        let mut entries = entries.to_vec();
+        let element = self.stored(builder, ty.element())?;
         entries[1] = builder.gep(entries[1], element, &[entries[2].into()], false);
         // A stride that does not count may be anything, but kernels step over neighbouring dimensions as one.
         let (sizes, strides) = entries[3..].split_at_mut(ty.rank());
@@ -62,10 +63,11 @@ impl Lowering<'_> {
         }
         let name = builder.symbol_name(function).expect("a function has a name").escape_debug();
         let subject = format!("{}: error: {role} #\0 of @{name}", self.location(builder.ir.loc(function)));
-        let (subject, position) =
-            (self.runtime.string(builder, subject.as_bytes()), builder.int(position as i64, Type::i64()));
+        let subject = self.runtime.string(builder, subject.as_bytes());
+        let position = builder.int(position as i64, Type::i64());
         if ty.is_unranked() {
-            let (rank, width) = (builder.convert(entries[0], Type::i64(), true), self.types.layout.index_bits / 8);
+            let rank = builder.convert(entries[0], Type::i64(), true);
+            let width = self.types.layout.index_bits / 8;
             let arguments = [subject, position, rank, builder.int(width.into(), Type::i64()), entries[1]];
             self.runtime.call(builder, "__mlirc_require_dense_unranked", &arguments, None);
             return;

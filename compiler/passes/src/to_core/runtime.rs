@@ -62,7 +62,8 @@ impl Runtime {
             self.add(builder, name, |builder, name| builder.llvm_declare(name, &inputs, None, true).0);
         }
         builder.llvm_call(name, arguments, None);
-        let (call, signature) = (last_built(builder), Attr::of_type(llvm::c_function(&inputs, None, true)));
+        let call = last_built(builder);
+        let signature = Attr::of_type(llvm::c_function(&inputs, None, true));
         builder.set_attr(call, "var_callee_type", signature);
     }
 
@@ -75,7 +76,7 @@ impl Runtime {
         let mut strings = self.strings.borrow_mut();
         let name = *strings.entry(text.to_vec()).or_insert_with(|| {
             let global = self.add(builder, "mlirc.text", |builder, name| builder.llvm_string(name, text).0);
-            builder.symbol_name(global).unwrap_or_default()
+            builder.symbol_name(global).expect("a symbol has a name")
         });
         builder.address_of(name)
     }

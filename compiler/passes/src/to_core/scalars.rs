@@ -127,5 +127,6 @@ fn note_source_types(ir: &mut Ir, op: Op) {
 /// The lane that a `vector.extract` or `vector.insert` picks at run time.
 fn dynamic_position(ir: &Ir, op: Op) -> Option<Value> {
     let group = vector::Extract::of(ir, op).map(|_| 1).or(vector::Insert::of(ir, op).map(|_| 2))?;
-    ir.operand_group(op, group).first().copied().filter(|_| ir.ty(ir.operand(op, group - 1)).is_vector())
+    let position = *ir.operand_group(op, group).first()?;
+    ir.ty(ir.operand(op, group - 1)).is_vector().then_some(position)
 }

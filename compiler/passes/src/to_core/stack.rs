@@ -26,7 +26,9 @@ struct Loops {
 impl Loops {
     fn new(ir: &Ir, function: Op) -> Loops {
         let cfg = Cfg::new(ir, ir.region(function, 0));
-        let (mut heads, mut blocks, mut end) = (Vec::new(), Vec::new(), 0);
+        let mut heads = Vec::new();
+        let mut blocks = Vec::new();
+        let mut end = 0;
         // Every block of a cycle lies, in reverse postorder, between the two ends of some edge that leads back.
         for (position, &block) in cfg.order.iter().enumerate() {
             let sources = cfg.predecessors(block).iter().filter_map(|edge| cfg.position(ir.block_of(edge.0)?));
@@ -128,7 +130,8 @@ fn copy_carried_descriptors(ir: &mut Ir, head: Block, aliases: &Aliases) {
 
 /// Gives the users of `value` a copy of its descriptor: a cast from one unranked memref to another.
 fn copy_descriptor(ir: &mut Ir, point: InsertPoint, value: Value) -> Op {
-    let (ty, loc) = (ir.ty(value), ir.value_loc(value));
+    let ty = ir.ty(value);
+    let loc = ir.value_loc(value);
     let copy = Builder::new(ir, point, loc).simple(memref::Cast::def(), &[value], ty);
     let op = ir.defining_op(copy).expect("a cast");
     ir.replace_uses_if(value, copy, |_, slot| slot.op != op);
@@ -164,17 +167,21 @@ fn state_type() -> Type {
 
 /// Runs `alloca` only if its slot is too small. Returns where the slot's state is kept.
 fn reuse(ir: &mut Ir, function: Op, alloca: Op) -> Value {
-    let (region, count, address) = (ir.region(function, 0), ir.operand(alloca, 0), ir.result(alloca));
+    let region = ir.region(function, 0);
+    let count = ir.operand(alloca, 0);
+    let address = ir.result(alloca);
     let state = entry_slot(&mut Builder::before(ir, alloca), state_type());
     let mut builder = Builder::after(ir, ir.defining_op(state).expect("an alloca"));
     let empty = builder.llvm_zero(state_type());
     builder.llvm_store(empty, state, None);
 
-    let (rest, grow) = (ir.split_block_after(alloca), ir.add_block(region, &[]));
+    let rest = ir.split_block_after(alloca);
+    let grow = ir.add_block(region, &[]);
     let chosen = ir.add_arg(rest, Type::ptr());
     ir.replace_uses(address, chosen);
     let mut builder = Builder::before(ir, alloca);
-    let (count, old) = (builder.convert(count, Type::i64(), false), builder.llvm_load(state, state_type(), None));
+    let count = builder.convert(count, Type::i64(), false);
+    let old = builder.llvm_load(state, state_type(), None);
     let (old_address, room) = (builder.extract_value(old, &[0]), builder.extract_value(old, &[1]));
     let fits = builder.cmpi(IntPredicate::Ule, count, room);
     builder.cond_br(fits, (rest, &[old_address]), (grow, &[]));

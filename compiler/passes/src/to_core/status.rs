@@ -21,16 +21,18 @@ use super::dispatch;
 use super::{Runtime, entry_slot, error_struct};
 
 pub fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
-    let (fallible, ops) = (Fallible::new(ir, root), ir.walk(root));
+    let fallible = Fallible::new(ir, root);
+    let ops = ir.walk(root);
     // What is invoked may have lost its last way to fail, when a handler turned out to be unreachable.
     let values_fail =
         fallible.can_fail(Source::FunctionValue) || ops.iter().any(|&op| eh::InvokeIndirect::of(ir, op).is_some());
     let invoked: FxHashSet<&str> =
         ops.iter().filter_map(|&op| eh::Invoke::of(ir, op)?.callee(ir).as_symbol()).collect();
-    let as_values: FxHashSet<&str> = ops
-        .iter()
-        .filter_map(|&op| func::Constant::of(ir, op).filter(|_| values_fail)?.value(ir).as_symbol())
-        .collect();
+    let as_values: FxHashSet<&str> = if values_fail {
+        ops.iter().filter_map(|&op| func::Constant::of(ir, op)?.value(ir).as_symbol()).collect()
+    } else {
+        FxHashSet::default()
+    };
     let from_llvm: FxHashSet<&str> = ops
         .iter()
         .filter(|&&op| llvm::Llvm::of(ir, op).is_some())
@@ -47,10 +49,10 @@ pub fn errors_to_status(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         dispatchers: FxHashMap::default(),
     };
     for function in ir.functions(root).into_iter().filter_map(|op| Func::of(ir, op)).collect::<Vec<_>>() {
-        let text = ir.symbol_name(function.0).unwrap_or_default();
+        let text = ir.symbol_name(function.0).expect("a symbol has a name");
         let name = Attr::symbol(text);
         if fallible.callee_can_fail(name) {
-            let failing_values = lowering.plain_values.as_mut().filter(|_| as_values.contains(text));
+            let failing_values = if as_values.contains(text) { lowering.plain_values.as_mut() } else { None };
             let ty = Type::function(function.inputs(ir), function.results(ir));
             let is_plain_value = failing_values.map(|values| values.entry(ty).or_default().push(name)).is_some();
             let is_named = is_plain_value
@@ -99,7 +101,7 @@ struct Lowering {
 }
 
 fn status_type(ty: Type) -> Type {
-    let (inputs, results) = ty.as_function().unwrap_or_default();
+    let (inputs, results) = ty.as_function().expect("a function type");
     Type::function(&[inputs, &[Type::ptr()]].concat(), &[results, &[Type::i1()]].concat())
 }
 
@@ -115,7 +117,7 @@ pub(super) fn return_with(builder: &mut Builder<'_>, results: &[Value], failed: 
 impl Lowering {
     fn declare_status(&mut self, ir: &mut Ir, function: Func, name: Attr) -> Func {
         let ty = status_type(Type::function(function.inputs(ir), function.results(ir)));
-        let (inputs, results) = ty.as_function().unwrap_or_default();
+        let (inputs, results) = ty.as_function().expect("a function type");
         let builder = &mut Builder::before(ir, function.0);
         let status = self.runtime.add_function(
             builder,
@@ -130,7 +132,7 @@ impl Lowering {
         ir.set_attr(status.0, "arg_attrs", attrs);
         ir.set_attr(status.0, "no_inline", function.no_inline(ir));
         mlirc_transform::outline::inherit_attrs(ir, status.0, function.0);
-        self.status.insert(name, Attr::symbol(ir.symbol_name(status.0).unwrap_or_default()));
+        self.status.insert(name, Attr::symbol(ir.symbol_name(status.0).expect("a symbol has a name")));
         status
     }
 
@@ -148,7 +150,8 @@ impl Lowering {
         if !is_named {
             return ir.erase(function.0);
         }
-        let (inputs, results) = (function.inputs(ir), function.results(ir));
+        let inputs = function.inputs(ir);
+        let results = function.results(ir);
         let builder = &mut Builder::before(ir, function.0);
         let [entry, ok, failed] = [inputs, results, &[eh::error_type()]].map(|types| builder.add_block(from, types));
         let [arguments, results, error] = [entry, ok, failed].map(|block| builder.args(block).to_vec());
@@ -163,7 +166,8 @@ impl Lowering {
     /// A status function for one that cannot fail.
     fn adapt(&mut self, ir: &mut Ir, function: Func, name: Attr) {
         let status = self.declare_status(ir, function, name);
-        let (inputs, results) = (status.inputs(ir), function.results(ir));
+        let inputs = status.inputs(ir);
+        let results = function.results(ir);
         Builder::before(ir, status.0).fill_region(status.0, 0, inputs, |builder, arguments| {
             let results = func::Call::build(builder, &arguments[..inputs.len() - 1], results, name).results(builder);
             return_with(builder, &results, false);
@@ -173,14 +177,14 @@ impl Lowering {
     /// The function that `call` goes through, to reach a plain function value of type `ty`.
     fn dispatcher(&mut self, ir: &mut Ir, call: Op, ty: Type) -> Attr {
         *self.dispatchers.entry(ty).or_insert_with(|| {
-            let (inputs, results) = status_type(ty).as_function().unwrap_or_default();
+            let (inputs, results) = status_type(ty).as_function().expect("a function type");
             let caller = ir.parent_op(call).expect("the call is in a function");
             let builder = &mut Builder::before(ir, caller);
             let function = self.runtime.add_function(builder, "mlirc.dispatch", &[&[ty], inputs].concat(), results);
             mlirc_transform::outline::inherit_attrs(builder.ir, function.0, caller);
             let names = self.plain_values.iter().filter_map(|values| values.get(&ty)).flatten();
             dispatch::define(builder, function, &names.map(|name| (*name, self.status[name])).collect::<Vec<_>>());
-            Attr::symbol(builder.symbol_name(function.0).unwrap_or_default())
+            Attr::symbol(builder.symbol_name(function.0).expect("a symbol has a name"))
         })
     }
 
@@ -206,31 +210,39 @@ impl Lowering {
         match Eh::of(builder, op) {
             Some(Eh::Unwind) => self.unwind(builder, op),
             Some(Eh::Invoke) => {
-                let (invoke, callee) =
-                    (eh::Invoke(op), status_of("callee").expect("what is invoked has a status function"));
-                let (slot, types) = (self.slot(builder), [invoke.results(builder), vec![Type::i1()]].concat());
+                let invoke = eh::Invoke(op);
+                let callee = status_of("callee").expect("what is invoked has a status function");
+                let slot = self.slot(builder);
+                let types = [invoke.results(builder), vec![Type::i1()]].concat();
                 let call =
                     func::Call::build(builder, &[invoke.arguments(builder), vec![slot]].concat(), &types, callee);
                 branch_on_status(builder, op, call.0, slot);
             }
             Some(Eh::InvokeIndirect) if self.plain_values.is_some() => {
-                let (invoke, slot) = (eh::InvokeIndirect(op), self.slot(builder));
-                let (value, ty) = (invoke.callee(builder), builder.ty(invoke.callee(builder)));
-                let (callee, arguments) =
-                    (self.dispatcher(builder, op, ty), [vec![value], invoke.arguments(builder), vec![slot]].concat());
-                let call =
-                    func::Call::build(builder, &arguments, status_type(ty).as_function().unwrap_or_default().1, callee);
+                let invoke = eh::InvokeIndirect(op);
+                let slot = self.slot(builder);
+                let value = invoke.callee(builder);
+                let ty = builder.ty(invoke.callee(builder));
+                let callee = self.dispatcher(builder, op, ty);
+                let arguments = [vec![value], invoke.arguments(builder), vec![slot]].concat();
+                let call = func::Call::build(
+                    builder,
+                    &arguments,
+                    status_type(ty).as_function().expect("a function type").1,
+                    callee,
+                );
                 branch_on_status(builder, op, call.0, slot);
             }
             Some(Eh::InvokeIndirect) => {
-                let (invoke, slot) = (eh::InvokeIndirect(op), self.slot(builder));
+                let invoke = eh::InvokeIndirect(op);
+                let slot = self.slot(builder);
                 let ty = status_type(builder.ty(invoke.callee(builder)));
                 let callee = cast(builder, invoke.callee(builder), ty);
                 let call = func::CallIndirect::build(
                     builder,
                     callee,
                     &[invoke.arguments(builder), vec![slot]].concat(),
-                    ty.as_function().unwrap_or_default().1,
+                    ty.as_function().expect("a function type").1,
                 );
                 branch_on_status(builder, op, call.0, slot);
             }
@@ -275,10 +287,10 @@ impl Lowering {
 /// Replaces `invoke` by a branch on the last result of `call`.
 fn branch_on_status(builder: &mut Builder<'_>, invoke: Op, call: Op, slot: Value) {
     let (&failed, results) = builder.results(call).split_last().expect("a status");
-    let forwarded = |edge| {
-        builder.successor_operands(invoke, edge).map(|edge| edge.forwarded(builder).to_vec()).unwrap_or_default()
-    };
-    let (ok_values, error_values) = ([results, &forwarded(0)].concat(), forwarded(1));
+    let forwarded =
+        |edge| builder.successor_operands(invoke, edge).expect("an invoke is a branch").forwarded(builder).to_vec();
+    let ok_values = [results, &forwarded(0)].concat();
+    let error_values = forwarded(1);
     let [ok, handler]: [Block; 2] = [0, 1].map(|edge| builder.successors(invoke)[edge]);
     let region = builder.region_of(ok).expect("the block is in a function");
     let catch = builder.add_block(region, &[]);

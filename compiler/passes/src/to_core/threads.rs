@@ -33,13 +33,15 @@ fn value_address(builder: &mut Builder<'_>, handle: Value) -> Value {
 
 impl Lowering<'_> {
     pub(super) fn lower_async(&self, rewriter: &mut Rewriter<'_>, op: Op, kind: Async) -> Outcome {
-        let (operands, runtime) = (rewriter.operands(op).to_vec(), self.runtime);
+        let operands = rewriter.operands(op).to_vec();
+        let runtime = self.runtime;
         let results = match kind {
             Async::Launch => vec![self.launch(rewriter, op, &operands)?],
             Async::Spawn => self.spawn(rewriter, op, &operands)?,
             Async::Join => vec![self.call_for_error(rewriter, "__mlirc_async_join", &operands)],
             Async::Load => {
-                let (address, ty) = (value_address(rewriter, operands[0]), rewriter.ty(rewriter.result(op)));
+                let address = value_address(rewriter, operands[0]);
+                let ty = rewriter.ty(rewriter.result(op));
                 let stored = self.stored(rewriter, ty)?;
                 let packed = self.load_unaligned(rewriter, address, stored)?;
                 let fields = self.unpack(rewriter, ty, packed);
@@ -64,7 +66,8 @@ impl Lowering<'_> {
 
     /// By way of the stack: LLVM forgets the alignment of a load when it narrows it to one member.
     fn load_unaligned(&self, builder: &mut Builder<'_>, address: Value, ty: Type) -> Outcome<Value> {
-        let (slot, size) = (entry_slot(builder, ty), self.size_of(builder, ty)?);
+        let slot = entry_slot(builder, ty);
+        let size = self.size_of(builder, ty)?;
         let bytes = builder.int(size, Type::i64());
         builder.memcpy(slot, address, bytes);
         Ok(builder.llvm_load(slot, ty, None))
@@ -104,8 +107,11 @@ impl Lowering<'_> {
     ) -> Outcome<(Vec<Value>, Value)> {
         let mut passed: Vec<Value> =
             arguments.iter().flat_map(|(ty, fields)| self.to_arguments(builder, *ty, fields)).collect();
-        let (mut types, fallible) = (self.result_types(builder, results)?, builder.attr(op, "fallible").is_some());
-        passed.extend(fallible.then_some(error));
+        let mut types = self.result_types(builder, results)?;
+        let fallible = builder.attr(op, "fallible").is_some();
+        if fallible {
+            passed.push(error);
+        }
         types.extend(fallible.then(Type::i1));
         let mut results = builder.call(callee(builder, op), &passed, &types);
         let failed = results.pop_if(|_| fallible).unwrap_or_else(|| builder.bool(false));
@@ -125,11 +131,12 @@ impl Lowering<'_> {
         builder.fill_region(function.0, 0, inputs, |builder, arguments| {
             body(builder, arguments).map(|status| func::Return::build(builder, &[status]))
         })?;
-        Ok(builder.address_of(builder.symbol_name(function.0).unwrap_or_default()))
+        Ok(builder.address_of(builder.symbol_name(function.0).expect("a symbol has a name")))
     }
 
     fn launch(&self, rewriter: &mut Rewriter<'_>, op: Op, operands: &[Value]) -> Outcome<Value> {
-        let (closure, types) = (self.closure(rewriter, &operands[2..])?, rewriter.types(&operands[2..]));
+        let closure = self.closure(rewriter, &operands[2..])?;
+        let types = rewriter.types(&operands[2..]);
         let entry =
             self.entry_point(rewriter, op, &[Type::ptr(), Type::i64(), Type::i64(), Type::ptr()], |builder, given| {
                 let closure = builder.llvm_load(given[0], builder.ty(closure), None);
@@ -149,8 +156,8 @@ impl Lowering<'_> {
     /// The data of a task is each handle, with its value if it has one, and then the closure.
     fn spawn(&self, rewriter: &mut Rewriter<'_>, op: Op, captures: &[Value]) -> Outcome<Vec<Value>> {
         let (types, handles) = TASK_TYPE.get(rewriter, op).and_then(Type::as_function).ok_or(Failure::GaveUp)?;
-        let (closure, values) =
-            (self.closure(rewriter, captures)?, handles.iter().filter_map(|&ty| payload(ty)).collect::<Vec<_>>());
+        let closure = self.closure(rewriter, captures)?;
+        let values: Vec<Type> = handles.iter().filter_map(|&ty| payload(ty)).collect();
         let slots = values
             .iter()
             .map(|&ty| Ok(packed_struct(vec![Type::ptr(), self.stored(rewriter, ty)?])))
@@ -170,8 +177,10 @@ impl Lowering<'_> {
             }
             return_if_failed(builder, status);
             for (at, (result, &ty)) in results.into_iter().zip(&values).enumerate() {
-                let (fields, handle) = (self.fields_of_result(builder, ty, result), member(builder, given[0], 1 + at));
-                let (packed, address) = (self.pack(builder, ty, &fields)?, value_address(builder, handle));
+                let fields = self.fields_of_result(builder, ty, result);
+                let handle = member(builder, given[0], 1 + at);
+                let packed = self.pack(builder, ty, &fields)?;
+                let address = value_address(builder, handle);
                 builder.llvm_store(packed, address, UNALIGNED);
                 if FREES.get(builder, op).is_some_and(|frees| frees.contains(&(at as i64))) {
                     let allocated =
@@ -187,7 +196,8 @@ impl Lowering<'_> {
         let [bytes, references] =
             [self.size_of(rewriter, data)?, handles.len() as i64].map(|number| rewriter.int(number, Type::i64()));
         let token = self.runtime.call_for(rewriter, "__mlirc_async_task", &[entry, bytes, references], Type::ptr());
-        let (task, mut members) = (rewriter.llvm_load(token, Type::ptr(), None), Vec::new());
+        let task = rewriter.llvm_load(token, Type::ptr(), None);
+        let mut members = Vec::new();
         for at in 0..=handles.len() {
             members.push(member(rewriter, token, at));
             rewriter.llvm_store(if at < handles.len() { task } else { closure }, members[at], UNALIGNED);
@@ -205,7 +215,8 @@ impl Lowering<'_> {
 /// Goes on in a new block if `status` is zero.
 fn return_if_failed(builder: &mut Builder<'_>, status: Value) {
     let region = builder.region_of(builder.point.block(builder)).expect("the block is in a function");
-    let ([failed, rest], zero) = ([(); 2].map(|()| builder.add_block(region, &[])), builder.zero(Type::i32()));
+    let [failed, rest] = [(); 2].map(|()| builder.add_block(region, &[]));
+    let zero = builder.zero(Type::i32());
     let is_fine = builder.cmpi(IntPredicate::Eq, status, zero);
     builder.cond_br(is_fine, (rest, &[]), (failed, &[]));
     builder.at(InsertPoint::End(failed), |builder| func::Return::build(builder, &[status]));

@@ -20,13 +20,15 @@ impl Lowering<'_> {
             MemRef::Rank if ty.is_unranked() => rewriter.converted(source)?[0],
             MemRef::Rank => self.value(rewriter, Mixed::Static(ty.rank() as i64)),
             MemRef::Dim if ty.is_unranked() => {
-                let (descriptor, dim) = (rewriter.converted(source)?[1], rewriter.operand(op, 1));
+                let descriptor = rewriter.converted(source)?[1];
+                let dim = rewriter.operand(op, 1);
                 let entry = self.add(rewriter, dim.into(), 1.into());
                 let address = self.entry_address(rewriter, descriptor, entry);
                 rewriter.llvm_load(address, self.types.index, None)
             }
             MemRef::Dim => {
-                let (sizes, dim) = (self.descriptor(rewriter, source)?.sizes, rewriter.operand(op, 1));
+                let sizes = self.descriptor(rewriter, source)?.sizes;
+                let dim = rewriter.operand(op, 1);
                 self.pick(rewriter, &sizes, dim)
             }
             MemRef::ExtractAlignedPointer => {
@@ -54,20 +56,23 @@ impl Lowering<'_> {
         }
         let first = self.value(builder, entries[0]);
         entries.iter().zip(0..).skip(1).fold(first, |other, (&entry, at)| {
-            let (entry, at) = (self.value(builder, entry), self.value(builder, Mixed::Static(at)));
+            let entry = self.value(builder, entry);
+            let at = self.value(builder, Mixed::Static(at));
             let is_it = builder.cmpi(IntPredicate::Eq, position, at);
             builder.select(is_it, entry, other)
         })
     }
 
     pub(super) fn lower_view(&self, rewriter: &mut Rewriter<'_>, op: Op, kind: MemRef) -> Outcome {
-        let (operands, result) = (rewriter.operands(op).to_vec(), rewriter.results(op).first().copied());
+        let operands = rewriter.operands(op).to_vec();
+        let result = rewriter.results(op).first().copied();
         if matches!(kind, MemRef::AssumeAlignment | MemRef::DistinctObjects | MemRef::MemorySpaceCast) {
             let same = operands.iter().map(|&memref| rewriter.converted(memref)).collect::<Outcome<Vec<_>>>()?;
             rewriter.replace_each(op, same);
             return Ok(());
         }
-        let (source, result) = (operands[0], result.ok_or(Failure::GaveUp)?);
+        let source = operands[0];
+        let result = result.ok_or(Failure::GaveUp)?;
         let ty = rewriter.ty(result);
         let view = match kind {
             MemRef::Cast if rewriter.ty(source).is_unranked() && ty.is_unranked() => {
@@ -91,8 +96,10 @@ impl Lowering<'_> {
     /// A poison value has no descriptor, and neither has its copy.
     fn copy_descriptor(&self, rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
         let source = rewriter.operand(op, 0);
-        let (fields, null) = (rewriter.converted(source)?, rewriter.llvm_zero(Type::ptr()));
-        let (bytes, nothing) = (self.descriptor_bytes(rewriter, fields[0]), rewriter.zero(Type::i64()));
+        let fields = rewriter.converted(source)?;
+        let null = rewriter.llvm_zero(Type::ptr());
+        let bytes = self.descriptor_bytes(rewriter, fields[0]);
+        let nothing = rewriter.zero(Type::i64());
         let is_missing = rewriter.llvm_icmp(IntPredicate::Eq, fields[1], null);
         let bytes = rewriter.select(is_missing, nothing, bytes);
         let copy = take_stack(rewriter, op, Type::i8(), bytes, self.types.layout.align_of(Type::i64()));
@@ -103,13 +110,14 @@ impl Lowering<'_> {
     }
 
     fn view_of(&self, rewriter: &mut Rewriter<'_>, op: Op, kind: MemRef, from: Descriptor) -> Outcome<Descriptor> {
-        let (ty, operands) = (rewriter.ty(rewriter.result(op)), rewriter.operands(op).to_vec());
+        let ty = rewriter.ty(rewriter.result(op));
+        let operands = rewriter.operands(op).to_vec();
         let groups = rewriter.attr(op, "reassociation").map(views::reassociation).unwrap_or_default();
         Ok(match kind {
             MemRef::Cast => from,
             MemRef::SubView => {
-                let (slice, dropped) =
-                    (Slice::of(rewriter, op), memref::SubView(op).dropped_dims(rewriter).ok_or(Failure::GaveUp)?);
+                let slice = Slice::of(rewriter, op);
+                let dropped = memref::SubView(op).dropped_dims(rewriter).ok_or(Failure::GaveUp)?;
                 let offset = self.linearize(rewriter, from.offset, &slice.offsets, &from.strides);
                 let strides: Vec<Mixed> = from
                     .strides
@@ -155,10 +163,8 @@ impl Lowering<'_> {
                 Descriptor { sizes, strides, ..from }
             }
             MemRef::View => {
-                let (aligned, sizes) = (
-                    rewriter.gep(from.aligned, Type::i8(), &[operands[1].into()], true),
-                    Mixed::merge(ty.shape(), &operands[2..]),
-                );
+                let aligned = rewriter.gep(from.aligned, Type::i8(), &[operands[1].into()], true);
+                let sizes = Mixed::merge(ty.shape(), &operands[2..]);
                 Descriptor { aligned, strides: self.dense_strides(rewriter, &sizes, 1.into()), sizes, ..from }
             }
             MemRef::Reshape => {
@@ -194,27 +200,30 @@ impl Lowering<'_> {
     }
 
     fn shape_entry(&self, rewriter: &mut Rewriter<'_>, shape: Value, dim: Value) -> Outcome<Value> {
-        let (address, ty) =
-            (self.address(rewriter, shape, &[dim], true)?, self.stored(rewriter, rewriter.ty(shape).element())?);
+        let address = self.address(rewriter, shape, &[dim], true)?;
+        let ty = self.stored(rewriter, rewriter.ty(shape).element())?;
         let size = rewriter.llvm_load(address, ty, None);
         Ok(rewriter.convert(size, self.types.index, true))
     }
 
     /// Fills a descriptor of a rank that is known only at run time, from its last dimension.
     fn reshape_to_unranked(&self, rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
-        let (source, shape, index) = (rewriter.operand(op, 0), rewriter.operand(op, 1), self.types.index);
-        let (from, rank) = (self.descriptor(rewriter, source)?, self.descriptor(rewriter, shape)?.sizes[0]);
+        let source = rewriter.operand(op, 0);
+        let shape = rewriter.operand(op, 1);
+        let index = self.types.index;
+        let from = self.descriptor(rewriter, source)?;
+        let rank = self.descriptor(rewriter, shape)?.sizes[0];
         let [rank, zero, one] = [rank, 0.into(), 1.into()].map(|entry| self.value(rewriter, entry));
-        let (bytes, head) =
-            (self.descriptor_bytes(rewriter, rank), Type::structure(&[Type::ptr(), Type::ptr(), index]));
-        let (slot, head) = (
-            rewriter.llvm_alloca(Type::i8(), bytes, self.types.layout.align_of(head)),
-            rewriter.aggregate(head, &[from.allocated, from.aligned, zero]),
-        );
+        let bytes = self.descriptor_bytes(rewriter, rank);
+        let head = Type::structure(&[Type::ptr(), Type::ptr(), index]);
+        let slot = rewriter.llvm_alloca(Type::i8(), bytes, self.types.layout.align_of(head));
+        let head = rewriter.aggregate(head, &[from.allocated, from.aligned, zero]);
         rewriter.llvm_store(head, slot, None);
 
-        let (after, region) = (rewriter.split_block_after(op), rewriter.parent_region(op).ok_or(Failure::GaveUp)?);
-        let (test, body) = (rewriter.add_block(region, &[index, index]), rewriter.add_block(region, &[]));
+        let after = rewriter.split_block_after(op);
+        let region = rewriter.parent_region(op).ok_or(Failure::GaveUp)?;
+        let test = rewriter.add_block(region, &[index, index]);
+        let body = rewriter.add_block(region, &[]);
         let (left, stride) = (rewriter.args(test)[0], rewriter.args(test)[1]);
         rewriter.replace_each(op, [[rank, slot]]);
         rewriter.br(test, &[rank, one]);
@@ -223,7 +232,8 @@ impl Lowering<'_> {
         rewriter.cond_br(is_done, (after, &[]), (body, &[]));
         rewriter.point = InsertPoint::End(body);
         let dim = rewriter.subi(left, one);
-        let (size, stride_entry) = (self.shape_entry(rewriter, shape, dim)?, rewriter.addi(left, rank));
+        let size = self.shape_entry(rewriter, shape, dim)?;
+        let stride_entry = rewriter.addi(left, rank);
         for (entry, value) in [(left, size), (stride_entry, stride)] {
             let address = self.entry_address(rewriter, slot, entry.into());
             rewriter.llvm_store(value, address, None);
@@ -234,9 +244,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn type_cast(&self, rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
-        let (source, ty) = (rewriter.operand(op, 0), rewriter.ty(rewriter.result(op)));
-        let (allocated, aligned) =
-            (self.descriptor(rewriter, source)?.allocated, self.address(rewriter, source, &[], true)?);
+        let source = rewriter.operand(op, 0);
+        let ty = rewriter.ty(rewriter.result(op));
+        let allocated = self.descriptor(rewriter, source)?.allocated;
+        let aligned = self.address(rewriter, source, &[], true)?;
         if !is_fully_static(ty) {
             return Err(Failure::GaveUp);
         }

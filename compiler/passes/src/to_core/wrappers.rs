@@ -44,10 +44,11 @@ impl Lowering<'_> {
         results: &[Type],
         arg_attrs: Option<&[Attr]>,
     ) -> Outcome {
-        let (op, is_defined) = (function.0, function.entry(builder).is_some());
+        let op = function.0;
+        let is_defined = function.entry(builder).is_some();
         let wanted =
             builder.attr(op, C_INTERFACE).is_some() || (builder.is_public(op) && !NO_WRAPPER.is_on(builder, op));
-        let own_name = builder.symbol_name(op).unwrap_or_default();
+        let own_name = builder.symbol_name(op).expect("a symbol has a name");
         let name = format!("_mlir_ciface_{own_name}");
         if !wanted || (is_defined && self.runtime.lookup(&name).is_some()) {
             return Ok(());
@@ -56,12 +57,14 @@ impl Lowering<'_> {
         let out = joined.filter(|ty| matches!(ty.kind(), TypeKind::Struct { .. }));
         let passed = inputs.iter().map(|&ty| if ty.is_memref() { Ok(Type::ptr()) } else { self.stored(builder, ty) });
         let c_inputs = out.map(|_| Ok(Type::ptr())).into_iter().chain(passed).collect::<Outcome<_>>()?;
-        let (c_result, none) = (joined.filter(|_| out.is_none()), Attr::dict(Vec::new()));
+        let c_result = if out.is_none() { joined } else { None };
+        let none = Attr::dict(Vec::new());
         let arg_attrs = arg_attrs.map(|all| {
             let of_scalars = all.iter().zip(inputs).map(|(&attrs, ty)| if ty.is_memref() { none } else { attrs });
             Attr::array(out.map(|_| none).into_iter().chain(of_scalars))
         });
-        let attrs = [arg_attrs, function.res_attrs(builder).filter(|_| c_result.is_some())];
+        let res_attrs = if c_result.is_some() { function.res_attrs(builder) } else { None };
+        let attrs = [arg_attrs, res_attrs];
         let interface = Interface { function: op, inputs, results, out, c_inputs, c_result, attrs };
         builder.set_attr(op, C_INTERFACE, None);
         if !is_defined {

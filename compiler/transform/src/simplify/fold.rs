@@ -64,7 +64,8 @@ fn take_known_edge(ir: &mut Ir, op: Op) -> Option<()> {
         cf::Cf::Switch => cf::Switch(op).cases(ir).iter().position(|&case| case == flag).map_or(0, |case| case + 1),
         _ => return None,
     };
-    let (target, values) = (ir.successors(op)[edge], ir.successor_operands(op, edge)?.forwarded(ir).to_vec());
+    let target = ir.successors(op)[edge];
+    let values = ir.successor_operands(op, edge)?.forwarded(ir).to_vec();
     Builder::before(ir, op).br(target, &values);
     ir.erase(op);
     Some(())

@@ -77,7 +77,8 @@ fn fits_at(ir: &Ir, callee: Op, call: Op) -> bool {
 }
 
 fn move_body(ir: &mut Ir, callee: Op, call: Op) {
-    let (body, arguments) = (ir.body(callee), ir.operands(call).to_vec());
+    let body = ir.body(callee);
+    let arguments = ir.operands(call).to_vec();
     let exit = ir.terminator(body);
     ir.inline_block(body, &arguments, InsertPoint::Before(call));
     let results = ir.operands(exit).to_vec();

@@ -25,13 +25,17 @@ pub fn sccp(ir: &mut Ir, root: Op) -> bool {
     let known = solve(ir, &flows);
     let mut changed = false;
     for &input in &flows.inputs {
-        let Some(&Known::Constant(constant)) = known.get(&input).filter(|_| ir.is_used(input)) else { continue };
+        if !ir.is_used(input) {
+            continue;
+        }
+        let Some(&Known::Constant(constant)) = known.get(&input) else { continue };
         let Some(scope) =
             ir.enclosing(constant, traits::ISOLATED).filter(|&scope| ir.has_trait(scope, traits::FUNCTION))
         else {
             continue;
         };
-        let (start, loc) = (InsertPoint::start(ir, ir.body(scope)), ir.loc(constant));
+        let start = InsertPoint::start(ir, ir.body(scope));
+        let loc = ir.loc(constant);
         let copy = Builder::new(ir, start, loc).clone_op(constant, &mut Mapping::default());
         ir.replace_uses(input, ir.result(copy));
         changed = true;

@@ -15,7 +15,9 @@ pub fn symbol_dce(ir: &mut Ir, root: Op) {
         }
         is_table
     });
-    while let Some(user) = pending.pop().filter(|_| !unused.is_empty()) {
+    while !unused.is_empty()
+        && let Some(user) = pending.pop()
+    {
         for_each_reference(ir, user, &mut |name| pending.extend(unused.remove(name).into_iter().flatten()));
     }
     unused.into_values().flatten().for_each(|symbol| ir.erase(symbol));

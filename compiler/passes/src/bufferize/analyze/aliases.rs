@@ -1,4 +1,5 @@
-//! Which tensors may share memory, and which are known to lie in exactly the same place.
+//! Alias sets and equivalent buffers: a union-find of the tensors that may share memory, and a name for the place of
+//! those that are known to lie in exactly the same one.
 
 use mlirc_dialects::views::Slice;
 use mlirc_ir::{FxHashMap, Ir, Op, Value};
@@ -99,7 +100,10 @@ impl Aliases {
                 let Some(place) = source.and_then(|source| found.get(&source).copied()).unwrap_or(Some(source)) else {
                     continue;
                 };
-                let joined = Some(found[&input].map_or(place, |known| place.filter(|_| known == place)));
+                let joined = match found[&input] {
+                    Some(known) if known != place => Some(None),
+                    _ => Some(place),
+                };
                 changed |= found.insert(input, joined) != Some(joined);
             }
         }

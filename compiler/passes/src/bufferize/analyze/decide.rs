@@ -1,4 +1,4 @@
-//! One walk over a function that decides, op by op, whether each write may happen in place.
+//! Read-after-write conflict detection: one walk over a function that decides, op by op, whether each write may happen in place.
 //!
 //! A write is in place if its buffer is writable and no tensor that may share the buffer is read
 //! afterwards. A loop that writes what it carries takes the buffer for itself, on entry and on each
@@ -40,7 +40,8 @@ pub(super) struct InPlaceAnalysis<'a> {
 }
 
 pub(super) fn decide(ir: &Ir, program: &Program, order: &OpOrder) -> (CopyPlan, Summary) {
-    let (function, roles) = (order.ops[0], roles(ir, program, order));
+    let function = order.ops[0];
+    let roles = roles(ir, program, order);
     let mut analysis = InPlaceAnalysis {
         ir,
         program,
@@ -175,7 +176,9 @@ impl InPlaceAnalysis<'_> {
     /// Where others can see the destination's buffer, the data must land in it, and whatever is in the way is copied
     /// instead. Returns whether it does land.
     fn materialize(&mut self, written: Use) -> bool {
-        let (ir, op, dest) = (self.ir, written.op, operand(self.ir, written));
+        let ir = self.ir;
+        let op = written.op;
+        let dest = operand(self.ir, written);
         // A loop that carries tensors may bring an earlier result round, which this walk has not seen yet.
         let carries_tensors = |outer: Op| {
             let blocks = ir.regions(outer).iter().flat_map(|&region| ir.blocks(region));
@@ -193,7 +196,9 @@ impl InPlaceAnalysis<'_> {
             let after = self.order.span(op).end;
             for member in self.aliases.class(dest).members.clone() {
                 let reads: Vec<Use> = self.liveness.reads_from(member, after).collect();
-                self.plan.displaced.extend((!reads.is_empty()).then_some((member, reads)));
+                if !reads.is_empty() {
+                    self.plan.displaced.push((member, reads));
+                }
             }
             return false;
         }
@@ -212,13 +217,18 @@ impl InPlaceAnalysis<'_> {
 
     /// The successor that a forwarded operand of a branch goes to.
     fn successor(&self, slot: Use) -> Option<Block> {
-        let input = self.order.targets.get(&slot).filter(|_| !self.ir.successors(slot.op).is_empty())?[0];
+        if self.ir.successors(slot.op).is_empty() {
+            return None;
+        }
+        let input = self.order.targets.get(&slot)?[0];
         self.ir.defining_block(input)
     }
 
     /// What, besides the op's other operands, keeps it from writing this one in place.
     fn conflict(&mut self, slot: Use, reads: bool) -> Option<Reason> {
-        let (ir, dest, position) = (self.ir, operand(self.ir, slot), self.order.span(slot.op).start);
+        let ir = self.ir;
+        let dest = operand(self.ir, slot);
+        let position = self.order.span(slot.op).start;
         if self.aliases.class(dest).is_read_only {
             return Some(Reason::ReadOnly);
         }
@@ -237,7 +247,8 @@ impl InPlaceAnalysis<'_> {
                 && self.may_lend(slot)
                 && self.aliases.windows(dest).any(overwrites)
         };
-        let (mut reader, mut at) = (None, members.len());
+        let mut reader = None;
+        let mut at = members.len();
         while reader.is_none() && at > 0 {
             at -= 1;
             if self.liveness.end(members[at]) <= position {
@@ -276,8 +287,11 @@ impl InPlaceAnalysis<'_> {
 
     /// Whether another operand of the op may lie in the buffer that it writes.
     fn conflicting_operand(&self, written: Use) -> Option<Reason> {
-        let (ir, op, dest) = (self.ir, written.op, operand(self.ir, written));
-        let (leader, successor) = (self.aliases.leader(dest), self.successor(written));
+        let ir = self.ir;
+        let op = written.op;
+        let dest = operand(self.ir, written);
+        let leader = self.aliases.leader(dest);
+        let successor = self.successor(written);
         let collides = |(index, value): (usize, Value)| {
             let other = slot(op, index);
             let shares = || {
@@ -297,14 +311,17 @@ impl InPlaceAnalysis<'_> {
 
     /// Records that the aliasing values of an operand lie in its buffer.
     fn propagate_aliases(&mut self, slot: Use) {
-        let (ir, role, value) = (self.ir, &self.roles[&slot], operand(self.ir, slot));
+        let ir = self.ir;
+        let role = &self.roles[&slot];
+        let value = operand(self.ir, slot);
         if self.replaced.contains(&slot) {
             self.origins.extend(role.aliasing_values.iter().map(|&alias| (alias, Origin::Fresh)));
             // Several results of a call may be this one copy.
-            role.aliasing_values
-                .windows(2)
-                .filter(|_| !role.is_consumed)
-                .for_each(|pair| self.aliases.unite(pair[0], pair[1]));
+            if !role.is_consumed {
+                for pair in role.aliasing_values.windows(2) {
+                    self.aliases.unite(pair[0], pair[1]);
+                }
+            }
             return;
         }
         let interface = bufferizable::of(ir, slot.op);
@@ -404,7 +421,8 @@ impl InPlaceAnalysis<'_> {
 
     /// A result is always one argument, always a constant, or else fresh, by a copy if need be.
     fn returns(&mut self) {
-        let (ir, origins) = (self.ir, self.spread_origins());
+        let ir = self.ir;
+        let origins = self.spread_origins();
         let origin = |value| origins.get(&value).copied().unwrap_or(Origin::Unreached);
         let returns: Vec<Op> = self.order.ops.iter().copied().filter(|&op| is_return(ir, op)).collect();
         for (number, value) in returns.iter().flat_map(|&op| tensor_operands(ir, op)) {

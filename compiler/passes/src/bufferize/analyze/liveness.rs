@@ -76,18 +76,23 @@ impl<'a> Liveness<'a> {
         successor: Option<Block>,
         is_ignored: impl Fn(Use) -> bool,
     ) -> Option<Op> {
-        let (ir, order, lifetime) = (self.ir, self.order, self.lifetimes.get(&value)?);
+        let ir = self.ir;
+        let order = self.order;
+        let lifetime = self.lifetimes.get(&value)?;
         let within = |span: Range<usize>| {
             let first = lifetime.reads.partition_point(|read| read.0 < span.start);
             lifetime.reads[first..].iter().take_while(move |read| read.0 < span.end).map(|read| read.1)
         };
-        let (own_region, mut at, mut from) = (home(ir, value).1, op, order.span(op).start + 1);
+        let own_region = home(ir, value).1;
+        let mut at = op;
+        let mut from = order.span(op).start + 1;
         loop {
             let block = ir.block_of(at)?;
             if let Some(read) = within(from..order.block_span(block).end).find(|&read| !is_ignored(read)) {
                 return Some(read.op);
             }
-            let (region, parent) = (ir.region_of(block)?, ir.owner(block)?);
+            let region = ir.region_of(block)?;
+            let parent = ir.owner(block)?;
             if region == own_region {
                 let taken = |next: &&Block| at != op || successor.is_none_or(|successor| successor == **next);
                 let next = ir

@@ -1,4 +1,4 @@
-//! Decides which writes happen in place, and gives every other one a tensor of its own.
+//! The analysis of one-shot bufferization: decides which writes happen in place, and gives every other one a tensor of its own.
 //!
 //! ```text
 //! %u = tensor.insert %x into %t[%i]        %c = bufferization.alloc_tensor() copy(%t)
@@ -92,13 +92,14 @@ impl Program {
     /// `None` if it is up to the analysis.
     fn may_write_argument(&self, ir: &Ir, function: Op, number: usize) -> Option<bool> {
         let is_declaration = ir.entry(ir.region(function, 0)).is_none();
-        let declared =
-            is_marked_writable(ir, function, number).filter(|_| is_declaration || !self.escaping.contains(&function));
+        let honours_attributes = is_declaration || !self.escaping.contains(&function);
+        let declared = if honours_attributes { is_marked_writable(ir, function, number) } else { None };
         declared.or(self.is_exposed(ir, function).then_some(false))
     }
 
     fn first_summary(&self, ir: &Ir, function: Op) -> Summary {
-        let ((inputs, results), exposed) = (func::signature(ir, function), self.is_exposed(ir, function));
+        let (inputs, results) = func::signature(ir, function);
+        let exposed = self.is_exposed(ir, function);
         let written = |number| exposed && self.may_write_argument(ir, function, number) == Some(true);
         let origin = |ty: &mlirc_ir::Type| if exposed || !ty.is_tensor() { Origin::Fresh } else { Origin::Unreached };
         Summary { written: (0..inputs.len()).map(written).collect(), results: results.iter().map(origin).collect() }
@@ -122,7 +123,8 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
             to_buffer::decide(ir, buffers, conversion);
         }
     }
-    let (functions, mut callers) = (ir.functions(root), FxHashMap::<Op, Vec<Op>>::default());
+    let functions = ir.functions(root);
+    let mut callers = FxHashMap::<Op, Vec<Op>>::default();
     let mut with_tensors = FxHashSet::default();
     for &function in &functions {
         for op in ir.walk(function) {
@@ -140,12 +142,14 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     }
     program.summaries = functions.iter().map(|&function| (function, program.first_summary(ir, function))).collect();
     for function in &program.escaping {
-        let (inputs, written) = (func::signature(ir, *function).0, &program.summaries[function].written);
+        let inputs = func::signature(ir, *function).0;
+        let written = &program.summaries[function].written;
         program.written_indirectly.extend(inputs.iter().copied().enumerate().filter(|entry| written[entry.0]));
     }
     let mut pending: VecDeque<Op> =
         callees_first(&functions, &callers).into_iter().filter(|function| with_tensors.contains(function)).collect();
-    let (mut queued, mut plans) = (with_tensors.clone(), FxHashMap::default());
+    let mut queued = with_tensors.clone();
+    let mut plans = FxHashMap::default();
     while let Some(function) = pending.pop_front() {
         queued.remove(&function);
         let (mut plan, mut summary) = decide::decide(ir, &program, &OpOrder::new(ir, function));
@@ -177,7 +181,8 @@ fn callees_first(functions: &[Op], callers: &FxHashMap<Op, Vec<Op>>) -> Vec<Op> 
 
 /// Gives `reads` a copy of `tensor` that is taken as soon as it is made.
 fn displace(ir: &mut Ir, tensor: Value, reads: &[Use], context: &mut Context<'_>) {
-    let (point, loc) = (mlirc_ir::InsertPoint::after_value(ir, tensor), ir.value_loc(tensor));
+    let point = mlirc_ir::InsertPoint::after_value(ir, tensor);
+    let loc = ir.value_loc(tensor);
     let copy = copy_of(&mut Builder::new(ir, point, loc), tensor);
     reads.iter().for_each(|read| ir.set_operand(read.op, read.index as usize, copy));
     explain(ir, reads[0].op, tensor, Reason::ReadBy(reads[0].op), context);
@@ -191,15 +196,17 @@ fn apply(ir: &mut Ir, plan: CopyPlan, context: &mut Context<'_>) {
         explain(ir, op, tensor, reason, context);
     }
     for (slot, reason) in plan.copies {
-        let (tensor, terminator) =
-            (operand(ir, slot), ir.parent_op(slot.op).filter(|&op| InParallel::of(ir, op).is_some()));
+        let tensor = operand(ir, slot);
+        let terminator = ir.parent_op(slot.op).filter(|&op| InParallel::of(ir, op).is_some());
         let copy = copy_of(&mut Builder::before(ir, terminator.unwrap_or(slot.op)), tensor);
         ir.set_operand(slot.op, slot.index as usize, copy);
         explain(ir, slot.op, tensor, reason, context);
     }
     for slot in plan.fresh_destinations {
-        let (tensor, mut builder) = (operand(ir, slot), Builder::before(ir, slot.op));
-        let (sizes, ty) = (builder.tensor_sizes(tensor), builder.ty(tensor));
+        let tensor = operand(ir, slot);
+        let mut builder = Builder::before(ir, slot.op);
+        let sizes = builder.tensor_sizes(tensor);
+        let ty = builder.ty(tensor);
         let fresh = if ty.is_unranked() { copy_of(&mut builder, tensor) } else { builder.tensor_empty_as(&sizes, ty) };
         ir.set_operand(slot.op, slot.index as usize, fresh);
     }

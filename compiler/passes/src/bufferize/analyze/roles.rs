@@ -76,10 +76,13 @@ fn argument_role(program: &Program, call: &Call, number: usize, ty: Type) -> (Ac
 
 /// The tensors whose buffer some op would like to write, directly or through an alias.
 fn written_later(ir: &Ir, roles: &Roles) -> FxHashSet<Value> {
-    let (mut sources, mut pending) = (FxHashMap::<Value, Vec<Value>>::default(), Vec::new());
+    let mut sources = FxHashMap::<Value, Vec<Value>>::default();
+    let mut pending = Vec::new();
     for (&slot, role) in roles {
         role.aliasing_values.iter().for_each(|&alias| sources.entry(alias).or_default().push(operand(ir, slot)));
-        pending.extend(matches!(role.access, Access::Write { .. }).then(|| operand(ir, slot)));
+        if matches!(role.access, Access::Write { .. }) {
+            pending.push(operand(ir, slot));
+        }
     }
     let mut written = FxHashSet::default();
     while let Some(value) = pending.pop() {

@@ -17,7 +17,8 @@ use crate::bufferize::order::OpOrder;
 /// The positions of the ops that may change a memref.
 pub(super) fn clobbers(ir: &Ir, program: &Program, order: &OpOrder) -> Vec<usize> {
     let clobbers = |&position: &usize| {
-        let (op, effects) = (order.ops[position], Effects::own(ir, order.ops[position]));
+        let op = order.ops[position];
+        let effects = Effects::own(ir, order.ops[position]);
         let has_address = || ir.operands(op).iter().any(|&value| is_address(ir.ty(value)));
         (effects.writes || effects.frees)
             && KeepAlive::of(ir, op).is_none()
@@ -55,7 +56,8 @@ impl InPlaceAnalysis<'_> {
     /// `is_writable`, its updates lie in the memref too. Fusion may have moved their reads past such an op.
     pub fn clobber(&self, conversion: ToTensor, is_writable: bool) -> Option<Reason> {
         let (ir, mut end) = (self.ir, 0);
-        let (mut seen, mut pending) = (FxHashSet::<Value>::default(), vec![conversion.result(ir)]);
+        let mut seen = FxHashSet::<Value>::default();
+        let mut pending = vec![conversion.result(ir)];
         while let Some(value) = pending.pop() {
             end = end.max(self.liveness.end(value));
             let loans = ir.uses(value).iter().filter_map(|slot| ToBuffer::of(ir, slot.op));

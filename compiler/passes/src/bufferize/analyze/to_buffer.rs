@@ -99,7 +99,10 @@ fn last_user(ir: &Ir, start: Op, values: &[Value]) -> Option<Op> {
     for &value in values {
         in_block(ir.defining_op(value).or_else(|| ir.owner(ir.defining_block(value)?))?)?;
         for slot in ir.uses(value) {
-            let user = in_block(slot.op).filter(|_| ToTensor::of(ir, slot.op).is_none())?;
+            if ToTensor::of(ir, slot.op).is_some() {
+                return None;
+            }
+            let user = in_block(slot.op)?;
             if ir.is_before(last, user) {
                 last = user;
             }

@@ -37,8 +37,10 @@ pub(super) fn apply_layouts(ir: &mut Ir, root: Op) -> Result {
         }
         let Some(Call { callee: Some(callee), arguments, .. }) = Call::of(ir, op, &symbols) else { continue };
         for &number in changed.get(&callee).into_iter().flatten() {
-            let (index, ty) = (arguments.start + number, Func(callee).inputs(ir)[number]);
-            let (tensor, read_only) = (ir.operand(op, index), is_marked_writable(ir, callee, number) != Some(true));
+            let index = arguments.start + number;
+            let ty = Func(callee).inputs(ir)[number];
+            let tensor = ir.operand(op, index);
+            let read_only = is_marked_writable(ir, callee, number) != Some(true);
             let buffer = ToBuffer::build(&mut Builder::before(ir, op), tensor, ty, read_only.then(Attr::unit));
             ir.set_operand(op, index, buffer.result(ir));
         }
@@ -59,7 +61,9 @@ fn buffer_type(tensor: Type, layout: Attr) -> Option<Type> {
 fn receive(ir: &mut Ir, function: Func, number: usize, buffer: Type) {
     let Some(entry) = function.entry(ir) else { return };
     let argument = ir.args(entry)[number];
-    let (tensor, start, loc) = (ir.ty(argument), InsertPoint::start(ir, entry), ir.loc(function.0));
+    let tensor = ir.ty(argument);
+    let start = InsertPoint::start(ir, entry);
+    let loc = ir.loc(function.0);
     let writable = (is_marked_writable(ir, function.0, number) == Some(true)).then(Attr::unit);
     ir.set_type(argument, buffer);
     let conversion = ToTensor::build(&mut Builder::new(ir, start, loc), argument, tensor, Some(Attr::unit()), writable);

@@ -13,8 +13,8 @@ pub(super) fn expand(ir: &mut Ir, op: Op) {
     if ir.results(op).len() != 1 || !ir.ty(ir.result(op)).is_tensor() {
         return;
     }
-    let (builder, constant) =
-        (&mut Builder::before(ir, op), |ir: &Ir| ir.constant(ir.result(op)).and_then(Attr::as_dense));
+    let builder = &mut Builder::before(ir, op);
+    let constant = |ir: &Ir| ir.constant(ir.result(op)).and_then(Attr::as_dense);
     let assembled = if let Some(concat) = Concat::of(builder, op) {
         concatenate(builder, concat)
     } else if let Some((pad, value)) =
@@ -36,9 +36,11 @@ pub(super) fn expand(ir: &mut Ir, op: Op) {
 }
 
 fn concatenate(builder: &mut Builder<'_>, concat: Concat) -> Value {
-    let (inputs, dim) = (concat.inputs(builder), concat.dim(builder).as_i64().unwrap_or(0) as usize);
+    let inputs = concat.inputs(builder);
+    let dim = concat.dim(builder).as_i64().unwrap_or(0) as usize;
     let mut sizes = builder.tensor_sizes(inputs[0]);
-    let (mut offsets, mut slices) = (vec![Mixed::Static(0); sizes.len()], Vec::new());
+    let mut offsets = vec![Mixed::Static(0); sizes.len()];
+    let mut slices = Vec::new();
     for &input in &inputs {
         let own = builder.tensor_sizes(input);
         slices.push(Slice::dense(&offsets, &own));
@@ -51,7 +53,9 @@ fn concatenate(builder: &mut Builder<'_>, concat: Concat) -> Value {
 
 /// A negative width crops. Returns what is left of the source, and widths that are not negative.
 fn cropped(builder: &mut Builder<'_>, pad: Pad) -> (Value, Vec<Mixed>, Vec<Mixed>) {
-    let (source, mut low, mut high) = (pad.source(builder), pad.low_padding(builder), pad.high_padding(builder));
+    let source = pad.source(builder);
+    let mut low = pad.low_padding(builder);
+    let mut high = pad.high_padding(builder);
     let may_crop =
         |dim: &usize| [low[*dim], high[*dim]].iter().any(|width| width.known(builder).is_none_or(|width| width < 0));
     let dims: Vec<usize> = (0..low.len()).filter(may_crop).collect();
@@ -62,7 +66,8 @@ fn cropped(builder: &mut Builder<'_>, pad: Pad) -> (Value, Vec<Mixed>, Vec<Mixed
     for dim in dims {
         let [zero, before, size, after] =
             [Mixed::Static(0), low[dim], kept.sizes[dim], high[dim]].map(|number| builder.materialize(number));
-        let (end, skipped) = (builder.addi(before, size), builder.subi(zero, before));
+        let end = builder.addi(before, size);
+        let skipped = builder.subi(zero, before);
         let total = builder.addi(end, after);
         let [start, end, skipped] = [(before, total), (end, total), (skipped, size)].map(|(number, most)| {
             let number = builder.minsi(number, most);
@@ -99,7 +104,8 @@ fn surround(builder: &mut Builder<'_>, pad: Pad, value: Value) -> Value {
 }
 
 fn repeat(builder: &mut Builder<'_>, splat: &Dense) -> Value {
-    let (ty, element) = (splat.ty(), splat.ty().element());
+    let ty = splat.ty();
+    let element = splat.ty().element();
     let empty = builder.tensor_empty(&Mixed::merge(ty.shape(), &[]), element);
     if element.is_float() || element.is_signless_int() || element.is_index() {
         let value = builder.literal(splat.get(0));

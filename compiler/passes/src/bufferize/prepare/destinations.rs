@@ -64,7 +64,8 @@ fn repeat_before(ir: &mut Ir, op: Op, mut uses: Vec<Use>) {
         .filter(|slot| !ir.ancestors(slot.op).any(|outer| Kernel::of(ir, outer).is_some()))
         .collect::<Vec<_>>()
     {
-        let (copy, place) = (ir.clone_detached(op, &mut Mapping::default()), runs_as(ir, slot.op));
+        let copy = ir.clone_detached(op, &mut Mapping::default());
+        let place = runs_as(ir, slot.op);
         ir.move_op(copy, InsertPoint::Before(place));
         ir.set_operand(slot.op, slot.index as usize, ir.result(copy));
     }
@@ -86,9 +87,12 @@ fn fold_view_of_empty(ir: &mut Ir, op: Op) {
     if !is_view || Empty::defining(ir, ir.operand(op, 0)).is_none() {
         return;
     }
-    let (view, ty) = (ir.result(op), ir.ty(ir.result(op)));
+    let view = ir.result(op);
+    let ty = ir.ty(ir.result(op));
     let sizes: Option<Vec<Mixed>> = (0..ty.rank()).map(|dim| tensor::known_size(ir, view, dim)).collect();
-    if let Some(sizes) = sizes.filter(|_| !ty.is_unranked()) {
+    if !ty.is_unranked()
+        && let Some(sizes) = sizes
+    {
         let empty = Builder::before(ir, op).tensor_empty_as(&sizes, ty);
         ir.replace_op(op, &[empty]);
     }
@@ -101,7 +105,8 @@ pub(super) fn compute_in_slices(ir: &mut Ir, ops: &[Op]) {
             continue;
         }
         skip_unit_dims(ir, insertion);
-        let (source, block) = (ir.operand(insertion, 0), ir.block_of(runs_as(ir, insertion)));
+        let source = ir.operand(insertion, 0);
+        let block = ir.block_of(runs_as(ir, insertion));
         let Some(start) = first_destination(ir, source).filter(|&empty| ir.block_of(empty) == block) else { continue };
         // A new whole can be made as early as its sizes are known.
         let whole = Empty::defining(ir, ir.operand(insertion, 1))
@@ -122,12 +127,14 @@ pub(super) fn compute_in_slices(ir: &mut Ir, ops: &[Op]) {
         if let Some(whole) = whole.filter(|&whole| ir.is_before(start, whole)) {
             ir.move_op(whole, InsertPoint::Before(start));
         }
-        let (dest, slice, ty) = (ir.operand(insertion, 1), Slice::of(ir, insertion), ir.ty(source));
+        let dest = ir.operand(insertion, 1);
+        let slice = Slice::of(ir, insertion);
+        let ty = ir.ty(source);
         let part = Builder::before(ir, start).extract_slice_as(dest, &slice, ty);
         ir.replace_op(start, &[part]);
         // The whole is then ready for the next part to be computed in it.
         let is_sole_use = ir.uses(dest).len() == 2 && InsertSlice::of(ir, insertion).is_some();
-        if let Some(producer) = ir.defining_op(source).filter(|_| is_sole_use) {
+        if is_sole_use && let Some(producer) = ir.defining_op(source) {
             ir.move_op(insertion, InsertPoint::after(ir, producer));
         }
     }
@@ -148,9 +155,12 @@ pub(super) fn compute_in_memrefs(ir: &mut Ir, ops: &[Op]) {
         ops.iter().filter_map(|&op| Some(viewed_root(ir, ToTensor::of(ir, op)?.buffer(ir)))).collect();
     let all_restricted =
         ops.iter().all(|&op| ToTensor::of(ir, op).is_none_or(|conversion| conversion.restrict(ir).is_some()));
-    for &op in ops.iter().filter(|_| all_restricted) {
+    let candidates: &[Op] = if all_restricted { &ops[..] } else { &[] };
+    for &op in candidates {
         let Some(store) = Materialize::of(ir, op).filter(|store| store.restrict(ir).is_some()) else { continue };
-        let (buffer, ty, block) = (store.dest(ir), ir.ty(store.source(ir)), ir.block_of(op));
+        let buffer = store.dest(ir);
+        let ty = ir.ty(store.source(ir));
+        let block = ir.block_of(op);
         let Some(start) = first_destination(ir, store.source(ir)).filter(|&empty| ir.block_of(empty) == block) else {
             continue;
         };
@@ -174,7 +184,10 @@ pub(super) fn compute_in_memrefs(ir: &mut Ir, ops: &[Op]) {
 /// The empty tensor from which a chain of writes leads to `tensor`, if nothing else uses a link of it.
 fn first_destination(ir: &Ir, mut tensor: Value) -> Option<Op> {
     for length in 0..LONGEST_CHAIN {
-        let op = ir.defining_op(tensor).filter(|_| ir.uses(tensor).len() == 1)?;
+        if ir.uses(tensor).len() != 1 {
+            return None;
+        }
+        let op = ir.defining_op(tensor)?;
         if Empty::of(ir, op).is_some() {
             return (length > 0).then_some(op);
         }
@@ -188,7 +201,8 @@ fn first_destination(ir: &Ir, mut tensor: Value) -> Option<Op> {
 /// An insertion can add dimensions of size 1 itself.
 fn skip_unit_dims(ir: &mut Ir, insertion: Op) {
     let Some(expansion) = tensor::ExpandShape::defining(ir, ir.operand(insertion, 0)) else { return };
-    let (source, shape) = (expansion.source(ir), ir.ty(expansion.result(ir)).shape());
+    let source = expansion.source(ir);
+    let shape = ir.ty(expansion.result(ir)).shape();
     let adds_only_units = views::dropped_dims(shape, ir.ty(source).shape()).is_some();
     if adds_only_units && views::dropped_dims(&Slice::of(ir, insertion).shape(), ir.ty(source).shape()).is_some() {
         ir.set_operand(insertion, 0, source);
@@ -206,8 +220,12 @@ pub(super) fn reuse_carried(ir: &mut Ir, ops: &[Op]) {
         let repeated =
             ir.regions(op).iter().filter(|&&region| ir.def(op).region_branch.is_some() && repeats(ir, op, region));
         carried.extend(repeated.filter_map(|&region| ir.entry(region)).flat_map(|block| tensors(ir, ir.args(block))));
-        let Some(destination) = Destination::of(ir, op).filter(|_| ir.results(op).len() == 1) else { continue };
-        let (dest, block) = (destination.outputs[0], ir.block_of(op));
+        if ir.results(op).len() != 1 {
+            continue;
+        }
+        let Some(destination) = Destination::of(ir, op) else { continue };
+        let dest = destination.outputs[0];
+        let block = ir.block_of(op);
         let is_earlier = |slot: &Use| slot.op == op || (ir.block_of(slot.op) == block && ir.is_before(slot.op, op));
         let is_spare = |&(number, input): &(usize, &Value)| {
             carried.contains(input)
@@ -216,7 +234,7 @@ pub(super) fn reuse_carried(ir: &mut Ir, ops: &[Op]) {
                 && destination.may_share(ir, number, 0)
                 && ir.uses(*input).iter().all(is_earlier)
         };
-        let empty = Empty::defining(ir, dest).filter(|_| !destination.reads_output(ir, 0));
+        let empty = if destination.reads_output(ir, 0) { None } else { Empty::defining(ir, dest) };
         if let Some((empty, (_, &input))) = empty.zip(destination.inputs.iter().enumerate().find(is_spare)) {
             ir.set_operand(op, destination.inputs.len(), input);
             if !ir.is_used(dest) {

@@ -11,7 +11,8 @@ use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Symbols, Use};
 /// A public function that is also called from here keeps its name for a wrapper, which makes the
 /// copies that the public convention needs. The calls go to a private function with its body.
 pub(super) fn wrap_public_functions(ir: &mut Ir, root: Op) {
-    let (mut symbols, mut calls) = (Symbols::new(ir, root), FxHashMap::<Op, Vec<Op>>::default());
+    let mut symbols = Symbols::new(ir, root);
+    let mut calls = FxHashMap::<Op, Vec<Op>>::default();
     for op in ir.walk(root) {
         if let Some(callee) = Call::of(ir, op, &symbols).and_then(|call| call.callee) {
             calls.entry(callee).or_default().push(op);
@@ -20,12 +21,14 @@ pub(super) fn wrap_public_functions(ir: &mut Ir, root: Op) {
     for public in ir.functions(root) {
         let (inputs, results) = func::signature(ir, public);
         let has_tensors = inputs.iter().chain(results).any(|ty| ty.is_tensor());
-        let Some(calls) =
-            calls.get(&public).filter(|_| has_tensors && ir.is_public(public) && Func::of(ir, public).is_some())
-        else {
+        if !has_tensors || !ir.is_public(public) || Func::of(ir, public).is_none() {
+            continue;
+        }
+        let Some(calls) = calls.get(&public) else {
             continue;
         };
-        let (module, name) = (ir.parent_op(public).expect("a module"), ir.symbol_name(public).unwrap_or_default());
+        let module = ir.parent_op(public).expect("a module");
+        let name = ir.symbol_name(public).expect("a symbol has a name");
         let name = symbols.unique_name(module, &format!("{name}_body"));
         let mut builder = Builder::after(ir, public);
         let private = Func::declare(&mut builder, name, inputs, results).0;
@@ -48,7 +51,8 @@ pub(super) fn isolate(ir: &mut Ir, op: Op) {
         read_initial_outputs(ir, forall);
     } else if eh::Invoke::of(ir, op).is_some_and(|invoke| invoke.results(ir).iter().any(|ty| ty.is_tensor())) {
         // Its results need a block that no other edge enters.
-        let (target, loc) = (ir.successors(op)[0], ir.loc(op));
+        let target = ir.successors(op)[0];
+        let loc = ir.loc(op);
         let landing = ir.new_block(&ir.types(ir.args(target)));
         let arguments = ir.args(landing).to_vec();
         ir.move_block(landing, ir.region_of(target).expect("a region"), Some(target));
