@@ -1,4 +1,6 @@
 // test: build --emit llvm-ir
+// A function that can fail is given to C by its plain entry, which ends the program on an error.
+// CHECK: call void @__mlirc_error_exit
 func.func private @register(() -> ())
 func.func private @callback() {
   %code = arith.constant 1 : i32
@@ -7,7 +9,6 @@ func.func private @callback() {
 }
 func.func @install() {
   %callback = constant @callback : () -> ()
-  // expected-error @+1 {{shares a function value with external code}}
   call @register(%callback) : (() -> ()) -> ()
   return
 }
