@@ -2,9 +2,11 @@
 //! `i1`; a constraint is checked where it stands.
 //!
 //! A `shape.assuming` that yields tensors stays a region, with a witness that passes. Bufferization gives its results the
-//! types of the buffers that it yields, and [`inline_assuming`] then dissolves it.
+//! types of the buffers that it yields, and [`inline_assuming`] then dissolves it. One that stands between
+//! ops that could be fused is dissolved at once.
 
 use mlirc_dialects::arith::{self, IntPredicate};
+use mlirc_dialects::linalg::Destination;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::shape::{self, Shape};
 use mlirc_dialects::tensor::{self, TensorBuild};
@@ -16,7 +18,7 @@ use mlirc_transform::Context;
 use super::build::{extents, fold, length, product, take_block, take_body};
 use super::{become_func_op, retype};
 
-pub fn lower_shapes(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub fn lower_shapes(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let ops = ir.walk(root);
     let paired = pairs(ir, &ops)?;
     ops.iter().for_each(|&op| retype(ir, op, lowered));
@@ -24,7 +26,7 @@ pub fn lower_shapes(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
         match Shape::of(ir, op) {
             None | Some(Shape::Yield | Shape::AssumingYield | Shape::WithShape) => {}
             Some(Shape::Func | Shape::Return) => become_func_op(ir, op),
-            Some(Shape::Assuming) => lower_assuming(&mut Builder::before(ir, op), op),
+            Some(Shape::Assuming) => lower_assuming(&mut Builder::before(ir, op), op, context.options.opt_level),
             Some(Shape::FunctionLibrary) => {
                 return Err(ir
                     .error(op, "serves only upstream's shape inference, and cannot be built")
@@ -48,7 +50,7 @@ pub fn lower_shapes(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     Ok(())
 }
 
-fn lower_assuming(builder: &mut Builder<'_>, op: Op) {
+fn lower_assuming(builder: &mut Builder<'_>, op: Op, opt_level: u8) {
     let witness = builder.operand(op, 0);
     if builder.constant_int(witness).is_none_or(|passing| passing == 0) {
         require(builder, witness, Attr::string("a constraint that is assumed does not hold"));
@@ -59,12 +61,26 @@ fn lower_assuming(builder: &mut Builder<'_>, op: Op) {
         .ancestors(op)
         .take_while(|&outer| !builder.has_trait(outer, traits::FUNCTION))
         .all(|outer| builder.def(outer).region_branch.is_some());
-    if yields_tensor && is_in_control_flow {
+    let hinders_fusion = opt_level >= 2 && separates_fusible_ops(builder, op);
+    if yields_tensor && is_in_control_flow && !hinders_fusion {
         let passing = shape::ConstWitness::build(builder, shape::witness_type(), Attr::bool(true)).result(builder);
         builder.set_operand(op, 0, passing);
     } else {
         inline_region(builder, op);
     }
+}
+
+/// Whether a tensor enters the region from an op that fusion takes, or leaves it for one.
+fn separates_fusible_ops(ir: &Ir, assuming: Op) -> bool {
+    let is_fusible = |op: Op| {
+        let is_reshape =
+            matches!(tensor::Tensor::of(ir, op), Some(tensor::Tensor::ExpandShape | tensor::Tensor::CollapseShape));
+        is_reshape || Destination::of(ir, op).is_some() || ir.has_trait(op, traits::ELEMENTWISE)
+    };
+    let is_tensor = |value: &Value| ir.ty(*value).is_tensor();
+    let mut producers = ir.captures(assuming).into_iter().filter(is_tensor).filter_map(|value| ir.defining_op(value));
+    let mut uses = ir.results(assuming).iter().copied().filter(is_tensor).flat_map(|result| ir.uses(result));
+    producers.any(is_fusible) || uses.any(|slot| is_fusible(slot.op))
 }
 
 /// Removes the `shape.assuming` ops that [`lower_shapes`] left, and their witnesses.
