@@ -28,7 +28,7 @@ fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome {
             b.convert(input, to, kind == Index::CastS)
         }
         Index::SizeOf => {
-            let bits = layout::index_bits(b, op, target);
+            let bits = layout::above(b, op, target).index_bits;
             b.index(bits.into())
         }
         _ => {
