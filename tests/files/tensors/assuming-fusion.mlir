@@ -1,4 +1,4 @@
-// test: opt --passes lower-shapes,decompose-tensors,generalize,fuse,dce
+// test: opt --passes lower-shapes,decompose-tensors,generalize,canonicalize-generics,fuse-elementwise,dce
 // A region does not keep two ops from being fused.
 // CHECK-NOT: shape.assuming
 // CHECK: arith.addf
