@@ -76,6 +76,8 @@ pub struct Options {
     pub print_after: Vec<String>,
     /// Prints MLIR in its generic form.
     pub generic: bool,
+    /// Prints MLIR with a `loc(...)` after each op.
+    pub print_locations: bool,
     /// Lets `check` and `transform` carry ops of unknown dialects.
     pub allow_unregistered_dialect: bool,
 }

@@ -92,15 +92,17 @@ impl<'a> Program<'a> {
             let text = Text::read(path)?;
             let file = sources
                 .add(if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() }, text.clone());
-            let fail = |diagnostics: &[Diagnostic]| Error::rendered(render(&sources, diagnostics));
             let parse = |bytes: &[u8]| {
                 if let Text::Mapped(_) = text {
                     // Finding the lines reads the whole text, which later would keep all of it in memory.
-                    sources.position(Loc::new(file, 0));
+                    sources.position_in_text(Loc::new(file, 0));
                 }
                 mlirc_dialects::parse(&mut ir, file, bytes, options.allow_unregistered_dialect)
             };
-            let module = stages.run("parse", || text.scan(parse)).map_err(|error| fail(&[error]))?;
+            let parsed = stages.run("parse", || text.scan(parse));
+            sources.set_locations(file, std::mem::take(&mut ir.locations));
+            let fail = |diagnostics: &[Diagnostic]| Error::rendered(render(&sources, diagnostics));
+            let module = parsed.map_err(|error| fail(&[error]))?;
             ir.notes.drain(..).for_each(|note| (stages.observer)(Event::Message(&sources.render(&note))));
             stages.run("verify", || mlirc_ir::verify(&ir, module)).map_err(|errors| fail(&errors))?;
             admit(&mut ir, module).map_err(|error| fail(&[error]))?;
@@ -118,7 +120,12 @@ impl<'a> Program<'a> {
     }
 
     pub fn text(&self) -> String {
-        mlirc_ir::print(&self.ir, self.root, PrintOptions { generic: self.options.generic })
+        let options = PrintOptions { generic: self.options.generic };
+        if self.options.print_locations {
+            mlirc_ir::print_with_locations(&self.ir, self.root, options, &self.sources)
+        } else {
+            mlirc_ir::print(&self.ir, self.root, options)
+        }
     }
 
     pub fn report_times(&mut self) {

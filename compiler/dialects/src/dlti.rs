@@ -2,17 +2,28 @@
 //!
 //! Every spelling of a table becomes an [`AttrKind::Record`] of `key = value` entries.
 
+use mlirc_ir::constraint::{ATTR, AttrRule};
+use mlirc_ir::schema::{Kind, Schema, required};
 use mlirc_ir::{Attr, AttrKind, Dialect, FxHashSet, Ir, Op, Parser, Registry, Result, bail, ensure};
 
 const SPEC: &str = "dlti.dl_spec";
-const ENTRY: &str = "dlti.dl_entry";
+static ENTRY: Schema = Schema {
+    name: "dlti.dl_entry",
+    parameters: &[required("key", Kind::Attr(KEY)), required("value", Kind::Attr(ATTR))],
+    syntax: "< $key , $value >",
+};
+const KEY: AttrRule = AttrRule::Is(
+    |key| key.as_type().is_some() || key.as_bytes().is_some_and(|text| !text.is_empty()),
+    "a type, or a string that is not empty",
+);
 const TABLES: &[&str] = &[SPEC, "dlti.map", "dlti.target_system_spec", "dlti.target_device_spec"];
 
 /// On a module or a function: its data layout.
 pub const LAYOUT_SPEC: &str = "dlti.dl_spec";
 
 pub(crate) fn register(registry: &mut Registry) {
-    registry.add(Dialect { name: "dlti", parse_attr: Some(parse_attr), ..Dialect::default() });
+    static ATTRIBUTES: [&Schema; 1] = [&ENTRY];
+    registry.add(Dialect { name: "dlti", attributes: &ATTRIBUTES, parse_attr: Some(parse_attr), ..Dialect::default() });
 }
 
 /// The entries of the `dlti.dl_spec` that `op` itself carries. A key is a type or a string.
@@ -25,14 +36,6 @@ pub fn layout_entries(ir: &Ir, op: Op) -> &'static [(Attr, Attr)] {
 
 fn parse_attr(parser: &mut Parser<'_>, name: &'static str) -> Result<Attr> {
     let loc = parser.loc();
-    if name == ENTRY {
-        let (key, value) = parser.between("<", ">", |parser| {
-            let key = parse_key(parser)?;
-            parser.expect(",")?;
-            Ok((key, parser.attr()?))
-        })?;
-        return Ok(Attr::dialect(ENTRY, &format!("{key}, {value}")));
-    }
     if name == "dlti.function_pointer_alignment" {
         return Ok(Attr::dialect(name, &parser.balanced_body()?));
     }
@@ -66,21 +69,12 @@ fn parse_key(parser: &mut Parser<'_>) -> Result<Attr> {
 fn parse_entry(parser: &mut Parser<'_>) -> Result<(Attr, Attr)> {
     if parser.at("#") {
         let loc = parser.loc();
-        let Some(body) = parser.attr()?.dialect_body(ENTRY) else { bail!(loc, "expected a #{ENTRY}") };
-        return reparse_entry(body).map_or_else(|| bail!(loc, "this #{ENTRY} cannot be read"), Ok);
+        let Some(entry) = ENTRY.of_attr(parser.attr()?) else { bail!(loc, "expected a #{}", ENTRY.name) };
+        return Ok((entry.required("key"), entry.required("value")));
     }
     let key = parse_key(parser)?;
     if !parser.eat(":") {
         parser.expect("=")?;
     }
     Ok((key, parser.attr()?))
-}
-
-/// A lone entry is kept as text, since it prints with a comma; it may have come through an alias.
-fn reparse_entry(body: &str) -> Option<(Attr, Attr)> {
-    let mut ir = Ir::new();
-    let module =
-        crate::parse(&mut ir, 0, format!("module attributes {{dlti.pair = [{body}]}} {{}}").as_bytes(), true).ok()?;
-    let &[key, value] = ir.attr(module, "dlti.pair")?.as_array()? else { return None };
-    Some((key, value))
 }

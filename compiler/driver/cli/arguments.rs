@@ -81,6 +81,9 @@ pub enum Command {
         /// Print every op in generic form
         #[arg(long)]
         generic: bool,
+        /// Print each op's location
+        #[arg(long)]
+        print_locations: bool,
         /// Carry ops of unknown dialects, in generic form
         #[arg(long)]
         allow_unregistered_dialect: bool,

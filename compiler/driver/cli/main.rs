@@ -58,8 +58,9 @@ fn execute(command: Command) -> Result<i32, Error> {
             (options.inputs, options.allow_unregistered_dialect) = (inputs, allow_unregistered_dialect);
             mlirc::check(&options, &mut progress::show_message)?;
         }
-        Command::Opt { compile, passes, output, generic, allow_unregistered_dialect } => {
+        Command::Opt { compile, passes, output, generic, print_locations, allow_unregistered_dialect } => {
             let mut options = Options::from(compile);
+            options.print_locations = print_locations;
             (options.output, options.generic, options.allow_unregistered_dialect) =
                 (output, generic, allow_unregistered_dialect);
             clean_up_on_sudden_end();

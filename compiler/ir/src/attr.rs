@@ -30,6 +30,8 @@ pub enum AttrKind {
     DenseArray(Type, Vec<i64>),
     /// `dense<...>`, `dense_resource<...>` and `sparse<...>`.
     Dense(Dense),
+    /// An attribute that its dialect declares with a [`crate::schema::Schema`].
+    Structured(crate::schema::Instance),
     /// `#name<body>`, with the body as written and its aliases expanded.
     Dialect {
         name: &'static str,

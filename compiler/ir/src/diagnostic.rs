@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::sync::OnceLock;
 
-/// A byte in one of the [`Sources`], or nowhere.
+use crate::location::Locations;
+
+/// A byte in one of the [`Sources`], or nowhere. That of an op is also its key in the file's [`Locations`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Loc(u64);
 
@@ -105,6 +107,11 @@ pub fn printable(text: &str) -> String {
     out
 }
 
+/// Like [`printable`], and escapes newlines too.
+pub(crate) fn printable_line(text: &str) -> String {
+    printable(text).replace('\n', "\\0A")
+}
+
 /// The line and the column, which is in bytes, count from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Position<'a> {
@@ -113,10 +120,17 @@ pub struct Position<'a> {
     pub column: usize,
 }
 
+impl std::fmt::Display for Position<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
 struct SourceFile {
     name: String,
     text: Box<dyn AsRef<[u8]> + Send + Sync>,
     line_starts: OnceLock<Vec<usize>>,
+    locations: Locations,
 }
 
 /// The text of the input files, which locations point into.
@@ -128,8 +142,13 @@ pub struct Sources {
 impl Sources {
     /// Returns the file's number. The name is kept in printable form, since run-time messages show it too.
     pub fn add(&mut self, name: impl Into<String>, text: impl AsRef<[u8]> + Send + Sync + 'static) -> usize {
-        let name = printable(&name.into()).replace('\n', "\\0A");
-        self.files.push(SourceFile { name, text: Box::new(text), line_starts: OnceLock::new() });
+        let name = printable_line(&name.into());
+        self.files.push(SourceFile {
+            name,
+            text: Box::new(text),
+            line_starts: OnceLock::new(),
+            locations: Locations::default(),
+        });
         self.files.len() - 1
     }
 
@@ -141,7 +160,30 @@ impl Sources {
         (*self.files[file].text).as_ref()
     }
 
+    pub fn locations(&self, file: usize) -> &Locations {
+        &self.files[file].locations
+    }
+
+    pub fn set_locations(&mut self, file: usize, locations: Locations) {
+        self.files[file].locations = locations;
+    }
+
+    fn table_of(&self, loc: Loc) -> Option<&Locations> {
+        Some(&self.files.get(loc.split()?.0)?.locations)
+    }
+
+    /// The place to show for `loc`: in the front end's source if a `loc(...)` names one, or else in the input.
     pub fn position(&self, loc: Loc) -> Option<Position<'_>> {
+        self.table_of(loc)?.position(loc).or_else(|| self.position_in_text(loc))
+    }
+
+    /// The calls in the front end's source that the op at `loc` was inlined through, innermost first.
+    pub fn callers(&self, loc: Loc) -> Vec<Position<'_>> {
+        self.table_of(loc).into_iter().flat_map(|table| table.frames(loc)).skip(1).collect()
+    }
+
+    /// The place in the input, whatever a `loc(...)` says.
+    pub fn position_in_text(&self, loc: Loc) -> Option<Position<'_>> {
         let (number, offset) = loc.split()?;
         let file = self.files.get(number)?;
         let starts = file.line_starts.get_or_init(|| {
@@ -162,11 +204,22 @@ impl Sources {
     }
 
     fn render_part(&self, out: &mut String, loc: Loc, label: &str, message: &str) {
-        // A line can hold hundreds of megabytes of weights: show a window around the column.
-        const WINDOW: usize = 100;
         // Further lines are indented, so that none passes for a diagnostic of its own.
         let message = printable(&abridge(message, 2000)).replace('\n', "\n  ");
-        let (Some((file, offset)), Some(at)) = (loc.split(), self.position(loc)) else {
+        let Some(origin) = self.table_of(loc).and_then(|table| table.position(loc)) else {
+            return self.render_in_text(out, loc, label, &message);
+        };
+        _ = writeln!(out, "{origin}: {label}: {message}");
+        for caller in self.callers(loc) {
+            _ = writeln!(out, "{caller}: note: called from here");
+        }
+        self.render_in_text(out, loc, "note", "the op is here");
+    }
+
+    fn render_in_text(&self, out: &mut String, loc: Loc, label: &str, message: &str) {
+        // A line can hold hundreds of megabytes of weights: show a window around the column.
+        const WINDOW: usize = 100;
+        let (Some((file, offset)), Some(at)) = (loc.split(), self.position_in_text(loc)) else {
             let _ = writeln!(out, "{label}: {message}");
             return;
         };
@@ -180,7 +233,7 @@ impl Sources {
         let after =
             blanked(&rest[..length.unwrap_or(rest.len())]) + dots(length.is_none() && offset + WINDOW < text.len());
         let gutter = at.line.to_string().len().max(5);
-        let _ = writeln!(out, "{}:{}:{}: {label}: {message}", at.file, at.line, at.column);
+        let _ = writeln!(out, "{at}: {label}: {message}");
         let _ = writeln!(
             out,
             "{:>gutter$} | {before}{after}\n{:gutter$} | {}^",

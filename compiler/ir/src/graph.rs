@@ -95,6 +95,8 @@ pub struct Ir {
     focus: AtomicU32,
     /// What the parser had to say about files that it accepted, for the driver to show.
     pub notes: Vec<Diagnostic>,
+    /// The table of the file that was parsed last, for the driver to move to its [`crate::Sources`].
+    pub locations: crate::location::Locations,
     /// Large constants that some op has carried.
     pub(crate) large_constants: Vec<crate::Blob>,
     /// From the registry that the ops were parsed with.

@@ -1,5 +1,6 @@
 //! The dialects that the parser knows.
 
+use crate::schema::Schema;
 use crate::{Attr, FxHashMap, Ir, Op, OpDef, ParseFn, Parser, Result, builtin};
 
 type ParseAttrFn = fn(&mut Parser<'_>, name: &'static str) -> Result<Attr>;
@@ -12,7 +13,10 @@ pub struct Dialect {
     pub ops: Vec<&'static OpDef>,
     /// Its types, each with the number of types that it takes as parameters.
     pub types: &'static [(&'static str, usize)],
-    /// Parses what follows `#dialect.name`. Without it the body is kept as written.
+    /// Its types that have other parameters than types.
+    pub structured_types: &'static [&'static Schema],
+    pub attributes: &'static [&'static Schema],
+    /// Parses what follows any other `#dialect.name`. Without it the body is kept as written.
     pub parse_attr: Option<ParseAttrFn>,
 }
 
@@ -78,6 +82,14 @@ impl Registry {
 
     pub fn dialect(&self, name: &str) -> Option<&Dialect> {
         self.dialects.iter().find(|dialect| dialect.name == name)
+    }
+
+    pub(crate) fn attribute(&self, name: &str) -> Option<&'static Schema> {
+        self.dialect(name.split_once('.')?.0)?.attributes.iter().copied().find(|schema| schema.name == name)
+    }
+
+    pub(crate) fn structured_type(&self, name: &str) -> Option<&'static Schema> {
+        self.dialect(name.split_once('.')?.0)?.structured_types.iter().copied().find(|schema| schema.name == name)
     }
 
     pub fn dialects(&self) -> &[Dialect] {

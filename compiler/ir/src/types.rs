@@ -69,6 +69,8 @@ pub enum TypeKind {
     Void,
     /// A type that a dialect registers, such as `!async.value<f32>`.
     Named(&'static str, Vec<Type>),
+    /// A type that its dialect declares with a [`crate::schema::Schema`].
+    Structured(crate::schema::Instance),
     /// A type of an unknown dialect, kept as written after its `!`.
     Opaque(String),
 }

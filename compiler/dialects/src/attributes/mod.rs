@@ -165,12 +165,13 @@ fn apply_linkage(ir: &mut Ir, function: func::Func) -> Result {
 
 fn check_module_flags(ir: &Ir, flags: llvm::ModuleFlags) -> Result {
     for flag in flags.flags(ir).as_array().unwrap_or_default() {
-        let mut parts = flag.dialect_body("llvm.mlir.module_flag").unwrap_or_default().splitn(3, '"').skip(1);
-        let Some((key, value)) = parts.next().zip(parts.next()) else {
+        let Some(flag) = llvm::attributes::MODULE_FLAG.of_attr(*flag) else {
             return Err(ir.error(flags.0, format!("holds {flag}, which is no #llvm.mlir.module_flag")));
         };
-        let is_off = value.split([',', ':']).nth(1).is_some_and(|number| number.trim() == "0");
-        check!(ir, flags.0, is_off || MODULE_FLAG_HINTS.contains(&key), "sets \"{key}\", which mlirc does not support");
+        let key = flag.required("key");
+        let is_hint = key.as_str().is_some_and(|key| MODULE_FLAG_HINTS.contains(&key));
+        let is_off = flag.required("value").as_i64() == Some(0);
+        check!(ir, flags.0, is_off || is_hint, "sets {key}, which mlirc does not support");
     }
     Ok(())
 }

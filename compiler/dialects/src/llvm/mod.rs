@@ -3,6 +3,7 @@
 //! [`Llvm`] lists the structural ops, [`Instruction`] the arithmetic and casts, and [`Intrinsic`] the
 //! `llvm.intr` ops.
 
+pub mod attributes;
 mod build;
 mod instructions;
 mod intrinsics;
@@ -70,10 +71,9 @@ pub fn passthrough(list: Attr) -> Option<Vec<(&'static str, &'static str)>> {
 
 /// `#llvm.target_features<["+a", "-b"]>`, or a string, as `+a,-b`.
 pub fn target_features(features: Attr) -> Option<String> {
-    match features.dialect_body("llvm.target_features") {
-        Some(list) => Some(list.split('"').skip(1).step_by(2).collect::<Vec<_>>().join(",")),
-        None => features.as_str().map(str::to_owned),
-    }
+    let Some(list) = attributes::TARGET_FEATURES.of_attr(features) else { return features.as_str().map(str::to_owned) };
+    let names: Option<Vec<&str>> = list.required("features").as_array()?.iter().map(|name| name.as_str()).collect();
+    Some(names?.join(","))
 }
 
 /// `tail`, `musttail` or `notail`, if a call says so.
@@ -244,7 +244,8 @@ ops! {
 }
 
 pub(crate) fn register(registry: &mut Registry) {
-    registry.add(Dialect::new("llvm", [Llvm::defs(), Instruction::defs(), Intrinsic::defs()].concat()));
+    let ops = [Llvm::defs(), Instruction::defs(), Intrinsic::defs()].concat();
+    registry.add(Dialect { attributes: &attributes::ALL, ..Dialect::new("llvm", ops) });
     registry.add_alias("llvm.mlir.null", Zero::def());
     registry.add_spelling(Assume::def(), syntax::parse_assume_with_bundles);
     syntax::add_typed_pointer_spellings(registry);

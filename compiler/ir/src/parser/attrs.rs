@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::Parser;
 use super::cursor::Number;
+use crate::schema::Instance;
 use crate::{Attr, AttrKind, DYNAMIC, FxHashSet, Loc, Result, Signedness, Type, TypeKind, bail, ensure, intern_str};
 
 /// A literal as a value of `ty`. An integer is not yet wrapped to the sign of its type.
@@ -106,7 +107,7 @@ impl Parser<'_> {
             "strided" => return self.between("<", ">", Self::strided_layout),
             "array" => return self.between("<", ">", Self::dense_array),
             word @ ("dense" | "dense_resource" | "sparse") => return self.elements_attr(word, None),
-            "loc" => self.between("(", ")", Self::location)?,
+            "loc" => self.last_location = Some(self.between("(", ")", Self::location)?),
             "distinct" => _ = (self.between("[", "]", Self::integer)?, self.list("<", ">", Self::attr)?),
             word => bail!(loc, "expected an attribute, found '{word}'"),
         }
@@ -151,6 +152,23 @@ impl Parser<'_> {
         Ok(Attr::new(AttrKind::DenseArray(ty, items.iter().map(bits).collect())))
     }
 
+    /// What follows `#name`, if a schema describes it. `#dialect<kind ...>` is the long spelling of `#dialect.kind ...`.
+    fn structured_attr(&mut self, name: &str) -> Result<Option<Instance>> {
+        if name.contains('.') {
+            return self.registry.attribute(name).map(|schema| schema.parse(self)).transpose();
+        }
+        let start = self.loc();
+        self.expect("<")?;
+        let Some(schema) = self.peek_keyword().and_then(|kind| self.registry.attribute(&format!("{name}.{kind}")))
+        else {
+            self.rewind(start);
+            return Ok(None);
+        };
+        self.keyword()?;
+        let instance = schema.parse(self)?;
+        self.expect(">").map(|()| Some(instance))
+    }
+
     fn dialect_attr(&mut self) -> Result<Attr> {
         let (loc, name) = (self.loc(), self.sigil_name()?);
         let has_body = self.at("<") && self.token_end == self.position;
@@ -159,6 +177,9 @@ impl Parser<'_> {
                 bail!(loc, "the attribute alias #{name} is not defined")
             };
             return self.use_alias(alias, loc);
+        }
+        if let Some(instance) = self.structured_attr(name)? {
+            return Ok(Attr::new(AttrKind::Structured(instance)));
         }
         let (dialect, name) = (name.split('.').next().unwrap_or(name), intern_str(name));
         if let Some(parse) = self.registry.dialect(dialect).and_then(|dialect| dialect.parse_attr) {
@@ -173,41 +194,5 @@ impl Parser<'_> {
             return Ok(Attr::dialect(intern_str(&format!("{name}.{kind}")), inner));
         }
         Ok(Attr::new(AttrKind::Dialect { name, body }))
-    }
-
-    /// Passes over `loc(...)`, if it is there.
-    pub fn trailing_location(&mut self) -> Result {
-        if self.eat("loc") { self.between("(", ")", Self::location) } else { Ok(()) }
-    }
-
-    fn location(&mut self) -> Result {
-        self.nested(|parser| {
-            if parser.at("#") {
-                let (loc, name) = (parser.loc(), parser.sigil_name()?);
-                if !parser.attr_aliases.contains_key(name) {
-                    parser.awaited_locations.push((name, loc));
-                }
-            } else if parser.eat("callsite") {
-                parser.between("(", ")", |parser| {
-                    parser.location().and_then(|()| parser.expect("at")).and_then(|()| parser.location())
-                })?;
-            } else if parser.eat("fused") {
-                if parser.at("<") {
-                    parser.between("<", ">", Self::attr)?;
-                }
-                parser.list("[", "]", Self::location)?;
-            } else if !parser.eat("unknown") {
-                parser.raw_string()?;
-                if parser.at("(") {
-                    parser.between("(", ")", Self::location)?;
-                }
-                while parser.eat(":") || parser.eat("to") {
-                    if !parser.at(":") {
-                        parser.integer()?;
-                    }
-                }
-            }
-            Ok(())
-        })
     }
 }

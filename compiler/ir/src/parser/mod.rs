@@ -1,12 +1,11 @@
 //! The parser for MLIR's textual form. It reads bytes in place and stops at the first error.
-//!
-//! `loc(...)` annotations are checked and dropped: an op's location is its place in the file.
 
 mod affine;
 mod attrs;
 mod cursor;
 mod custom;
 mod elements;
+mod locations;
 mod names;
 mod ops;
 mod skip;
@@ -16,6 +15,7 @@ pub use custom::Parsed;
 pub use names::{Argument, Operand};
 
 use crate::builtin::Module;
+use crate::location::{Location, LocationId, Locations};
 use crate::{Attr, Blob, Diagnostic, FxHashMap, Ir, Loc, Op, Registry, Result, Type, bail, ensure, limits};
 
 pub struct Parser<'a> {
@@ -34,6 +34,11 @@ pub struct Parser<'a> {
     attr_aliases: FxHashMap<&'a str, (Attr, Extent)>,
     /// Location aliases may be defined after their use.
     awaited_locations: Vec<(&'a str, Loc)>,
+    location_aliases: FxHashMap<&'a str, LocationId>,
+    /// That of the last `loc(...)` that was read as an attribute.
+    last_location: Option<LocationId>,
+    /// The printable form of each file name in a location.
+    file_names: FxHashMap<Attr, &'static str>,
     resources: FxHashMap<&'static str, elements::Resource>,
     names: names::Names,
     /// How many ops of skipped dialects were passed over.
@@ -57,6 +62,7 @@ pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_u
     }
     let position = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     ir.verify_attribute = registry.verify_attribute;
+    ir.locations = Locations::default();
     let mut parser = Parser {
         ir,
         registry,
@@ -70,6 +76,9 @@ pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_u
         type_aliases: FxHashMap::default(),
         attr_aliases: FxHashMap::default(),
         awaited_locations: Vec::new(),
+        location_aliases: FxHashMap::default(),
+        last_location: None,
+        file_names: FxHashMap::default(),
         resources: FxHashMap::default(),
         names: names::Names::default(),
         skipped: 0,
@@ -125,7 +134,12 @@ impl<'a> Parser<'a> {
         ensure!(!table(self).contains_key(name), loc, "the alias '{name}' is defined twice");
         self.expect("=")?;
         self.defining = Some(Extent::default());
+        let is_location = self.at("loc");
         let value = value(self)?;
+        if is_location && let Some(meaning) = self.last_location {
+            let alias = self.location_alias(name);
+            self.ir.locations.set(alias, Location::Alias(meaning));
+        }
         let extent = Extent { own_bytes: (self.token_end - start) as u64, ..self.defining.take().unwrap_or_default() };
         table(self).insert(name, (value, extent));
         Ok(())

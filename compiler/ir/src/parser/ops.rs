@@ -32,7 +32,9 @@ impl Parser<'_> {
         }
         let (def, mut new) = if self.at("\"") { self.generic_op()? } else { self.custom_op()? };
         self.home_dialect = home_dialect;
-        self.trailing_location()?;
+        if let Some(location) = self.optional_location()? {
+            self.ir.locations.annotate(loc, location);
+        }
         if def.traits & traits::ISOLATED != 0 {
             self.require_values_defined(loc)?;
         }

@@ -151,6 +151,9 @@ impl Parser<'_> {
         {
             return Ok(ty);
         }
+        if let Some(schema) = self.registry.structured_type(name) {
+            return Ok(Type::new(TypeKind::Structured(schema.parse(self)?)));
+        }
         let types = self.registry.dialect(dialect).map_or(&[][..], |known| known.types);
         if let Some(&(name, count)) = types.iter().find(|known| known.0 == name) {
             let parameters = if count > 0 { self.list("<", ">", Self::ty)? } else { Vec::new() };
@@ -246,7 +249,14 @@ fn memref_type(shape: Option<&Vec<i64>>, element: Type, extras: &[Attr], loc: Lo
     let layout = extras.first().copied().filter(|&attr| layout_rank(attr).is_some());
     let spaces = &extras[usize::from(layout.is_some())..];
     let is_space = |attr: &Attr| {
-        matches!(attr.kind(), AttrKind::Int(..) | AttrKind::Str(_) | AttrKind::Dict(_) | AttrKind::Dialect { .. })
+        matches!(
+            attr.kind(),
+            AttrKind::Int(..)
+                | AttrKind::Str(_)
+                | AttrKind::Dict(_)
+                | AttrKind::Dialect { .. }
+                | AttrKind::Structured(_)
+        )
     };
     ensure!(spaces.len() <= 1 && spaces.iter().all(is_space), loc, "a memref takes one layout, then one memory space");
     let space = spaces.first().copied().filter(|space| space.as_i64() != Some(0));

@@ -112,6 +112,7 @@ impl Display for Type {
             TypeKind::Void => f.write_str("!llvm.void"),
             TypeKind::Named(name, parameters) if parameters.is_empty() => write!(f, "!{name}"),
             TypeKind::Named(name, parameters) => write!(f, "!{name}<{}>", Joined(parameters)),
+            TypeKind::Structured(instance) => write!(f, "!{instance}"),
             TypeKind::Opaque(text) => write!(f, "!{text}"),
         }
     }
@@ -218,6 +219,7 @@ impl Display for Attr {
                     Attr::int(bits, *ty).untyped()
                 })
             ),
+            AttrKind::Structured(instance) => write!(f, "#{instance}"),
             AttrKind::Dialect { name, body: None } => write!(f, "#{name}"),
             AttrKind::Dialect { name, body: Some(body) } => write!(f, "#{name}<{body}>"),
             AttrKind::Record { name, entries } => {

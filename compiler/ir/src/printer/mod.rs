@@ -2,11 +2,13 @@
 
 mod custom;
 mod display;
+mod locations;
 
 use std::fmt::{Display, Write};
 
-use crate::{AffineExpr, Attr, Block, FxHashMap, Ir, Op, Region, Type, Value, traits};
+use crate::{AffineExpr, Attr, Block, FxHashMap, Ir, Op, Region, Sources, Type, Value, traits};
 use display::{Dictionary, Joined, Name, Results};
+use locations::LocationAliases;
 
 #[derive(Clone, Copy, Default)]
 pub struct PrintOptions {
@@ -15,7 +17,17 @@ pub struct PrintOptions {
 
 /// `root` must be valid, unless the generic form is asked for.
 pub fn print(ir: &Ir, root: Op, options: PrintOptions) -> String {
+    print_file(ir, root, options, None)
+}
+
+/// Like [`print`], with a `loc(...)` after each op.
+pub fn print_with_locations(ir: &Ir, root: Op, options: PrintOptions, sources: &Sources) -> String {
+    print_file(ir, root, options, Some(LocationAliases::new(sources)))
+}
+
+fn print_file<'a>(ir: &'a Ir, root: Op, options: PrintOptions, locations: Option<LocationAliases<'a>>) -> String {
     let mut printer = Printer {
+        locations,
         ir,
         options,
         out: String::new(),
@@ -28,6 +40,9 @@ pub fn print(ir: &Ir, root: Op, options: PrintOptions) -> String {
     printer.number(root, &mut 0);
     printer.op(root);
     printer.out.push('\n');
+    if let Some(locations) = &printer.locations {
+        printer.out += &locations.definitions;
+    }
     let mut seen = crate::FxHashSet::default();
     let resources = printer.resources.iter().filter(|(name, _)| seen.insert(*name));
     let entries: Vec<String> = resources
@@ -47,6 +62,7 @@ pub fn print(ir: &Ir, root: Op, options: PrintOptions) -> String {
 pub struct Printer<'a> {
     pub ir: &'a Ir,
     options: PrintOptions,
+    locations: Option<LocationAliases<'a>>,
     out: String,
     indent: usize,
     values: FxHashMap<Value, String>,
@@ -153,6 +169,14 @@ impl Printer<'_> {
     }
 
     fn op(&mut self, op: Op) {
+        self.op_without_location(op);
+        if let Some(locations) = &mut self.locations {
+            let location = locations.spell(self.ir.loc(op));
+            self.text(format_args!(" loc({location})"));
+        }
+    }
+
+    fn op_without_location(&mut self, op: Op) {
         let (ir, def) = (self.ir, self.ir.def(op));
         let data = |attr: Attr| attr.as_dense().and_then(|dense| dense.resource().zip(dense.blob().get()));
         self.resources.extend(ir.attrs(op).iter().filter_map(|entry| data(entry.1)));
