@@ -7,7 +7,10 @@
 
 #include "mlirc_runtime.h"
 
+// The location may be followed by notes, each after a newline.
 static const char *location(const struct mlirc_error *error) { return error->site + 1; }
+
+static int location_length(const struct mlirc_error *error) { return (int)strcspn(location(error), "\n"); }
 
 // Hands the message to `write` in pieces.
 static void spell(const struct mlirc_error *error, void (*write)(void *, const char *, size_t), void *sink) {
@@ -44,15 +47,15 @@ const char *__mlirc_error_message(const struct mlirc_error *error) {
 #else
   static char message[MESSAGE_BYTES];
 #endif
-  snprintf(message, sizeof message, "%s: ", location(error));
+  snprintf(message, sizeof message, "%.*s: ", location_length(error), location(error));
   spell(error, to_message, message);
   return message;
 }
 
 _Noreturn void __mlirc_error_exit(const struct mlirc_error *error) {
   fflush(stdout);
-  fprintf(stderr, "%s: error: ", location(error));
+  fprintf(stderr, "%.*s: error: ", location_length(error), location(error));
   spell(error, to_terminal, stderr);
-  fputc('\n', stderr);
+  fprintf(stderr, "%s\n", location(error) + location_length(error));
   exit(1);
 }

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use mlirc_codegen::{Format, Job, Machine};
+use mlirc_ir::{Attr, Severity};
 use mlirc_passes::boundary::{self, Boundary};
 use mlirc_passes::pipeline;
 
@@ -29,7 +30,13 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         // Other kinds of function become `func.func`, which is what the boundary knows.
         program.run_passes(pipeline::SIGNATURES, &machine.target)?;
         if options.emit == Emit::Header {
-            return output.deliver_text(&header::header(&program, &machine.target)).map(|()| path);
+            let mut header = header::header(&program, &machine.target);
+            // Only lowering shows whether an op calls the C routine that a function is named like.
+            if header.plain_names().any(mlirc_codegen::is_library_name) {
+                lower(&mut program, &machine, !foreign.is_empty())?;
+                header.remove_plain(&mlirc_codegen::unexported_names(&program.ir, program.root, &machine));
+            }
+            return output.deliver_text(&header.text).map(|()| path);
         }
         lower(&mut program, &machine, !foreign.is_empty())?;
         if options.emit == Emit::Mlir {
@@ -52,6 +59,24 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         stages.report_times();
     }
     output.deliver(&finished).map(|()| path)
+}
+
+pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
+    let machine = targets::machine(options)?;
+    let mut program = Program::load(options, observer)?;
+    let stated = program.ir.attr(program.root, "llvm.target_triple").and_then(Attr::as_str);
+    let is_for_other_cpu = stated.is_some_and(|triple| !triple.starts_with(machine.architecture()));
+    match mlirc_analysis::layout::check(&program.ir, program.root, &machine.target) {
+        // Nobody asked for this machine, and the module may be valid for its own.
+        Err(mut error) if is_for_other_cpu && options.target.is_none() => {
+            error.severity = Severity::Warning;
+            (program.stages.observer)(Event::Message(&program.sources.render(&error)));
+        }
+        outcome => outcome.map_err(|error| program.error(error))?,
+    }
+    mlirc_codegen::check_passthrough(&program.ir, program.root).map_err(|error| program.error(error))?;
+    program.report_times();
+    Ok(())
 }
 
 pub fn transform(options: &Options, passes: &[String], observer: Observer<'_>) -> Result<(), Error> {

@@ -49,16 +49,64 @@ fn commented(text: &str) -> String {
     format!("/* {harmless} */\n")
 }
 
-struct Writer {
+pub struct Header {
+    pub text: String,
+    /// The functions that are declared by their own names, each with its line.
+    plain: Vec<(String, String)>,
+}
+
+impl Header {
+    pub fn plain_names(&self) -> impl Iterator<Item = &str> {
+        self.plain.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn remove_plain(&mut self, names: &[&str]) {
+        for (_, line) in self.plain.iter().filter(|(name, _)| names.contains(&name.as_str())) {
+            self.text = self.text.replace(&format!("\n{line}"), "\n");
+        }
+    }
+}
+
+/// A scalar that not every C or C++ compiler has, so that a declaration which uses it is under an `#if`.
+struct OptionalType {
+    name: &'static str,
+    spelling: &'static str,
+    condition: &'static str,
+}
+
+const HAS_COMPLEX: &str = "defined(__GNUC__)";
+const F16: OptionalType = OptionalType { name: "mlirc_f16", spelling: "_Float16", condition: "defined(__FLT16_MAX__)" };
+const BF16: OptionalType = OptionalType {
+    name: "mlirc_bf16",
+    spelling: "__bf16",
+    condition: "(defined(__BFLT16_MAX__) || (defined(__clang_major__) && __clang_major__ >= 17))",
+};
+const COMPLEX_F32: OptionalType =
+    OptionalType { name: "mlirc_complex_f32", spelling: "float _Complex", condition: HAS_COMPLEX };
+const COMPLEX_F64: OptionalType =
+    OptionalType { name: "mlirc_complex_f64", spelling: "double _Complex", condition: HAS_COMPLEX };
+
+struct Writer<'a> {
+    architecture: &'a str,
+    /// Whether floats are passed in registers of their own.
+    has_hard_floats: bool,
     /// The C type of `index`, and its part in the name of a descriptor.
     index: (String, String),
     /// The shared `typedef`s, by name.
     descriptors: BTreeMap<String, String>,
 }
 
-pub fn header(program: &Program<'_>, target: &Target) -> String {
+pub fn header(program: &Program<'_>, target: &Target) -> Header {
     let (ir, prefix) = (&program.ir, &program.options.prefix);
-    let mut writer = Writer { index: Default::default(), descriptors: BTreeMap::new() };
+    let architecture = target.triple.split('-').next().unwrap_or_default();
+    let has_hard_floats = match architecture {
+        "armv7" => target.triple.ends_with("hf"),
+        "riscv64" => target.features.split(',').any(|feature| feature == "+d"),
+        _ => true,
+    };
+    let mut plain = Vec::new();
+    let mut optional_types = BTreeMap::new();
+    let mut writer = Writer { architecture, has_hard_floats, index: Default::default(), descriptors: BTreeMap::new() };
     let exported = boundary::exported_functions(ir, program.root);
     let taken: Vec<&str> =
         ir.functions(program.root).into_iter().filter_map(|function| ir.symbol_name(function)).collect();
@@ -76,10 +124,28 @@ pub fn header(program: &Program<'_>, target: &Target) -> String {
             declarations += "/* C cannot spell its name or one of its types. */\n";
             continue;
         };
+        let needed: BTreeMap<&str, &OptionalType> = inputs
+            .iter()
+            .chain(results)
+            .filter_map(|&ty| writer.optional_type(ty))
+            .map(|own| (own.name, own))
+            .collect();
+        if !needed.is_empty() {
+            let conditions: Vec<&str> = needed.values().map(|own| own.condition).collect();
+            declarations += &format!("#if {}\n", conditions.join(" && "));
+        }
         declarations += &wrapper;
         if program.options.bare_ptr && name != "main" {
-            declarations += &writer.bare(&format!("{prefix}{name}"), inputs, results).unwrap_or_default();
+            let name = format!("{prefix}{name}");
+            if let Some(line) = writer.bare(&name, inputs, results) {
+                declarations += &line;
+                plain.push((name, line));
+            }
         }
+        if !needed.is_empty() {
+            declarations += "#endif\n";
+        }
+        optional_types.extend(needed);
         let checked = boundary::checked_name(name);
         if let Some(passings) = boundary::checked_signature(ir, function.0).filter(|_| !taken.contains(&checked)) {
             declarations += &format!(
@@ -91,11 +157,42 @@ pub fn header(program: &Program<'_>, target: &Target) -> String {
     let guarded = |(name, fields): (&String, &String)| {
         format!("\n#ifndef {name}_DEFINED\n#define {name}_DEFINED\ntypedef struct {{ {fields} }} {name};\n#endif\n")
     };
-    [PREAMBLE, &writer.descriptors.iter().map(guarded).collect::<String>(), &declarations, END].concat()
+    let mut text = PREAMBLE.to_owned();
+    for OptionalType { name, spelling, condition } in optional_types.into_values() {
+        text += &format!(
+            "\n#if {condition} && !defined({name}_DEFINED)\n#define {name}_DEFINED\n\
+             __extension__ typedef {spelling} {name};\n#endif\n"
+        );
+    }
+    text.extend(writer.descriptors.iter().map(guarded));
+    Header { text: text + &declarations + END, plain }
 }
 
-impl Writer {
+impl Writer<'_> {
+    /// Only where the type is known to cross as C's does.
+    fn optional_type(&self, ty: Type) -> Option<&'static OptionalType> {
+        let has_halves = matches!(self.architecture, "x86_64" | "aarch64" | "arm64" | "armv7" | "riscv64");
+        let has_complex = (has_halves && self.has_hard_floats) || matches!(self.architecture, "wasm32" | "s390x");
+        match ty.complex_part() {
+            Some(part) if has_complex && part == Type::f32() => Some(&COMPLEX_F32),
+            Some(part) if has_complex && part == Type::f64() => Some(&COMPLEX_F64),
+            None if ty == Type::f16() && (has_halves || self.architecture == "s390x") => Some(&F16),
+            None if ty == Type::bf16() && has_halves => Some(&BF16),
+            _ => None,
+        }
+    }
+
     /// The C type of a number that is passed by value.
+    fn by_value(&self, ty: Type) -> Option<String> {
+        let is_half = ty == Type::f16() || ty == Type::bf16();
+        match self.optional_type(ty) {
+            Some(optional) => Some(optional.name.into()),
+            None if is_half && matches!(self.architecture, "wasm32" | "s390x") => Some("uint16_t".into()),
+            None => self.scalar(ty),
+        }
+    }
+
+    /// The C type of a number that every C compiler has.
     fn scalar(&self, ty: Type) -> Option<String> {
         Some(match ty.kind() {
             TypeKind::Int(1, _) => "bool".into(),
@@ -120,7 +217,7 @@ impl Writer {
     /// The C type of an argument or a result, and whether it is a descriptor.
     fn value(&mut self, ty: Type) -> Option<(String, bool)> {
         if !ty.is_memref() && !ty.is_tensor() {
-            return Some((self.scalar(ty)?, false));
+            return Some((self.by_value(ty)?, false));
         }
         let (element, (index, suffix), rank) = (self.element(ty.element()), &self.index, ty.rank());
         let (name, fields) = if ty.is_unranked() {
@@ -141,6 +238,7 @@ impl Writer {
         let (mut text, mut parameters, mut returned) = (String::new(), Vec::new(), "void".to_owned());
         match &results.iter().map(|&ty| self.value(ty)).collect::<Option<Vec<_>>>()?[..] {
             [] => {}
+            [(complex, false)] if results[0].complex_part().is_some() => parameters.push(format!("{complex} *result")),
             [(scalar, false)] => returned = scalar.clone(),
             [(descriptor, true)] => parameters.push(format!("{descriptor} *result")),
             several => {
@@ -161,7 +259,7 @@ impl Writer {
     /// The function itself, when each buffer is one pointer.
     fn bare(&self, name: &str, inputs: &[Type], results: &[Type]) -> Option<String> {
         let spell = |&ty: &Type| {
-            if ty.is_memref() || ty.is_tensor() { Some(self.element(ty.element()) + " *") } else { self.scalar(ty) }
+            if ty.is_memref() || ty.is_tensor() { Some(self.element(ty.element()) + " *") } else { self.by_value(ty) }
         };
         let list = |types: &[Type]| {
             if types.is_empty() {

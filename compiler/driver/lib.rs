@@ -74,9 +74,9 @@ pub fn build_observed(options: &Options, observer: Observer<'_>) -> Result<PathB
     on_deep_stack(|| build::build(options, observer))
 }
 
-/// Parses and verifies the inputs.
+/// Parses and verifies the inputs, and refuses a triple, a data layout or an attribute that the target cannot honour.
 pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
-    on_deep_stack(|| Program::load(options, observer).map(|mut program| program.report_times()))
+    on_deep_stack(|| build::check(options, observer))
 }
 
 /// Runs the passes of these names, or `all` for the whole pipeline, and writes the MLIR that results.

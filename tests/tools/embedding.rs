@@ -114,3 +114,46 @@ fn a_header_declares_every_kind_of_function_but_no_keyword() {
     folder.write("use.c", "#include \"kinds.h\"\nvoid *used[] = {model_try, int_try};");
     folder.run("mlirc kinds.mlir --bare-ptr --emit header && cc -c use.c");
 }
+
+#[test]
+fn a_header_declares_halves_and_complex_numbers() {
+    let folder = Folder::new();
+    folder.write(
+        "numbers.mlir",
+        "func.func @pair(%re: f16, %z: complex<f32>) -> complex<f32> {
+          %wide = arith.extf %re : f16 to f32
+          %im = complex.im %z : complex<f32>
+          %pair = complex.create %wide, %im : complex<f32>
+          return %pair : complex<f32>
+        }
+        func.func @same(%x: bf16) -> bf16 { return %x : bf16 }",
+    );
+    folder.write(
+        "caller.c",
+        "#include <complex.h>\n#include \"numbers.h\"
+        int main(void) {
+          float complex z;
+          _mlir_ciface_pair(&z, 3, 1 + 4 * I);
+          return z == pair(3, 4 * I) ? (int)(crealf(z) * cimagf(z)) : 1;
+        }",
+    );
+    folder.run("mlirc numbers.mlir --bare-ptr --emit header && cc -std=c99 -pedantic -Wall -Werror -c caller.c");
+    folder.run("c++ -Wall -Werror -fsyntax-only -include numbers.h -x c++ /dev/null");
+    folder.ends_with(12, "mlirc numbers.mlir caller.o --bare-ptr && ./numbers");
+}
+
+#[test]
+fn a_header_leaves_out_a_name_that_stays_with_libm() {
+    let folder = Folder::new();
+    folder.write(
+        "maths.mlir",
+        "func.func @sin(%x: f64) -> f64 {
+          %y = math.sin %x : f64
+          return %y : f64
+        }
+        func.func @tan(%x: f64) -> f64 { return %x : f64 }",
+    );
+    let header = folder.run("mlirc maths.mlir --bare-ptr --emit header -o -");
+    assert!(header.contains("double tan(double);") && header.contains("_mlir_ciface_sin("), "{header}");
+    assert!(!header.contains("double sin(double);"), "{header}");
+}

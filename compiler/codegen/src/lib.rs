@@ -17,6 +17,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use inkwell::context::Context;
 use inkwell::targets::FileType;
 pub use llvm::{llvm_version, on_fatal_error};
+pub use lower::{check_passthrough, is_library_name, unexported_names};
 pub use machine::{Machine, host_triple, knows_triple};
 use mlirc_ir::{Diagnostic, Ir, Loc, Op, Result, Sources, limits};
 

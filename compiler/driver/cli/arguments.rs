@@ -64,6 +64,9 @@ pub enum Command {
         /// MLIR files; `-` is standard input
         #[arg(required = true, value_name = "FILE")]
         inputs: Vec<PathBuf>,
+        /// The triple to check for [default: this machine's]
+        #[arg(long, value_name = "TRIPLE")]
+        target: Option<String>,
         /// Accept ops of unknown dialects, in generic form
         #[arg(long)]
         allow_unregistered_dialect: bool,

@@ -53,8 +53,9 @@ fn execute(command: Command) -> Result<i32, Error> {
             options.timing = if profile { Timing::Profile } else { Timing::Benchmark };
             return run(options, input, Vec::new());
         }
-        Command::Check { inputs, allow_unregistered_dialect } => {
+        Command::Check { inputs, target, allow_unregistered_dialect } => {
             let mut options = Options::default();
+            options.target = target;
             (options.inputs, options.allow_unregistered_dialect) = (inputs, allow_unregistered_dialect);
             mlirc::check(&options, &mut progress::show_message)?;
         }

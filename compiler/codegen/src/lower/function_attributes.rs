@@ -1,7 +1,8 @@
 //! What the source says of a function or a call as a whole: inlining, returning twice, the CPU, the section.
 
+use inkwell::attributes::Attribute;
 use mlirc_dialects::llvm::{self, function_attr};
-use mlirc_ir::{Attr, Op};
+use mlirc_ir::{Attr, Ir, Op, traits};
 
 use super::{Lowering, Refusable};
 use crate::llvm::{ON_FUNCTION, Val};
@@ -81,23 +82,53 @@ impl Lowering<'_> {
     }
 
     fn pass_through(&self, function: Val, name: &str, value: &str) -> Refusable<()> {
-        let (code, is_in) = (self.code, |list: &str| list.split(' ').any(|listed| listed == name));
-        if name == "target-features" {
-            // A function's list replaces the target's, so it must repeat that.
-            let all = format!("{},{value}", self.job.machine.target.features);
-            code.add_text_attribute(function, name, all.trim_matches(','));
-        } else if code.attribute_kind(name) == 0 {
-            code.add_text_attribute(function, name, value);
-        } else if is_in(PASSED) || FLAGS.iter().any(|flag| flag.1 == name) {
-            code.add_attribute(function, ON_FUNCTION, name, 0);
-        } else if name == "alignstack"
-            && let Ok(bytes @ ..=256) = value.parse::<u64>()
-            && bytes.is_power_of_two()
-        {
-            code.add_attribute(function, ON_FUNCTION, name, bytes);
-        } else if !is_in(HINTS) {
-            return Err(format!("uses a function with \"{name}\" in its passthrough, which mlirc does not support"));
+        let code = self.code;
+        match classify(name, value)? {
+            Passed::Text if name == "target-features" => {
+                // A function's list replaces the target's, so it must repeat that.
+                let all = format!("{},{value}", self.job.machine.target.features);
+                code.add_text_attribute(function, name, all.trim_matches(','));
+            }
+            Passed::Text => code.add_text_attribute(function, name, value),
+            Passed::BuiltIn(number) => code.add_attribute(function, ON_FUNCTION, name, number),
+            Passed::Hint => {}
         }
         Ok(())
     }
+}
+
+/// What an entry of `passthrough` becomes.
+enum Passed {
+    Text,
+    BuiltIn(u64),
+    Hint,
+}
+
+fn classify(name: &str, value: &str) -> Refusable<Passed> {
+    let is_in = |list: &str| list.split(' ').any(|listed| listed == name);
+    if Attribute::get_named_enum_kind_id(name) == 0 {
+        Ok(Passed::Text)
+    } else if is_in(PASSED) || FLAGS.iter().any(|flag| flag.1 == name) {
+        Ok(Passed::BuiltIn(0))
+    } else if name == "alignstack"
+        && let Ok(bytes @ ..=256) = value.parse::<u64>()
+        && bytes.is_power_of_two()
+    {
+        Ok(Passed::BuiltIn(bytes))
+    } else if is_in(HINTS) {
+        Ok(Passed::Hint)
+    } else {
+        Err(format!("uses a function with \"{name}\" in its passthrough, which mlirc does not support"))
+    }
+}
+
+/// Refuses the `passthrough` entries that code generation would, without generating any.
+pub fn check_passthrough(ir: &Ir, root: Op) -> mlirc_ir::Result {
+    for function in ir.walk(root).into_iter().filter(|&op| ir.has_trait(op, traits::FUNCTION)) {
+        for (name, value) in function_attr(ir, function, "passthrough").and_then(llvm::passthrough).unwrap_or_default()
+        {
+            classify(name, value).map_err(|refusal| ir.error(function, refusal))?;
+        }
+    }
+    Ok(())
 }

@@ -1,11 +1,10 @@
 //! Finds the definitions whose names would capture a call that an op makes to the C maths library.
 
 use mlirc_analysis::linkage::{is_definition, is_local};
-use mlirc_ir::{Attr, FxHashSet, Ir, Op};
+use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op};
 
 use super::math::is_library_name;
-use crate::Job;
-use crate::partition::Partition;
+use crate::Machine;
 
 /// The routines that `op` may become, without their suffix. LLVM turns some into others, as `pow(2, x)` into `exp2(x)`.
 fn routines(ir: &Ir, op: Op) -> Vec<&'static str> {
@@ -27,15 +26,13 @@ fn routines(ir: &Ir, op: Op) -> Vec<&'static str> {
 }
 
 /// Such a definition stays inside the object, where only the module and its wrappers reach it.
-pub(super) fn namesakes(job: &Job<'_>, partition: &Partition) -> FxHashSet<Op> {
-    let ir = job.ir;
+pub(super) fn namesakes(ir: &Ir, root: Op, machine: &Machine, symbols: &FxHashMap<&str, Op>) -> FxHashSet<Op> {
     let is_exported = |symbol| is_definition(ir, symbol) && !is_local(ir, symbol);
-    if !partition.symbols.iter().any(|(&name, &symbol)| name != "main" && is_exported(symbol) && is_library_name(name))
-    {
+    if !symbols.iter().any(|(&name, &symbol)| name != "main" && is_exported(symbol) && is_library_name(name)) {
         return FxHashSet::default();
     }
     let mut found = FxHashSet::default();
-    for op in ir.walk(job.root) {
+    for op in ir.walk(root) {
         let Some(float) = ir.operands(op).first().and_then(|&operand| ir.ty(operand).element().float_kind()) else {
             continue;
         };
@@ -43,15 +40,22 @@ pub(super) fn namesakes(job: &Job<'_>, partition: &Partition) -> FxHashSet<Op> {
             let suffixes: &[&str] = match (routine, float.bits()) {
                 (_, 65..) => &["l", "f128"],
                 // Only without an operating system can the instruction be missing.
-                ("sqrt", _) if !job.machine.is_bare_metal() => &[],
+                ("sqrt", _) if !machine.is_bare_metal() => &[],
                 // LLVM narrows a routine of a widened value, and narrow products are formed in `f64`.
                 (_, 64) | ("fma", _) => &["", "f"],
                 _ => &["f"],
             };
             let names = suffixes.iter().map(|suffix| format!("{routine}{suffix}")).filter(|name| is_library_name(name));
-            let symbols = names.filter_map(|name| partition.symbols.get(name.as_str()).copied());
-            found.extend(symbols.filter(|&symbol| is_exported(symbol)));
+            let named = names.filter_map(|name| symbols.get(name.as_str()).copied());
+            found.extend(named.filter(|&symbol| is_exported(symbol)));
         }
     }
     found
+}
+
+/// The names of those definitions, in a module of core IR.
+pub fn unexported_names(ir: &Ir, root: Op, machine: &Machine) -> Vec<&'static str> {
+    let named = ir.functions(root).into_iter().filter_map(|function| Some((ir.symbol_name(function)?, function)));
+    let found = namesakes(ir, root, machine, &named.collect());
+    found.into_iter().filter_map(|function| ir.symbol_name(function)).collect()
 }

@@ -15,7 +15,7 @@ const INFINITE: i64 = 0b10_0000_0100;
 const FINITE: i64 = 0b01_1111_1000;
 
 /// Whether LLVM or this module may emit a call to a C function of this name.
-pub(super) fn is_library_name(name: &str) -> bool {
+pub fn is_library_name(name: &str) -> bool {
     const NAMES: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 exp10 expm1 \
         fabs floor fma fmax fmin fmod frexp ldexp log log10 log1p log2 nearbyint pow rint round roundeven sin sincos sinh sqrt tan \
         tanh trunc abs labs bcmp calloc free malloc memchr memcmp memcpy memmove memset putchar puts strlen wcslen main";

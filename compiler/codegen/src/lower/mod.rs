@@ -18,6 +18,9 @@ mod vectors;
 
 use std::cell::RefCell;
 
+pub use function_attributes::check_passthrough;
+pub use libm::unexported_names;
+pub use math::is_library_name;
 use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::llvm::{Intrinsic, Llvm, function_attr, tail_call_kind};
 use mlirc_ir::{Diagnostic, FxHashMap, FxHashSet, Ir, Loc, Op, Result, Type, Value, traits};
@@ -71,7 +74,7 @@ pub fn lower<'a>(
         symbols: FxHashMap::default(),
         weights: Weights::default(),
         catches_exceptions: ir.ops(ir.body(job.root)).any(|op| function_attr(ir, op, "personality").is_some()),
-        libm_namesakes: libm::namesakes(job, partition),
+        libm_namesakes: libm::namesakes(ir, job.root, job.machine, &partition.symbols),
         values: FxHashMap::default(),
         blocks: FxHashMap::default(),
         passing: None,
