@@ -40,14 +40,16 @@ impl Lowering<'_> {
     }
 
     pub(super) fn location(&self, loc: Loc) -> String {
-        self.sources.position(loc).map_or("<unknown>".into(), |at| format!("{}:{}:{}", at.file, at.line, at.column))
+        self.sources.position(loc).map_or("<unknown>".into(), |at| at.to_string())
     }
 
-    /// The site is the digit for the number of details, the location, a zero, and the message.
+    /// The site is the digit for the number of details, the location, a line for each caller, a zero, and the message.
     fn make_error(&self, builder: &mut Builder<'_>, op: eh::Make) -> Value {
         let details = op.details(builder);
         let location = self.location(builder.loc);
-        let head = format!("{}{location}\0", details.len());
+        let callers = self.sources.callers(builder.loc);
+        let notes: String = callers.iter().map(|caller| format!("\n{caller}: note: called from here")).collect();
+        let head = format!("{}{location}{notes}\0", details.len());
         let site = self
             .runtime
             .string(builder, &[head.as_bytes(), op.message(builder).as_bytes().unwrap_or_default()].concat());
