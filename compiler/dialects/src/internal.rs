@@ -1,7 +1,7 @@
 //! The `mlirc.*` ops and attributes, through which one pass tells a later one what it knows.
 //!
 //! Each attribute is declared once, below. The verifier checks its type and the op that carries it, and passes go
-//! through [`Key`]: `TUNED.is_on(ir, function)`, `ROWS.set(ir, kernel, 2)`.
+//! through [`Key`]: `TUNED.is_on(ir, function)`, `PACKED.set(ir, op, 1)`.
 
 use std::marker::PhantomData;
 
@@ -121,8 +121,6 @@ attributes! {
     DISJOINT: () = "mlirc.disjoint" on STRUCTURED_OPS, Refused;
     /// The op's results are only returned. Set after fusion; read by the emitter, which may stream them.
     LEAVES: () = "mlirc.leaves" on STRUCTURED_OPS, Refused;
-    /// How many leading loops all ops of the kernel share. Set by fusion; read by the emitter.
-    ROWS: i64 = "mlirc.rows" on "mlirc.kernel", Refused;
     /// The number of the contraction's input that was laid out in panels, padding included. Set when weights are
     /// packed; read by the emitter.
     PACKED: i64 = "mlirc.packed" on "linalg.*", Refused;

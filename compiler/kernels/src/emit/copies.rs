@@ -4,7 +4,7 @@ use mlirc_analysis::aliases::are_apart;
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::build_generic;
 use mlirc_dialects::memref::{CopyOp, layouts};
-use mlirc_ir::{AffineMap, Attr, Builder, Ir, Op, Result};
+use mlirc_ir::{AffineMap, Builder, Ir, Op, Result};
 use mlirc_transform::Context;
 
 use crate::structure::is_lane_type;
@@ -27,7 +27,7 @@ pub fn copies_to_kernels(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
             let (builder, rank) = (&mut Builder::before(ir, op), types[0].rank());
             let maps = vec![AffineMap::identity(rank); 2];
             let copy = build_generic(builder, &[source], &[target], maps, &vec![false; rank], |_, each| vec![each[0]]);
-            ir.set_attr(copy, DISJOINT, Attr::unit());
+            DISJOINT.mark(ir, copy);
             ir.erase(op);
         }
     }

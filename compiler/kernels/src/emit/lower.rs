@@ -6,9 +6,7 @@
 
 use std::cell::RefCell;
 
-use mlirc_dialects::func::TUNED;
-use mlirc_dialects::internal::DISJOINT;
-use mlirc_dialects::internal::KERNEL;
+use mlirc_dialects::internal::{DISJOINT, KERNEL, TUNED};
 use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, Structured};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, Ir, Op, Result, traits};
@@ -29,12 +27,12 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     let reports = RefCell::new(Vec::new());
     let tuned = |rewriter: &mut Rewriter<'_>, op: Op, emit: Emitter| -> Outcome {
         let function = rewriter.parent_op(op).ok_or(Failure::GaveUp)?;
-        let is_outlined = rewriter.attr(function, KERNEL).is_some();
+        let is_outlined = KERNEL.is_on(rewriter, function);
         if !optimised || !is_outlined {
             return Err(Failure::GaveUp);
         }
         let report = guarded(rewriter, op, |builder, stages| emit(builder, stages, tuning)).ok_or(Failure::GaveUp)?;
-        rewriter.set_attr(function, TUNED, Attr::unit());
+        TUNED.mark(rewriter, function);
         rewriter.set_attr(function, "no_inline", Attr::unit());
         rewriter.erase_op(op);
         reports.borrow_mut().push((rewriter.loc, report));
@@ -71,7 +69,7 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     };
     Conversion::new(&|ir, op| Destination::of(ir, op).is_none(), &[&by_kind, &lone_nest, &loops]).run(ir, root)?;
     for function in ir.functions(root) {
-        if ir.attr(function, TUNED).is_some() && ir.has_trait(function, traits::FUNCTION) {
+        if TUNED.is_on(ir, function) && ir.has_trait(function, traits::FUNCTION) {
             dce(ir, function);
             cse(ir, function);
         }
@@ -88,7 +86,7 @@ fn guarded(
     op: Op,
     emit: impl FnOnce(&mut Builder<'_>, Stages) -> Option<String>,
 ) -> Option<String> {
-    if builder.attr(op, DISJOINT).is_some() {
+    if DISJOINT.is_on(builder, op) {
         let stages = Stages::of(builder, op)?;
         return emit(builder, stages);
     }

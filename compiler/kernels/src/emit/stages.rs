@@ -1,6 +1,7 @@
 //! Reads a structured op, or the ops of a kernel, as loop nests over flat buffers.
 
 use mlirc_dialects::Build;
+use mlirc_dialects::internal::LEAVES;
 use mlirc_dialects::linalg::{Index, Kernel, Structured};
 use mlirc_dialects::tensor::{Empty, Pad};
 use mlirc_ir::{AffineMap, Builder, FxHashMap, Mixed, Op, Type, Value};
@@ -34,7 +35,7 @@ impl Stages {
             packing: None,
             temporaries: Vec::new(),
             rows,
-            leaves: builder.attr(op, mlirc_dialects::internal::LEAVES).is_some(),
+            leaves: LEAVES.is_on(builder, op),
             buffers: FxHashMap::default(),
         };
         let mut places: FxHashMap<Value, Place> = FxHashMap::default();

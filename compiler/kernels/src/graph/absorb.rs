@@ -151,7 +151,7 @@ fn absorbable(ir: &Ir, consumer: &Structured, slot: &Slot, is_contraction: bool)
 fn keep_products_rounded(ir: &mut Ir, producer: &Structured) {
     let products: Vec<Op> = ir.ops(producer.body).filter(|&op| MulF::of(ir, op).is_some()).collect();
     for product in products {
-        ir.set_attr(product, EXACT, Attr::unit());
+        EXACT.mark(ir, product);
     }
 }
 

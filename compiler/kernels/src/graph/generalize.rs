@@ -2,7 +2,7 @@
 
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::{Generic, Structured, build_generic};
-use mlirc_ir::{Attr, Ir, Mapping, Op, Result};
+use mlirc_ir::{Ir, Mapping, Op, Result};
 use mlirc_transform::Context;
 use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 
@@ -11,7 +11,7 @@ pub fn generalize(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     Conversion::new(&is_legal, &[&to_generic]).run(ir, root)?;
     for op in ir.walk(root) {
         if Generic::of(ir, op).is_some() && !ir.results(op).is_empty() {
-            ir.set_attr(op, DISJOINT, Attr::unit());
+            DISJOINT.mark(ir, op);
         }
     }
     Ok(())

@@ -245,7 +245,7 @@ pub(super) fn wrap(ir: &mut Ir, members: &[Op], kind: KernelKind, rows: Option<u
     let mut builder = Builder { loc, ..Builder::before(ir, last) };
     let rows = rows.map(|rows| Attr::i64(rows as i64));
     let kernel = Kernel::build(&mut builder, &inputs, &outputs, &results, kind.attr(), rows);
-    builder.set_attr(kernel.0, DISJOINT, Attr::unit());
+    DISJOINT.mark(&mut builder, kernel.0);
     builder.fill_region(kernel.0, 0, &types, |builder, arguments| {
         let mut mapping = Mapping::of(&inputs, arguments);
         for &op in &inner {

@@ -176,7 +176,7 @@ fn remade(builder: &mut Builder<'_>, value: Value, shape: &[i64]) -> Option<Valu
             &vec![false; shape.len()],
             |_, _| vec![fill],
         );
-        builder.set_attr(filled, DISJOINT, Attr::unit());
+        DISJOINT.mark(builder, filled);
         return Some(builder.result(filled));
     }
     None

@@ -3,7 +3,7 @@
 use mlirc_dialects::func::Return;
 use mlirc_dialects::internal::LEAVES;
 use mlirc_dialects::linalg::Destination;
-use mlirc_ir::{Attr, Ir, Op, Value};
+use mlirc_ir::{Ir, Op, Value};
 
 use super::reshapes::sole_producer;
 
@@ -19,7 +19,7 @@ pub fn mark_returned_results(ir: &mut Ir, root: Op) {
             if let Some(producer) = sole_producer(ir, value)
                 && Destination::of(ir, producer).is_some()
             {
-                ir.set_attr(producer, LEAVES, Attr::unit());
+                LEAVES.mark(ir, producer);
             }
         }
     }

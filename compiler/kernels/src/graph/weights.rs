@@ -9,6 +9,7 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{DivUI, RemUI};
+use mlirc_dialects::internal::PACKED;
 use mlirc_dialects::tensor::{Extract, TensorBuild};
 use mlirc_ir::{Attr, Builder, Dense, Ir, Op, Result, Use, Value};
 use mlirc_transform::Context;
@@ -17,7 +18,7 @@ use super::constants::{self, PanelLayout, holders};
 use super::edit::{set_slots, slots};
 use super::{is_on_tensors, view};
 use crate::Tuning;
-use crate::structure::{Contraction, PACKED, Tile};
+use crate::structure::{Contraction, Tile};
 
 /// After packing a constant this large, the old bytes are freed at once.
 const RELEASED_BYTES: usize = 1 << 20;
@@ -110,7 +111,7 @@ fn redirect_contraction(ir: &mut Ir, slot: Use, packed: Value, Preference { layo
     input.value = packed;
     input.map.results = layout.arrange(&input.map.results, column.floor_div(*width), column.modulo(*width));
     set_slots(ir, slot.op, &inputs, &outputs);
-    ir.set_attr(slot.op, PACKED, Attr::i64(slot.index.into()));
+    PACKED.set(ir, slot.op, slot.index.into());
 }
 
 fn redirect_extract(ir: &mut Ir, extract: Extract, packed: Value, Preference { layout, width }: &Preference) {

@@ -11,7 +11,7 @@ pub(crate) use body::{is_lane_type, slice_of};
 pub(crate) use combiner::Combiner;
 pub(crate) use contraction::Contraction;
 pub(crate) use indexing::{fill_value, is_broadcast, is_regular};
-pub(crate) use packing::{PACKED, Packing};
+pub(crate) use packing::Packing;
 pub(crate) use tile::{Tile, UNKNOWN_LENGTH};
 
 /// The most terms of a sum that counts as short.

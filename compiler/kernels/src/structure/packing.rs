@@ -1,10 +1,8 @@
 //! An operand that was laid out in panels at compile time.
 
+use mlirc_dialects::internal::PACKED;
 use mlirc_dialects::linalg::Structured;
 use mlirc_ir::{AffineExpr, AffineKind, AffineMap, AffineOp, Ir, Value};
-
-/// On a contraction: the number of the input that was laid out in panels, padding included.
-pub(crate) const PACKED: &str = "mlirc.packed";
 
 /// An operand that is in panels already, which its map says with `n floordiv width` and a last `n mod width`.
 pub(crate) struct Packing {
@@ -18,8 +16,7 @@ pub(crate) struct Packing {
 
 impl Packing {
     pub fn of(ir: &Ir, op: &Structured, input: usize) -> Option<Packing> {
-        let map =
-            ir.attr(op.op, PACKED).filter(|packed| packed.as_i64() == Some(input as i64)).map(|_| &op.maps[input])?;
+        let map = PACKED.get(ir, op.op).filter(|&packed| packed == input as i64).map(|_| &op.maps[input])?;
         let AffineKind::Binary(AffineOp::Mod, column, width) = *map.results.last()?.kind() else { return None };
         let (dim, width) = (column.as_dim()?, width.as_const()?);
         let position = map.results.iter().position(|&index| index == column.floor_div(width))?;

@@ -6,7 +6,7 @@ use mlirc_dialects::internal::HOT;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::For;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Attr, Builder, Mapping, Type, Value};
+use mlirc_ir::{Builder, Mapping, Type, Value};
 
 use crate::Tuning;
 use crate::emit::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
@@ -90,7 +90,7 @@ pub(super) fn accumulate(
         next
     });
     if let Some(innermost) = builder.ops_since(first_new).rfind(|&op| For::of(builder, op).is_some()) {
-        builder.set_attr(innermost, HOT, Attr::unit());
+        HOT.mark(builder, innermost);
     }
     sums
 }

@@ -243,7 +243,7 @@ fn transpose(builder: &mut Builder<'_>, value: Value, empty: Value, order: &Orde
     let rank = order.0.len();
     let maps = vec![AffineMap::projection(rank, order.inverse().0), AffineMap::identity(rank)];
     let copy = build_generic(builder, &[value], &[empty], maps, &vec![false; rank], |_, elements| vec![elements[0]]);
-    builder.set_attr(copy, DISJOINT, Attr::unit());
+    DISJOINT.mark(builder, copy);
     copy
 }
 
