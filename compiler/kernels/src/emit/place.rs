@@ -12,8 +12,14 @@ pub(crate) struct Place {
     source: Source,
     pub sizes: Vec<Value>,
     pub strides: Vec<Value>,
-    /// If this is a padded tensor: the padding, and where the source lies in it.
-    margins: Option<(Value, Vec<Margin>)>,
+    padding: Option<Padding>,
+}
+
+/// Of a padded tensor, whose `source` and `strides` are those of the tensor inside.
+#[derive(Clone)]
+struct Padding {
+    value: Value,
+    margins: Vec<Margin>,
 }
 
 /// The width before the source in one dimension, and the source's size there.
@@ -27,20 +33,27 @@ struct Margin {
 
 impl Place {
     pub fn new(source: Source, sizes: Vec<Value>, strides: Vec<Value>) -> Place {
-        Place { source, sizes, strides, margins: None }
+        Place { source, sizes, strides, padding: None }
     }
 
     pub fn padded(&self, builder: &mut Builder<'_>, pad: Pad) -> Option<Place> {
-        let (mut place, mut margins, shape) = (self.clone(), Vec::new(), builder.ty(pad.result(builder)).shape());
+        let mut place = self.clone();
+        let mut margins = Vec::new();
+        let shape = builder.ty(pad.result(builder)).shape();
         for (dim, (low, high)) in pad.low_padding(builder).into_iter().zip(pad.high_padding(builder)).enumerate() {
             let widths = low.known(builder).zip(high.known(builder)).map(<[i64; 2]>::from);
-            let (low, high, size) = (builder.materialize(low), builder.materialize(high), self.sizes[dim]);
+            let low = builder.materialize(low);
+            let high = builder.materialize(high);
+            let size = self.sizes[dim];
             let end = builder.addi(low, size);
             place.sizes[dim] = if shape[dim] == DYNAMIC { builder.addi(end, high) } else { builder.index(shape[dim]) };
-            margins.extend((widths != Some([0, 0])).then_some(Margin { dim, low, size, widths }));
+            if widths != Some([0, 0]) {
+                margins.push(Margin { dim, low, size, widths });
+            }
         }
-        let padding = pad.uniform_value_here(builder)?;
-        Some(Place { margins: (!margins.is_empty()).then_some((padding, margins)), ..place })
+        let value = pad.uniform_value_here(builder)?;
+        place.padding = if margins.is_empty() { None } else { Some(Padding { value, margins }) };
+        Some(place)
     }
 
     /// The tensor of `sizes` whose elements at `written` are those of this one at `read`.
@@ -51,7 +64,8 @@ impl Place {
         written: &AffineMap,
         sizes: Vec<Value>,
     ) -> Option<Place> {
-        let (zero, dim_of) = (builder.index(0), |index| read.results.iter().position(|own| own == index));
+        let zero = builder.index(0);
+        let dim_of = |index| read.results.iter().position(|own| own == index);
         let strides = written
             .results
             .iter()
@@ -63,22 +77,26 @@ impl Place {
                 ..*margin
             })
         };
-        let margins = match &self.margins {
-            Some((padding, margins)) => Some((*padding, margins.iter().map(renumber).collect::<Option<_>>()?)),
+        let padding = match &self.padding {
+            Some(Padding { value, margins }) => {
+                Some(Padding { value: *value, margins: margins.iter().map(renumber).collect::<Option<_>>()? })
+            }
             None => None,
         };
-        Some(Place { source: self.source, sizes, strides, margins })
+        Some(Place { source: self.source, sizes, strides, padding })
     }
 
     pub fn access(&self, builder: &mut Builder<'_>, map: &AffineMap) -> Option<Access> {
         let mut access = Buffer::access(builder, self.source, &self.strides, map)?;
-        let Some((padding, margins)) = &self.margins else { return Some(access) };
-        let (one, mut bounds) = (builder.index(1), Vec::new());
+        let Some(Padding { value: padding, margins }) = &self.padding else { return Some(access) };
+        let one = builder.index(1);
+        let mut bounds = Vec::new();
         for &Margin { dim, low, size, widths } in margins {
-            let (skipped, along) =
-                (builder.muli(low, self.strides[dim]), AffineMap::new(map.dims, 0, vec![map.results[dim]]));
+            let skipped = builder.muli(low, self.strides[dim]);
+            let along = AffineMap::new(map.dims, 0, vec![map.results[dim]]);
             let mut index = Buffer::access(builder, Source::Position, &[one], &along)?;
-            (access.offset, index.offset) = (builder.subi(access.offset, skipped), builder.subi(index.offset, low));
+            access.offset = builder.subi(access.offset, skipped);
+            index.offset = builder.subi(index.offset, low);
             bounds.push(Bound::new(index, size, widths));
         }
         Some(Access { border: Some(Border { padding: *padding, bounds }), ..access })

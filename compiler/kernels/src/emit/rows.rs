@@ -24,7 +24,7 @@ pub(super) fn emit_window(builder: &mut Builder<'_>, mut stages: Stages, tuning:
 
 /// One nest as it is, or several row by row.
 pub(super) fn emit(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) -> Option<String> {
-    if stages.packing.is_some() {
+    if stages.packed.is_some() {
         return None;
     }
     let streaming = Streaming::of(builder, &stages.nests, stages.leaves, tuning);
@@ -44,10 +44,12 @@ fn fetch_next_rows(builder: &mut Builder<'_>, nests: &mut [Nest], row: usize, tu
     for at in 0..nests.len() {
         let reader = nests[at].clone();
         for mut access in reader.large_inputs(builder, tuning) {
-            let is_fetched = nests.iter().flat_map(|nest| &nest.ahead).any(|other| other.source == access.source);
+            if nests.iter().flat_map(|nest| &nest.ahead).any(|other| other.source == access.source) {
+                continue;
+            }
             let lengths =
                 |nest: &Nest| (row + 1..nest.extents.len()).map(|dim| nest.extent(builder, dim)).collect::<Vec<_>>();
-            let alike = nests.iter_mut().filter(|nest| !is_fetched && lengths(nest) == lengths(&reader));
+            let alike = nests.iter_mut().filter(|nest| lengths(nest) == lengths(&reader));
             if let Some(busiest) = alike.max_by_key(|nest| nest.body_cost(builder)) {
                 access.advance(builder, row, one);
                 busiest.ahead.push(access);
@@ -65,9 +67,13 @@ fn by_rows(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) ->
     let costs: Vec<Value> = stages.nests.iter().map(|nest| nest.cost(builder)).collect();
     let cost = costs.into_iter().reduce(|sum, cost| builder.addi(sum, cost))?;
     let threaded = in_chunks(builder, tuning, rows, 1, cost, &mut |builder, first, count| {
-        let scratch: Vec<Value> =
-            stages.temporaries.iter().map(|&(element, size)| Buffer::scratch(builder, size, element)).collect();
-        let (end, one) = (builder.addi(first, count), builder.index(1));
+        let scratch: Vec<Value> = stages
+            .temporaries
+            .iter()
+            .map(|temporary| Buffer::scratch(builder, temporary.row_elements, temporary.element))
+            .collect();
+        let end = builder.addi(first, count);
+        let one = builder.index(1);
         builder.for_range(first, end, one, |builder, row| {
             let position = delinearize(builder, row, &row_extents);
             for nest in &stages.nests {

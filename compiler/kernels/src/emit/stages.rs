@@ -15,15 +15,26 @@ pub(crate) struct Stages {
     pub nests: Vec<Nest>,
     /// The op that each nest came from.
     pub ops: Vec<Structured>,
-    /// The layout of the first nest's operand that was packed at compile time.
-    pub packing: Option<Packing>,
-    /// Values between two stages, whose accesses have a `Source::Temporary` that counts into this:
-    /// the element type and the size of one row.
-    pub temporaries: Vec<(Type, i64)>,
+    /// The first nest's operand that was packed at compile time.
+    pub packed: Option<PackedOperand>,
+    /// Values between two stages, whose accesses have a `Source::Temporary` that counts into this.
+    pub temporaries: Vec<Temporary>,
+    /// How many leading loops all nests share.
     pub rows: usize,
     /// Whether only the function's caller reads the results.
     pub leaves: bool,
     buffers: FxHashMap<Value, Buffer>,
+}
+
+pub(crate) struct PackedOperand {
+    pub packing: Packing,
+    /// In elements.
+    pub panel_stride: Value,
+}
+
+pub(crate) struct Temporary {
+    pub element: Type,
+    pub row_elements: i64,
 }
 
 impl Stages {
@@ -32,7 +43,7 @@ impl Stages {
         let mut stages = Stages {
             nests: Vec::new(),
             ops: Vec::new(),
-            packing: None,
+            packed: None,
             temporaries: Vec::new(),
             rows,
             leaves: LEAVES.is_on(builder, op),
@@ -64,7 +75,8 @@ impl Stages {
         }
         for inner in builder.ops(body).collect::<Vec<_>>() {
             if let Some(empty) = Empty::of(builder, inner) {
-                let (result, sizes) = (builder.result(inner), empty.sizes(builder));
+                let result = builder.result(inner);
+                let sizes = empty.sizes(builder);
                 let sizes = Mixed::merge(builder.ty(result).shape(), &sizes)
                     .into_iter()
                     .map(|size| builder.materialize(size))
@@ -86,12 +98,14 @@ impl Stages {
         stage: &Structured,
         places: &mut FxHashMap<Value, Place>,
     ) -> Option<()> {
-        let (results, fill) = (builder.results(stage.op).to_vec(), fill_value(builder, stage));
+        let results = builder.results(stage.op).to_vec();
+        let fill = fill_value(builder, stage);
         for (&result, output) in results.iter().zip(&stage.outputs) {
             if places.contains_key(&result) {
                 continue;
             }
-            let (sizes, ty) = (places.get(output)?.sizes.clone(), builder.ty(result));
+            let sizes = places.get(output)?.sizes.clone();
+            let ty = builder.ty(result);
             if let Some(value) = fill {
                 places.insert(result, Place::new(Source::Scalar(value), sizes, Vec::new()));
                 return Some(());
@@ -110,7 +124,8 @@ impl Stages {
                 .map(|stride| builder.index(stride))
                 .collect();
             places.insert(result, Place::new(Source::Temporary(self.temporaries.len()), sizes, strides));
-            self.temporaries.push((ty.element(), row.iter().fold(1, |count, &size| size.saturating_mul(count))));
+            let row_elements = row.into_iter().fold(1, i64::saturating_mul);
+            self.temporaries.push(Temporary { element: ty.element(), row_elements });
         }
         self.add(builder, stage, places, &results)
     }
@@ -134,7 +149,8 @@ impl Stages {
             Some(place) => place.access(builder, map),
             None => Some(Access::fixed(builder, Source::Scalar(value), map.dims)),
         };
-        let (arguments, yielded) = (builder.args(stage.body).to_vec(), stage.yielded(builder).to_vec());
+        let arguments = builder.args(stage.body).to_vec();
+        let yielded = stage.yielded(builder).to_vec();
         let mut nest = Nest {
             extents,
             reductions: stage.reductions.clone(),
@@ -146,10 +162,11 @@ impl Stages {
             streaming: None,
         };
         for (at, (&input, map)) in stage.inputs.iter().zip(&stage.maps).enumerate() {
-            let packing = Packing::of(builder, stage, at).filter(|_| self.nests.is_empty() && self.packing.is_none());
+            let packing = if self.nests.is_empty() { Packing::of(builder, stage, at) } else { None };
             let access = access(builder, input, packing.as_ref().map_or(map, |packing| &packing.within_panel))?;
             if let Some(packing) = packing {
-                self.packing = Some(packing.with_strides(&places.get(&input)?.strides));
+                let panel_stride = places.get(&input)?.strides[packing.panel_dim];
+                self.packed = Some(PackedOperand { packing, panel_stride });
             }
             nest.inputs.push(Input { value: arguments[at], access });
         }
@@ -175,7 +192,8 @@ impl Stages {
     /// The second stage in the loops of the first; without one, a copy to the output. It reads the
     /// first's result as a `Source::Temporary`.
     pub fn epilogue(&self, builder: &mut Builder<'_>) -> Option<Nest> {
-        let (nest, one) = (&self.nests[0], builder.index(1));
+        let nest = &self.nests[0];
+        let one = builder.index(1);
         let extents = nest
             .extents
             .iter()
@@ -209,8 +227,11 @@ impl Stages {
             let Some(buffer) = self.buffers.get(operand) else { continue };
             let written = at >= op.inputs.len();
             conditions.extend(buffer.regularity(builder, written));
+            if !written {
+                continue;
+            }
             for (earlier, other) in
-                operands[..at].iter().enumerate().filter(|(_, other)| written && self.buffers.contains_key(other))
+                operands[..at].iter().enumerate().filter(|(_, other)| self.buffers.contains_key(other))
             {
                 let in_place =
                     earlier < op.inputs.len() && op.maps[earlier] == op.maps[at] && op.maps[at].is_permutation();

@@ -1,4 +1,9 @@
-//! Computes an elementwise producer inside the body of its consumer.
+//! Elementwise (producer-consumer) fusion: computes a producer inside the body of its consumer.
+//!
+//! ```text
+//! %e = generic ins(%x) { exp }
+//! %s = generic ins(%e) { sum += e }   =>   %s = generic ins(%x) { sum += exp(x) }
+//! ```
 //!
 //! A producer that only moves data (a transpose, a broadcast, a fill) is absorbed by every consumer.
 //! One that computes is absorbed if that repeats no work, or less than it would take to store its result.
@@ -14,7 +19,7 @@ use mlirc_transform::simplify::{cse, dce, fold_ops};
 
 use super::edit::{Slot, covers, keeps_sizes, position_value, set_slots, slots};
 use super::powers::multiply_out;
-use super::reshapes::{move_reshapes, origins, remake_expanded};
+use super::reshapes::{move_reshapes, origins, producer_of, remake_expanded};
 use super::tidy::prune_inputs;
 use super::{generics, is_on_tensors, view};
 use crate::Tuning;
@@ -56,32 +61,31 @@ pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {
     while absorb_nearest(ir, op, context) && !ir.is_erased(op) {}
 }
 
-/// Returns whether there was one to absorb.
+/// Absorbs the direct producers of `op`. Returns whether there were any.
 fn absorb_nearest(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
     let consumer = view(ir, op);
-    let ((mut inputs, outputs), loops) = (slots(ir, &consumer), consumer.loops());
-    let is_contraction = Contraction::readings(ir, &consumer).is_some();
+    let (mut inputs, outputs) = slots(ir, &consumer);
+    let loops = consumer.loops();
+    let is_contraction = Contraction::matches(ir, &consumer);
     let mut absorbed = Vec::new();
     prune_inputs(ir, loops, &mut inputs, &outputs);
     for at in (0..inputs.len()).rev() {
         let slot = inputs[at].clone();
         let stays_covered =
             |new: &[Slot]| covers(loops, inputs[..at].iter().chain(&inputs[at + 1..]).chain(new).chain(&outputs));
-        if let Some(number) = ir
-            .constant(slot.value)
-            .and_then(Attr::splat_value)
-            .filter(|number| number.ty() == Some(ir.ty(slot.argument)))
+        if let Some(number) = ir.constant(slot.value).and_then(Attr::splat_value)
+            && number.ty() == Some(ir.ty(slot.argument))
         {
             let scalar = Builder::before(ir, op).literal(number);
             ir.replace_uses(slot.argument, scalar);
         } else if !ir.ty(slot.value).is_shaped() {
             ir.replace_uses(slot.argument, slot.value);
         } else if let Some(producer) = absorbable(ir, &consumer, &slot, is_contraction)
-            .filter(|producer| inputs.len() + producer.inputs.len() <= MOST_INPUTS)
+            && inputs.len() + producer.inputs.len() <= MOST_INPUTS
         {
             let position = producer_position(&producer, &slot.map);
-            let new: Vec<Slot> = slots(ir, &producer)
-                .0
+            let (producer_inputs, _) = slots(ir, &producer);
+            let new: Vec<Slot> = producer_inputs
                 .into_iter()
                 .map(|input| Slot {
                     value: input.value,
@@ -114,36 +118,50 @@ fn absorb_nearest(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
         }
     }
     if let ([input], [output]) = (inputs.as_slice(), outputs.as_slice())
-        && ir.operands(ir.terminator(consumer.body)) == [input.argument]
-        && ir.ops(consumer.body).count() == 1
-        && input.map == output.map
-        && input.map.is_permutation()
-        && ir.ty(input.value) == ir.ty(output.value)
-        && Empty::defining(ir, output.value).is_some()
+        && is_identity_copy(ir, &consumer, input, output)
     {
         ir.replace_op(op, &[input.value]);
     }
     !absorbed.is_empty()
 }
 
-fn absorbable(ir: &Ir, consumer: &Structured, slot: &Slot, is_contraction: bool) -> Option<Structured> {
-    let producer =
-        view(ir, ir.defining_op(slot.value).filter(|&op| is_on_tensors(ir, op) && ir.results(op).len() == 1)?);
+/// What is left of two transposes that cancel.
+fn is_identity_copy(ir: &Ir, op: &Structured, input: &Slot, output: &Slot) -> bool {
+    op.yielded(ir) == [input.argument]
+        && ir.ops(op.body).count() == 1
+        && input.map == output.map
+        && input.map.is_permutation()
+        && ir.ty(input.value) == ir.ty(output.value)
+        && Empty::defining(ir, output.value).is_some()
+}
+
+/// The producer of `input`, if it can be computed inside `consumer` and that pays.
+fn absorbable(ir: &Ir, consumer: &Structured, input: &Slot, is_contraction: bool) -> Option<Structured> {
+    let producer = producer_of(ir, input.value)?;
     if !producer.output_maps()[0].is_permutation() || producer.reads_output(ir, 0) || !is_regular(ir, &producer) {
         return None;
     }
     let body: Vec<Op> = ir.ops(producer.body).filter(|&op| ir.next(op).is_some()).collect();
-    let widens = |&op: &Op| matches!(Arith::of(ir, op), Some(Arith::ExtF | Arith::ExtSI | Arith::ExtUI));
-    let is_free = (body.is_empty() && !(is_contraction && producer.inputs.is_empty()))
-        || (!is_contraction && body.len() == 1 && body.iter().all(widens));
-    let runs_once = slot.map.is_permutation()
-        && ir.block_of(producer.op) == ir.block_of(consumer.op)
-        && ir.uses(slot.value).iter().all(|slot| slot.op == consumer.op);
+    if is_contraction {
+        // It reads each element many times, and needs both its factors in memory.
+        let only_moves_data = body.is_empty() && !producer.inputs.is_empty();
+        return only_moves_data.then_some(producer);
+    }
+    let is_free = match body[..] {
+        [] => true,
+        [op] => matches!(Arith::of(ir, op), Some(Arith::ExtF | Arith::ExtSI | Arith::ExtUI)),
+        _ => false,
+    };
+    if is_free {
+        return Some(producer);
+    }
+    let reads_each_once = input.map.is_permutation() && ir.block_of(producer.op) == ir.block_of(consumer.op);
     let fits = body.len() + ir.ops(consumer.body).count() <= MOST_OPS;
-    let is_repeated = slot.map.is_permutation()
-        && ir.block_of(producer.op) == ir.block_of(consumer.op)
-        && is_cheaper_than_memory(ir, &producer, &body);
-    (is_free || ((runs_once || is_repeated) && fits && !is_contraction && is_regular(ir, consumer))).then_some(producer)
+    if !reads_each_once || !fits || !is_regular(ir, consumer) {
+        return None;
+    }
+    let is_sole_user = ir.uses(input.value).iter().all(|slot| slot.op == consumer.op);
+    (is_sole_user || is_cheaper_than_memory(ir, &producer, &body)).then_some(producer)
 }
 
 /// Each copy of a product that is read several times seems to have one user, but no sum may fuse it.
@@ -155,15 +173,17 @@ fn keep_products_rounded(ir: &mut Ir, producer: &Structured) {
     }
 }
 
-/// Such as a difference from a mean: a step or two on one array that is in memory anyway, which all users can take.
+/// Whether all users had better recompute the result than load it: it is a step or two on one array that is in memory
+/// anyway, such as a difference from a mean.
 fn is_cheaper_than_memory(ir: &Ir, producer: &Structured, body: &[Op]) -> bool {
     let mut whole =
         producer.inputs.iter().zip(&producer.maps).filter(|input| input.1.results.len() == producer.loops());
     let (Some((&source, map)), None) = (whole.next(), whole.next()) else { return false };
-    let is_product = |op| is_on_tensors(ir, op) && Contraction::readings(ir, &view(ir, op)).is_some();
+    let is_product = |op| is_on_tensors(ir, op) && Contraction::matches(ir, &view(ir, op));
     let can_absorb = |slot: &Use| {
         is_on_tensors(ir, slot.op) && !is_product(slot.op) && {
-            let (user, at) = (view(ir, slot.op), slot.index as usize);
+            let user = view(ir, slot.op);
+            let at = slot.index as usize;
             at < user.inputs.len() && user.maps[at].is_permutation() && is_regular(ir, &user)
         }
     };
@@ -199,12 +219,14 @@ fn compute_inside(
 ) {
     let mut mapping =
         Mapping::of(ir.args(producer.body), &inputs.iter().map(|input| input.argument).collect::<Vec<_>>());
-    let (start, loc) = (InsertPoint::start(ir, consumer.body), ir.loc(producer.op));
+    let start = InsertPoint::start(ir, consumer.body);
+    let loc = ir.loc(producer.op);
     let mut builder = Builder::new(ir, start, loc);
     for op in builder.ops(producer.body).filter(|&op| builder.next(op).is_some()).collect::<Vec<_>>() {
         match Index::of(&builder, op) {
             Some(index) => {
-                let (old, expr) = (index.result(&builder), position.results[index.position(&builder)]);
+                let old = index.result(&builder);
+                let expr = position.results[index.position(&builder)];
                 mapping.set(old, position_value(&mut builder, expr, consumer.loops()));
             }
             None => _ = builder.clone_op(op, &mut mapping),

@@ -77,7 +77,7 @@ pub(super) fn renumber_loops(ir: &mut Ir, op: Op, kept: &[usize]) {
     let generic = view(ir, op);
     let new = |dim| kept.iter().position(|&own| own == dim).map_or(AffineExpr::constant(0), AffineExpr::dim);
     let old_from_new = AffineMap::new(kept.len(), 0, (0..generic.loops()).map(new).collect());
-    let kinds = Generic(op).iterator_types(ir).as_array().unwrap_or_default();
+    let kinds = Generic(op).iterator_types(ir).as_array().expect("the verifier checked it");
     ir.set_attr(op, "iterator_types", Attr::array(kept.iter().map(|&dim| kinds[dim])));
     ir.set_attr(op, "indexing_maps", Attr::array(generic.maps.iter().map(|map| Attr::map(map.after(&old_from_new)))));
     for index in ir.ops(generic.body).filter_map(|inner| Index::of(ir, inner)).collect::<Vec<_>>() {

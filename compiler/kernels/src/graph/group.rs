@@ -1,16 +1,27 @@
-//! Groups generics into kernels. A group has one last op, and nothing outside it reads the others.
+//! Groups generics into kernels, and decides the kind of each: epilogue fusion, then row-wise reduction fusion.
+//!
+//! ```text
+//! %m = max(%x); %e = exp(%x - %m)        %y = mlirc.kernel rows ins(%x) {
+//! %s = sum(%e); %y = %e / %s        =>          the same four ops
+//!                                             }
+//! ```
+//!
+//! A group has one last op, and nothing outside it reads the others.
 
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, KernelYield, Structured};
 use mlirc_dialects::tensor::Empty;
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op, Result, Value};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op, Result, Use, Value};
 use mlirc_transform::Context;
 use mlirc_transform::simplify::dce;
 
 use super::edit::{fresh_root, renumber_loops};
 use super::{generics, is_on_tensors, view};
 use crate::Tuning;
-use crate::structure::{Contraction, LARGEST_WINDOW, fill_value, is_broadcast, is_regular};
+use crate::structure::{
+    Contraction, LARGEST_WINDOW, fill_value, has_window, innermost_loop, is_broadcast, is_linear_map, is_regular,
+    static_product,
+};
 
 /// A row of each temporary should stay in cache.
 const ROW_ELEMENTS: std::ops::RangeInclusive<i64> = 8..=65536;
@@ -36,7 +47,7 @@ fn group_epilogues(ir: &mut Ir, ops: &[Op], context: &mut Context<'_>) {
             continue;
         }
         let sum = view(ir, op);
-        if Contraction::of(ir, &sum, tuning).is_some() {
+        if Contraction::for_tiling(ir, &sum, tuning).is_some() {
             if let Some(epilogue) = epilogue_of(ir, op) {
                 context.remark(ir.loc(epilogue), || "fused into the contraction before it, as its epilogue".into());
                 wrap(ir, &[op, epilogue], KernelKind::Contraction, None);
@@ -78,28 +89,21 @@ pub(super) fn is_nested(ir: &Ir, op: Op) -> bool {
 }
 
 fn is_linear(ir: &Ir, op: &Structured) -> bool {
-    is_regular(ir, op) && op.maps.iter().flat_map(|map| &map.results).all(|index| index.linear(op.loops(), 0).is_some())
-}
-
-fn has_window(op: &Structured) -> bool {
-    let slides = |index: &AffineExpr| {
-        index.as_dim().is_none() && (0..op.loops()).any(|dim| op.reductions[dim] && index.uses_dim(dim))
-    };
-    op.maps.iter().flat_map(|map| &map.results).any(slides)
+    is_regular(ir, op) && op.maps.iter().all(is_linear_map)
 }
 
 /// Whether an epilogue has one output, along which the vectors of its sum run too.
 fn keeps_order(ir: &Ir, epilogue: Op) -> bool {
     let epilogue = view(ir, epilogue);
-    matches!(epilogue.output_maps(), [map] if map.results.last().and_then(|index| index.as_dim()) == epilogue.loops().checked_sub(1))
+    matches!(epilogue.output_maps(), [map] if innermost_loop(map) == epilogue.loops().checked_sub(1))
 }
 
-/// Such as a depthwise convolution or a pooling, whose sums stay in registers.
+/// Whether `op` sums over a window small enough to stay in registers, as a depthwise convolution or a pooling does.
 fn is_small_window(ir: &Ir, op: &Structured) -> bool {
-    let mut summed = op.static_extents(ir).into_iter().zip(&op.reductions).filter(|pair| *pair.1).map(|pair| pair.0);
-    let is_small =
-        summed.try_fold(1i64, |all, extent| all.checked_mul(extent).filter(|all| (1..=LARGEST_WINDOW).contains(all)));
-    is_small.is_some() && op.outputs.len() == 1 && has_window(op) && is_linear(ir, op)
+    let extents = op.static_extents(ir);
+    let terms = static_product((0..op.loops()).filter(|&dim| op.reductions[dim]).map(|dim| extents[dim]));
+    let is_small = terms.is_some_and(|terms| (1..=LARGEST_WINDOW).contains(&terms));
+    is_small && op.outputs.len() == 1 && has_window(op) && is_linear(ir, op)
 }
 
 /// Whether every element of every output is written.
@@ -129,57 +133,73 @@ pub(super) fn can_be_kernel(ir: &Ir, op: &Structured) -> bool {
 
 /// The one elementwise user of a sum, with its loops put in the order of the sum's dimensions.
 fn epilogue_of(ir: &mut Ir, sum: Op) -> Option<Op> {
-    let (total, slot) = (ir.result(sum), *ir.uses(ir.result(sum)).first()?);
-    let user = view(ir, Some(slot.op).filter(|&op| is_on_tensors(ir, op) && ir.block_of(op) == ir.block_of(sum))?);
+    let &[slot] = ir.uses(ir.result(sum)) else { return None };
+    if !is_on_tensors(ir, slot.op) || ir.block_of(slot.op) != ir.block_of(sum) || !spans_outputs(&view(ir, sum)) {
+        return None;
+    }
+    let user = view(ir, slot.op);
     let map = &user.maps[slot.index as usize];
-    let suits = ir.uses(total).len() == 1
-        && map.is_permutation()
-        && !user.reductions.contains(&true)
-        && can_be_kernel(ir, &user);
-    let order = map.as_projection().filter(|_| suits && spans_outputs(&view(ir, sum)))?;
-    renumber_loops(ir, user.op, &order);
+    if !map.is_permutation() || user.reductions.contains(&true) || !can_be_kernel(ir, &user) {
+        return None;
+    }
+    renumber_loops(ir, user.op, &map.as_projection()?);
     Some(user.op)
 }
 
 /// `last` and the producers that only it needs, if they share their first `rows` loops and some reduce.
 fn row_group(ir: &Ir, last: &Structured, rows: usize, tuning: Tuning<'_>) -> Option<Vec<Op>> {
-    let mut longest = row_length(ir, last, rows, tuning)?;
-    let (mut members, mut held) = (vec![last.clone()], 0);
-    let mut candidates: Vec<Op> = Vec::new();
-    let mut newest = Some(last.clone());
-    while members.len() < MOST_STAGES {
-        let producers =
-            newest.take().into_iter().flat_map(|member| member.inputs).filter_map(|input| ir.defining_op(input));
-        for op in producers.filter(|&op| is_on_tensors(ir, op) && ir.block_of(op) == ir.block_of(last.op)) {
-            if !candidates.contains(&op) {
-                candidates.insert(candidates.partition_point(|&other| ir.is_before(other, op)), op);
-            }
-        }
-        // Latest first, so that all users of a candidate have been decided.
-        let Some(candidate) = candidates.pop().map(|op| view(ir, op)) else { break };
-        let reads_by_row = |slot: &mlirc_ir::Use| {
-            members.iter().any(|member| {
-                member.op == slot.op
-                    && (slot.index as usize) < member.inputs.len()
-                    && starts_with_rows(&member.maps[slot.index as usize], rows)
-            })
-        };
-        if !ir.results(candidate.op).iter().flat_map(|&result| ir.uses(result)).all(reads_by_row) {
+    let mut longest_row = row_length(ir, last, rows, tuning)?;
+    let mut members = vec![last.clone()];
+    let mut temporary_elements = 0;
+    let mut candidates = Vec::new();
+    add_producers(ir, last, &mut candidates);
+    // Latest first, so that all users of a candidate have been decided.
+    while members.len() < MOST_STAGES
+        && let Some(candidate) = candidates.pop()
+    {
+        let mut uses = ir.results(candidate).iter().flat_map(|&result| ir.uses(result));
+        if !uses.all(|&slot| is_read_by_row(&members, slot, rows)) {
             continue;
         }
+        let candidate = view(ir, candidate);
         let Some(length) = row_length(ir, &candidate, rows, tuning) else { continue };
-        let row_size = |&output: &Value| {
-            ir.ty(output).shape()[rows..].iter().try_fold(1i64, |all, &size| all.checked_mul(size).filter(|_| size > 0))
-        };
-        let stored = candidate.outputs.iter().try_fold(0i64, |all, output| all.checked_add(row_size(output)?));
-        let Some(stored) = stored.filter(|&stored| stored <= ROW_TEMPORARY_ELEMENTS - held) else { continue };
-        (longest, held, newest) = (longest.max(length), held + stored, Some(candidate.clone()));
+        let Some(stored) = stored_elements(ir, &candidate, rows) else { continue };
+        if stored > ROW_TEMPORARY_ELEMENTS - temporary_elements {
+            continue;
+        }
+        longest_row = longest_row.max(length);
+        temporary_elements += stored;
+        add_producers(ir, &candidate, &mut candidates);
         members.push(candidate);
     }
     let pays = members.len() > 1
-        && ROW_ELEMENTS.contains(&longest)
+        && ROW_ELEMENTS.contains(&longest_row)
         && members.iter().any(|member| member.reductions.contains(&true));
     pays.then(|| members.iter().rev().map(|member| member.op).collect())
+}
+
+/// Adds the generics of the same block that make the inputs of `op`. `sorted` stays in source order.
+fn add_producers(ir: &Ir, op: &Structured, sorted: &mut Vec<Op>) {
+    for producer in op.inputs.iter().filter_map(|&input| ir.defining_op(input)) {
+        if is_on_tensors(ir, producer) && ir.block_of(producer) == ir.block_of(op.op) && !sorted.contains(&producer) {
+            sorted.insert(sorted.partition_point(|&other| ir.is_before(other, producer)), producer);
+        }
+    }
+}
+
+/// Whether `slot` is an input of one of `members`, which reads only the row that it is in.
+fn is_read_by_row(members: &[Structured], slot: Use, rows: usize) -> bool {
+    let Some(member) = members.iter().find(|member| member.op == slot.op) else { return false };
+    let at = slot.index as usize;
+    at < member.inputs.len() && starts_with_rows(&member.maps[at], rows)
+}
+
+/// The elements that `op` writes for one row, if that is static and no output is empty.
+fn stored_elements(ir: &Ir, op: &Structured, rows: usize) -> Option<i64> {
+    op.outputs.iter().try_fold(0i64, |total, &output| {
+        let elements = static_product(ir.ty(output).shape()[rows..].iter().copied())?;
+        if elements == 0 { None } else { total.checked_add(elements) }
+    })
 }
 
 fn starts_with_rows(map: &AffineMap, rows: usize) -> bool {
@@ -200,23 +220,21 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
         && op.output_maps().iter().all(|map| starts_with_rows(map, rows))
         && !op.maps.iter().any(is_across_rows)
         && can_be_kernel(ir, op);
-    if !suits || Contraction::of(ir, op, tuning).is_some() {
+    if !suits || Contraction::for_tiling(ir, op, tuning).is_some() {
         return None;
     }
     let extents = op.static_extents(ir);
-    (rows..op.loops())
-        .filter(|&dim| !(has_window && op.reductions[dim]))
-        .map(|dim| extents[dim])
-        .try_fold(1i64, |length, extent| {
-            length.checked_mul(extent).filter(|length| extent > 0 && length <= ROW_ELEMENTS.end())
-        })
+    let counted = (rows..op.loops()).filter(|&dim| !(has_window && op.reductions[dim]));
+    let length = static_product(counted.map(|dim| extents[dim]))?;
+    (1..=*ROW_ELEMENTS.end()).contains(&length).then_some(length)
 }
 
 /// Replaces `members`, which are in source order, by a kernel where the last one was. Their empty and
 /// filled destinations are copied into it, so they take no memory.
 pub(super) fn wrap(ir: &mut Ir, members: &[Op], kind: KernelKind, rows: Option<usize>) {
     let last = members[members.len() - 1];
-    let (mut inner, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut inner = Vec::new();
+    let mut seen = FxHashSet::default();
     for &member in members {
         for &output in ir.operand_group(member, 1) {
             let fill = fill_of(ir, output);
@@ -240,8 +258,9 @@ pub(super) fn wrap(ir: &mut Ir, members: &[Op], kind: KernelKind, rows: Option<u
         .iter()
         .map(|&output| fresh_root(ir, output).expect("the last op writes fresh tensors"))
         .collect();
-    let (types, results, loc) =
-        (ir.types(&[&inputs[..], &outputs].concat()), ir.result_types(last), ir.loc(members[0]));
+    let types = ir.types(&[&inputs[..], &outputs].concat());
+    let results = ir.result_types(last);
+    let loc = ir.loc(members[0]);
     let mut builder = Builder { loc, ..Builder::before(ir, last) };
     let rows = rows.map(|rows| Attr::i64(rows as i64));
     let kernel = Kernel::build(&mut builder, &inputs, &outputs, &results, kind.attr(), rows);

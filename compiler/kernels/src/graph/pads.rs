@@ -1,4 +1,8 @@
-//! Moves a `tensor.pad` into the kernels that read it, where it becomes a test on indices and takes no memory.
+//! Pad fusion: moves a `tensor.pad` into the kernels that read it, where it becomes a test on indices and takes no memory.
+//!
+//! ```text
+//! %p = tensor.pad %x; mlirc.kernel ins(%p) { ... }   =>   mlirc.kernel ins(%x) { tensor.pad; ... }
+//! ```
 //!
 //! A register tile reads each element of its rows many times, so for a contraction a padded copy costs less than tests.
 
@@ -82,7 +86,9 @@ fn readers(ir: &Ir, pad: Pad) -> Option<Vec<Use>> {
 }
 
 fn only_drops_ones(ir: &Ir, pad: Pad, collapse: CollapseShape) -> bool {
-    let (whole, source, low) = (ir.ty(pad.result(ir)), ir.ty(pad.source(ir)), pad.low_padding(ir));
+    let whole = ir.ty(pad.result(ir));
+    let source = ir.ty(pad.source(ir));
+    let low = pad.low_padding(ir);
     // A dimension of size one may also be all padding, or what cropping left.
     let is_unpadded = |dim: usize| source.shape()[dim] == 1 && low[dim].known(ir) == Some(0);
     ir.ty(collapse.result(ir)).shape() == squeezed(whole)
@@ -118,14 +124,15 @@ fn can_test_indices(ir: &Ir, reader: Use, tuning: Tuning<'_>) -> bool {
     let generic = view(ir, reader.op);
     !ir.results(reader.op).iter().any(starts_a_sum)
         && can_be_kernel(ir, &generic)
-        && Contraction::of(ir, &generic, tuning).is_none()
+        && Contraction::for_tiling(ir, &generic, tuning).is_none()
 }
 
 /// A `tensor.dim` would keep the pad alive.
 fn answer_sizes(ir: &mut Ir, pad: Pad) {
     for slot in ir.uses(pad.result(ir)).to_vec() {
         let Some(dim) = measured_dim(ir, slot.op) else { continue };
-        let (source, widths) = (pad.source(ir), [pad.low_padding(ir)[dim], pad.high_padding(ir)[dim]]);
+        let source = pad.source(ir);
+        let widths = [pad.low_padding(ir)[dim], pad.high_padding(ir)[dim]];
         let builder = &mut Builder::before(ir, pad.0);
         let size = builder.tensor_dim(source, dim);
         let size = widths.into_iter().fold(size, |size, width| add(builder, size, width));
@@ -136,9 +143,12 @@ fn answer_sizes(ir: &mut Ir, pad: Pad) {
 
 /// The kernel takes the source instead, and pads it first.
 fn move_inside(ir: &mut Ir, pad: Pad, slot: Use) {
-    let (body, whole) = (ir.body(slot.op), ir.ty(pad.result(ir)));
-    let (argument, mut source) = (ir.args(body)[slot.index as usize], pad.source(ir));
-    let (padded, uses) = (ir.ty(argument), ir.uses(argument).to_vec());
+    let body = ir.body(slot.op);
+    let whole = ir.ty(pad.result(ir));
+    let argument = ir.args(body)[slot.index as usize];
+    let mut source = pad.source(ir);
+    let padded = ir.ty(argument);
+    let uses = ir.uses(argument).to_vec();
     let [mut low, mut high] = [pad.low_padding(ir), pad.high_padding(ir)];
     if padded != whole {
         source = Builder::before(ir, slot.op).tensor_collapse(source, &groups(whole));
@@ -149,7 +159,8 @@ fn move_inside(ir: &mut Ir, pad: Pad, slot: Use) {
     }
     ir.set_operand(slot.op, slot.index as usize, source);
     ir.set_type(argument, ir.ty(source));
-    let (start, loc) = (InsertPoint::start(ir, body), ir.loc(pad.0));
+    let start = InsertPoint::start(ir, body);
+    let loc = ir.loc(pad.0);
     let builder = &mut Builder::new(ir, start, loc);
     let value = pad.uniform_value_here(builder).expect("it was checked");
     let inner = builder.tensor_pad(argument, &low, &high, value);

@@ -8,8 +8,10 @@ use super::generics;
 use crate::{Tuning, is_exact};
 
 pub(super) fn multiply_out(ir: &mut Ir, function: Op, tuning: Tuning<'_>) {
-    let bodies =
-        generics(ir, function).into_iter().filter(|_| tuning.relaxed).flat_map(|generic| ir.ops(ir.body(generic)));
+    if !tuning.relaxed {
+        return;
+    }
+    let bodies = generics(ir, function).into_iter().flat_map(|generic| ir.ops(ir.body(generic)));
     for op in bodies.filter(|&op| matches!(Math::of(ir, op), Some(Math::PowF | Math::FPowI))).collect::<Vec<_>>() {
         if is_exact(ir, op) {
             continue;
@@ -19,7 +21,8 @@ pub(super) fn multiply_out(ir: &mut Ir, function: Op, tuning: Tuning<'_>) {
             .and_then(|power| power.as_f64().or(power.as_i64().map(|power| power as f64)));
         // Each multiplication may add half an ulp.
         let Some(power) = (1..=4).find(|&small| power == Some(f64::from(small))) else { continue };
-        let (base, mut builder) = (ir.operand(op, 0), Builder::before(ir, op));
+        let base = ir.operand(op, 0);
+        let mut builder = Builder::before(ir, op);
         let result = match power {
             4 => {
                 let square = builder.mulf(base, base);

@@ -1,4 +1,8 @@
-//! Moves static reshapes out from between generics, by splitting the loops on their flatter side.
+//! Reshape propagation: moves static reshapes out from between generics, by splitting the loops on their flatter side.
+//!
+//! ```text
+//! %c = matmul(collapse %a : 2x3x8 into 6x8, %w)   =>   %c = collapse (generic over 2x3 rows (%a, %w))
+//! ```
 //!
 //! A batch is often flattened for a matrix product and unflattened after it. Once the product runs
 //! over the split loops, the transposes before it and the elementwise ops after it can join it.
@@ -11,7 +15,7 @@ use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Mixed, Op, Value};
 
 use super::edit::{fresh_root, set_slots, slots};
 use super::{is_on_tensors, view};
-use crate::structure::{Contraction, fill_value};
+use crate::structure::{Contraction, fill_value, innermost_loop};
 
 /// For each loop, the lengths of the loops that it becomes.
 type Split = Vec<Vec<i64>>;
@@ -20,15 +24,16 @@ type Split = Vec<Vec<i64>>;
 pub(super) fn move_reshapes(ir: &mut Ir, op: Op) -> Vec<Op> {
     let mut changed = Vec::new();
     for at in 0..ir.operand_group(op, 0).len() {
-        let (consumer, input) = (view(ir, op), ir.operand(op, at));
-        let is_contraction = Contraction::readings(ir, &consumer).is_some();
+        let consumer = view(ir, op);
+        let input = ir.operand(op, at);
+        let is_contraction = Contraction::matches(ir, &consumer);
         if let Some(collapse) = CollapseShape::defining(ir, input)
             && let Some(producer) = producer_of(ir, collapse.source(ir))
         {
             let only_moves = ir.ops(producer.body).count() == 1;
             let gains =
                 only_moves || (!is_contraction && ir.uses(input).len() == 1 && ir.uses(collapse.source(ir)).len() == 1);
-            if let Some(split) = split_for(ir, &consumer, &consumer.maps[at], collapse.0).filter(|_| gains) {
+            if gains && let Some(split) = split_for(ir, &consumer, &consumer.maps[at], collapse.0) {
                 split_loops(ir, op, &split);
             }
         } else if !is_contraction {
@@ -42,35 +47,42 @@ pub(super) fn move_reshapes(ir: &mut Ir, op: Op) -> Vec<Op> {
 /// Takes the constants, empty tensors and fills that are split for `op`, as for a grouped convolution, in their new shape.
 pub(super) fn remake_expanded(ir: &mut Ir, op: Op) {
     for (at, operand) in ir.operands(op).to_vec().into_iter().enumerate() {
-        let Some(expand) = ExpandShape::defining(ir, operand).filter(|_| ir.ty(operand).has_static_shape()) else {
+        let Some(expand) = ExpandShape::defining(ir, operand) else { continue };
+        if !ir.ty(operand).has_static_shape() {
             continue;
-        };
-        let (source, shape) = (expand.source(ir), ir.ty(operand).shape());
+        }
+        let source = expand.source(ir);
+        let shape = ir.ty(operand).shape();
         if let Some(remade) = remade(&mut Builder::before(ir, op), source, shape) {
             ir.set_operand(op, at, remade);
         }
     }
 }
 
-fn producer_of(ir: &Ir, value: Value) -> Option<Structured> {
+/// The generic whose one result is `value`.
+pub(super) fn producer_of(ir: &Ir, value: Value) -> Option<Structured> {
     ir.defining_op(value).filter(|&op| is_on_tensors(ir, op) && ir.results(op).len() == 1).map(|op| view(ir, op))
 }
 
 /// Splits the producer of an expansion, and the contraction whose epilogue it is, if nothing else reads them.
 fn pull_up(ir: &mut Ir, expanded: Value, changed: &mut Vec<Op>) -> Option<()> {
     let expand = ExpandShape::defining(ir, expanded)?;
-    let producer = producer_of(ir, expand.source(ir))
-        .filter(|_| ir.uses(expand.source(ir)).len() == 1 && ir.uses(expanded).len() == 1)?;
+    if ir.uses(expand.source(ir)).len() != 1 || ir.uses(expanded).len() != 1 {
+        return None;
+    }
+    let producer = producer_of(ir, expand.source(ir))?;
     let split = split_for(ir, &producer, &producer.output_maps()[0], expand.0)?;
-    let (checkpoint, count) = (ir.checkpoint(), changed.len());
+    let checkpoint = ir.checkpoint();
+    let count = changed.len();
     let is_product = |input| {
-        producer_of(ir, input).is_some_and(|earlier| Contraction::readings(ir, &earlier).is_some())
-            && ir.uses(input).len() == 1
+        producer_of(ir, input).is_some_and(|earlier| Contraction::matches(ir, &earlier)) && ir.uses(input).len() == 1
     };
-    let product =
-        producer.inputs.iter().position(|&input| is_product(input)).filter(|_| !producer.reductions.contains(&true));
+    let is_elementwise = !producer.reductions.contains(&true);
+    let product = if is_elementwise { producer.inputs.iter().position(|&input| is_product(input)) } else { None };
     split_loops(ir, producer.op, &split);
-    if let Some(at) = product.filter(|&at| ir.operand(producer.op, at) != producer.inputs[at]) {
+    if let Some(at) = product
+        && ir.operand(producer.op, at) != producer.inputs[at]
+    {
         let input = ir.operand(producer.op, at);
         if pull_up(ir, input, changed).is_none() {
             changed.truncate(count);
@@ -86,8 +98,8 @@ fn pull_up(ir: &mut Ir, expanded: Value, changed: &mut Vec<Op>) -> Option<()> {
 
 /// How to split the loops of `op` so that it sees, through `map`, the finer side of `reshape`.
 fn split_for(ir: &Ir, op: &Structured, map: &AffineMap, reshape: Op) -> Option<Split> {
-    let sides = [ir.ty(ir.operand(reshape, 0)), ir.ty(ir.result(reshape))];
-    let fine = sides[usize::from(ExpandShape::of(ir, reshape).is_some())].shape();
+    let fine_side = if ExpandShape::of(ir, reshape).is_some() { ir.result(reshape) } else { ir.operand(reshape, 0) };
+    let fine = ir.ty(fine_side).shape();
     let is_plain = op.maps.iter().all(|map| map.as_projection().is_some())
         && op.operands().all(|operand| ir.ty(operand).element_count() > Some(0));
     if !is_plain
@@ -102,8 +114,8 @@ fn split_for(ir: &Ir, op: &Structured, map: &AffineMap, reshape: Op) -> Option<S
         split[dim] = group.to_ints()?.into_iter().map(|at| fine[at as usize]).filter(|&size| size != 1).collect();
     }
     // The loop that the vectors of a contraction run along stays whole.
-    let innermost = op.output_maps()[0].results.last().and_then(|index| index.as_dim());
-    let narrows = Contraction::readings(ir, op).is_some() && innermost.is_some_and(|dim| split[dim].len() > 1);
+    let innermost = innermost_loop(&op.output_maps()[0]);
+    let narrows = Contraction::matches(ir, op) && innermost.is_some_and(|dim| split[dim].len() > 1);
     (!narrows && split.iter().all(|parts| !parts.is_empty()) && split.iter().any(|parts| parts.len() > 1))
         .then_some(split)
 }
@@ -112,10 +124,13 @@ fn split_loops(ir: &mut Ir, op: Op, split: &Split) {
     let generic = view(ir, op);
     let starts: Vec<usize> =
         split.iter().scan(0, |next, parts| Some(std::mem::replace(next, *next + parts.len()))).collect();
-    let (loops, (mut inputs, mut outputs)) = (split.iter().map(Vec::len).sum(), slots(ir, &generic));
+    let loops = split.iter().map(Vec::len).sum();
+    let (mut inputs, mut outputs) = slots(ir, &generic);
     let mut groupings = Vec::new();
     for slot in inputs.iter_mut().chain(&mut outputs) {
-        let (dims, mut groups, mut results) = (slot.map.as_projection().unwrap_or_default(), Vec::new(), Vec::new());
+        let dims = slot.map.as_projection().expect("only projections are split");
+        let mut groups = Vec::new();
+        let mut results = Vec::new();
         for &dim in &dims {
             groups.push((results.len()..results.len() + split[dim].len()).collect::<Vec<_>>());
             results.extend((0..split[dim].len()).map(|part| AffineExpr::dim(starts[dim] + part)));
@@ -127,7 +142,7 @@ fn split_loops(ir: &mut Ir, op: Op, split: &Split) {
         slot.map = AffineMap::new(loops, 0, results);
         groupings.push(groups);
     }
-    let kinds = Generic(op).iterator_types(ir).as_array().unwrap_or_default();
+    let kinds = Generic(op).iterator_types(ir).as_array().expect("the verifier checked it");
     ir.set_attr(
         op,
         "iterator_types",
@@ -153,14 +168,16 @@ fn split_loops(ir: &mut Ir, op: Op, split: &Split) {
 
 /// `value` with a finer shape. Constants, empty tensors and fills are made again rather than reshaped.
 fn expanded(builder: &mut Builder<'_>, value: Value, groups: &[Vec<usize>], shape: &[i64]) -> Value {
-    let (ty, sizes) = (builder.ty(value).with_shape(shape), Mixed::merge(shape, &[]));
+    let ty = builder.ty(value).with_shape(shape);
+    let sizes = Mixed::merge(shape, &[]);
     let known =
         remade(builder, value, shape).or_else(|| origins(builder, value).find(|&origin| builder.ty(origin) == ty));
     known.unwrap_or_else(|| builder.tensor_expand(value, groups, &sizes))
 }
 
 fn remade(builder: &mut Builder<'_>, value: Value, shape: &[i64]) -> Option<Value> {
-    let (ty, sizes) = (builder.ty(value).with_shape(shape), Mixed::merge(shape, &[]));
+    let ty = builder.ty(value).with_shape(shape);
+    let sizes = Mixed::merge(shape, &[]);
     let fill = producer_of(builder, value).and_then(|producer| fill_value(builder, &producer));
     if let Some(dense) = builder.constant(value).and_then(Attr::as_dense) {
         return Some(builder.literal(Attr::dense(dense.reshaped(ty))));

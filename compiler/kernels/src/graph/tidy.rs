@@ -1,4 +1,8 @@
-//! Removes from a generic what would only stand in the way of fusion.
+//! Canonicalises generics for fusion: removes false dependences, dead results, duplicate inputs and unit dimensions.
+//!
+//! ```text
+//! %b = generic ins(%x) outs(%a)   =>   %b = generic ins(%x) outs(%empty)   // if it reads nothing of %a
+//! ```
 
 use mlirc_analysis::effects::is_effect_free;
 use mlirc_dialects::tensor::Dim;
@@ -9,7 +13,7 @@ use mlirc_transform::simplify::{dce, fold_ops};
 use super::edit::{Slot, covers, fresh_root, set_slots, slots};
 use super::unit_dims::drop_unit_dims;
 use super::{generics, is_on_tensors, unfused_ops, view};
-use crate::structure::slice_of;
+use crate::structure::backward_slice;
 
 pub fn canonicalize_generics(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for function in ir.functions(root) {
@@ -56,17 +60,21 @@ fn use_fresh_outputs(ir: &mut Ir, op: Op) {
     set_slots(ir, op, &inputs, &outputs);
 }
 
-/// Such as the position beside a maximum, which would keep the maximum from vectorising.
+/// Drops the results that nothing uses, such as the position beside a maximum, which would keep the maximum from vectorising.
 fn drop_dead_results(ir: &mut Ir, op: Op) {
     for number in (0..ir.results(op).len()).rev() {
         if ir.results(op).len() == 1 || ir.is_used(ir.results(op)[number]) {
             continue;
         }
         let generic = view(ir, op);
-        let ((inputs, mut outputs), body) = (slots(ir, &generic), ir.ops(generic.body).collect::<Vec<_>>());
-        let (mut yielded, mut results) = (generic.yielded(ir).to_vec(), ir.results(op).to_vec());
-        let (dead, _, _) = (outputs.remove(number), yielded.remove(number), results.remove(number));
-        let feeds = |&value: &Value| slice_of(ir, &body, value).1.contains(&dead.argument);
+        let (inputs, mut outputs) = slots(ir, &generic);
+        let body = ir.ops(generic.body).collect::<Vec<_>>();
+        let mut yielded = generic.yielded(ir).to_vec();
+        let mut results = ir.results(op).to_vec();
+        let dead = outputs.remove(number);
+        yielded.remove(number);
+        results.remove(number);
+        let feeds = |&value: &Value| backward_slice(ir, &body, value).values.contains(&dead.argument);
         let is_plain = |&inner: &Op| is_effect_free(ir, inner) && ir.regions(inner).is_empty();
         if yielded.iter().any(feeds)
             || !body.iter().all(is_plain)

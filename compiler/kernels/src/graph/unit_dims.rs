@@ -1,5 +1,10 @@
-//! Takes dimensions of size one out of generics. Exporters reshape to add and drop them between most
-//! ops, and once both sides are without them, those reshapes cancel.
+//! Folds unit-extent dimensions out of generics.
+//!
+//! ```text
+//! generic ins(%x : 1x8x1)   =>   expand_shape (generic ins(collapse_shape %x : 8))
+//! ```
+//!
+//! Exporters reshape to add and drop them between most ops, and once both sides are without them, those reshapes cancel.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::tensor::{Empty, TensorBuild};
@@ -13,7 +18,7 @@ pub(super) fn squeezed(ty: Type) -> Vec<i64> {
     ty.shape().iter().copied().filter(|&size| size != 1).collect()
 }
 
-/// Each dimension that is not one, with the ones next to it.
+/// The reassociation that drops unit dimensions: each other dimension, with the unit ones next to it.
 pub(super) fn groups(ty: Type) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = vec![Vec::new(); squeezed(ty).len()];
     let mut seen = 0usize;
@@ -44,12 +49,12 @@ fn squeeze(builder: &mut Builder<'_>, value: Value) -> Value {
         return value;
     }
     let value = without_unit_reshapes(builder, value);
-    let (ty, origin) = (builder.ty(value), reshape_source(builder, value).unwrap_or(value));
+    let ty = builder.ty(value);
+    let origin = reshape_source(builder, value).unwrap_or(value);
     let wanted = ty.with_shape(&squeezed(ty));
-    if let Some(dense) = builder
-        .constant(origin)
-        .and_then(Attr::as_dense)
-        .filter(|_| wanted.has_static_shape() && builder.ty(origin) != wanted)
+    if let Some(dense) = builder.constant(origin).and_then(Attr::as_dense)
+        && wanted.has_static_shape()
+        && builder.ty(origin) != wanted
     {
         return builder.literal(Attr::dense(dense.reshaped(wanted)));
     }
@@ -100,15 +105,14 @@ pub(super) fn drop_unit_dims(ir: &mut Ir, op: Op) {
     set_slots(ir, op, &inputs, &outputs);
     renumber_loops(ir, op, &kept);
     for (number, root) in roots.into_iter().enumerate() {
-        let (result, new) = (ir.results(op)[number], ir.ty(outputs[number].value));
+        let result = ir.results(op)[number];
+        let new = ir.ty(outputs[number].value);
         let old = ir.ty(result);
         if old == new {
             continue;
         }
-        let (uses, sizes) = (
-            ir.uses(result).to_vec(),
-            Mixed::merge(old.shape(), ir.defining_op(root).map_or(&[], |empty| ir.operands(empty))),
-        );
+        let uses = ir.uses(result).to_vec();
+        let sizes = Mixed::merge(old.shape(), ir.defining_op(root).map_or(&[], |empty| ir.operands(empty)));
         ir.set_type(result, new);
         let expanded = Builder::after(ir, op).tensor_expand(result, &groups(old), &sizes);
         for slot in uses {

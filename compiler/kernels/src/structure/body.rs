@@ -2,17 +2,26 @@
 
 use mlirc_ir::{FxHashSet, Ir, Op, Type, Value};
 
-/// Those of `ops` that `value` depends on, and everything that they and it use.
-pub(crate) fn slice_of(ir: &Ir, ops: &[Op], value: Value) -> (Vec<Op>, FxHashSet<Value>) {
-    let (mut slice, mut needed) = (Vec::new(), FxHashSet::from_iter([value]));
-    for &op in ops.iter().rev() {
-        if ir.results(op).iter().any(|result| needed.contains(result)) {
-            needed.extend(ir.operands(op));
-            slice.push(op);
+/// What a value is computed from.
+pub(crate) struct BackwardSlice {
+    /// In their order in the body.
+    pub ops: Vec<Op>,
+    /// The value itself, and the operands of `ops`.
+    pub values: FxHashSet<Value>,
+}
+
+/// The part of `body` that `value` depends on.
+pub(crate) fn backward_slice(ir: &Ir, body: &[Op], value: Value) -> BackwardSlice {
+    let mut ops = Vec::new();
+    let mut values = FxHashSet::from_iter([value]);
+    for &op in body.iter().rev() {
+        if ir.results(op).iter().any(|result| values.contains(result)) {
+            values.extend(ir.operands(op));
+            ops.push(op);
         }
     }
-    slice.reverse();
-    (slice, needed)
+    ops.reverse();
+    BackwardSlice { ops, values }
 }
 
 /// Whether a vector of this type lies in memory as its elements would.

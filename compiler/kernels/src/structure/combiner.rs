@@ -17,7 +17,10 @@ pub(crate) struct Combiner {
 impl Combiner {
     pub fn of(ir: &Ir, previous: Value, yielded: Value) -> Option<Combiner> {
         use CombiningKind as Kind;
-        let op = ir.defining_op(yielded).filter(|&op| ir.attr(op, "roundingmode").is_none())?;
+        let op = ir.defining_op(yielded)?;
+        if ir.attr(op, "roundingmode").is_some() {
+            return None;
+        }
         let kind = match Arith::of(ir, op)? {
             Arith::AddF | Arith::AddI => Kind::Add,
             Arith::MulF | Arith::MulI => Kind::Mul,

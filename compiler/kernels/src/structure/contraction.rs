@@ -1,11 +1,22 @@
 //! Recognises contractions: sums of products of two operands, as in matrix products and convolutions.
+//!
+//! ```text
+//! out[m, n] += f(a[m, k]) * g(b[k, n])
+//! ```
+//!
+//! One factor gives the *rows* of a register tile, and is read in place. The other, the *panel* factor, gives its
+//! columns, and is packed. Either factor can take either role.
 
 use mlirc_dialects::arith::{MulF, MulI};
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::vector::CombiningKind;
 use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value, traits};
 
-use super::{Combiner, Packing, is_lane_type, is_regular, slice_of, tile};
+use super::{
+    Combiner, Packing, backward_slice, innermost_loop, is_lane_type, is_linear_map, is_regular, is_window_loop,
+    static_product,
+};
+use crate::cost::GUESSED_CONTRACTION_EXTENT;
 use crate::{Tuning, is_exact};
 
 /// With fewer rows than this, packing at run time costs more than it saves.
@@ -30,36 +41,47 @@ pub(crate) struct Contraction {
     pub element: Type,
 }
 
-impl Contraction {
-    /// Both ways to read `op` as a contraction, if it is one.
-    pub fn readings(ir: &Ir, op: &Structured) -> Option<[Contraction; 2]> {
-        let (&[yielded], arguments) = (op.yielded(ir), ir.args(op.body)) else { return None };
-        let sum = Combiner::of(ir, *arguments.last()?, yielded).filter(|sum| sum.kind == CombiningKind::Add)?;
-        let product = ir
-            .defining_op(sum.term)
-            .filter(|&product| ir.def(product) == MulF::def() || ir.def(product) == MulI::def())?;
-        let element = ir.ty(yielded);
-        if is_exact(ir, product)
-            || !is_lane_type(element)
-            || element.is_index()
-            || !op.reductions.contains(&true)
-            || op.uses_index(ir)
-            || !is_regular(ir, op)
-        {
+impl Factor {
+    /// `None` unless `value` comes from one input, beside any of rank 0.
+    fn of(ir: &Ir, op: &Structured, value: Value) -> Option<Factor> {
+        let body: Vec<Op> = ir.ops(op.body).collect();
+        let slice = backward_slice(ir, &body, value);
+        // Panels are packed even if there are no rows, so that must not trap.
+        if !slice.ops.iter().all(|&op| ir.has_trait(op, traits::PURE)) {
             return None;
         }
-        let body: Vec<Op> = ir.ops(op.body).collect();
-        let factor = |value| {
-            let (ops, needed) = slice_of(ir, &body, value);
-            let mut inputs =
-                (0..op.inputs.len()).filter(|&at| needed.contains(&arguments[at]) && !op.maps[at].results.is_empty());
-            // Panels are packed even if there are no rows, so that must not trap.
-            let is_safe = ops.iter().all(|&op| ir.has_trait(op, traits::PURE));
-            inputs.next().filter(|_| is_safe && inputs.next().is_none()).map(|input| Factor { input, ops, value })
-        };
-        let (left, right) = (factor(ir.operand(product, 0))?, factor(ir.operand(product, 1))?);
-        let is_linear = |at: usize| op.maps[at].results.iter().all(|index| index.linear(op.loops(), 0).is_some());
-        if !(0..op.maps.len()).all(|at| is_linear(at) || Packing::of(ir, op, at).is_some()) {
+        let is_read = |&at: &usize| slice.values.contains(&ir.args(op.body)[at]) && !op.maps[at].results.is_empty();
+        let inputs: Vec<usize> = (0..op.inputs.len()).filter(is_read).collect();
+        let [input] = inputs[..] else { return None };
+        Some(Factor { input, ops: slice.ops, value })
+    }
+}
+
+impl Contraction {
+    /// Whether `op` is a sum of products, whether or not register tiles would pay for it.
+    pub fn matches(ir: &Ir, op: &Structured) -> bool {
+        Contraction::readings(ir, op).is_some()
+    }
+
+    /// Both ways to give the factors of `op` their roles, if it is a contraction.
+    pub fn readings(ir: &Ir, op: &Structured) -> Option<[Contraction; 2]> {
+        let &[yielded] = op.yielded(ir) else { return None };
+        let sum = Combiner::of(ir, *ir.args(op.body).last()?, yielded)?;
+        let product = ir.defining_op(sum.term)?;
+        let is_product = MulF::of(ir, product).is_some() || MulI::of(ir, product).is_some();
+        if sum.kind != CombiningKind::Add || !is_product || is_exact(ir, product) {
+            return None;
+        }
+        let element = ir.ty(yielded);
+        if !is_lane_type(element) || element.is_index() {
+            return None;
+        }
+        if !op.reductions.contains(&true) || op.uses_index(ir) || !is_regular(ir, op) {
+            return None;
+        }
+        let left = Factor::of(ir, op, ir.operand(product, 0))?;
+        let right = Factor::of(ir, op, ir.operand(product, 1))?;
+        if !(0..op.maps.len()).all(|at| is_linear_map(&op.maps[at]) || Packing::of(ir, op, at).is_some()) {
             return None;
         }
         Some([
@@ -68,45 +90,43 @@ impl Contraction {
         ])
     }
 
-    /// The reading that runs fastest as the operands are now, unless a plain vector loop would beat it.
-    pub fn of(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<Contraction> {
+    /// The orientation that runs fastest as the operands are now, unless a plain vector loop would beat it.
+    pub fn for_tiling(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<Contraction> {
         let readings = Contraction::readings(ir, op)?;
-        if let Some(packed) = readings.iter().find(|reading| Packing::of(ir, op, reading.panel.input).is_some()) {
+        if let Some(packed) = readings.iter().find(|each| Packing::of(ir, op, each.panel.input).is_some()) {
             return Some(packed.clone());
         }
-        let innermost = op.output_maps()[0].results.last().and_then(|index| index.as_dim());
-        let merit = |reading: &Contraction| {
-            let wide = reading.columns(ir, op) >= reading.lanes(tuning);
-            (
-                wide,
-                op.maps[reading.panel.input].as_projection().is_some(),
-                innermost.is_some_and(|dim| reading.panel_loops(op).contains(&dim)),
-            )
+        let pays = |each: &Contraction| {
+            each.fills_vectors(ir, op, tuning)
+                && each.row_count(ir, op) >= ROWS_THAT_PAY_FOR_PACKING
+                && each.has_modest_panels(ir, op)
         };
-        readings
-            .into_iter()
-            .filter(|reading| {
-                reading.fills_vectors(ir, op, tuning) && reading.row_count(ir, op) >= ROWS_THAT_PAY_FOR_PACKING
-            })
-            .filter(|reading| reading.has_modest_panels(ir, op))
-            .max_by_key(merit)
+        let innermost = innermost_loop(&op.output_maps()[0]);
+        let merit = |each: &Contraction| {
+            let fills_a_vector = each.columns(ir, op) >= each.lanes(tuning);
+            let copies_no_window = op.maps[each.panel.input].as_projection().is_some();
+            let runs_along_output = innermost.is_some_and(|dim| each.panel_loops(op).contains(&dim));
+            [fills_a_vector, copies_no_window, runs_along_output]
+        };
+        readings.into_iter().filter(pays).max_by_key(merit)
     }
 
     fn has_modest_panels(&self, ir: &Ir, op: &Structured) -> bool {
-        let (map, extents) = (&op.maps[self.panel.input], op.static_extents(ir));
-        let is_within = |most: i64, is_counted: &dyn Fn(usize) -> bool| {
-            let mut counted = (0..op.loops()).filter(|&dim| is_counted(dim)).map(|dim| extents[dim]);
-            counted
-                .try_fold(1i64, |all, extent| all.checked_mul(extent).filter(|_| extent != DYNAMIC))
-                .is_some_and(|all| all <= most)
+        let map = &op.maps[self.panel.input];
+        let extents = op.static_extents(ir);
+        let iterations = |is_counted: &dyn Fn(usize) -> bool| {
+            static_product((0..op.loops()).filter(|&dim| is_counted(dim)).map(|dim| extents[dim]))
         };
-        let slides =
-            |dim| op.reductions[dim] && map.results.iter().any(|index| index.as_dim().is_none() && index.uses_dim(dim));
-        is_within(LARGEST_COPIED_WINDOW, &slides) || is_within(MOST_COPIED_ELEMENTS, &|dim| map.uses_dim(dim))
+        iterations(&|dim| is_window_loop(op, map, dim)).is_some_and(|window| window <= LARGEST_COPIED_WINDOW)
+            || iterations(&|dim| map.uses_dim(dim)).is_some_and(|elements| elements <= MOST_COPIED_ELEMENTS)
+    }
+
+    pub fn element_bytes(&self) -> i64 {
+        i64::from(self.element.bits().expect("a contraction's elements have a fixed width") / 8)
     }
 
     pub fn lanes(&self, tuning: Tuning<'_>) -> i64 {
-        tuning.lanes(self.element.bits().unwrap_or(64))
+        tuning.lanes(8 * self.element_bytes() as u32)
     }
 
     pub fn fills_vectors(&self, ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> bool {
@@ -139,5 +159,5 @@ fn own_loops(op: &Structured, own: usize, other: usize) -> Vec<usize> {
 /// A length that is known only at run time counts as long, and as a multiple of every tile.
 fn lengths(ir: &Ir, op: &Structured, dims: Vec<usize>) -> impl Iterator<Item = i64> {
     let extents = op.static_extents(ir);
-    dims.into_iter().map(move |dim| if extents[dim] == DYNAMIC { tile::UNKNOWN_LENGTH } else { extents[dim] })
+    dims.into_iter().map(move |dim| if extents[dim] == DYNAMIC { GUESSED_CONTRACTION_EXTENT } else { extents[dim] })
 }

@@ -1,11 +1,12 @@
 //! How a structured op walks through its operands.
 
 use mlirc_dialects::linalg::Structured;
-use mlirc_ir::{AffineMap, Ir, Value, traits};
+use mlirc_ir::{AffineExpr, AffineMap, Ir, Value, traits};
 
-/// Whether the iterations of `op` can be reordered and its addresses worked out.
+/// Whether the parallel iterations of `op` are independent: its body is scalar and has no effects, and each of them
+/// writes elements of its own.
 pub(crate) fn is_regular(ir: &Ir, op: &Structured) -> bool {
-    let is_quiet = |inner| ir.has_trait(inner, traits::PURE | traits::NO_EFFECT) && ir.regions(inner).is_empty();
+    let has_no_effects = |inner| ir.has_trait(inner, traits::PURE | traits::NO_EFFECT) && ir.regions(inner).is_empty();
     let is_scalar = |value: &Value| {
         let ty = ir.ty(*value);
         ty.is_int_or_index() || ty.is_float()
@@ -19,17 +20,17 @@ pub(crate) fn is_regular(ir: &Ir, op: &Structured) -> bool {
     !op.outputs.is_empty()
         && op.output_maps().iter().all(writes_once)
         && ir.args(op.body).iter().all(is_scalar)
-        && ir.ops(op.body).all(|inner| is_quiet(inner) && scalar_only(inner))
+        && ir.ops(op.body).all(|inner| has_no_effects(inner) && scalar_only(inner))
 }
 
 /// The value that `op` sets all of its one output to, if that is all it does.
 pub(crate) fn fill_value(ir: &Ir, op: &Structured) -> Option<Value> {
     let &[value] = op.yielded(ir) else { return None };
-    (op.inputs.is_empty()
-        && !ir.is_defined_inside(value, op.op)
-        && ir.ops(op.body).count() == 1
-        && !op.reads_output(ir, 0))
-    .then_some(value)
+    let only_yields = op.inputs.is_empty() && ir.ops(op.body).count() == 1;
+    if !only_yields || ir.is_defined_inside(value, op.op) || op.reads_output(ir, 0) {
+        return None;
+    }
+    Some(value)
 }
 
 /// Whether all that `op` does is to repeat its one input along further dimensions, as for a bias.
@@ -40,4 +41,34 @@ pub(crate) fn is_broadcast(ir: &Ir, op: &Structured) -> bool {
         && ir.ops(op.body).count() == 1
         && written.is_permutation()
         && read.as_projection().is_some_and(|dims| dims.len() < op.loops())
+}
+
+/// Whether each index is a sum of multiples of loop counters, so that addresses move by constant strides.
+pub(crate) fn is_linear_map(map: &AffineMap) -> bool {
+    map.results.iter().all(|index| index.linear(map.dims, 0).is_some())
+}
+
+/// Whether an index is computed from loop counters, as a convolution's `2 * y + ky` is.
+pub(crate) fn is_window_index(index: AffineExpr) -> bool {
+    index.as_dim().is_none() && index.as_const().is_none()
+}
+
+/// Whether the loop `dim` is a reduction that runs over a window of the operand that `map` indexes.
+pub(crate) fn is_window_loop(op: &Structured, map: &AffineMap, dim: usize) -> bool {
+    op.reductions[dim] && map.results.iter().any(|&index| is_window_index(index) && index.uses_dim(dim))
+}
+
+/// Whether `op` reduces over a window of some operand.
+pub(crate) fn has_window(op: &Structured) -> bool {
+    op.maps.iter().any(|map| (0..op.loops()).any(|dim| is_window_loop(op, map, dim)))
+}
+
+/// The loop that indexes the last dimension, and so steps through neighbouring elements.
+pub(crate) fn innermost_loop(map: &AffineMap) -> Option<usize> {
+    map.results.last()?.as_dim()
+}
+
+/// `None` if an extent is dynamic, or the product overflows.
+pub(crate) fn static_product(extents: impl IntoIterator<Item = i64>) -> Option<i64> {
+    extents.into_iter().try_fold(1i64, |product, extent| if extent < 0 { None } else { product.checked_mul(extent) })
 }

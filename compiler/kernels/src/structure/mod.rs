@@ -7,12 +7,15 @@ mod indexing;
 mod packing;
 mod tile;
 
-pub(crate) use body::{is_lane_type, slice_of};
+pub(crate) use body::{backward_slice, is_lane_type};
 pub(crate) use combiner::Combiner;
 pub(crate) use contraction::Contraction;
-pub(crate) use indexing::{fill_value, is_broadcast, is_regular};
+pub(crate) use indexing::{
+    fill_value, has_window, innermost_loop, is_broadcast, is_linear_map, is_regular, is_window_index, is_window_loop,
+    static_product,
+};
 pub(crate) use packing::Packing;
-pub(crate) use tile::{Tile, UNKNOWN_LENGTH};
+pub(crate) use tile::Tile;
 
 /// The most terms of a sum that counts as short.
 pub(crate) const LARGEST_WINDOW: i64 = 64;

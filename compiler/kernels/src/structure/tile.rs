@@ -1,10 +1,12 @@
-//! The shape of a register tile.
+//! The shape of a register tile: the block of a contraction's output that stays in registers while its sum runs.
+//!
+//! Each step loads `vectors` vectors of a panel and broadcasts `rows` elements, for `rows * vectors` multiply-adds.
 
 use crate::{Tuning, ceil_div};
 
-pub(crate) const UNKNOWN_LENGTH: i64 = crate::cost::GUESSED_CONTRACTION_EXTENT;
 /// Each row takes a general register for its address.
 const MOST_ROWS: i64 = 8;
+const MOST_VECTORS: i64 = 4;
 /// Independent sums that keep two FMA units with a latency of four cycles busy.
 const SUMS_IN_FLIGHT: i64 = 8;
 
@@ -24,12 +26,16 @@ impl Tile {
             tile.rows == 1 || (tile.rows + 1) * tile.vectors + spare <= tuning.target.vector_registers.into()
         };
         let time = |tile: &Tile| {
-            let (sums, loads) = (tile.rows * tile.vectors, tile.rows + tile.vectors);
+            let sums = tile.rows * tile.vectors;
+            let loads = tile.rows + tile.vectors;
             // A panel streams from the second-level cache, so few rows leave it waiting.
             let step = sums.max(SUMS_IN_FLIGHT).max(4 * tile.vectors) as f64 + 0.15 * loads as f64 + 0.3;
             step * ceil_div(rows, tile.rows) as f64 * ceil_div(columns, tile.width()) as f64
         };
-        let widths = fixed_width.map_or(1..=4, |width| width / lanes..=width / lanes);
+        let widths = match fixed_width {
+            Some(width) => width / lanes..=width / lanes,
+            None => 1..=MOST_VECTORS,
+        };
         let shapes = widths.flat_map(|vectors| (1..=MOST_ROWS).map(move |rows| Tile { rows, vectors, lanes }));
         shapes.filter(fits).min_by(|a, b| time(a).total_cmp(&time(b))).expect("one row always fits")
     }

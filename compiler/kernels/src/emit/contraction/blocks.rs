@@ -7,48 +7,35 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Builder, Type, Value};
+use mlirc_ir::{Builder, Ir, Type, Value};
 
 use super::packing::Panels;
-use super::tile::{TileOperands, accumulate, vector_offsets};
+use super::plan::{BlockPlan, SumStorage};
+use super::tile::{TileOperands, UNROLLED_STEPS, accumulate, vector_offsets};
+use crate::cost::{CACHE_LINE_BYTES, THREADED_CONTRACTION_WORK, panel_bytes};
 use crate::emit::buffer::Buffer;
 use crate::emit::nest::{Access, Input, Nest, Source, ceil_div_value, delinearize, in_pieces, piece_length, product};
-use crate::structure::{Contraction, Tile};
+use crate::structure::Contraction;
+use crate::{Tuning, ceil_div};
 
-use crate::{CACHE_LINE_BYTES, Tuning, ceil_div};
+/// The iterations of a dynamic reduction inside the outermost one. A guess: it is the side of a window.
+const GUESSED_WINDOW_SIDE: i64 = 4;
 
-/// The bytes of the second-level cache that a task's panels may take.
-pub(super) fn panel_room(tuning: Tuning<'_>) -> i64 {
-    crate::cost::panel_bytes(tuning.target)
-}
-
-/// Where sums are kept until the epilogue.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sums {
-    /// There is no epilogue.
-    InOutput,
-    ByBlock,
-    /// Each tile is finished at once.
-    ByTile,
-}
-
-pub(super) struct Blocks<'a> {
+pub(super) struct BlockEmitter<'a> {
     pub contraction: Contraction,
+    pub plan: BlockPlan,
     pub tuning: Tuning<'a>,
-    pub tile: Tile,
     pub nest: Nest,
     /// In the loops of `nest`; it reads the product as a `Source::Temporary`.
     pub epilogue: Nest,
-    pub sums: Sums,
     pub panels: Panels,
-    pub column: usize,
-    /// Loops that count as one loop over rows.
-    pub row_loops: Vec<usize>,
-    /// If the outputs have gaps, as padded ones do: the rows between two, which the first row loop steps over.
-    /// Tiles run on across the gaps, and a block is whole runs.
-    pub run: Option<i64>,
-    pub block_rows: i64,
-    pub block_columns: i64,
+}
+
+/// Some iterations of a loop.
+#[derive(Clone, Copy)]
+struct Span {
+    first: Value,
+    count: Value,
 }
 
 /// One task's part of the loops.
@@ -60,7 +47,7 @@ pub(super) struct Block {
 }
 
 /// Where a tile is in its block.
-pub(super) struct Site<'a> {
+pub(super) struct TileSite<'a> {
     pub first_row: Value,
     /// Past the end of the block the last row comes again, which needs no second kernel.
     pub rows: &'a [Value],
@@ -71,9 +58,9 @@ pub(super) struct Site<'a> {
     pub accumulate: &'a dyn Fn(&mut Builder<'_>, Vec<Value>) -> Vec<Value>,
 }
 
-impl Blocks<'_> {
+impl BlockEmitter<'_> {
     fn row_extents(&self) -> Vec<Value> {
-        self.row_loops.iter().map(|&dim| self.nest.extents[dim]).collect()
+        self.plan.row_loops.iter().map(|&dim| self.nest.extents[dim]).collect()
     }
 
     /// Returns whether the tasks go to the pool.
@@ -82,33 +69,35 @@ impl Blocks<'_> {
             .nest
             .dims(builder, false)
             .into_iter()
-            .filter(|dim| *dim != self.column && !self.row_loops.contains(dim));
+            .filter(|dim| *dim != self.plan.column && !self.plan.row_loops.contains(dim));
         // Tasks that share panels are neighbours.
         let (batch, repeats): (Vec<usize>, Vec<usize>) =
             outer.partition(|&dim| self.panels.access.varies(builder, dim));
         let [zero, one, block_rows, block_columns] =
-            [0, 1, self.block_rows, self.block_columns].map(|value| builder.index(value));
-        let (rows, columns) = (product(builder, &self.row_extents()), self.nest.extents[self.column]);
-        let (row_blocks, column_blocks) =
-            (ceil_div_value(builder, rows, block_rows), ceil_div_value(builder, columns, block_columns));
+            [0, 1, self.plan.block_rows, self.plan.block_columns].map(|value| builder.index(value));
+        let rows = product(builder, &self.row_extents());
+        let columns = self.nest.extents[self.plan.column];
+        let row_blocks = ceil_div_value(builder, rows, block_rows);
+        let column_blocks = ceil_div_value(builder, columns, block_columns);
         let extents = |dims: &[usize]| dims.iter().map(|&dim| self.nest.extents[dim]).collect::<Vec<_>>();
         let counts = [extents(&batch), vec![column_blocks], extents(&repeats), vec![row_blocks]].concat();
-        let (tasks, work) = (product(builder, &counts), product(builder, &self.nest.extents));
+        let tasks = product(builder, &counts);
+        let work = product(builder, &self.nest.extents);
         let task = |builder: &mut Builder<'_>, task: Value| {
             let mut position = delinearize(builder, task, &counts);
-            let (column_block, row_block) = (position.remove(batch.len()), position.pop().unwrap_or(zero));
-            let (first_row, first_column) =
-                (builder.muli(row_block, block_rows), builder.muli(column_block, block_columns));
-            let sizes = (
-                piece_length(builder, rows, first_row, block_rows),
-                piece_length(builder, columns, first_column, block_columns),
-            );
+            let column_block = position.remove(batch.len());
+            let row_block = position.pop().expect("the last count is that of the row blocks");
+            let first_row = builder.muli(row_block, block_rows);
+            let first_column = builder.muli(column_block, block_columns);
+            let rows = Span { first: first_row, count: piece_length(builder, rows, first_row, block_rows) };
+            let columns =
+                Span { first: first_column, count: piece_length(builder, columns, first_column, block_columns) };
             let fixed: Vec<(usize, Value)> = batch.iter().chain(&repeats).copied().zip(position).collect();
-            self.task(builder, &fixed, (first_row, first_column), sizes);
+            self.task(builder, &fixed, rows, columns);
         };
         let threaded = self.tuning.target.has_threads
             && builder.constant_int(tasks) != Some(1)
-            && builder.constant_int(work).is_none_or(|work| work >= crate::cost::THREADED_CONTRACTION_WORK);
+            && builder.constant_int(work).is_none_or(|work| work >= THREADED_CONTRACTION_WORK);
         if threaded {
             builder.threaded(zero, tasks, one, task);
         } else {
@@ -117,41 +106,39 @@ impl Blocks<'_> {
         threaded
     }
 
-    fn task(
-        &self,
-        builder: &mut Builder<'_>,
-        fixed: &[(usize, Value)],
-        (first_row, first_column): (Value, Value),
-        (rows, columns): (Value, Value),
-    ) {
+    /// `fixed` gives the iteration of each loop that is neither rows nor columns.
+    fn task(&self, builder: &mut Builder<'_>, fixed: &[(usize, Value)], rows: Span, columns: Span) {
         let narrow = |builder: &mut Builder<'_>, nest: &Nest| {
             let nest = fixed.iter().fold(nest.clone(), |nest, &(dim, index)| nest.at(builder, dim, index));
-            nest.window(builder, self.column, first_column, columns)
+            nest.window(builder, self.plan.column, columns.first, columns.count)
         };
-        let (nest, epilogue, one) = (narrow(builder, &self.nest), narrow(builder, &self.epilogue), builder.index(1));
+        let nest = narrow(builder, &self.nest);
+        let epilogue = narrow(builder, &self.epilogue);
+        let one = builder.index(1);
         let mut panel = self.panels.access.clone();
         fixed.iter().for_each(|&(dim, index)| panel.advance(builder, dim, index));
-        self.skip_panels(builder, &mut panel, first_column);
-        let block = Block { nest: nest.clone(), first_row, rows, panel };
-        if self.sums == Sums::ByTile {
+        self.skip_panels(builder, &mut panel, columns.first);
+        let block = Block { nest: nest.clone(), first_row: rows.first, rows: rows.count, panel };
+        if self.plan.sums == SumStorage::ByTile {
             return self.finish_each_tile(builder, &block, &epilogue);
         }
-        let mut epilogue = self.flat_rows(builder, &epilogue, first_row, rows);
+        let mut epilogue = self.flat_rows(builder, &epilogue, rows);
         let mut sums = epilogue.outputs[0].access.clone();
-        if self.sums == Sums::ByBlock {
-            let scratch = Buffer::scratch(builder, self.block_rows * self.block_columns, self.contraction.element);
+        if self.plan.sums == SumStorage::ByBlock {
+            let scratch =
+                Buffer::scratch(builder, self.plan.block_rows * self.plan.block_columns, self.contraction.element);
             sums = Access::fixed(builder, Source::Memory(scratch), nest.extents.len());
-            sums.strides[self.column] = one;
-            if let Some(&row) = self.row_loops.last() {
-                sums.strides[row] = builder.index(self.block_columns);
+            sums.strides[self.plan.column] = one;
+            if let Some(&row) = self.plan.row_loops.last() {
+                sums.strides[row] = builder.index(self.plan.block_columns);
             }
-            if let Some(run) = self.run {
-                sums.strides[self.row_loops[0]] = builder.index(run * self.block_columns);
+            if let Some(run) = self.plan.run {
+                sums.strides[self.plan.row_loops[0]] = builder.index(run * self.plan.block_columns);
             }
         }
-        let start = self.flat_rows(builder, &nest, first_row, rows).outputs[0].start.access.clone();
+        let start = self.flat_rows(builder, &nest, rows).outputs[0].start.access.clone();
         self.sum(builder, &block, start, &sums, &epilogue.extents);
-        if self.sums == Sums::ByBlock {
+        if self.plan.sums == SumStorage::ByBlock {
             epilogue
                 .accesses_mut()
                 .filter(|access| matches!(access.source, Source::Temporary(_)))
@@ -161,20 +148,21 @@ impl Blocks<'_> {
     }
 
     fn skip_panels(&self, builder: &mut Builder<'_>, panel: &mut Access, columns: Value) {
-        let width = builder.index(self.tile.width());
+        let width = builder.index(self.plan.tile.width());
         let panels = builder.divsi(columns, width);
         let distance = builder.muli(panels, self.panels.stride);
         panel.offset = builder.addi(panel.offset, distance);
     }
 
     /// Lets the last row loop stand for all that are flat, over `count` rows from `first`.
-    fn flat_rows(&self, builder: &mut Builder<'_>, nest: &Nest, first: Value, count: Value) -> Nest {
-        let Some((&last, outer)) = self.row_loops.split_last() else { return nest.clone() };
-        let (mut flat, outer) = match self.run {
+    fn flat_rows(&self, builder: &mut Builder<'_>, nest: &Nest, Span { first, count }: Span) -> Nest {
+        let Some((&last, outer)) = self.plan.row_loops.split_last() else { return nest.clone() };
+        let (mut flat, outer) = match self.plan.run {
             None => (nest.window(builder, last, first, count), outer),
             Some(run) => {
                 let run = builder.index(run);
-                let (first, count) = (builder.divsi(first, run), builder.divsi(count, run));
+                let first = builder.divsi(first, run);
+                let count = builder.divsi(count, run);
                 let mut runs = nest.window(builder, outer[0], first, count);
                 runs.extents[last] = run;
                 (runs, &outer[1..])
@@ -186,29 +174,37 @@ impl Blocks<'_> {
         flat
     }
 
+    /// How many steps of the reduction `outer` are taken at a time, if the panels of all would not stay in cache.
+    fn steps_in_piece(&self, ir: &Ir, nest: &Nest, outer: usize, inner: &[usize]) -> Option<i64> {
+        let row_bytes = self.plan.block_columns * self.contraction.element_bytes();
+        let inner_extents = inner.iter().map(|&dim| nest.extent(ir, dim).unwrap_or(GUESSED_WINDOW_SIDE));
+        let step_bytes = inner_extents.fold(row_bytes, i64::saturating_mul);
+        let most_steps = (panel_bytes(self.tuning.target) / step_bytes).max(1);
+        let Some(extent) = nest.extent(ir, outer) else { return Some(most_steps) };
+        if extent <= most_steps {
+            return None;
+        }
+        let even_steps = ceil_div(extent, ceil_div(extent, most_steps));
+        Some(ceil_div(even_steps, UNROLLED_STEPS) * UNROLLED_STEPS)
+    }
+
     /// A sum too long for its panels to stay in cache is taken in pieces of its outermost loop.
     fn sum(&self, builder: &mut Builder<'_>, block: &Block, start: Access, sums: &Access, block_extents: &[Value]) {
-        let (summed, bytes) =
-            (block.nest.dims(builder, true), i64::from(self.contraction.element.bits().unwrap_or(64) / 8));
-        let inner = summed
-            .iter()
-            .skip(1)
-            .map(|&dim| block.nest.extent(builder, dim).unwrap_or(4))
-            .fold(self.block_columns * bytes, i64::saturating_mul);
-        let most_steps = (panel_room(self.tuning) / inner).max(1);
-        let piece = summed.first().and_then(|&dim| match block.nest.extent(builder, dim) {
-            Some(extent) => (extent > most_steps)
-                .then(|| (dim, (ceil_div(extent, ceil_div(extent, most_steps)) as u64).next_multiple_of(4) as i64)),
-            None => Some((dim, most_steps)),
-        });
+        let piece = match block.nest.dims(builder, true).split_first() {
+            Some((&outer, inner)) => {
+                self.steps_in_piece(builder, &block.nest, outer, inner).map(|steps| (outer, steps))
+            }
+            None => None,
+        };
         if let (Source::Scalar(value), None) = (start.source, piece) {
             return self.tiles(builder, block, sums, Some(value));
         }
-        if self.sums == Sums::ByBlock {
+        if self.plan.sums == SumStorage::ByBlock {
             // Tiles read whole panels, so the lanes past the last column need a value too.
-            let (mut padded, zero) = (block_extents.to_vec(), builder.zero(self.contraction.element));
-            padded[self.column] = builder.index(self.block_columns);
-            if builder.constant_int(block_extents[self.column]) != Some(self.block_columns) {
+            let mut padded = block_extents.to_vec();
+            let zero = builder.zero(self.contraction.element);
+            padded[self.plan.column] = builder.index(self.plan.block_columns);
+            if builder.constant_int(block_extents[self.plan.column]) != Some(self.plan.block_columns) {
                 let zeros = Access::fixed(builder, Source::Scalar(zero), padded.len());
                 Nest::copy(builder, padded, zeros, sums.clone(), self.contraction.element)
                     .emit_serial(builder, self.tuning);
@@ -220,7 +216,8 @@ impl Blocks<'_> {
         }
         let Some((dim, steps)) = piece else { return self.tiles(builder, block, sums, None) };
         in_pieces(builder, block.nest.extents[dim], steps, &mut |builder, first, count| {
-            let (nest, mut panel) = (block.nest.window(builder, dim, first, count), block.panel.clone());
+            let nest = block.nest.window(builder, dim, first, count);
+            let mut panel = block.panel.clone();
             panel.advance(builder, dim, first);
             self.tiles(builder, &Block { nest, panel, ..*block }, sums, None);
         });
@@ -228,16 +225,17 @@ impl Blocks<'_> {
 
     /// Each tile starts from `start`, or else from what `sums` holds.
     fn tiles(&self, builder: &mut Builder<'_>, block: &Block, sums: &Access, start: Option<Value>) {
-        let (vector, memory) = (Type::vector(&[self.tile.lanes], self.contraction.element), sums.memory());
+        let vector = Type::vector(&[self.plan.tile.lanes], self.contraction.element);
+        let memory = sums.memory();
         self.each_tile(builder, block, &|builder, site| {
             let mut places = Vec::new();
             for &row in site.rows {
                 let mut place = sums.clone();
-                place.advance(builder, self.column, site.first_column);
-                if let Some(&dim) = self.row_loops.last() {
+                place.advance(builder, self.plan.column, site.first_column);
+                if let Some(&dim) = self.plan.row_loops.last() {
                     place.advance(builder, dim, row);
                 }
-                places.extend(vector_offsets(builder, place.offset, self.tile));
+                places.extend(vector_offsets(builder, place.offset, self.plan.tile));
             }
             let starts = places
                 .iter()
@@ -252,11 +250,11 @@ impl Blocks<'_> {
         });
     }
 
-    pub fn each_tile(&self, builder: &mut Builder<'_>, block: &Block, body: &dyn Fn(&mut Builder<'_>, Site<'_>)) {
+    pub fn each_tile(&self, builder: &mut Builder<'_>, block: &Block, body: &dyn Fn(&mut Builder<'_>, TileSite<'_>)) {
         let one = builder.index(1);
         let last_row = builder.subi(block.rows, one);
-        in_pieces(builder, block.rows, self.tile.rows, &mut |builder, first_row, row_count| {
-            let rows: Vec<Value> = (0..self.tile.rows)
+        in_pieces(builder, block.rows, self.plan.tile.rows, &mut |builder, first_row, row_count| {
+            let rows: Vec<Value> = (0..self.plan.tile.rows)
                 .map(|row| {
                     let row = builder.index(row);
                     let row = builder.addi(first_row, row);
@@ -270,17 +268,20 @@ impl Blocks<'_> {
                 .collect();
             in_pieces(
                 builder,
-                block.nest.extents[self.column],
-                self.tile.width(),
+                block.nest.extents[self.plan.column],
+                self.plan.tile.width(),
                 &mut |builder, first_column, column_count| {
                     let accumulate = &|builder: &mut Builder<'_>, sums| {
                         let mut panel = block.panel.clone();
                         self.skip_panels(builder, &mut panel, first_column);
-                        let upcoming = self.upcoming(builder, block, &panel, first_row);
-                        let operands = TileOperands { steps: &block.nest, rows: inputs.clone(), panel, upcoming };
-                        accumulate(builder, &self.contraction, self.tile, operands, sums, self.tuning)
+                        let prefetched = self.prefetched(builder, block, &panel, first_row);
+                        let operands = TileOperands { steps: &block.nest, rows: inputs.clone(), panel, prefetched };
+                        accumulate(builder, &self.contraction, self.plan.tile, operands, sums, self.tuning)
                     };
-                    body(builder, Site { first_row, rows: &rows, row_count, first_column, column_count, accumulate });
+                    body(
+                        builder,
+                        TileSite { first_row, rows: &rows, row_count, first_column, column_count, accumulate },
+                    );
                 },
             );
         });
@@ -288,10 +289,12 @@ impl Blocks<'_> {
 
     /// `access` moved to a row of the block.
     pub fn at_row(&self, builder: &mut Builder<'_>, block: &Block, access: &Access, row: Value) -> Access {
-        let (mut access, row) = (access.clone(), builder.addi(block.first_row, row));
-        let (mut dims, mut extents) = (Vec::<usize>::new(), Vec::new());
+        let mut access = access.clone();
+        let row = builder.addi(block.first_row, row);
+        let mut dims = Vec::<usize>::new();
+        let mut extents = Vec::new();
         // Loops that step evenly count as one, which saves a division.
-        for &dim in &self.row_loops {
+        for &dim in &self.plan.row_loops {
             let mut extent = self.nest.extents[dim];
             if dims.pop_if(|outer| access.is_contiguous(builder, *outer, dim, extent)).is_some() {
                 extent = product(builder, &[extent, extents.pop().expect("each loop has one")]);
@@ -307,12 +310,12 @@ impl Blocks<'_> {
 
     /// The first tile of a block would wait for its panel to come from main memory. So each tile of
     /// the block before fetches a share of it, spread thinly over its steps.
-    fn upcoming(&self, builder: &mut Builder<'_>, block: &Block, panel: &Access, first_row: Value) -> Option<Access> {
+    fn prefetched(&self, builder: &mut Builder<'_>, block: &Block, panel: &Access, first_row: Value) -> Option<Access> {
         let summed = block.nest.dims(builder, true);
         let (&outer, inner) = summed.split_first()?;
-        let tiles = ceil_div(self.block_rows, self.tile.rows);
-        let line = CACHE_LINE_BYTES * 8 / i64::from(self.contraction.element.bits()?);
-        let pace = ceil_div(self.tile.width(), tiles);
+        let tiles = ceil_div(self.plan.block_rows, self.plan.tile.rows);
+        let line = CACHE_LINE_BYTES / self.contraction.element_bytes();
+        let pace = ceil_div(self.plan.tile.width(), tiles);
         if pace > line {
             return None;
         }
@@ -323,10 +326,10 @@ impl Blocks<'_> {
             stride = builder.muli(stride, block.nest.extents[dim]);
         }
         let [tile_rows, group] =
-            [self.tile.rows, self.block_columns / self.tile.width()].map(|value| builder.index(value));
+            [self.plan.tile.rows, self.plan.block_columns / self.plan.tile.width()].map(|value| builder.index(value));
         let number = builder.divsi(first_row, tile_rows);
         let share = builder.muli(number, stride);
-        let next = if self.block_columns == self.tile.width() {
+        let next = if self.plan.block_columns == self.plan.tile.width() {
             builder.muli(block.nest.extents[outer], panel.strides[outer])
         } else {
             builder.muli(self.panels.stride, group)

@@ -1,4 +1,4 @@
-//! Panels: the operand laid out as `[batch..., panel, summed loops..., lane]`, padded with zeros.
+//! Packs an operand at run time, as `[batch..., panel, summed loops..., lane]`. Zeros fill the last panel.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
@@ -25,10 +25,12 @@ pub(super) fn pack(
     width: i64,
     tuning: Tuning<'_>,
 ) -> Panels {
-    let (source, summed) = (&nest.inputs[contraction.panel.input].access, nest.dims(builder, true));
+    let source = &nest.inputs[contraction.panel.input].access;
+    let summed = nest.dims(builder, true);
     let batch: Vec<usize> =
         nest.dims(builder, false).into_iter().filter(|&dim| dim != column && source.varies(builder, dim)).collect();
-    let (one, width) = (builder.index(1), builder.index(width));
+    let one = builder.index(1);
+    let width = builder.index(width);
     let mut access = Access::fixed(builder, Source::Undefined, nest.extents.len());
     access.strides[column] = one;
     let mut lay_out = |builder: &mut Builder<'_>, dims: &[usize], inner: Value| {
@@ -37,7 +39,8 @@ pub(super) fn pack(
             product(builder, &[stride, nest.extents[dim]])
         })
     };
-    let (stride, count) = (lay_out(builder, &summed, width), ceil_div_value(builder, nest.extents[column], width));
+    let stride = lay_out(builder, &summed, width);
+    let count = ceil_div_value(builder, nest.extents[column], width);
     let all_panels = product(builder, &[stride, count]);
     let size = lay_out(builder, &batch, all_panels);
     access.source = Source::Memory(Buffer::temporary(builder, size, contraction.element));
@@ -60,8 +63,8 @@ pub(super) fn pack(
             let position = delinearize(builder, task, &counts);
             let mut panel =
                 batch.iter().zip(&position).fold(copy.clone(), |nest, (&dim, &index)| nest.at(builder, dim, index));
-            let (first, skipped) =
-                (builder.muli(position[batch.len()], width), builder.muli(position[batch.len()], stride));
+            let first = builder.muli(position[batch.len()], width);
+            let skipped = builder.muli(position[batch.len()], stride);
             panel.inputs.iter_mut().for_each(|input| input.access.advance(builder, column, first));
             panel.outputs[0].access.advance(builder, column, skipped);
             panel.extents[column] = piece_length(builder, nest.extents[column], first, width);
@@ -74,12 +77,14 @@ pub(super) fn pack(
 
 /// Idle lanes are never stored, but stray subnormal numbers in them would be slow.
 fn pad(builder: &mut Builder<'_>, panel: &Nest, column: usize, width: Value, tuning: Tuning<'_>) {
-    let (used, element) = (panel.extents[column], builder.ty(panel.outputs[0].yielded));
+    let used = panel.extents[column];
+    let element = builder.ty(panel.outputs[0].yielded);
     let idle = builder.subi(width, used);
     if builder.constant_int(idle) == Some(0) {
         return;
     }
-    let (zero, rest) = (builder.zero(element), panel.window(builder, column, used, idle));
+    let zero = builder.zero(element);
+    let rest = panel.window(builder, column, used, idle);
     let zeros = Access::fixed(builder, Source::Scalar(zero), panel.extents.len());
     let is_short = builder.cmpi(IntPredicate::Slt, used, width);
     builder.if_then(is_short, |builder| {

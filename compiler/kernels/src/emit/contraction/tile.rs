@@ -1,4 +1,4 @@
-//! The register tile: its shape, from the target's registers, and the loop that fills it.
+//! The microkernel: the loop that adds an outer product to a register tile at each step.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{AddF, AddI, MulF, MulI};
@@ -12,7 +12,7 @@ use crate::Tuning;
 use crate::emit::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
 use crate::structure::{Contraction, Tile};
 
-const UNROLLED_STEPS: i64 = 4;
+pub(super) const UNROLLED_STEPS: i64 = 4;
 
 /// The operands of one tile. Their strides are those of the reduction loops of `steps`.
 pub(super) struct TileOperands<'a> {
@@ -21,7 +21,7 @@ pub(super) struct TileOperands<'a> {
     pub rows: Vec<Input>,
     pub panel: Access,
     /// Memory that a later tile will need, to be fetched as the sum goes.
-    pub upcoming: Option<Access>,
+    pub prefetched: Option<Access>,
 }
 
 /// Adds to `sums`, which are the tile's vectors row by row.
@@ -47,7 +47,7 @@ pub(super) fn accumulate(
         }
     }
     let streams = std::iter::once(operands.panel)
-        .chain(operands.upcoming)
+        .chain(operands.prefetched)
         .map(|access| Input { value: contraction.panel.value, access });
     let mut nest = Nest {
         inputs: operands.rows.into_iter().chain(streams).collect(),
@@ -60,8 +60,8 @@ pub(super) fn accumulate(
     let first_new = builder.op_count();
     let sums = sum_loops(builder, &nest, &dims, window.unwrap_or(UNROLLED_STEPS), sums, &mut |builder, point, sums| {
         let (rows, streams) = point.inputs.split_at(tile.rows as usize);
-        if let Some(upcoming) = streams.get(1) {
-            upcoming.access.prefetch(builder);
+        if let Some(prefetched) = streams.get(1) {
+            prefetched.access.prefetch(builder);
         }
         let panel: Vec<Value> = vector_offsets(builder, streams[0].access.offset, tile)
             .into_iter()
@@ -70,17 +70,15 @@ pub(super) fn accumulate(
         let mut next = Vec::new();
         for (row, sums) in rows.iter().zip(sums.chunks(panel.len())) {
             let mut mapping = scalars.clone();
-            mapping.set(
-                row.value,
-                match row.access.source {
-                    Source::Scalar(value) => value,
-                    Source::Undefined => {
-                        let element = builder.ty(row.value);
-                        builder.zero(element)
-                    }
-                    _ => builder.load(row.access.memory(), &[row.access.offset]),
-                },
-            );
+            let element = match row.access.source {
+                Source::Scalar(value) => value,
+                Source::Undefined => {
+                    let ty = builder.ty(row.value);
+                    builder.zero(ty)
+                }
+                _ => builder.load(row.access.memory(), &[row.access.offset]),
+            };
+            mapping.set(row.value, element);
             evaluate(builder, &contraction.rows.ops, &mut mapping);
             let element = builder.broadcast(mapping.get(contraction.rows.value), vector);
             next.extend(

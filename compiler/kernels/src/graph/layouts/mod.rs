@@ -1,4 +1,8 @@
-//! Stores the tensors between convolutions with their channels last, whatever order the source has.
+//! Layout assignment: stores the tensors between convolutions with their channels last (NHWC), whatever the source's order.
+//!
+//! ```text
+//! conv -> 16x5x6 -> relu -> 16x5x6 -> conv   =>   conv -> 5x6x16 -> relu -> 5x6x16 -> conv
+//! ```
 //!
 //! A register tile's vectors run along the channels of its output, and the next convolution sums over them. With the
 //! channels last, both walk through memory in order, and a depthwise convolution or a pooling fills its vectors however
@@ -18,7 +22,7 @@ use mlirc_transform::simplify::dce;
 use super::constants::holders;
 use super::{is_on_tensors, unfused_ops, view};
 use crate::Tuning;
-use crate::structure::{Contraction, is_regular};
+use crate::structure::{Contraction, is_regular, is_window_index};
 
 /// The neighbouring dimensions of a tensor that are moved to its end.
 type Channels = Range<usize>;
@@ -66,7 +70,8 @@ fn choose(ir: &Ir, ops: &[Op], tuning: Tuning<'_>) -> FxHashMap<Value, Channels>
     }
     // Only an elementwise op or a contraction transposes well as it goes.
     for &op in ops.iter().filter(|&&op| is_on_tensors(ir, op)) {
-        let (generic, result) = (view(ir, op), ir.results(op)[0]);
+        let generic = view(ir, op);
+        let result = ir.results(op)[0];
         if generic.reductions.contains(&true)
             && generic.inputs.iter().any(|input| chosen.contains_key(input))
             && weights_of(ir, &generic, tuning).is_none()
@@ -80,21 +85,26 @@ fn choose(ir: &Ir, ops: &[Op], tuning: Tuning<'_>) -> FxHashMap<Value, Channels>
 /// Those that the one result of `op` could best have last.
 fn channels_of(ir: &Ir, op: Op, known: &FxHashMap<Value, Channels>, tuning: Tuning<'_>) -> Option<Channels> {
     if is_on_tensors(ir, op) {
-        let generic = Some(view(ir, op)).filter(|generic| is_regular(ir, generic))?;
+        let generic = view(ir, op);
+        if !is_regular(ir, &generic) {
+            return None;
+        }
         let written = &generic.output_maps()[0];
         if let Some(weights) = weights_of(ir, &generic, tuning) {
             let loops = written.as_projection()?.into_iter().filter(|&dim| generic.maps[weights].uses_dim(dim));
             return positions(written, &loops.collect::<Vec<_>>());
         }
-        let mut inputs =
-            generic.inputs.iter().zip(&generic.maps).filter(|_| Contraction::of(ir, &generic, tuning).is_none());
+        if Contraction::for_tiling(ir, &generic, tuning).is_some() {
+            return None;
+        }
+        let mut inputs = generic.inputs.iter().zip(&generic.maps);
         return inputs.find_map(|(input, map)| positions(written, &loops_along(map, known.get(input)?)?));
     }
-    let (kind, channels) =
-        (Tensor::of(ir, op)?, ir.operands(op).iter().find_map(|operand| known.get(operand))?.clone());
+    let kind = Tensor::of(ir, op)?;
+    let channels = ir.operands(op).iter().find_map(|operand| known.get(operand))?.clone();
     let groups = || ir.attr(op, "reassociation").map(views::reassociation);
     match kind {
-        Tensor::Pad => Pad(op).uniform_value(ir).and(Pad(op).nofold(ir).is_none().then_some(channels)),
+        Tensor::Pad => (Pad(op).uniform_value(ir).is_some() && Pad(op).nofold(ir).is_none()).then_some(channels),
         Tensor::Concat => Some(channels),
         Tensor::ExtractSlice => (Slice::of(ir, op).sizes.len() == ir.ty(ir.result(op)).rank()).then_some(channels),
         Tensor::ExpandShape => groups().map(|groups| groups[channels.start][0]..groups[..channels.end].concat().len()),
@@ -113,8 +123,9 @@ fn weights_of(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<usize> {
     let packed = Contraction::readings(ir, op)?.into_iter().find(|reading| {
         is_constant(reading.panel.input) && !is_constant(reading.rows.input) && reading.fills_vectors(ir, op, tuning)
     });
-    let windowed =
-        || Contraction::of(ir, op, tuning).filter(|reading| op.maps[reading.rows.input].as_projection().is_none());
+    let windowed = || {
+        Contraction::for_tiling(ir, op, tuning).filter(|reading| op.maps[reading.rows.input].as_projection().is_none())
+    };
     packed.or_else(windowed).map(|reading| reading.panel.input)
 }
 
@@ -144,12 +155,8 @@ fn gains(ir: &Ir, slot: Use, channels: &Channels, chosen: &FxHashMap<Value, Chan
     let map = &user.maps[slot.index as usize];
     let Some(loops) = loops_along(map, channels) else { return false };
     let is_summed = loops.last().is_some_and(|&dim| user.reductions[dim]);
-    let has_window = map.results.iter().any(|index| index.as_dim().is_none() && index.as_const().is_none());
+    let has_window = map.results.iter().any(|&index| is_window_index(index));
     // A sum over the image whose terms are needed again, as in a normalisation, is better taken row by row.
     let is_pooling = user.reductions.contains(&true) && ir.uses(ir.operand(slot.op, slot.index as usize)).len() == 1;
-    if Contraction::readings(ir, &user).is_some() {
-        is_summed || has_window
-    } else {
-        hands_on || has_window || is_pooling
-    }
+    if Contraction::matches(ir, &user) { is_summed || has_window } else { hands_on || has_window || is_pooling }
 }

@@ -16,7 +16,7 @@ use crate::Tuning;
 use crate::graph::absorb::absorb_producers;
 use crate::graph::edit::{Slot, fresh_root, renumber_loops, set_slots, slots};
 use crate::graph::{constants, is_on_tensors, view};
-use crate::structure::{Contraction, is_regular};
+use crate::structure::{Contraction, innermost_loop, is_regular};
 
 /// For each dimension as it is stored, which of the source's it is.
 #[derive(Clone, PartialEq)]
@@ -44,7 +44,8 @@ impl Order {
     }
 
     fn store(&self, slot: &mut Slot, value: Value) {
-        (slot.value, slot.map.results) = (value, self.arrange(&slot.map.results));
+        slot.value = value;
+        slot.map.results = self.arrange(&slot.map.results);
     }
 }
 
@@ -90,11 +91,12 @@ pub(super) fn apply(
 impl Rewrite<'_, '_> {
     fn generic(&mut self, ir: &mut Ir, op: Op, order: Option<Order>) {
         let generic = view(ir, op);
-        let ((mut inputs, mut outputs), mut along) = (slots(ir, &generic), None);
+        let (mut inputs, mut outputs) = slots(ir, &generic);
+        let mut along = None;
         for input in &mut inputs {
             if let Some((value, order)) = self.stored.get(&input.value) {
                 order.store(input, *value);
-                along = along.or(input.map.results.last().and_then(|index| index.as_dim()));
+                along = along.or(innermost_loop(&input.map));
             }
         }
         if let Some(order) = &order {
@@ -104,13 +106,16 @@ impl Rewrite<'_, '_> {
             return;
         }
         let tuning = Tuning::of(self.context);
-        if let Some(dim) = along.filter(|_| !has_own_panels(ir, &generic)) {
+        if let Some(dim) = along
+            && !has_own_panels(ir, &generic)
+        {
             inputs.iter_mut().for_each(|input| self.turn_weights(ir, op, input, dim, &generic));
         }
         set_slots(ir, op, &inputs, &outputs);
         order_loops(ir, op, tuning);
         if let Some(order) = order {
-            let (result, uses) = (ir.result(op), ir.uses(ir.result(op)).to_vec());
+            let result = ir.result(op);
+            let uses = ir.uses(ir.result(op)).to_vec();
             ir.set_type(result, ir.ty(outputs[0].value));
             let restored = self.restore(&mut Builder::after(ir, op), result, order);
             uses.into_iter().for_each(|slot| ir.set_operand(slot.op, slot.index as usize, restored));
@@ -131,7 +136,8 @@ impl Rewrite<'_, '_> {
 
     /// A pad, a concatenation, a slice or a reshape.
     fn rearrangement(&mut self, ir: &mut Ir, op: Op, order: Order) {
-        let (ty, kind) = (order.of_type(ir.ty(ir.result(op))), Tensor::of(ir, op));
+        let ty = order.of_type(ir.ty(ir.result(op)));
+        let kind = Tensor::of(ir, op);
         let groups = ir.attr(op, "reassociation").map(views::reassociation).unwrap_or_default();
         let source_order = match kind {
             Some(Tensor::CollapseShape) => Order(order.arrange(&groups).concat()),
@@ -154,7 +160,7 @@ impl Rewrite<'_, '_> {
                 builder.tensor_pad(sources[0], &low, &high, padding)
             }
             Some(Tensor::Concat) => {
-                let dim = order.place_of(Concat(op).dim(builder).as_i64().unwrap_or(0) as usize);
+                let dim = order.place_of(Concat(op).dim(builder).as_i64().expect("the verifier checked it") as usize);
                 Concat::build(builder, &sources, ty, Attr::i64(dim as i64)).result(builder)
             }
             Some(Tensor::ExtractSlice) => {
@@ -255,9 +261,10 @@ fn order_loops(ir: &mut Ir, op: Op, tuning: Tuning<'_>) {
     }
     let parallel = generic.output_maps()[0].results.iter().filter_map(|index| index.as_dim());
     let mut summed: Vec<usize> = (0..generic.loops()).filter(|&dim| generic.reductions[dim]).collect();
-    let readings = Contraction::readings(ir, &generic).filter(|_| tuning.relaxed).into_iter().flatten();
-    if let Some(image) =
-        readings.map(|reading| &generic.maps[reading.rows.input]).find(|map| map.as_projection().is_none())
+    if tuning.relaxed
+        && let Some(readings) = Contraction::readings(ir, &generic)
+        && let Some(image) =
+            readings.iter().map(|each| &generic.maps[each.rows.input]).find(|map| map.as_projection().is_none())
     {
         summed.sort_by_key(|&dim| image.results.iter().position(|index| index.uses_dim(dim)));
     }
