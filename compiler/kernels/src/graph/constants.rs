@@ -6,7 +6,7 @@
 use mlirc_ir::{Attr, Blob, Dense, FxHashMap, Ir, Op, Type};
 
 /// The ops of `root` that hold each blob of elements. Splats, which take no room, are left out.
-pub(super) fn holders(ir: &Ir, root: Op) -> Vec<Vec<Op>> {
+pub(super) fn ops_by_blob(ir: &Ir, root: Op) -> Vec<Vec<Op>> {
     // A blob hashes by contents that never change, or not at all.
     #[allow(clippy::mutable_key_type)]
     let mut numbers: FxHashMap<&Blob, usize> = FxHashMap::default();

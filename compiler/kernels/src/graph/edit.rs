@@ -5,41 +5,41 @@ use mlirc_dialects::linalg::{Generic, Index, Structured};
 use mlirc_dialects::tensor::Empty;
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Op, Type, Value, ValueDef};
 
-use super::view;
+use super::as_structured;
 
 /// An operand of a generic, with its map and the body's argument for it.
 #[derive(Clone)]
-pub(super) struct Slot {
+pub(super) struct Operand {
     pub value: Value,
     pub map: AffineMap,
     pub argument: Value,
 }
 
 /// The inputs and the outputs.
-pub(super) fn slots(ir: &Ir, op: &Structured) -> (Vec<Slot>, Vec<Slot>) {
-    let mut inputs: Vec<Slot> = op
+pub(super) fn operands_of(ir: &Ir, op: &Structured) -> (Vec<Operand>, Vec<Operand>) {
+    let mut inputs: Vec<Operand> = op
         .operands()
         .zip(&op.maps)
         .zip(ir.args(op.body))
-        .map(|((value, map), &argument)| Slot { value, map: map.clone(), argument })
+        .map(|((value, map), &argument)| Operand { value, map: map.clone(), argument })
         .collect();
     let outputs = inputs.split_off(op.inputs.len());
     (inputs, outputs)
 }
 
-pub(super) fn set_slots(ir: &mut Ir, op: Op, inputs: &[Slot], outputs: &[Slot]) {
-    for (group, slots) in [inputs, outputs].into_iter().enumerate() {
-        ir.set_operand_group(op, group, &slots.iter().map(|slot| slot.value).collect::<Vec<_>>());
+pub(super) fn set_operands_of(ir: &mut Ir, op: Op, inputs: &[Operand], outputs: &[Operand]) {
+    for (group, operands) in [inputs, outputs].into_iter().enumerate() {
+        ir.set_operand_group(op, group, &operands.iter().map(|operand| operand.value).collect::<Vec<_>>());
     }
     let all = || inputs.iter().chain(outputs);
-    ir.set_attr(op, "indexing_maps", Attr::array(all().map(|slot| Attr::map(slot.map.clone()))));
-    ir.set_args(ir.body(op), &all().map(|slot| slot.argument).collect::<Vec<_>>());
+    ir.set_attr(op, "indexing_maps", Attr::array(all().map(|operand| Attr::map(operand.map.clone()))));
+    ir.set_args(ir.body(op), &all().map(|operand| operand.argument).collect::<Vec<_>>());
 }
 
 /// Whether these operands still give the length of each loop.
-pub(super) fn covers<'a>(loops: usize, slots: impl IntoIterator<Item = &'a Slot>) -> bool {
+pub(super) fn gives_every_extent<'a>(loops: usize, operands: impl IntoIterator<Item = &'a Operand>) -> bool {
     let given: Vec<usize> =
-        slots.into_iter().flat_map(|slot| &slot.map.results).filter_map(|index| index.as_dim()).collect();
+        operands.into_iter().flat_map(|operand| &operand.map.results).filter_map(|index| index.as_dim()).collect();
     (0..loops).all(|dim| given.contains(&dim))
 }
 
@@ -53,7 +53,7 @@ pub(super) fn keeps_sizes(before: &AffineMap, after: &AffineMap, shape: &[i64], 
 }
 
 /// The `tensor.empty` that a chain of destinations starts from. It has the shape of `value`.
-pub(super) fn fresh_root(ir: &Ir, value: Value) -> Option<Value> {
+pub(super) fn empty_origin(ir: &Ir, value: Value) -> Option<Value> {
     // Chains are shortened in source order, so a long one is one that has no such root.
     const LONGEST_CHAIN: usize = 8;
     let destination = |&value: &Value| match ir.value_def(value) {
@@ -74,7 +74,7 @@ pub(super) fn position_value(builder: &mut Builder<'_>, position: AffineExpr, lo
 
 /// Makes the old loops `kept` the new ones, in that order. The others have one iteration.
 pub(super) fn renumber_loops(ir: &mut Ir, op: Op, kept: &[usize]) {
-    let generic = view(ir, op);
+    let generic = as_structured(ir, op);
     let new = |dim| kept.iter().position(|&own| own == dim).map_or(AffineExpr::constant(0), AffineExpr::dim);
     let old_from_new = AffineMap::new(kept.len(), 0, (0..generic.loops()).map(new).collect());
     let kinds = Generic(op).iterator_types(ir).as_array().expect("the verifier checked it");

@@ -3,35 +3,35 @@
 //!
 //! They see one structured op, `linalg.generic`, and leave alone a function that has none on tensors.
 
-mod absorb;
+mod canonicalize;
 mod constants;
 mod edit;
+mod elementwise;
 mod generalize;
-mod group;
+mod kernels;
 mod layouts;
 mod padded_constants;
 mod pads;
 mod powers;
 mod reshapes;
 mod returned;
-mod tidy;
 mod unit_dims;
 mod weights;
 
-pub use absorb::fuse_elementwise;
+pub use canonicalize::canonicalize_generics;
+pub use elementwise::fuse_elementwise;
 pub use generalize::generalize;
-pub use group::form_kernels;
+pub use kernels::form_kernels;
 pub use layouts::move_channels_last;
 use mlirc_dialects::linalg::{Generic, Kernel, Structured};
 use mlirc_ir::{Ir, Op};
 pub use padded_constants::pad_constants;
 pub use pads::fold_pads;
 pub use returned::mark_returned_results;
-pub use tidy::canonicalize_generics;
 pub use weights::pack_weights;
 
 /// Whether `op` is a `linalg.generic` on tensors.
-fn is_on_tensors(ir: &Ir, op: Op) -> bool {
+fn is_tensor_generic(ir: &Ir, op: Op) -> bool {
     Generic::of(ir, op).is_some() && !ir.results(op).is_empty()
 }
 
@@ -44,9 +44,9 @@ fn unfused_ops(ir: &Ir, root: Op) -> Vec<Op> {
 
 /// Those of [`unfused_ops`] that are generics on tensors.
 fn generics(ir: &Ir, root: Op) -> Vec<Op> {
-    unfused_ops(ir, root).into_iter().filter(|&op| is_on_tensors(ir, op)).collect()
+    unfused_ops(ir, root).into_iter().filter(|&op| is_tensor_generic(ir, op)).collect()
 }
 
-fn view(ir: &Ir, op: Op) -> Structured {
+fn as_structured(ir: &Ir, op: Op) -> Structured {
     Structured::of(ir, op).expect("a generic is structured")
 }

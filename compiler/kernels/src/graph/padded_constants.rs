@@ -4,13 +4,13 @@ use mlirc_dialects::Build;
 use mlirc_dialects::tensor::Pad;
 use mlirc_ir::{Attr, Builder, Dense, Ir, Op};
 
-use super::constants::{self, holders};
+use super::constants::{self, ops_by_blob};
 
 /// A constant may grow by this factor; wider padding is cheaper to make than to store.
 const MOST_GROWTH: i64 = 2;
 
 pub fn pad_constants(ir: &mut Ir, root: Op) {
-    for holders in holders(ir, root) {
+    for holders in ops_by_blob(ir, root) {
         // With any other user the elements would be stored twice.
         if let [constant] = holders[..]
             && let &[value] = ir.results(constant)

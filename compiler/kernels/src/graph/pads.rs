@@ -14,10 +14,10 @@ use mlirc_transform::Context;
 use mlirc_transform::simplify::dce;
 use mlirc_transform::tensors::add;
 
-use super::group::{can_be_kernel, is_nested, wrap};
+use super::kernels::{can_be_kernel, is_nested, wrap_in_kernel};
 use super::reshapes::sole_producer;
 use super::unit_dims::{groups, squeezed};
-use super::{is_on_tensors, unfused_ops, view};
+use super::{as_structured, is_tensor_generic, unfused_ops};
 use crate::Tuning;
 use crate::structure::Contraction;
 
@@ -25,7 +25,7 @@ pub fn fold_pads(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let tuning = Tuning::of(context);
     for function in ir.functions(root) {
         let ops = unfused_ops(ir, function);
-        if !ops.iter().any(|&op| is_on_tensors(ir, op) || Kernel::of(ir, op).is_some()) {
+        if !ops.iter().any(|&op| is_tensor_generic(ir, op) || Kernel::of(ir, op).is_some()) {
             continue;
         }
         let pads: Vec<Pad> = ops.into_iter().filter_map(|op| Pad::of(ir, op)).collect();
@@ -52,11 +52,11 @@ fn should_fold(ir: &Ir, pad: Pad, tuning: Tuning<'_>) -> bool {
 }
 
 fn fold_into_readers(ir: &mut Ir, pad: Pad) {
-    answer_sizes(ir, pad);
+    fold_dim_ops(ir, pad);
     while let Some(slot) = readers(ir, pad).and_then(|readers| readers.first().copied()) {
         match Kernel::of(ir, slot.op) {
             Some(_) => move_inside(ir, pad, slot),
-            None => wrap(ir, &[slot.op], KernelKind::Single, None),
+            None => wrap_in_kernel(ir, &[slot.op], KernelKind::Single, None),
         }
     }
 }
@@ -113,22 +113,22 @@ fn can_test_indices(ir: &Ir, reader: Use, tuning: Tuning<'_>) -> bool {
         let inner_uses = ir.uses(ir.args(ir.body(reader.op))[reader.index as usize]);
         return kernel.kernel_kind(ir) != KernelKind::Contraction
             && is_input(&reader)
-            && inner_uses.iter().all(|slot| is_on_tensors(ir, slot.op) && is_input(slot));
+            && inner_uses.iter().all(|slot| is_tensor_generic(ir, slot.op) && is_input(slot));
     }
-    if !is_on_tensors(ir, reader.op) || is_nested(ir, reader.op) || !is_input(&reader) {
+    if !is_tensor_generic(ir, reader.op) || is_nested(ir, reader.op) || !is_input(&reader) {
         return false;
     }
     // As a kernel, a broadcast would no longer be a fresh start for the sum that writes to it.
     let starts_a_sum =
-        |&result: &Value| ir.uses(result).iter().any(|slot| is_on_tensors(ir, slot.op) && !is_input(slot));
-    let generic = view(ir, reader.op);
+        |&result: &Value| ir.uses(result).iter().any(|slot| is_tensor_generic(ir, slot.op) && !is_input(slot));
+    let generic = as_structured(ir, reader.op);
     !ir.results(reader.op).iter().any(starts_a_sum)
         && can_be_kernel(ir, &generic)
         && Contraction::for_tiling(ir, &generic, tuning).is_none()
 }
 
 /// A `tensor.dim` would keep the pad alive.
-fn answer_sizes(ir: &mut Ir, pad: Pad) {
+fn fold_dim_ops(ir: &mut Ir, pad: Pad) {
     for slot in ir.uses(pad.result(ir)).to_vec() {
         let Some(dim) = measured_dim(ir, slot.op) else { continue };
         let source = pad.source(ir);

@@ -13,18 +13,18 @@ use mlirc_dialects::linalg::{Generic, Structured, build_generic};
 use mlirc_dialects::tensor::{CollapseShape, Empty, ExpandShape, TensorBuild};
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Mixed, Op, Value};
 
-use super::edit::{fresh_root, set_slots, slots};
-use super::{is_on_tensors, view};
+use super::edit::{empty_origin, operands_of, set_operands_of};
+use super::{as_structured, is_tensor_generic};
 use crate::structure::{Contraction, fill_value, innermost_loop};
 
 /// For each loop, the lengths of the loops that it becomes.
-type Split = Vec<Vec<i64>>;
+type LoopSplit = Vec<Vec<i64>>;
 
 /// Returns the producers whose loops were split; they may now have more to absorb.
 pub(super) fn move_reshapes(ir: &mut Ir, op: Op) -> Vec<Op> {
     let mut changed = Vec::new();
     for at in 0..ir.operand_group(op, 0).len() {
-        let consumer = view(ir, op);
+        let consumer = as_structured(ir, op);
         let input = ir.operand(op, at);
         let is_contraction = Contraction::matches(ir, &consumer);
         if let Some(collapse) = CollapseShape::defining(ir, input)
@@ -37,15 +37,15 @@ pub(super) fn move_reshapes(ir: &mut Ir, op: Op) -> Vec<Op> {
                 split_loops(ir, op, &split);
             }
         } else if !is_contraction {
-            pull_up(ir, input, &mut changed);
-            cancel(ir, input);
+            hoist_expansion(ir, input, &mut changed);
+            cancel_reshapes(ir, input);
         }
     }
     changed
 }
 
 /// Takes the constants, empty tensors and fills that are split for `op`, as for a grouped convolution, in their new shape.
-pub(super) fn remake_expanded(ir: &mut Ir, op: Op) {
+pub(super) fn rematerialize_expanded(ir: &mut Ir, op: Op) {
     for (at, operand) in ir.operands(op).to_vec().into_iter().enumerate() {
         let Some(expand) = ExpandShape::defining(ir, operand) else { continue };
         if !ir.ty(operand).has_static_shape() {
@@ -53,7 +53,7 @@ pub(super) fn remake_expanded(ir: &mut Ir, op: Op) {
         }
         let source = expand.source(ir);
         let shape = ir.ty(operand).shape();
-        if let Some(remade) = remade(&mut Builder::before(ir, op), source, shape) {
+        if let Some(remade) = rematerialize(&mut Builder::before(ir, op), source, shape) {
             ir.set_operand(op, at, remade);
         }
     }
@@ -61,11 +61,13 @@ pub(super) fn remake_expanded(ir: &mut Ir, op: Op) {
 
 /// The generic whose one result is `value`.
 pub(super) fn producer_of(ir: &Ir, value: Value) -> Option<Structured> {
-    ir.defining_op(value).filter(|&op| is_on_tensors(ir, op) && ir.results(op).len() == 1).map(|op| view(ir, op))
+    ir.defining_op(value)
+        .filter(|&op| is_tensor_generic(ir, op) && ir.results(op).len() == 1)
+        .map(|op| as_structured(ir, op))
 }
 
 /// Splits the producer of an expansion, and the contraction whose epilogue it is, if nothing else reads them.
-fn pull_up(ir: &mut Ir, expanded: Value, changed: &mut Vec<Op>) -> Option<()> {
+fn hoist_expansion(ir: &mut Ir, expanded: Value, changed: &mut Vec<Op>) -> Option<()> {
     let expand = ExpandShape::defining(ir, expanded)?;
     if ir.uses(expand.source(ir)).len() != 1 || ir.uses(expanded).len() != 1 {
         return None;
@@ -84,12 +86,12 @@ fn pull_up(ir: &mut Ir, expanded: Value, changed: &mut Vec<Op>) -> Option<()> {
         && ir.operand(producer.op, at) != producer.inputs[at]
     {
         let input = ir.operand(producer.op, at);
-        if pull_up(ir, input, changed).is_none() {
+        if hoist_expansion(ir, input, changed).is_none() {
             changed.truncate(count);
             ir.rollback(checkpoint);
             return None;
         }
-        cancel(ir, input);
+        cancel_reshapes(ir, input);
     }
     ir.commit(checkpoint);
     changed.push(producer.op);
@@ -97,7 +99,7 @@ fn pull_up(ir: &mut Ir, expanded: Value, changed: &mut Vec<Op>) -> Option<()> {
 }
 
 /// How to split the loops of `op` so that it sees, through `map`, the finer side of `reshape`.
-fn split_for(ir: &Ir, op: &Structured, map: &AffineMap, reshape: Op) -> Option<Split> {
+fn split_for(ir: &Ir, op: &Structured, map: &AffineMap, reshape: Op) -> Option<LoopSplit> {
     let fine_side = if ExpandShape::of(ir, reshape).is_some() { ir.result(reshape) } else { ir.operand(reshape, 0) };
     let fine = ir.ty(fine_side).shape();
     let is_plain = op.maps.iter().all(|map| map.as_projection().is_some())
@@ -105,11 +107,11 @@ fn split_for(ir: &Ir, op: &Structured, map: &AffineMap, reshape: Op) -> Option<S
     if !is_plain
         || fine.iter().any(|&size| size < 1)
         || op.uses_index(ir)
-        || op.outputs.iter().any(|&output| fresh_root(ir, output).is_none())
+        || op.outputs.iter().any(|&output| empty_origin(ir, output).is_none())
     {
         return None;
     }
-    let mut split: Split = op.static_extents(ir).into_iter().map(|extent| vec![extent]).collect();
+    let mut split: LoopSplit = op.static_extents(ir).into_iter().map(|extent| vec![extent]).collect();
     for (dim, group) in map.as_projection()?.into_iter().zip(ir.attr(reshape, "reassociation")?.as_array()?) {
         split[dim] = group.to_ints()?.into_iter().map(|at| fine[at as usize]).filter(|&size| size != 1).collect();
     }
@@ -120,12 +122,12 @@ fn split_for(ir: &Ir, op: &Structured, map: &AffineMap, reshape: Op) -> Option<S
         .then_some(split)
 }
 
-fn split_loops(ir: &mut Ir, op: Op, split: &Split) {
-    let generic = view(ir, op);
+fn split_loops(ir: &mut Ir, op: Op, split: &LoopSplit) {
+    let generic = as_structured(ir, op);
     let starts: Vec<usize> =
         split.iter().scan(0, |next, parts| Some(std::mem::replace(next, *next + parts.len()))).collect();
     let loops = split.iter().map(Vec::len).sum();
-    let (mut inputs, mut outputs) = slots(ir, &generic);
+    let (mut inputs, mut outputs) = operands_of(ir, &generic);
     let mut groupings = Vec::new();
     for slot in inputs.iter_mut().chain(&mut outputs) {
         let dims = slot.map.as_projection().expect("only projections are split");
@@ -148,7 +150,7 @@ fn split_loops(ir: &mut Ir, op: Op, split: &Split) {
         "iterator_types",
         Attr::array(kinds.iter().zip(split).flat_map(|(&kind, parts)| vec![kind; parts.len()])),
     );
-    set_slots(ir, op, &inputs, &outputs);
+    set_operands_of(ir, op, &inputs, &outputs);
     for ((result, output), groups) in ir.results(op).to_vec().into_iter().zip(&outputs).zip(&groupings[inputs.len()..])
     {
         if ir.ty(result) == ir.ty(output.value) {
@@ -170,12 +172,12 @@ fn split_loops(ir: &mut Ir, op: Op, split: &Split) {
 fn expanded(builder: &mut Builder<'_>, value: Value, groups: &[Vec<usize>], shape: &[i64]) -> Value {
     let ty = builder.ty(value).with_shape(shape);
     let sizes = Mixed::merge(shape, &[]);
-    let known =
-        remade(builder, value, shape).or_else(|| origins(builder, value).find(|&origin| builder.ty(origin) == ty));
+    let known = rematerialize(builder, value, shape)
+        .or_else(|| reshape_chain(builder, value).find(|&origin| builder.ty(origin) == ty));
     known.unwrap_or_else(|| builder.tensor_expand(value, groups, &sizes))
 }
 
-fn remade(builder: &mut Builder<'_>, value: Value, shape: &[i64]) -> Option<Value> {
+fn rematerialize(builder: &mut Builder<'_>, value: Value, shape: &[i64]) -> Option<Value> {
     let ty = builder.ty(value).with_shape(shape);
     let sizes = Mixed::merge(shape, &[]);
     let fill = producer_of(builder, value).and_then(|producer| fill_value(builder, &producer));
@@ -200,7 +202,7 @@ fn remade(builder: &mut Builder<'_>, value: Value, shape: &[i64]) -> Option<Valu
 }
 
 /// `value` and what it is a reshape of, nearest first.
-pub(super) fn origins(ir: &Ir, value: Value) -> impl Iterator<Item = Value> {
+pub(super) fn reshape_chain(ir: &Ir, value: Value) -> impl Iterator<Item = Value> {
     let is_reshape = |&op: &Op| ExpandShape::of(ir, op).is_some() || CollapseShape::of(ir, op).is_some();
     std::iter::successors(Some(value), move |&value| {
         ir.defining_op(value).filter(is_reshape).map(|op| ir.operand(op, 0))
@@ -209,13 +211,13 @@ pub(super) fn origins(ir: &Ir, value: Value) -> impl Iterator<Item = Value> {
 
 /// The op that makes `value`, seen through reshapes, as far back as each value on the way has one use.
 pub(super) fn sole_producer(ir: &Ir, value: Value) -> Option<Op> {
-    let origin = origins(ir, value).take_while(|&value| ir.uses(value).len() == 1).last()?;
+    let origin = reshape_chain(ir, value).take_while(|&value| ir.uses(value).len() == 1).last()?;
     ir.defining_op(origin)
 }
 
 /// Skips reshapes that come back to the same static type, and erases those that nothing else needs.
-fn cancel(ir: &mut Ir, value: Value) {
-    let origin = origins(ir, value)
+fn cancel_reshapes(ir: &mut Ir, value: Value) {
+    let origin = reshape_chain(ir, value)
         .filter(|&origin| ir.ty(origin) == ir.ty(value) && ir.ty(value).has_static_shape())
         .last()
         .unwrap_or(value);
@@ -227,7 +229,7 @@ fn cancel(ir: &mut Ir, value: Value) {
 
 /// They would count as users of the producer.
 fn erase_unused_reshapes(ir: &mut Ir, value: Value) {
-    let chain: Vec<Value> = origins(ir, value).collect();
+    let chain: Vec<Value> = reshape_chain(ir, value).collect();
     for &reshaped in &chain[..chain.len() - 1] {
         if let Some(op) = ir.defining_op(reshaped).filter(|&op| !ir.is_used(reshaped) && !ir.is_erased(op)) {
             ir.erase(op);

@@ -10,9 +10,11 @@ use mlirc_dialects::Build;
 use mlirc_dialects::tensor::{Empty, TensorBuild};
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Mixed, Op, Type, Value};
 
-use super::edit::{Slot, covers, fresh_root, keeps_sizes, renumber_loops, set_slots, slots};
-use super::reshapes::origins;
-use super::view;
+use super::as_structured;
+use super::edit::{
+    Operand, empty_origin, gives_every_extent, keeps_sizes, operands_of, renumber_loops, set_operands_of,
+};
+use super::reshapes::reshape_chain;
 
 pub(super) fn squeezed(ty: Type) -> Vec<i64> {
     ty.shape().iter().copied().filter(|&size| size != 1).collect()
@@ -32,7 +34,7 @@ pub(super) fn groups(ty: Type) -> Vec<Vec<usize>> {
 }
 
 fn reshape_source(ir: &Ir, value: Value) -> Option<Value> {
-    origins(ir, value).nth(1)
+    reshape_chain(ir, value).nth(1)
 }
 
 fn without_unit_reshapes(ir: &Ir, mut value: Value) -> Value {
@@ -70,39 +72,39 @@ fn squeeze(builder: &mut Builder<'_>, value: Value) -> Value {
 
 /// Outputs that the user chose are left alone: through a reshape they might not be written in place.
 pub(super) fn drop_unit_dims(ir: &mut Ir, op: Op) {
-    let generic = view(ir, op);
+    let generic = as_structured(ir, op);
     let roots: Option<Vec<Value>> =
-        generic.outputs.iter().map(|&output| fresh_root(ir, without_unit_reshapes(ir, output))).collect();
+        generic.outputs.iter().map(|&output| empty_origin(ir, without_unit_reshapes(ir, output))).collect();
     let Some(roots) = roots else { return };
     let extents = generic.static_extents(ir);
     let kept: Vec<usize> = (0..generic.loops()).filter(|&dim| extents[dim] != 1).collect();
-    let (mut inputs, mut outputs) = slots(ir, &generic);
+    let (mut inputs, mut outputs) = operands_of(ir, &generic);
     let loops =
         (0..extents.len()).map(|dim| if extents[dim] == 1 { AffineExpr::constant(0) } else { AffineExpr::dim(dim) });
     let fixed = AffineMap::new(extents.len(), 0, loops.collect());
     if !inputs
         .iter()
         .chain(&outputs)
-        .all(|slot| keeps_sizes(&slot.map, &slot.map.after(&fixed), ir.ty(slot.value).shape(), &extents))
+        .all(|operand| keeps_sizes(&operand.map, &operand.map.after(&fixed), ir.ty(operand.value).shape(), &extents))
     {
         return;
     }
-    for slot in inputs.iter_mut().chain(&mut outputs) {
-        let mut sizes = ir.ty(slot.value).shape().iter();
-        slot.map.results.retain(|_| sizes.next() != Some(&1));
+    for operand in inputs.iter_mut().chain(&mut outputs) {
+        let mut sizes = ir.ty(operand.value).shape().iter();
+        operand.map.results.retain(|_| sizes.next() != Some(&1));
     }
-    let unit_loops = Slot {
+    let unit_loops = Operand {
         map: AffineMap::projection(extents.len(), (0..extents.len()).filter(|dim| !kept.contains(dim))),
         ..outputs[0].clone()
     };
-    if !covers(extents.len(), inputs.iter().chain(&outputs).chain([&unit_loops])) {
+    if !gives_every_extent(extents.len(), inputs.iter().chain(&outputs).chain([&unit_loops])) {
         return;
     }
     let mut builder = Builder::before(ir, op);
-    for slot in inputs.iter_mut().chain(&mut outputs) {
-        slot.value = squeeze(&mut builder, slot.value);
+    for operand in inputs.iter_mut().chain(&mut outputs) {
+        operand.value = squeeze(&mut builder, operand.value);
     }
-    set_slots(ir, op, &inputs, &outputs);
+    set_operands_of(ir, op, &inputs, &outputs);
     renumber_loops(ir, op, &kept);
     for (number, root) in roots.into_iter().enumerate() {
         let result = ir.results(op)[number];

@@ -14,9 +14,9 @@ use mlirc_dialects::tensor::{Extract, TensorBuild};
 use mlirc_ir::{Attr, Builder, Dense, Ir, Op, Result, Use, Value};
 use mlirc_transform::Context;
 
-use super::constants::{self, PanelLayout, holders};
-use super::edit::{set_slots, slots};
-use super::{is_on_tensors, view};
+use super::constants::{self, PanelLayout, ops_by_blob};
+use super::edit::{operands_of, set_operands_of};
+use super::{as_structured, is_tensor_generic};
 use crate::Tuning;
 use crate::structure::{Contraction, Tile};
 
@@ -31,7 +31,7 @@ struct Preference {
 
 pub fn pack_weights(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let tuning = Tuning::of(context);
-    for ops in holders(ir, root) {
+    for ops in ops_by_blob(ir, root) {
         let Some(dense) = shared_constant(ir, &ops) else { continue };
         let Some(preference) = common_preference(ir, &ops, tuning) else { continue };
         let packed = Attr::dense(constants::pack(&dense, &preference.layout, preference.width));
@@ -66,12 +66,12 @@ fn common_preference(ir: &Ir, constants: &[Op], tuning: Tuning<'_>) -> Option<Pr
 
 /// `None` unless the user is a contraction that can take this operand in panels.
 fn preference_of(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> Option<Preference> {
-    if !is_on_tensors(ir, slot.op) {
+    if !is_tensor_generic(ir, slot.op) {
         return None;
     }
-    let op = view(ir, slot.op);
+    let op = as_structured(ir, slot.op);
     let input = slot.index as usize;
-    let contraction = Contraction::readings(ir, &op)?.into_iter().find(|each| each.panel.input == input)?;
+    let contraction = Contraction::orientations(ir, &op)?.into_iter().find(|each| each.panel.input == input)?;
     // Two constant operands would each want the panels.
     let has_constant_rows = ir.constant(op.inputs[contraction.rows.input]).is_some();
     if has_constant_rows || !contraction.panel.ops.is_empty() || !contraction.fills_vectors(ir, &op, tuning) {
@@ -105,12 +105,12 @@ fn replace_constant(ir: &mut Ir, constant: Op, packed: Attr, preference: &Prefer
 }
 
 fn redirect_contraction(ir: &mut Ir, slot: Use, packed: Value, Preference { layout, width }: &Preference) {
-    let (mut inputs, outputs) = slots(ir, &view(ir, slot.op));
+    let (mut inputs, outputs) = operands_of(ir, &as_structured(ir, slot.op));
     let input = &mut inputs[slot.index as usize];
     let column = input.map.results[layout.column];
     input.value = packed;
     input.map.results = layout.arrange(&input.map.results, column.floor_div(*width), column.modulo(*width));
-    set_slots(ir, slot.op, &inputs, &outputs);
+    set_operands_of(ir, slot.op, &inputs, &outputs);
     PACKED.set(ir, slot.op, slot.index.into());
 }
 

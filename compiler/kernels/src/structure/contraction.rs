@@ -60,11 +60,11 @@ impl Factor {
 impl Contraction {
     /// Whether `op` is a sum of products, whether or not register tiles would pay for it.
     pub fn matches(ir: &Ir, op: &Structured) -> bool {
-        Contraction::readings(ir, op).is_some()
+        Contraction::orientations(ir, op).is_some()
     }
 
     /// Both ways to give the factors of `op` their roles, if it is a contraction.
-    pub fn readings(ir: &Ir, op: &Structured) -> Option<[Contraction; 2]> {
+    pub fn orientations(ir: &Ir, op: &Structured) -> Option<[Contraction; 2]> {
         let &[yielded] = op.yielded(ir) else { return None };
         let sum = Combiner::of(ir, *ir.args(op.body).last()?, yielded)?;
         let product = ir.defining_op(sum.term)?;
@@ -92,8 +92,8 @@ impl Contraction {
 
     /// The orientation that runs fastest as the operands are now, unless a plain vector loop would beat it.
     pub fn for_tiling(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<Contraction> {
-        let readings = Contraction::readings(ir, op)?;
-        if let Some(packed) = readings.iter().find(|each| Packing::of(ir, op, each.panel.input).is_some()) {
+        let orientations = Contraction::orientations(ir, op)?;
+        if let Some(packed) = orientations.iter().find(|each| Packing::of(ir, op, each.panel.input).is_some()) {
             return Some(packed.clone());
         }
         let pays = |each: &Contraction| {
@@ -108,7 +108,7 @@ impl Contraction {
             let runs_along_output = innermost.is_some_and(|dim| each.panel_loops(op).contains(&dim));
             [fills_a_vector, copies_no_window, runs_along_output]
         };
-        readings.into_iter().filter(pays).max_by_key(merit)
+        orientations.into_iter().filter(pays).max_by_key(merit)
     }
 
     fn has_modest_panels(&self, ir: &Ir, op: &Structured) -> bool {

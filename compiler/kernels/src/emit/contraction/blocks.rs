@@ -9,9 +9,9 @@ use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Ir, Type, Value};
 
+use super::microkernel::{TileOperands, UNROLLED_STEPS, accumulate, vector_offsets};
 use super::packing::Panels;
 use super::plan::{BlockPlan, SumStorage};
-use super::tile::{TileOperands, UNROLLED_STEPS, accumulate, vector_offsets};
 use crate::cost::{CACHE_LINE_BYTES, THREADED_CONTRACTION_WORK, panel_bytes};
 use crate::emit::buffer::Buffer;
 use crate::emit::nest::{Access, Input, Nest, Source, ceil_div_value, delinearize, in_pieces, piece_length, product};

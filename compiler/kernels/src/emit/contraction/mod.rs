@@ -13,10 +13,10 @@
 //! order of its loops.
 
 mod blocks;
+mod microkernel;
 mod packing;
 mod plan;
 mod short_sums;
-mod tile;
 
 use blocks::BlockEmitter;
 use mlirc_ir::Builder;

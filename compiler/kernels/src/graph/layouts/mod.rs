@@ -19,8 +19,8 @@ use mlirc_ir::{AffineMap, FxHashMap, FxHashSet, Ir, Op, Result, Use, Value};
 use mlirc_transform::Context;
 use mlirc_transform::simplify::dce;
 
-use super::constants::holders;
-use super::{is_on_tensors, unfused_ops, view};
+use super::constants::ops_by_blob;
+use super::{as_structured, is_tensor_generic, unfused_ops};
 use crate::Tuning;
 use crate::structure::{Contraction, is_regular, is_window_index};
 
@@ -29,7 +29,8 @@ type Channels = Range<usize>;
 
 pub fn move_channels_last(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     // A constant whose bytes no other op holds may be stored in another order instead.
-    let sole_constants: FxHashSet<Op> = holders(ir, root).into_iter().filter(|ops| ops.len() == 1).flatten().collect();
+    let sole_constants: FxHashSet<Op> =
+        ops_by_blob(ir, root).into_iter().filter(|ops| ops.len() == 1).flatten().collect();
     for function in ir.functions(root) {
         let ops = unfused_ops(ir, function);
         let chosen = choose(ir, &ops, Tuning::of(context));
@@ -69,8 +70,8 @@ fn choose(ir: &Ir, ops: &[Op], tuning: Tuning<'_>) -> FxHashMap<Value, Channels>
         }
     }
     // Only an elementwise op or a contraction transposes well as it goes.
-    for &op in ops.iter().filter(|&&op| is_on_tensors(ir, op)) {
-        let generic = view(ir, op);
+    for &op in ops.iter().filter(|&&op| is_tensor_generic(ir, op)) {
+        let generic = as_structured(ir, op);
         let result = ir.results(op)[0];
         if generic.reductions.contains(&true)
             && generic.inputs.iter().any(|input| chosen.contains_key(input))
@@ -84,8 +85,8 @@ fn choose(ir: &Ir, ops: &[Op], tuning: Tuning<'_>) -> FxHashMap<Value, Channels>
 
 /// Those that the one result of `op` could best have last.
 fn channels_of(ir: &Ir, op: Op, known: &FxHashMap<Value, Channels>, tuning: Tuning<'_>) -> Option<Channels> {
-    if is_on_tensors(ir, op) {
-        let generic = view(ir, op);
+    if is_tensor_generic(ir, op) {
+        let generic = as_structured(ir, op);
         if !is_regular(ir, &generic) {
             return None;
         }
@@ -120,13 +121,16 @@ fn channels_of(ir: &Ir, op: Op, known: &FxHashMap<Value, Channels>, tuning: Tuni
 /// The input that will be laid out in panels, if that does not depend on how the output is stored.
 fn weights_of(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<usize> {
     let is_constant = |input: usize| ir.constant(op.inputs[input]).is_some();
-    let packed = Contraction::readings(ir, op)?.into_iter().find(|reading| {
-        is_constant(reading.panel.input) && !is_constant(reading.rows.input) && reading.fills_vectors(ir, op, tuning)
+    let packed = Contraction::orientations(ir, op)?.into_iter().find(|contraction| {
+        is_constant(contraction.panel.input)
+            && !is_constant(contraction.rows.input)
+            && contraction.fills_vectors(ir, op, tuning)
     });
     let windowed = || {
-        Contraction::for_tiling(ir, op, tuning).filter(|reading| op.maps[reading.rows.input].as_projection().is_none())
+        Contraction::for_tiling(ir, op, tuning)
+            .filter(|contraction| op.maps[contraction.rows.input].as_projection().is_none())
     };
-    packed.or_else(windowed).map(|reading| reading.panel.input)
+    packed.or_else(windowed).map(|contraction| contraction.panel.input)
 }
 
 /// The loops that index these dimensions, if nothing else does.
@@ -148,10 +152,10 @@ fn positions(map: &AffineMap, loops: &[usize]) -> Option<Channels> {
 /// Whether a user runs faster with the channels last, or hands them on to one that does.
 fn gains(ir: &Ir, slot: Use, channels: &Channels, chosen: &FxHashMap<Value, Channels>) -> bool {
     let hands_on = ir.results(slot.op).iter().any(|result| chosen.contains_key(result));
-    if !is_on_tensors(ir, slot.op) {
+    if !is_tensor_generic(ir, slot.op) {
         return hands_on;
     }
-    let user = view(ir, slot.op);
+    let user = as_structured(ir, slot.op);
     let map = &user.maps[slot.index as usize];
     let Some(loops) = loops_along(map, channels) else { return false };
     let is_summed = loops.last().is_some_and(|&dim| user.reductions[dim]);

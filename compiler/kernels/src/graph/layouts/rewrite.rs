@@ -13,18 +13,18 @@ use mlirc_transform::Context;
 
 use super::Channels;
 use crate::Tuning;
-use crate::graph::absorb::absorb_producers;
-use crate::graph::edit::{Slot, fresh_root, renumber_loops, set_slots, slots};
-use crate::graph::{constants, is_on_tensors, view};
+use crate::graph::edit::{Operand, empty_origin, operands_of, renumber_loops, set_operands_of};
+use crate::graph::elementwise::absorb_producers;
+use crate::graph::{as_structured, constants, is_tensor_generic};
 use crate::structure::{Contraction, innermost_loop, is_regular};
 
 /// For each dimension as it is stored, which of the source's it is.
 #[derive(Clone, PartialEq)]
-struct Order(Vec<usize>);
+struct Permutation(Vec<usize>);
 
-impl Order {
-    fn with_last(channels: &Channels, rank: usize) -> Order {
-        Order((0..channels.start).chain(channels.end..rank).chain(channels.clone()).collect())
+impl Permutation {
+    fn with_last(channels: &Channels, rank: usize) -> Permutation {
+        Permutation((0..channels.start).chain(channels.end..rank).chain(channels.clone()).collect())
     }
 
     fn arrange<T: Clone>(&self, items: &[T]) -> Vec<T> {
@@ -35,23 +35,23 @@ impl Order {
         self.0.iter().position(|&own| own == dim).expect("an order has every dimension")
     }
 
-    fn inverse(&self) -> Order {
-        Order((0..self.0.len()).map(|dim| self.place_of(dim)).collect())
+    fn inverse(&self) -> Permutation {
+        Permutation((0..self.0.len()).map(|dim| self.place_of(dim)).collect())
     }
 
     fn of_type(&self, ty: Type) -> Type {
         ty.with_shape(&self.arrange(ty.shape()))
     }
 
-    fn store(&self, slot: &mut Slot, value: Value) {
+    fn store(&self, slot: &mut Operand, value: Value) {
         slot.value = value;
         slot.map.results = self.arrange(&slot.map.results);
     }
 }
 
-struct Rewrite<'a, 'c> {
+struct LayoutRewriter<'a, 'c> {
     /// For the result of each transposition back, what it reads.
-    stored: FxHashMap<Value, (Value, Order)>,
+    stored: FxHashMap<Value, (Value, Permutation)>,
     /// The transpositions into the new order.
     copies: Vec<Op>,
     sole_constants: &'a FxHashSet<Op>,
@@ -65,7 +65,7 @@ pub(super) fn apply(
     sole_constants: &FxHashSet<Op>,
     context: &mut Context<'_>,
 ) {
-    let mut rewrite = Rewrite { stored: FxHashMap::default(), copies: Vec::new(), sole_constants, context };
+    let mut rewrite = LayoutRewriter { stored: FxHashMap::default(), copies: Vec::new(), sole_constants, context };
     for &op in ops {
         if ir.is_erased(op) {
             continue;
@@ -73,9 +73,9 @@ pub(super) fn apply(
         let order = ir
             .results(op)
             .first()
-            .and_then(|result| Some(Order::with_last(&chosen.remove(result)?, ir.ty(*result).rank())));
+            .and_then(|result| Some(Permutation::with_last(&chosen.remove(result)?, ir.ty(*result).rank())));
         match order {
-            _ if is_on_tensors(ir, op) => rewrite.generic(ir, op, order),
+            _ if is_tensor_generic(ir, op) => rewrite.generic(ir, op, order),
             Some(order) => rewrite.rearrangement(ir, op, order),
             None => rewrite.query(ir, op),
         }
@@ -88,10 +88,10 @@ pub(super) fn apply(
     }
 }
 
-impl Rewrite<'_, '_> {
-    fn generic(&mut self, ir: &mut Ir, op: Op, order: Option<Order>) {
-        let generic = view(ir, op);
-        let (mut inputs, mut outputs) = slots(ir, &generic);
+impl LayoutRewriter<'_, '_> {
+    fn generic(&mut self, ir: &mut Ir, op: Op, order: Option<Permutation>) {
+        let generic = as_structured(ir, op);
+        let (mut inputs, mut outputs) = operands_of(ir, &generic);
         let mut along = None;
         for input in &mut inputs {
             if let Some((value, order)) = self.stored.get(&input.value) {
@@ -109,9 +109,9 @@ impl Rewrite<'_, '_> {
         if let Some(dim) = along
             && !has_own_panels(ir, &generic)
         {
-            inputs.iter_mut().for_each(|input| self.turn_weights(ir, op, input, dim, &generic));
+            inputs.iter_mut().for_each(|input| self.transpose_weights(ir, op, input, dim, &generic));
         }
-        set_slots(ir, op, &inputs, &outputs);
+        set_operands_of(ir, op, &inputs, &outputs);
         order_loops(ir, op, tuning);
         if let Some(order) = order {
             let result = ir.result(op);
@@ -124,27 +124,27 @@ impl Rewrite<'_, '_> {
     }
 
     /// Has a small operand, such as the filters of a depthwise convolution, run along the loop `dim` too.
-    fn turn_weights(&mut self, ir: &mut Ir, op: Op, input: &mut Slot, dim: usize, generic: &Structured) {
+    fn transpose_weights(&mut self, ir: &mut Ir, op: Op, input: &mut Operand, dim: usize, generic: &Structured) {
         let Some(loops) = input.map.as_projection() else { return };
         let is_reused = (0..generic.loops()).any(|other| !loops.contains(&other));
         if let Some(at) = loops.iter().position(|&own| own == dim).filter(|&at| is_reused && at + 1 < loops.len()) {
-            let order = Order::with_last(&(at..at + 1), loops.len());
+            let order = Permutation::with_last(&(at..at + 1), loops.len());
             let value = self.in_order(ir, op, input.value, &order);
             order.store(input, value);
         }
     }
 
     /// A pad, a concatenation, a slice or a reshape.
-    fn rearrangement(&mut self, ir: &mut Ir, op: Op, order: Order) {
+    fn rearrangement(&mut self, ir: &mut Ir, op: Op, order: Permutation) {
         let ty = order.of_type(ir.ty(ir.result(op)));
         let kind = Tensor::of(ir, op);
         let groups = ir.attr(op, "reassociation").map(views::reassociation).unwrap_or_default();
         let source_order = match kind {
-            Some(Tensor::CollapseShape) => Order(order.arrange(&groups).concat()),
+            Some(Tensor::CollapseShape) => Permutation(order.arrange(&groups).concat()),
             Some(Tensor::ExpandShape) => {
                 let mut dims: Vec<usize> = (0..groups.len()).collect();
                 dims.sort_by_key(|&dim| order.place_of(groups[dim][0]));
-                Order(dims)
+                Permutation(dims)
             }
             _ => order.clone(),
         };
@@ -198,7 +198,7 @@ impl Rewrite<'_, '_> {
     }
 
     /// `value` in this order, for use by `user`.
-    fn in_order(&mut self, ir: &mut Ir, user: Op, value: Value, order: &Order) -> Value {
+    fn in_order(&mut self, ir: &mut Ir, user: Op, value: Value, order: &Permutation) -> Value {
         if let Some(&(stored, _)) = self.stored.get(&value).filter(|stored| stored.1 == *order) {
             return stored;
         }
@@ -211,7 +211,7 @@ impl Rewrite<'_, '_> {
             return builder.literal(Attr::dense(constants::transpose(dense, &order.0)));
         }
         let empty = empty_like(builder, value, order);
-        if fresh_root(builder, value) == Some(value) {
+        if empty_origin(builder, value) == Some(value) {
             return empty;
         }
         let copy = transpose(builder, value, empty, order);
@@ -219,7 +219,7 @@ impl Rewrite<'_, '_> {
         builder.result(copy)
     }
 
-    fn restore(&mut self, builder: &mut Builder<'_>, value: Value, order: Order) -> Value {
+    fn restore(&mut self, builder: &mut Builder<'_>, value: Value, order: Permutation) -> Value {
         let back = order.inverse();
         let empty = empty_like(builder, value, &back);
         let copy = transpose(builder, value, empty, &back);
@@ -230,8 +230,8 @@ impl Rewrite<'_, '_> {
 
 /// Whether `op` is a product in which one operand has loops to itself that the other lacks, and so is laid out anew.
 fn has_own_panels(ir: &Ir, op: &Structured) -> bool {
-    Contraction::readings(ir, op)
-        .is_some_and(|readings| readings.iter().all(|reading| !reading.panel_loops(op).is_empty()))
+    Contraction::orientations(ir, op)
+        .is_some_and(|orientations| orientations.iter().all(|contraction| !contraction.panel_loops(op).is_empty()))
 }
 
 /// Groups of these sizes, one after another.
@@ -240,12 +240,12 @@ fn renumbered(groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
     groups.iter().map(|group| next.by_ref().take(group.len()).collect()).collect()
 }
 
-fn empty_like(builder: &mut Builder<'_>, value: Value, order: &Order) -> Value {
-    let sizes = builder.tensor_sizes(fresh_root(builder, value).unwrap_or(value));
+fn empty_like(builder: &mut Builder<'_>, value: Value, order: &Permutation) -> Value {
+    let sizes = builder.tensor_sizes(empty_origin(builder, value).unwrap_or(value));
     builder.tensor_empty_as(&order.arrange(&sizes), order.of_type(builder.ty(value)))
 }
 
-fn transpose(builder: &mut Builder<'_>, value: Value, empty: Value, order: &Order) -> Op {
+fn transpose(builder: &mut Builder<'_>, value: Value, empty: Value, order: &Permutation) -> Op {
     let rank = order.0.len();
     let maps = vec![AffineMap::projection(rank, order.inverse().0), AffineMap::identity(rank)];
     let copy = build_generic(builder, &[value], &[empty], maps, &vec![false; rank], |_, elements| vec![elements[0]]);
@@ -255,16 +255,16 @@ fn transpose(builder: &mut Builder<'_>, value: Value, empty: Value, order: &Orde
 
 /// Puts the parallel loops in the order of the output. A product that may be summed in any order follows its image.
 fn order_loops(ir: &mut Ir, op: Op, tuning: Tuning<'_>) {
-    let generic = view(ir, op);
+    let generic = as_structured(ir, op);
     if !is_regular(ir, &generic) {
         return;
     }
     let parallel = generic.output_maps()[0].results.iter().filter_map(|index| index.as_dim());
     let mut summed: Vec<usize> = (0..generic.loops()).filter(|&dim| generic.reductions[dim]).collect();
     if tuning.relaxed
-        && let Some(readings) = Contraction::readings(ir, &generic)
+        && let Some(orientations) = Contraction::orientations(ir, &generic)
         && let Some(image) =
-            readings.iter().map(|each| &generic.maps[each.rows.input]).find(|map| map.as_projection().is_none())
+            orientations.iter().map(|each| &generic.maps[each.rows.input]).find(|map| map.as_projection().is_none())
     {
         summed.sort_by_key(|&dim| image.results.iter().position(|index| index.uses_dim(dim)));
     }

@@ -17,11 +17,11 @@ use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, InsertPoint, Ir, Mapping, O
 use mlirc_transform::Context;
 use mlirc_transform::simplify::{cse, dce, fold_ops};
 
-use super::edit::{Slot, covers, keeps_sizes, position_value, set_slots, slots};
+use super::canonicalize::prune_inputs;
+use super::edit::{Operand, gives_every_extent, keeps_sizes, operands_of, position_value, set_operands_of};
 use super::powers::multiply_out;
-use super::reshapes::{move_reshapes, origins, producer_of, remake_expanded};
-use super::tidy::prune_inputs;
-use super::{generics, is_on_tensors, view};
+use super::reshapes::{move_reshapes, producer_of, rematerialize_expanded, reshape_chain};
+use super::{as_structured, generics, is_tensor_generic};
 use crate::Tuning;
 use crate::structure::{Contraction, is_regular};
 
@@ -42,7 +42,7 @@ pub fn fuse_elementwise(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Res
             if ir.is_erased(consumer) {
                 continue;
             }
-            remake_expanded(ir, consumer);
+            rematerialize_expanded(ir, consumer);
             for split_producer in move_reshapes(ir, consumer) {
                 absorb_producers(ir, split_producer, context);
             }
@@ -63,54 +63,56 @@ pub(super) fn absorb_producers(ir: &mut Ir, op: Op, context: &mut Context<'_>) {
 
 /// Absorbs the direct producers of `op`. Returns whether there were any.
 fn absorb_nearest(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
-    let consumer = view(ir, op);
-    let (mut inputs, outputs) = slots(ir, &consumer);
+    let consumer = as_structured(ir, op);
+    let (mut inputs, outputs) = operands_of(ir, &consumer);
     let loops = consumer.loops();
     let is_contraction = Contraction::matches(ir, &consumer);
     let mut absorbed = Vec::new();
     prune_inputs(ir, loops, &mut inputs, &outputs);
     for at in (0..inputs.len()).rev() {
-        let slot = inputs[at].clone();
-        let stays_covered =
-            |new: &[Slot]| covers(loops, inputs[..at].iter().chain(&inputs[at + 1..]).chain(new).chain(&outputs));
-        if let Some(number) = ir.constant(slot.value).and_then(Attr::splat_value)
-            && number.ty() == Some(ir.ty(slot.argument))
+        let operand = inputs[at].clone();
+        let stays_covered = |new: &[Operand]| {
+            gives_every_extent(loops, inputs[..at].iter().chain(&inputs[at + 1..]).chain(new).chain(&outputs))
+        };
+        if let Some(number) = ir.constant(operand.value).and_then(Attr::splat_value)
+            && number.ty() == Some(ir.ty(operand.argument))
         {
             let scalar = Builder::before(ir, op).literal(number);
-            ir.replace_uses(slot.argument, scalar);
-        } else if !ir.ty(slot.value).is_shaped() {
-            ir.replace_uses(slot.argument, slot.value);
-        } else if let Some(producer) = absorbable(ir, &consumer, &slot, is_contraction)
+            ir.replace_uses(operand.argument, scalar);
+        } else if !ir.ty(operand.value).is_shaped() {
+            ir.replace_uses(operand.argument, operand.value);
+        } else if let Some(producer) = absorbable(ir, &consumer, &operand, is_contraction)
             && inputs.len() + producer.inputs.len() <= MOST_INPUTS
         {
-            let position = producer_position(&producer, &slot.map);
-            let (producer_inputs, _) = slots(ir, &producer);
-            let new: Vec<Slot> = producer_inputs
+            let position = producer_position(&producer, &operand.map);
+            let (producer_inputs, _) = operands_of(ir, &producer);
+            let new: Vec<Operand> = producer_inputs
                 .into_iter()
-                .map(|input| Slot {
+                .map(|input| Operand {
                     value: input.value,
                     map: input.map.after(&position),
                     argument: ir.new_value(ir.ty(input.argument)),
                 })
                 .collect();
             let extents = consumer.static_extents(ir);
-            let fits = |(old, new): (&AffineMap, &Slot)| keeps_sizes(old, &new.map, ir.ty(new.value).shape(), &extents);
+            let fits =
+                |(old, new): (&AffineMap, &Operand)| keeps_sizes(old, &new.map, ir.ty(new.value).shape(), &extents);
             if !stays_covered(&new) || !producer.maps.iter().zip(&new).all(fits) {
                 continue;
             }
-            let is_read_twice = inputs.iter().filter(|input| input.value == slot.value).count() > 1;
-            if is_read_twice || ir.uses(slot.value).iter().any(|user| user.op != op) {
+            let is_read_twice = inputs.iter().filter(|input| input.value == operand.value).count() > 1;
+            if is_read_twice || ir.uses(operand.value).iter().any(|user| user.op != op) {
                 keep_products_rounded(ir, &producer);
             }
-            compute_inside(ir, &producer, &consumer, &slot, &new, &position);
+            compute_inside(ir, &producer, &consumer, &operand, &new, &position);
             inputs.splice(at..=at, new);
             absorbed.push(producer.op);
         }
     }
-    set_slots(ir, op, &inputs, &outputs);
+    set_operands_of(ir, op, &inputs, &outputs);
     dce(ir, op);
     prune_inputs(ir, loops, &mut inputs, &outputs);
-    set_slots(ir, op, &inputs, &outputs);
+    set_operands_of(ir, op, &inputs, &outputs);
     for &producer in &absorbed {
         context.remark(ir.loc(producer), || "fused into the op that reads its result".into());
         if !ir.is_erased(producer) && !ir.is_used(ir.result(producer)) {
@@ -126,7 +128,7 @@ fn absorb_nearest(ir: &mut Ir, op: Op, context: &mut Context<'_>) -> bool {
 }
 
 /// What is left of two transposes that cancel.
-fn is_identity_copy(ir: &Ir, op: &Structured, input: &Slot, output: &Slot) -> bool {
+fn is_identity_copy(ir: &Ir, op: &Structured, input: &Operand, output: &Operand) -> bool {
     op.yielded(ir) == [input.argument]
         && ir.ops(op.body).count() == 1
         && input.map == output.map
@@ -136,7 +138,7 @@ fn is_identity_copy(ir: &Ir, op: &Structured, input: &Slot, output: &Slot) -> bo
 }
 
 /// The producer of `input`, if it can be computed inside `consumer` and that pays.
-fn absorbable(ir: &Ir, consumer: &Structured, input: &Slot, is_contraction: bool) -> Option<Structured> {
+fn absorbable(ir: &Ir, consumer: &Structured, input: &Operand, is_contraction: bool) -> Option<Structured> {
     let producer = producer_of(ir, input.value)?;
     if !producer.output_maps()[0].is_permutation() || producer.reads_output(ir, 0) || !is_regular(ir, &producer) {
         return None;
@@ -179,10 +181,10 @@ fn is_cheaper_than_memory(ir: &Ir, producer: &Structured, body: &[Op]) -> bool {
     let mut whole =
         producer.inputs.iter().zip(&producer.maps).filter(|input| input.1.results.len() == producer.loops());
     let (Some((&source, map)), None) = (whole.next(), whole.next()) else { return false };
-    let is_product = |op| is_on_tensors(ir, op) && Contraction::matches(ir, &view(ir, op));
+    let is_product = |op| is_tensor_generic(ir, op) && Contraction::matches(ir, &as_structured(ir, op));
     let can_absorb = |slot: &Use| {
-        is_on_tensors(ir, slot.op) && !is_product(slot.op) && {
-            let user = view(ir, slot.op);
+        is_tensor_generic(ir, slot.op) && !is_product(slot.op) && {
+            let user = as_structured(ir, slot.op);
             let at = slot.index as usize;
             at < user.inputs.len() && user.maps[at].is_permutation() && is_regular(ir, &user)
         }
@@ -198,7 +200,7 @@ fn is_cheaper_than_memory(ir: &Ir, producer: &Structured, body: &[Op]) -> bool {
         && *map == producer.output_maps()[0]
         && uses.len() <= MOST_REPEATS
         && uses.iter().all(can_absorb)
-        && !origins(ir, source).filter_map(|value| ir.defining_op(value)).any(is_product)
+        && !reshape_chain(ir, source).filter_map(|value| ir.defining_op(value)).any(is_product)
 }
 
 /// The producer's loops in terms of the consumer's, given the map through which the consumer reads it.
@@ -213,8 +215,8 @@ fn compute_inside(
     ir: &mut Ir,
     producer: &Structured,
     consumer: &Structured,
-    slot: &Slot,
-    inputs: &[Slot],
+    operand: &Operand,
+    inputs: &[Operand],
     position: &AffineMap,
 ) {
     let mut mapping =
@@ -233,5 +235,5 @@ fn compute_inside(
         }
     }
     let value = mapping.get(producer.yielded(ir)[0]);
-    ir.replace_uses(slot.argument, value);
+    ir.replace_uses(operand.argument, value);
 }

@@ -10,25 +10,25 @@ use mlirc_ir::{Ir, Op, Result, Value};
 use mlirc_transform::Context;
 use mlirc_transform::simplify::{dce, fold_ops};
 
-use super::edit::{Slot, covers, fresh_root, set_slots, slots};
+use super::edit::{Operand, empty_origin, gives_every_extent, operands_of, set_operands_of};
 use super::unit_dims::drop_unit_dims;
-use super::{generics, is_on_tensors, unfused_ops, view};
+use super::{as_structured, generics, is_tensor_generic, unfused_ops};
 use crate::structure::backward_slice;
 
 pub fn canonicalize_generics(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for function in ir.functions(root) {
         let ops = unfused_ops(ir, function);
-        if !ops.iter().any(|&op| is_on_tensors(ir, op)) {
+        if !ops.iter().any(|&op| is_tensor_generic(ir, op)) {
             continue;
         }
         // Sizes and destinations first: they would keep producers alive and count as second users.
         for op in ops {
             if Dim::of(ir, op).is_some()
-                && let Some(empty) = fresh_root(ir, ir.operand(op, 0))
+                && let Some(empty) = empty_origin(ir, ir.operand(op, 0))
             {
                 ir.set_operand(op, 0, empty);
-            } else if is_on_tensors(ir, op) {
-                use_fresh_outputs(ir, op);
+            } else if is_tensor_generic(ir, op) {
+                use_empty_outputs(ir, op);
             }
         }
         fold_ops(ir, function, context.target);
@@ -43,11 +43,11 @@ pub fn canonicalize_generics(ir: &mut Ir, root: Op, context: &mut Context<'_>) -
 }
 
 /// An output that is some other op's result becomes an empty tensor, and an input if it is read.
-fn use_fresh_outputs(ir: &mut Ir, op: Op) {
-    let generic = view(ir, op);
-    let (mut inputs, mut outputs) = slots(ir, &generic);
+fn use_empty_outputs(ir: &mut Ir, op: Op) {
+    let generic = as_structured(ir, op);
+    let (mut inputs, mut outputs) = operands_of(ir, &generic);
     for (number, output) in outputs.iter_mut().enumerate() {
-        let Some(empty) = fresh_root(ir, output.value).filter(|&empty| empty != output.value) else { continue };
+        let Some(empty) = empty_origin(ir, output.value).filter(|&empty| empty != output.value) else { continue };
         if generic.reads_output(ir, number) {
             if !output.map.is_permutation() {
                 continue;
@@ -57,7 +57,7 @@ fn use_fresh_outputs(ir: &mut Ir, op: Op) {
         }
         output.value = empty;
     }
-    set_slots(ir, op, &inputs, &outputs);
+    set_operands_of(ir, op, &inputs, &outputs);
 }
 
 /// Drops the results that nothing uses, such as the position beside a maximum, which would keep the maximum from vectorising.
@@ -66,8 +66,8 @@ fn drop_dead_results(ir: &mut Ir, op: Op) {
         if ir.results(op).len() == 1 || ir.is_used(ir.results(op)[number]) {
             continue;
         }
-        let generic = view(ir, op);
-        let (inputs, mut outputs) = slots(ir, &generic);
+        let generic = as_structured(ir, op);
+        let (inputs, mut outputs) = operands_of(ir, &generic);
         let body = ir.ops(generic.body).collect::<Vec<_>>();
         let mut yielded = generic.yielded(ir).to_vec();
         let mut results = ir.results(op).to_vec();
@@ -78,26 +78,26 @@ fn drop_dead_results(ir: &mut Ir, op: Op) {
         let is_plain = |&inner: &Op| is_effect_free(ir, inner) && ir.regions(inner).is_empty();
         if yielded.iter().any(feeds)
             || !body.iter().all(is_plain)
-            || !covers(generic.loops(), inputs.iter().chain(&outputs))
+            || !gives_every_extent(generic.loops(), inputs.iter().chain(&outputs))
         {
             continue;
         }
         ir.set_operands(ir.terminator(generic.body), &yielded);
         dce(ir, op);
-        set_slots(ir, op, &inputs, &outputs);
+        set_operands_of(ir, op, &inputs, &outputs);
         ir.set_results(op, &results);
     }
 }
 
 /// Merges inputs that are read alike, and drops those that are not read.
-pub(super) fn prune_inputs(ir: &mut Ir, loops: usize, inputs: &mut Vec<Slot>, outputs: &[Slot]) {
+pub(super) fn prune_inputs(ir: &mut Ir, loops: usize, inputs: &mut Vec<Operand>, outputs: &[Operand]) {
     for at in (0..inputs.len()).rev() {
-        let slot = inputs.remove(at);
-        if let Some(twin) = inputs[..at].iter().find(|other| other.value == slot.value && other.map == slot.map) {
-            ir.replace_uses(slot.argument, twin.argument);
+        let operand = inputs.remove(at);
+        if let Some(twin) = inputs[..at].iter().find(|other| other.value == operand.value && other.map == operand.map) {
+            ir.replace_uses(operand.argument, twin.argument);
         }
-        if ir.is_used(slot.argument) || !covers(loops, inputs.iter().chain(outputs)) {
-            inputs.insert(at, slot);
+        if ir.is_used(operand.argument) || !gives_every_extent(loops, inputs.iter().chain(outputs)) {
+            inputs.insert(at, operand);
         }
     }
 }

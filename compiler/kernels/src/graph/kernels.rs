@@ -15,8 +15,8 @@ use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op,
 use mlirc_transform::Context;
 use mlirc_transform::simplify::dce;
 
-use super::edit::{fresh_root, renumber_loops};
-use super::{generics, is_on_tensors, view};
+use super::edit::{empty_origin, renumber_loops};
+use super::{as_structured, generics, is_tensor_generic};
 use crate::Tuning;
 use crate::structure::{
     Contraction, LARGEST_WINDOW, fill_value, has_window, innermost_loop, is_broadcast, is_linear_map, is_regular,
@@ -46,20 +46,20 @@ fn group_epilogues(ir: &mut Ir, ops: &[Op], context: &mut Context<'_>) {
         if ir.is_erased(op) || is_nested(ir, op) {
             continue;
         }
-        let sum = view(ir, op);
+        let sum = as_structured(ir, op);
         if Contraction::for_tiling(ir, &sum, tuning).is_some() {
             if let Some(epilogue) = epilogue_of(ir, op) {
                 context.remark(ir.loc(epilogue), || "fused into the contraction before it, as its epilogue".into());
-                wrap(ir, &[op, epilogue], KernelKind::Contraction, None);
+                wrap_in_kernel(ir, &[op, epilogue], KernelKind::Contraction, None);
             } else if starts_from_fill(ir, &sum) {
-                wrap(ir, &[op], KernelKind::Contraction, None);
+                wrap_in_kernel(ir, &[op], KernelKind::Contraction, None);
             }
         } else if is_small_window(ir, &sum)
             && let Some(epilogue) = epilogue_of(ir, op)
             && keeps_order(ir, epilogue)
         {
             context.remark(ir.loc(epilogue), || "fused into the windowed sum before it, as its epilogue".into());
-            wrap(ir, &[op, epilogue], KernelKind::Window, None);
+            wrap_in_kernel(ir, &[op, epilogue], KernelKind::Window, None);
         }
     }
 }
@@ -71,14 +71,14 @@ fn group_rows(ir: &mut Ir, ops: &[Op], context: &mut Context<'_>) {
         if ir.is_erased(op) || is_nested(ir, op) {
             continue;
         }
-        let last = view(ir, op);
+        let last = as_structured(ir, op);
         if let Some((members, rows)) =
             (1..=last.loops()).rev().find_map(|rows| Some((row_group(ir, &last, rows, tuning)?, rows)))
         {
             context.remark(ir.loc(op), || format!("fused with the {} ops before it, row by row", members.len() - 1));
-            wrap(ir, &members, KernelKind::Rows, Some(rows));
+            wrap_in_kernel(ir, &members, KernelKind::Rows, Some(rows));
         } else if starts_from_fill(ir, &last) && is_linear(ir, &last) {
-            wrap(ir, &[op], KernelKind::Single, None);
+            wrap_in_kernel(ir, &[op], KernelKind::Single, None);
         }
     }
 }
@@ -94,7 +94,7 @@ fn is_linear(ir: &Ir, op: &Structured) -> bool {
 
 /// Whether an epilogue has one output, along which the vectors of its sum run too.
 fn keeps_order(ir: &Ir, epilogue: Op) -> bool {
-    let epilogue = view(ir, epilogue);
+    let epilogue = as_structured(ir, epilogue);
     matches!(epilogue.output_maps(), [map] if innermost_loop(map) == epilogue.loops().checked_sub(1))
 }
 
@@ -113,7 +113,7 @@ fn spans_outputs(op: &Structured) -> bool {
 
 /// The op that fills a fresh tensor, with one value or by repeating a smaller tensor, to give `value`.
 fn fill_of(ir: &Ir, value: Value) -> Option<Op> {
-    let fill = view(ir, ir.defining_op(value).filter(|&op| is_on_tensors(ir, op))?);
+    let fill = as_structured(ir, ir.defining_op(value).filter(|&op| is_tensor_generic(ir, op))?);
     ((fill_value(ir, &fill).is_some() || is_broadcast(ir, &fill)) && Empty::defining(ir, fill.outputs[0]).is_some())
         .then_some(fill.op)
 }
@@ -122,22 +122,25 @@ fn starts_from_fill(ir: &Ir, op: &Structured) -> bool {
     spans_outputs(op) && op.outputs.iter().all(|&output| fill_of(ir, output).is_some())
 }
 
-fn writes_fresh_tensors(ir: &Ir, op: &Structured) -> bool {
+fn writes_empty_tensors(ir: &Ir, op: &Structured) -> bool {
     spans_outputs(op)
         && op.outputs.iter().all(|&output| Empty::defining(ir, output).is_some() || fill_of(ir, output).is_some())
 }
 
 pub(super) fn can_be_kernel(ir: &Ir, op: &Structured) -> bool {
-    is_linear(ir, op) && writes_fresh_tensors(ir, op)
+    is_linear(ir, op) && writes_empty_tensors(ir, op)
 }
 
 /// The one elementwise user of a sum, with its loops put in the order of the sum's dimensions.
 fn epilogue_of(ir: &mut Ir, sum: Op) -> Option<Op> {
     let &[slot] = ir.uses(ir.result(sum)) else { return None };
-    if !is_on_tensors(ir, slot.op) || ir.block_of(slot.op) != ir.block_of(sum) || !spans_outputs(&view(ir, sum)) {
+    if !is_tensor_generic(ir, slot.op)
+        || ir.block_of(slot.op) != ir.block_of(sum)
+        || !spans_outputs(&as_structured(ir, sum))
+    {
         return None;
     }
-    let user = view(ir, slot.op);
+    let user = as_structured(ir, slot.op);
     let map = &user.maps[slot.index as usize];
     if !map.is_permutation() || user.reductions.contains(&true) || !can_be_kernel(ir, &user) {
         return None;
@@ -161,7 +164,7 @@ fn row_group(ir: &Ir, last: &Structured, rows: usize, tuning: Tuning<'_>) -> Opt
         if !uses.all(|&slot| is_read_by_row(&members, slot, rows)) {
             continue;
         }
-        let candidate = view(ir, candidate);
+        let candidate = as_structured(ir, candidate);
         let Some(length) = row_length(ir, &candidate, rows, tuning) else { continue };
         let Some(stored) = stored_elements(ir, &candidate, rows) else { continue };
         if stored > ROW_TEMPORARY_ELEMENTS - temporary_elements {
@@ -181,7 +184,8 @@ fn row_group(ir: &Ir, last: &Structured, rows: usize, tuning: Tuning<'_>) -> Opt
 /// Adds the generics of the same block that make the inputs of `op`. `sorted` stays in source order.
 fn add_producers(ir: &Ir, op: &Structured, sorted: &mut Vec<Op>) {
     for producer in op.inputs.iter().filter_map(|&input| ir.defining_op(input)) {
-        if is_on_tensors(ir, producer) && ir.block_of(producer) == ir.block_of(op.op) && !sorted.contains(&producer) {
+        if is_tensor_generic(ir, producer) && ir.block_of(producer) == ir.block_of(op.op) && !sorted.contains(&producer)
+        {
             sorted.insert(sorted.partition_point(|&other| ir.is_before(other, producer)), producer);
         }
     }
@@ -231,7 +235,7 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
 
 /// Replaces `members`, which are in source order, by a kernel where the last one was. Their empty and
 /// filled destinations are copied into it, so they take no memory.
-pub(super) fn wrap(ir: &mut Ir, members: &[Op], kind: KernelKind, rows: Option<usize>) {
+pub(super) fn wrap_in_kernel(ir: &mut Ir, members: &[Op], kind: KernelKind, rows: Option<usize>) {
     let last = members[members.len() - 1];
     let mut inner = Vec::new();
     let mut seen = FxHashSet::default();
@@ -256,7 +260,7 @@ pub(super) fn wrap(ir: &mut Ir, members: &[Op], kind: KernelKind, rows: Option<u
     let outputs: Vec<Value> = ir
         .operand_group(last, 1)
         .iter()
-        .map(|&output| fresh_root(ir, output).expect("the last op writes fresh tensors"))
+        .map(|&output| empty_origin(ir, output).expect("the last op writes fresh tensors"))
         .collect();
     let types = ir.types(&[&inputs[..], &outputs].concat());
     let results = ir.result_types(last);
