@@ -205,8 +205,8 @@ impl Stages {
             let element = builder.ty(nest.outputs[0].yielded);
             return Some(Nest::copy(builder, extents, sum, nest.outputs[0].access.clone(), element));
         };
-        let (mut epilogue, zero) =
-            (Nest { extents, reductions: vec![false; nest.extents.len()], ..second.clone() }, builder.index(0));
+        let mut epilogue = Nest { extents, reductions: vec![false; nest.extents.len()], ..second.clone() };
+        let zero = builder.index(0);
         let order = &self.ops[0].output_maps()[0].results;
         let sources: Vec<Option<usize>> =
             (0..nest.extents.len()).map(|dim| order.iter().position(|index| index.as_dim() == Some(dim))).collect();

@@ -181,9 +181,9 @@ fn is_cheaper_than_memory(ir: &Ir, producer: &Structured, body: &[Op]) -> bool {
     let mut whole =
         producer.inputs.iter().zip(&producer.maps).filter(|input| input.1.results.len() == producer.loops());
     let (Some((&source, map)), None) = (whole.next(), whole.next()) else { return false };
-    let is_product = |op| is_tensor_generic(ir, op) && Contraction::matches(ir, &as_structured(ir, op));
+    let is_contraction = |op| is_tensor_generic(ir, op) && Contraction::matches(ir, &as_structured(ir, op));
     let can_absorb = |slot: &Use| {
-        is_tensor_generic(ir, slot.op) && !is_product(slot.op) && {
+        is_tensor_generic(ir, slot.op) && !is_contraction(slot.op) && {
             let user = as_structured(ir, slot.op);
             let at = slot.index as usize;
             at < user.inputs.len() && user.maps[at].is_permutation() && is_regular(ir, &user)
@@ -200,7 +200,7 @@ fn is_cheaper_than_memory(ir: &Ir, producer: &Structured, body: &[Op]) -> bool {
         && *map == producer.output_maps()[0]
         && uses.len() <= MOST_REPEATS
         && uses.iter().all(can_absorb)
-        && !reshape_chain(ir, source).filter_map(|value| ir.defining_op(value)).any(is_product)
+        && !reshape_chain(ir, source).filter_map(|value| ir.defining_op(value)).any(is_contraction)
 }
 
 /// The producer's loops in terms of the consumer's, given the map through which the consumer reads it.

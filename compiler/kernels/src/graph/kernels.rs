@@ -16,6 +16,7 @@ use mlirc_transform::Context;
 use mlirc_transform::simplify::dce;
 
 use super::edit::{empty_origin, renumber_loops};
+use super::reshapes::producer_of;
 use super::{as_structured, generics, is_tensor_generic};
 use crate::Tuning;
 use crate::structure::{
@@ -111,11 +112,11 @@ fn spans_outputs(op: &Structured) -> bool {
     op.output_maps().iter().all(|map| map.as_projection().is_some())
 }
 
-/// The op that fills a fresh tensor, with one value or by repeating a smaller tensor, to give `value`.
+/// The op that fills an empty tensor, with one value or by repeating a smaller tensor, to give `value`.
 fn fill_of(ir: &Ir, value: Value) -> Option<Op> {
-    let fill = as_structured(ir, ir.defining_op(value).filter(|&op| is_tensor_generic(ir, op))?);
-    ((fill_value(ir, &fill).is_some() || is_broadcast(ir, &fill)) && Empty::defining(ir, fill.outputs[0]).is_some())
-        .then_some(fill.op)
+    let fill = producer_of(ir, value)?;
+    let is_fill = fill_value(ir, &fill).is_some() || is_broadcast(ir, &fill);
+    (is_fill && Empty::defining(ir, fill.outputs[0]).is_some()).then_some(fill.op)
 }
 
 fn starts_from_fill(ir: &Ir, op: &Structured) -> bool {
@@ -260,7 +261,7 @@ pub(super) fn wrap_in_kernel(ir: &mut Ir, members: &[Op], kind: KernelKind, rows
     let outputs: Vec<Value> = ir
         .operand_group(last, 1)
         .iter()
-        .map(|&output| empty_origin(ir, output).expect("the last op writes fresh tensors"))
+        .map(|&output| empty_origin(ir, output).expect("the last op writes empty tensors"))
         .collect();
     let types = ir.types(&[&inputs[..], &outputs].concat());
     let results = ir.result_types(last);

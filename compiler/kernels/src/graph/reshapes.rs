@@ -76,11 +76,12 @@ fn hoist_expansion(ir: &mut Ir, expanded: Value, changed: &mut Vec<Op>) -> Optio
     let split = split_for(ir, &producer, &producer.output_maps()[0], expand.0)?;
     let checkpoint = ir.checkpoint();
     let count = changed.len();
-    let is_product = |input| {
+    let is_sole_contraction = |input| {
         producer_of(ir, input).is_some_and(|earlier| Contraction::matches(ir, &earlier)) && ir.uses(input).len() == 1
     };
     let is_elementwise = !producer.reductions.contains(&true);
-    let product = if is_elementwise { producer.inputs.iter().position(|&input| is_product(input)) } else { None };
+    let product =
+        if is_elementwise { producer.inputs.iter().position(|&input| is_sole_contraction(input)) } else { None };
     split_loops(ir, producer.op, &split);
     if let Some(at) = product
         && ir.operand(producer.op, at) != producer.inputs[at]
@@ -129,8 +130,8 @@ fn split_loops(ir: &mut Ir, op: Op, split: &LoopSplit) {
     let loops = split.iter().map(Vec::len).sum();
     let (mut inputs, mut outputs) = operands_of(ir, &generic);
     let mut groupings = Vec::new();
-    for slot in inputs.iter_mut().chain(&mut outputs) {
-        let dims = slot.map.as_projection().expect("only projections are split");
+    for operand in inputs.iter_mut().chain(&mut outputs) {
+        let dims = operand.map.as_projection().expect("only projections are split");
         let mut groups = Vec::new();
         let mut results = Vec::new();
         for &dim in &dims {
@@ -139,9 +140,9 @@ fn split_loops(ir: &mut Ir, op: Op, split: &LoopSplit) {
         }
         let shape: Vec<i64> = dims.iter().flat_map(|&dim| split[dim].clone()).collect();
         if shape.len() > dims.len() {
-            slot.value = expanded(&mut Builder::before(ir, op), slot.value, &groups, &shape);
+            operand.value = expanded(&mut Builder::before(ir, op), operand.value, &groups, &shape);
         }
-        slot.map = AffineMap::new(loops, 0, results);
+        operand.map = AffineMap::new(loops, 0, results);
         groupings.push(groups);
     }
     let kinds = Generic(op).iterator_types(ir).as_array().expect("the verifier checked it");
@@ -227,7 +228,7 @@ fn cancel_reshapes(ir: &mut Ir, value: Value) {
     }
 }
 
-/// They would count as users of the producer.
+/// Unused reshapes would count as users of the producer.
 fn erase_unused_reshapes(ir: &mut Ir, value: Value) {
     let chain: Vec<Value> = reshape_chain(ir, value).collect();
     for &reshaped in &chain[..chain.len() - 1] {

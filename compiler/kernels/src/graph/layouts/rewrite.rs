@@ -43,9 +43,9 @@ impl Permutation {
         ty.with_shape(&self.arrange(ty.shape()))
     }
 
-    fn store(&self, slot: &mut Operand, value: Value) {
-        slot.value = value;
-        slot.map.results = self.arrange(&slot.map.results);
+    fn store(&self, operand: &mut Operand, value: Value) {
+        operand.value = value;
+        operand.map.results = self.arrange(&operand.map.results);
     }
 }
 
@@ -127,7 +127,10 @@ impl LayoutRewriter<'_, '_> {
     fn transpose_weights(&mut self, ir: &mut Ir, op: Op, input: &mut Operand, dim: usize, generic: &Structured) {
         let Some(loops) = input.map.as_projection() else { return };
         let is_reused = (0..generic.loops()).any(|other| !loops.contains(&other));
-        if let Some(at) = loops.iter().position(|&own| own == dim).filter(|&at| is_reused && at + 1 < loops.len()) {
+        if is_reused
+            && let Some(at) = loops.iter().position(|&own| own == dim)
+            && at + 1 < loops.len()
+        {
             let order = Permutation::with_last(&(at..at + 1), loops.len());
             let value = self.in_order(ir, op, input.value, &order);
             order.store(input, value);
@@ -205,8 +208,8 @@ impl LayoutRewriter<'_, '_> {
         let builder = &mut Builder::before(ir, user);
         let is_sole = builder.uses(value).len() == 1
             && builder.defining_op(value).is_some_and(|op| self.sole_constants.contains(&op));
-        if let Some(dense) =
-            builder.constant(value).and_then(Attr::as_dense).filter(|dense| is_sole || dense.is_splat())
+        if let Some(dense) = builder.constant(value).and_then(Attr::as_dense)
+            && (is_sole || dense.is_splat())
         {
             return builder.literal(Attr::dense(constants::transpose(dense, &order.0)));
         }
