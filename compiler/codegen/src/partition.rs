@@ -6,7 +6,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use mlirc_analysis::linkage::is_definition;
-use mlirc_dialects::func::TUNED;
+use mlirc_dialects::internal::TUNED;
 use mlirc_dialects::llvm::Global;
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, traits};
 
@@ -79,7 +79,7 @@ impl Partition {
         let (mut leaders, mut placed): (Vec<usize>, FxHashSet<usize>) =
             ((0..tops.len()).collect(), FxHashSet::default());
         for &(user, used, is_call) in &references {
-            let stays_apart = [TUNED, "no_inline"].iter().any(|name| ir.attr(tops[used], name).is_some());
+            let stays_apart = TUNED.is_on(ir, tops[used]) || ir.attr(tops[used], "no_inline").is_some();
             // A global lives with its first user, which can then fold loads of a constant.
             let joins = if Global::of(ir, tops[used]).is_some() {
                 placed.insert(used)

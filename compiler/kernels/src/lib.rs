@@ -12,11 +12,12 @@ mod structure;
 pub mod work;
 
 use cost::{CACHE_LINE_BYTES, Tuning};
+use mlirc_dialects::internal::EXACT;
 use mlirc_ir::{Ir, Op};
 
 /// Whether a scalar op has none of the liberties of the `linalg` op that it is now in.
 fn is_exact(ir: &Ir, op: Op) -> bool {
-    ir.attr(op, mlirc_dialects::internal::EXACT).is_some() || ir.attr(op, "roundingmode").is_some()
+    EXACT.is_on(ir, op) || ir.attr(op, "roundingmode").is_some()
 }
 
 fn ceil_div(a: i64, b: i64) -> i64 {

@@ -8,6 +8,7 @@
 use mlirc_analysis::aliases::distinct_object;
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::internal::TUNED;
 use mlirc_dialects::memref::MemRef;
 use mlirc_ir::{Attr, Block, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Symbols, Value, traits};
 
@@ -101,9 +102,8 @@ fn into_function(builder: &mut Builder<'_>, name: &str, body: Block, constants: 
 
 /// Carries over what a function says about how its code is compiled.
 pub fn inherit_attrs(ir: &mut Ir, function: Op, from: Op) {
-    for key in [LAYOUT_SPEC, mlirc_dialects::func::TUNED] {
-        ir.set_attr(function, key, ir.attr(from, key));
-    }
+    ir.set_attr(function, LAYOUT_SPEC, ir.attr(from, LAYOUT_SPEC));
+    TUNED.copy(ir, from, function);
 }
 
 const NOALIAS: &str = "llvm.noalias";

@@ -1,7 +1,8 @@
 //! The values that carry addresses, the edges between them, and what each op does with an address.
 
 use mlirc_dialects::asynchronous::{Async, Execute, Spawn};
-use mlirc_dialects::bufferization::{KeepAlive, Ownership, ToTensor};
+use mlirc_dialects::bufferization::ToTensor;
+use mlirc_dialects::internal::{KeepAlive, Ownership};
 use mlirc_dialects::linalg::Destination;
 use mlirc_dialects::memref::{self, MemRef};
 use mlirc_dialects::{affine, arith, llvm, ub};

@@ -10,8 +10,7 @@
 mod graph;
 mod objects;
 
-use mlirc_dialects::bufferization::{Adopt, UNTIL_RETURN};
-use mlirc_dialects::memref;
+use mlirc_dialects::internal::{Adopt, OWNED, UNTIL_RETURN};
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Value};
 
 use self::graph::Graph;
@@ -180,8 +179,7 @@ impl Aliases {
     }
 
     fn spread_managed(&mut self, ir: &Ir) {
-        let makes_managed =
-            |op| Adopt::of(ir, op).is_some() || ir.attr(op, memref::OWNED).or(ir.attr(op, UNTIL_RETURN)).is_some();
+        let makes_managed = |op| Adopt::of(ir, op).is_some() || OWNED.is_on(ir, op) || UNTIL_RETURN.is_on(ir, op);
         let carriers = self.graph.carriers.iter().copied();
         let mut pending: Vec<Value> =
             carriers.filter(|&value| ir.defining_op(value).is_some_and(makes_managed)).collect();

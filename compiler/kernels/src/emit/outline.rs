@@ -33,7 +33,7 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         let loc = ir.loc(op);
         let place = InsertPoint::after(ir, op);
         let Outlined { function: Func(function), captures } = outline_op(ir, op, "kernel");
-        ir.set_attr(function, KERNEL, Attr::unit());
+        KERNEL.mark(ir, function);
         let text = print(ir, function, PrintOptions { generic: true });
         let name = match known.get(&(module, text.clone())) {
             Some(&name) => {

@@ -18,8 +18,9 @@ mod values;
 
 use mlirc_analysis::dependence::{AffineNest, Expr};
 use mlirc_analysis::layout;
+use mlirc_dialects::internal::{THREADED, TUNED};
+use mlirc_dialects::memref;
 use mlirc_dialects::scf::{self, Scf, ScfBuild};
-use mlirc_dialects::{func, memref};
 use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Op, Result, traits};
 use mlirc_transform::Context;
 
@@ -29,7 +30,7 @@ const MOST_NEIGHBOURS: usize = 4;
 pub fn optimise_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for function in ir.functions(root) {
         let index_bits = layout::index_bits(ir, function, context.target);
-        if ir.attr(function, func::TUNED).is_none() && index_bits >= guard::LEAST_INDEX_BITS {
+        if !TUNED.is_on(ir, function) && index_bits >= guard::LEAST_INDEX_BITS {
             optimise_inside(ir, function, context);
         }
     }
@@ -78,7 +79,7 @@ fn is_nest(ir: &Ir, op: Op) -> bool {
     let has_more_dimensions = || scf::Parallel::of(ir, op).is_some_and(|parallel| parallel.steps(ir).len() > 1);
     is_loop(ir, op)
         && ir.results(op).is_empty()
-        && ir.attr(op, scf::THREADED).is_none()
+        && !THREADED.is_on(ir, op)
         && (has_more_dimensions() || ir.ops(ir.body(op)).any(|inner| is_loop(ir, inner)))
 }
 

@@ -13,7 +13,7 @@ pub use checked::{Passing, checked_name, checked_signature};
 pub use entry::{find_entry, takes_data};
 pub use merge::merge;
 use mlirc_analysis::linkage::{self, is_exported};
-use mlirc_dialects::internal::NO_WRAPPER;
+use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
 use mlirc_dialects::llvm::{self, Linkage};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, Result, Target, intern_str};
 
@@ -95,7 +95,7 @@ impl Boundary {
                 .collect();
             for &function in &exported {
                 if !wanted.contains(ir.symbol_name(function).expect("a symbol has a name")) {
-                    ir.set_attr(function, NO_WRAPPER, Attr::unit());
+                    NO_WRAPPER.mark(ir, function);
                 }
             }
         }
@@ -128,7 +128,7 @@ impl Boundary {
                 }
             } else if name == "main" && (has_start || entry::takes_data(ir, symbol)) {
                 names.insert(name, "__mlirc_main");
-                ir.set_attr(symbol, "mlirc.source_name", Attr::string(name));
+                SOURCE_NAME.set(ir, symbol, name);
                 hide(ir, symbol);
             } else if !is_exported(ir, symbol) || (name == "main" && self.entry.is_some()) {
                 continue;

@@ -1,9 +1,7 @@
 //! How tensors cross calls. A callee borrows its arguments, and may overwrite those that it says it does.
 
+use mlirc_dialects::internal::RETURNS;
 use mlirc_ir::{Attr, Ir, Op, traits};
-
-/// On a function: the [`Origin`] of each result, for the rewrite. Without it all are fresh.
-const RETURNS: &str = "mlirc.returns";
 
 /// Whose memory a tensor lies in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,11 +33,15 @@ impl Origin {
             Origin::Fresh | Origin::Other => Attr::string("fresh"),
         };
         let all_fresh = origins.iter().all(|&origin| origin == Origin::Fresh);
-        ir.set_attr(function, RETURNS, (!all_fresh).then(|| Attr::array(origins.iter().map(spell))));
+        if all_fresh {
+            RETURNS.remove(ir, function);
+        } else {
+            RETURNS.set(ir, function, origins.iter().map(spell).collect());
+        }
     }
 
     pub fn recorded(ir: &Ir, function: Op, result: usize) -> Origin {
-        match ir.attr(function, RETURNS).and_then(|origins| origins.as_array()?.get(result).copied()) {
+        match RETURNS.get(ir, function).and_then(|origins| origins.get(result).copied()) {
             Some(origin) if let Some(number) = origin.as_i64() => Origin::Argument(number as usize),
             Some(origin) if origin.as_str() == Some("constant") => Origin::Constant,
             _ => Origin::Fresh,
@@ -47,7 +49,7 @@ impl Origin {
     }
 
     pub fn forget(ir: &mut Ir, function: Op) {
-        ir.set_attr(function, RETURNS, None);
+        RETURNS.remove(ir, function);
     }
 }
 

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use mlirc_analysis::calls::functions_under_recursion;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::bufferization::{AllocationOf, BufferAt, HandOver, Ownership};
+use mlirc_dialects::internal::{AllocationOf, BufferAt, HandOver, OWNED, Ownership};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::{Build, eh, memref};
 use mlirc_ir::{Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Type, Value};
@@ -45,7 +45,7 @@ pub fn free_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result 
                     ir.replace_op(op, &[buffer]);
                 }
                 Some(Ownership::KeepAlive) => ir.erase(op),
-                _ if is_owned_alloc(ir, op) => ir.set_attr(op, memref::OWNED, None),
+                _ if is_owned_alloc(ir, op) => OWNED.remove(ir, op),
                 _ => {}
             }
         }

@@ -12,7 +12,7 @@
 use mlirc_analysis::effects::is_speculatable;
 use mlirc_analysis::fallible::{Fallible, Source};
 use mlirc_analysis::flows::Flows;
-use mlirc_dialects::bufferization::HandOver;
+use mlirc_dialects::internal::HandOver;
 use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Point, Result, Selector, Value, traits};
 use mlirc_transform::Context;

@@ -5,14 +5,14 @@
 
 use mlirc_analysis::flows::Flows;
 use mlirc_analysis::liveness::live_in_blocks;
-use mlirc_dialects::bufferization::{Adopt, HandOver};
+use mlirc_dialects::internal::{Adopt, HandOver, OWNED};
 use mlirc_dialects::{arith, memref};
 use mlirc_ir::{Block, Cfg, FxHashMap, FxHashSet, Ir, Op, Value, traits};
 
 use super::order::operand;
 
 pub(super) fn is_owned_alloc(ir: &Ir, op: Op) -> bool {
-    memref::Alloc::of(ir, op).is_some() && ir.attr(op, memref::OWNED).is_some()
+    memref::Alloc::of(ir, op).is_some() && OWNED.is_on(ir, op)
 }
 
 pub(super) fn makes_owner(ir: &Ir, op: Op) -> bool {

@@ -11,7 +11,8 @@
 use mlirc_analysis::buffers::viewed_root;
 use mlirc_analysis::calls::Call;
 use mlirc_dialects::bufferizable::{self, Access};
-use mlirc_dialects::bufferization::{Adopt, AllocTensor, Borrow, Bufferization, HandOver, ToBuffer};
+use mlirc_dialects::bufferization::{AllocTensor, Bufferization, ToBuffer};
+use mlirc_dialects::internal::{Adopt, Borrow, HandOver, IN_PLACE};
 use mlirc_dialects::linalg::Kernel;
 use mlirc_dialects::memref::layouts::can_cast;
 use mlirc_dialects::memref::{self, MemRefBuild};
@@ -23,7 +24,7 @@ use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Mixed, Op, Result, Sym
 use mlirc_transform::Context;
 use mlirc_transform::buffers::{Owner, allocate, densify, duplicate};
 
-use super::analyze::{IN_PLACE, owner_of_copy};
+use super::analyze::owner_of_copy;
 use super::calls::{Origin, is_return};
 use super::constants::Constants;
 use super::layouts::{self, cast_type, collapsed_view, dropped, groups, plain};
@@ -285,7 +286,7 @@ fn tensor_op(builder: &mut Builder<'_>, op: Op, kind: Tensor) -> Option<Value> {
             builder.reduced_subview(operands[0], &slice, &dropped(&slice, ty))
         }
         Tensor::InsertSlice | Tensor::ParallelInsertSlice => {
-            if builder.attr(op, IN_PLACE).is_none() {
+            if !IN_PLACE.is_on(builder, op) {
                 if result.is_none()
                     && let Some(terminator) = builder.parent_op(op)
                 {

@@ -2,7 +2,7 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::bufferization::{AllocationOf, BufferAt, UNTIL_RETURN};
+use mlirc_dialects::internal::{AllocationOf, BufferAt, UNTIL_RETURN};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::{self, MemRefBuild};
 use mlirc_ir::{Builder, InsertPoint, Ir, Op, Type, Value};
@@ -13,7 +13,7 @@ fn node_type() -> Type {
 }
 
 pub(super) fn free_on_return(ir: &mut Ir, function: Op, ops: &[Op]) {
-    let allocs: Vec<Op> = ops.iter().copied().filter(|&op| ir.attr(op, UNTIL_RETURN).is_some()).collect();
+    let allocs: Vec<Op> = ops.iter().copied().filter(|&op| UNTIL_RETURN.is_on(ir, op)).collect();
     if allocs.is_empty() {
         return;
     }
@@ -24,7 +24,7 @@ pub(super) fn free_on_return(ir: &mut Ir, function: Op, ops: &[Op]) {
     let null = builder.llvm_zero(Type::ptr());
     builder.store(null, head, &[]);
     for alloc in allocs {
-        ir.set_attr(alloc, UNTIL_RETURN, None);
+        UNTIL_RETURN.remove(ir, alloc);
         let buffer = ir.result(alloc);
         let mut builder = Builder::after(ir, alloc);
         let node = memref::Alloc::build(&mut builder, &[], &[], node_type(), None).result(&builder);

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mlirc_analysis::layout;
-use mlirc_dialects::bufferization::BufferAt;
+use mlirc_dialects::internal::BufferAt;
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Target, Type, Value};

@@ -3,7 +3,7 @@
 //! A loop on the pool becomes a function of a run of iterations and an `async.launch` of it. Loops that
 //! print stay in order, and so do reductions whose result would depend on how they are cut.
 
-use mlirc_dialects::internal::ITERATION_WORK;
+use mlirc_dialects::internal::{ITERATION_WORK, SEQUENTIAL, THREADED};
 use mlirc_kernels::cost::SCALAR_TASK_WORK;
 use mlirc_kernels::work;
 use mlirc_transform::Context;
@@ -22,16 +22,14 @@ use mlirc_ir::{Attr, Block, Builder, Ir, Mapping, Op, Result, Type, Value, trait
 const ENOUGH_TASKS: i64 = 32;
 /// A reduction is cut into this many parts, whatever the number of threads.
 const PARTS: i64 = 64;
-/// Marks a loop that is in a task already.
-const SEQUENTIAL: &str = "mlirc.sequential";
 
 pub fn lower_parallel_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let outliner = RefCell::new(Outliner::new(ir, root));
     let context = RefCell::new(context);
     let on_pool = |rewriter: &mut Rewriter<'_>, op| {
         let context = &mut context.borrow_mut();
-        let wanted = rewriter.attr(op, scf::THREADED).is_some() || context.options.opt_level >= 2;
-        if !wanted || !context.target.has_threads || rewriter.attr(op, SEQUENTIAL).is_some() {
+        let wanted = THREADED.is_on(rewriter, op) || context.options.opt_level >= 2;
+        if !wanted || !context.target.has_threads || SEQUENTIAL.is_on(rewriter, op) {
             return Err(Failure::GaveUp);
         }
         let op = Parallel::of(rewriter, op).ok_or(Failure::GaveUp)?;
@@ -55,8 +53,7 @@ fn from_forall(rewriter: &mut Rewriter<'_>, op: Op) -> Outcome {
     let rank = forall.rank(rewriter);
     let parallel =
         rewriter.parallel(&lowers, &uppers, &steps, |builder, counters| _ = inline(builder, body, &counters[..rank]));
-    let sequential = rewriter.attr(op, SEQUENTIAL);
-    rewriter.set_attr(parallel.0, SEQUENTIAL, sequential);
+    SEQUENTIAL.copy(rewriter, op, parallel.0);
     rewriter.erase_op(op);
     Ok(())
 }
@@ -122,7 +119,7 @@ fn exact_reductions(ir: &Ir, op: Parallel) -> Option<Vec<Arith>> {
 }
 
 fn to_pool(rewriter: &mut Rewriter<'_>, op: Parallel, outliner: &mut Outliner, context: &mut Context<'_>) -> Outcome {
-    let forced = rewriter.attr(op.0, scf::THREADED).is_some();
+    let forced = THREADED.is_on(rewriter, op.0);
     let inside = rewriter.walk(op.0);
     let loc = rewriter.loc;
     let mut refuse = |reason: &str| {
@@ -148,7 +145,7 @@ fn to_pool(rewriter: &mut Rewriter<'_>, op: Parallel, outliner: &mut Outliner, c
     }
     for &inner in &inside[1..] {
         if rewriter.has_trait(inner, traits::PARALLEL) {
-            rewriter.set_attr(inner, SEQUENTIAL, Attr::unit());
+            SEQUENTIAL.mark(rewriter, inner);
         }
     }
     if !forced {
@@ -190,7 +187,7 @@ impl Space {
 
     /// How many of the numbered iterations make a task.
     fn grain(&self, builder: &mut Builder<'_>, op: Parallel) -> Value {
-        let mut each = match builder.attr(op.0, ITERATION_WORK).and_then(Attr::as_i64) {
+        let mut each = match ITERATION_WORK.get(builder, op.0) {
             Some(work) => builder.index(work.min(SCALAR_TASK_WORK)),
             None => work::estimate(builder, builder.body(op.0), op.0),
         };

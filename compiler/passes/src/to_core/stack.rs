@@ -7,14 +7,12 @@
 
 use mlirc_analysis::aliases::{Aliases, Link};
 use mlirc_dialects::arith::{self, IntPredicate};
+use mlirc_dialects::internal::KEPT;
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Attr, Block, Builder, Cfg, FxHashMap, InsertPoint, Ir, Op, Type, Value};
 
 use super::runtime::entry_slot;
-
-/// On an op that needs new stack each time that it runs.
-pub(super) const KEPT: &str = "mlirc.kept";
 
 /// The blocks of a function that may run more than once, and those at which its loops begin.
 struct Loops {
@@ -82,7 +80,7 @@ pub(super) fn plan(ir: &mut Ir, root: Op) {
             loops.heads.iter().for_each(|&head| copy_carried_descriptors(ir, head, aliases));
         }
         for op in ops {
-            if is_buffer(ir, op) && ir.operands(op).is_empty() && ir.attr(op, KEPT).is_none() {
+            if is_buffer(ir, op) && ir.operands(op).is_empty() && !KEPT.is_on(ir, op) {
                 ir.move_op(op, InsertPoint::start(ir, ir.body(function)));
             }
         }
@@ -100,12 +98,12 @@ fn mark_kept(ir: &mut Ir, loops: &Loops, aliases: &Aliases) {
         };
         for op in ir.ops(block).collect::<Vec<_>>() {
             if memref::Alloca::of(ir, op).is_some() {
-                ir.set_attr(op, KEPT, is_kept(ir.result(op), &buffer_heads).then(Attr::unit));
+                KEPT.mark_if(ir, op, is_kept(ir.result(op), &buffer_heads));
             }
             for result in ir.results(op).to_vec() {
                 if has_descriptor_on_stack(ir, result) && is_kept(result, &descriptor_heads) {
                     let copy = copy_descriptor(ir, InsertPoint::after(ir, op), result);
-                    ir.set_attr(copy, KEPT, Attr::unit());
+                    KEPT.mark(ir, copy);
                 }
             }
         }
@@ -143,8 +141,8 @@ pub(super) fn reuse_slots(ir: &mut Ir, function: Op, first_new: usize) {
     let is_new_alloca = |&op: &Op| !ir.is_erased(op) && llvm::Alloca::of(ir, op).is_some();
     let mut allocas: Vec<Op> = ir.ops_since(first_new).filter(is_new_alloca).collect();
     allocas.retain(|&op| {
-        let is_kept = ir.attr(op, KEPT).is_some();
-        ir.set_attr(op, KEPT, None);
+        let is_kept = KEPT.is_on(ir, op);
+        KEPT.remove(ir, op);
         !is_kept && ir.parent_op(op) == Some(function) && ir.block_of(op).is_some_and(|block| !ir.is_entry(block))
     });
     if allocas.is_empty() {

@@ -22,18 +22,16 @@ use mlirc_analysis::aliases::Aliases;
 use mlirc_analysis::calls::Call;
 use mlirc_dialects::bufferization::{AllocTensor, ToBuffer, ToTensor, is_marked_writable};
 use mlirc_dialects::func::{self, Func};
+use mlirc_dialects::internal::IN_PLACE;
 use mlirc_dialects::memref::Global;
 use mlirc_dialects::scf::InParallel;
 use mlirc_dialects::tensor::TensorBuild;
-use mlirc_ir::{Attr, Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Type, Use, Value};
+use mlirc_ir::{Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Type, Use, Value};
 use mlirc_transform::Context;
 
 use super::calls::Origin;
 use super::order::{OpOrder, operand, touches_tensors};
 pub(super) use to_buffer::owner_of_copy;
-
-/// On an `insert_slice`: its source already lies where it is to go.
-pub(super) const IN_PLACE: &str = "mlirc.in_place";
 
 /// What callers need to know of a function.
 #[derive(Clone, PartialEq, Eq)]
@@ -210,7 +208,7 @@ fn apply(ir: &mut Ir, plan: CopyPlan, context: &mut Context<'_>) {
         let fresh = if ty.is_unranked() { copy_of(&mut builder, tensor) } else { builder.tensor_empty_as(&sizes, ty) };
         ir.set_operand(slot.op, slot.index as usize, fresh);
     }
-    plan.in_place.into_iter().for_each(|op| ir.set_attr(op, IN_PLACE, Attr::unit()));
+    plan.in_place.into_iter().for_each(|op| IN_PLACE.mark(ir, op));
 }
 
 fn copy_of(builder: &mut Builder<'_>, tensor: Value) -> Value {

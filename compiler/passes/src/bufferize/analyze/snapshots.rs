@@ -6,7 +6,8 @@ use mlirc_analysis::calls::Call;
 use mlirc_analysis::effects::Effects;
 use mlirc_dialects::arith::Select;
 use mlirc_dialects::bufferizable::Access;
-use mlirc_dialects::bufferization::{KeepAlive, Materialize, ToBuffer, ToTensor};
+use mlirc_dialects::bufferization::{Materialize, ToBuffer, ToTensor};
+use mlirc_dialects::internal::KeepAlive;
 use mlirc_dialects::memref::AllocaScope;
 use mlirc_ir::{FxHashSet, Ir, Op, Value};
 

@@ -2,18 +2,17 @@
 //! the copy if it may not.
 
 use mlirc_analysis::aliases::{Aliases, Link};
-use mlirc_dialects::bufferization::{KeepAlive, ToBuffer, ToTensor};
+use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
+use mlirc_dialects::internal::{COPY_FOR, KeepAlive};
 use mlirc_ir::{Attr, Builder, FxHashSet, Ir, Op, Value, traits};
 use mlirc_transform::buffers::Owner;
 
-/// On a `to_buffer` that gives a copy: its [`Owner`].
-const COPY_FOR: &str = "mlirc.copy_for";
 /// The most aliases other than views that are followed from one buffer, so that the pass stays linear.
 const MOST_ALIASES: usize = 256;
 
 /// Who frees the copy, if `op` must give one.
 pub(in crate::bufferize) fn owner_of_copy(ir: &Ir, op: ToBuffer) -> Option<Owner> {
-    let number = ir.attr(op.0, COPY_FOR)?.as_i64()?;
+    let number = COPY_FOR.get(ir, op.0)?;
     [Owner::Compiler, Owner::Function, Owner::User].into_iter().find(|&owner| owner as i64 == number)
 }
 
@@ -37,7 +36,10 @@ pub(super) fn decide(ir: &mut Ir, aliases: &Aliases, op: ToBuffer) {
             Extent::Unbounded => Some(Owner::User),
         }
     };
-    ir.set_attr(op.0, COPY_FOR, owner.map(|owner| Attr::i64(owner as i64)));
+    match owner {
+        Some(owner) => COPY_FOR.set(ir, op.0, owner as i64),
+        None => COPY_FOR.remove(ir, op.0),
+    }
     if owner.is_none() && !usage.is_written() {
         ir.set_attr(op.0, "read_only", Attr::unit());
     }
