@@ -155,7 +155,7 @@ pub(super) fn compute_in_memrefs(ir: &mut Ir, ops: &[Op]) {
         ops.iter().filter_map(|&op| Some(viewed_root(ir, ToTensor::of(ir, op)?.buffer(ir)))).collect();
     let all_restricted =
         ops.iter().all(|&op| ToTensor::of(ir, op).is_none_or(|conversion| conversion.restrict(ir).is_some()));
-    let candidates: &[Op] = if all_restricted { &ops[..] } else { &[] };
+    let candidates = if all_restricted { ops } else { &[] };
     for &op in candidates {
         let Some(store) = Materialize::of(ir, op).filter(|store| store.restrict(ir).is_some()) else { continue };
         let buffer = store.dest(ir);
