@@ -109,11 +109,10 @@ impl Subject {
             }
             Property::EachPass => return each_pass(&self.text, &expected, &Target::default()),
             Property::TinyCaches => {
-                let (vector_bits, vector_registers, l1_bytes, l2_bytes, l3_bytes) = (512, 32, 256, 2048, 16);
+                let (vector_bits, vector_registers, l2_bytes, l3_bytes) = (512, 32, 2048, 16);
                 let target = Target {
                     vector_bits,
                     vector_registers,
-                    l1_bytes,
                     l2_bytes,
                     l3_bytes,
                     has_masked_memory: true,
