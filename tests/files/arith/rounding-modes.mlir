@@ -63,3 +63,4 @@ func.func @main() {
   call @divide(%five_smallest, %two) : (f64, f64) -> ()
   return
 }
+// This file is not valid in MLIR 22.

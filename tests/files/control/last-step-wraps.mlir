@@ -29,3 +29,4 @@ func.func @main() {
   call @count(%below, %beyond) : (index, index) -> ()
   return
 }
+// This file is not valid in MLIR 22.

@@ -24,3 +24,4 @@ func.func @main() {
   vector.print %y : index
   return
 }
+// This file is not valid in MLIR 22.
