@@ -63,11 +63,11 @@ fn empty_like(sizes: &str, dims: [usize; 2]) -> String {
 #[test]
 fn rows_of_any_length() {
     for (sizes, element, result, add) in [
-        ("1024x1024", "f32", "1024x1024", "addf"),
-        ("901x1003", "f32", "901x1003", "addf"),
-        ("?700x?611", "f64", "?x?", "addf"),
+        ("2048x3072", "f32", "2048x3072", "addf"),
+        ("6301x1003", "f32", "6301x1003", "addf"),
+        ("?5200x?611", "f64", "?x?", "addf"),
         ("?9x?70", "f32", "?x?", "addf"),
-        ("1900x1777", "i8", "1900x1777", "addi"),
+        ("14200x1777", "i8", "14200x1777", "addi"),
     ] {
         let body = empty_like(sizes, [0, 1])
             + &format!(
@@ -83,12 +83,12 @@ fn rows_of_any_length() {
 #[test]
 fn transposes() {
     for (sizes, element, result) in [
-        ("1024x999", "f32", "999x1024"),
-        ("1001x903", "f32", "903x1001"),
-        ("?640x?720", "f64", "?x?"),
-        ("1056x1603", "i16", "1603x1056"),
-        ("3x300001", "f32", "300001x3"),
-        ("200003x5", "f32", "5x200003"),
+        ("6400x999", "f32", "999x6400"),
+        ("7001x903", "f32", "903x7001"),
+        ("?4480x?720", "f64", "?x?"),
+        ("7872x1603", "i16", "1603x7872"),
+        ("3x2100001", "f32", "2100001x3"),
+        ("1260003x5", "f32", "5x1260003"),
     ] {
         let body = empty_like(sizes, [1, 0]) + "%r = linalg.transpose ins(%x : !T) outs(%e : !R) permutation = [1, 0]";
         agrees_with_plain_loops(sizes, element, &format!("tensor<{result}x{element}>"), &body);
@@ -115,7 +115,7 @@ fn long_sums_of_short_rows_are_shared_out() {
 
 #[test]
 fn windows() {
-    for (sizes, result, channels) in [("3x60x58x96", "3x58x56x96", 96), ("3x59x63x90", "3x57x61x90", 90)] {
+    for (sizes, result, channels) in [("21x60x58x96", "21x58x56x96", 96), ("21x59x63x90", "21x57x61x90", 90)] {
         let body = format!(
             "%zero = arith.constant 0.0 : f32 %e = tensor.empty() : !R %z = linalg.fill ins(%zero : f32) outs(%e : !R) -> !R
             %w = tensor.extract_slice %x[0, 0, 0, 0] [1, 3, 3, {channels}] [1, 1, 1, 1] : !T to tensor<3x3x{channels}xf32>
@@ -127,7 +127,7 @@ fn windows() {
 
 #[test]
 fn stages_that_run_row_by_row() {
-    for sizes in ["1024x768", "1001x811"] {
+    for sizes in ["8192x768", "7801x811"] {
         let rows = format!("tensor<{}xf32>", &sizes[..4]);
         let body = format!(
             "%zero = arith.constant 0.0 : f32 %e = tensor.empty() : !R %v = tensor.empty() : {rows}

@@ -119,8 +119,6 @@ attributes! {
     /// The op began on tensors, so an output overlaps no operand but an identical input. Set by the kernel compiler
     /// on tensors; read when it emits loops.
     DISJOINT: () = "mlirc.disjoint" on STRUCTURED_OPS, Refused;
-    /// The op's results are only returned. Set after fusion; read by the emitter, which may stream them.
-    LEAVES: () = "mlirc.leaves" on STRUCTURED_OPS, Refused;
     /// The number of the contraction's input that was laid out in panels, padding included. Set when weights are
     /// packed; read by the emitter.
     PACKED: i64 = "mlirc.packed" on "linalg.*", Refused;

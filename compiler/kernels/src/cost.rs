@@ -93,7 +93,10 @@ pub(crate) fn prefetched_input_bytes(target: &Target) -> i64 {
     target.l3_bytes as i64
 }
 
-/// The bytes from which an output is written with non-temporal stores. A guess: eight cores' shares of the last cache.
+/// The bytes from which an output is written with non-temporal stores. This is 24 MiB on every CPU so far.
+///
+/// Measured on one core of an EPYC with 32 MiB of L3, for `x + x` and one read of the result: streaming took 1.3 to 1.6
+/// times as long as plain stores at 4 and 8 MiB, 1.15 times at 16 MiB, and 0.8 to 0.95 times at 32 and 64 MiB.
 pub(crate) fn streamed_output_bytes(target: &Target) -> i64 {
     8 * target.l3_bytes as i64
 }

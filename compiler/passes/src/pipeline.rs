@@ -94,8 +94,6 @@ pub const BODIES: &[Pass] = passes! {
     "form-kernels", 2 => graph::form_kernels;
     /// Moves pads into the kernels that read them, where they take no memory.
     "fold-pads", 2 => graph::fold_pads;
-    /// Marks the kernels whose results are only returned, while uses still show that.
-    "mark-returned-results", 2 => infallible!(graph::mark_returned_results);
 
     /// Chooses where results are computed: in slices, and in empty tensors of their own.
     "prepare-buffers", 0 => bufferize::prepare_buffers;

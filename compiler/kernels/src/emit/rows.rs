@@ -27,7 +27,7 @@ pub(super) fn emit(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning
     if stages.packed.is_some() {
         return None;
     }
-    let streaming = Streaming::of(builder, &stages.nests, stages.leaves, tuning);
+    let streaming = Streaming::of(builder, &stages.nests, tuning);
     stages.nests.last_mut()?.streaming = streaming;
     let report = match (stages.nests.as_slice(), stages.temporaries.as_slice()) {
         ([nest], []) => nest.emit(builder, tuning),

@@ -1,7 +1,6 @@
 //! Reads a structured op, or the ops of a kernel, as loop nests over flat buffers.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::internal::LEAVES;
 use mlirc_dialects::linalg::{Index, Kernel, Structured};
 use mlirc_dialects::tensor::{Empty, Pad};
 use mlirc_ir::{AffineMap, Builder, FxHashMap, Mixed, Op, Type, Value};
@@ -21,8 +20,6 @@ pub(crate) struct Stages {
     pub temporaries: Vec<Temporary>,
     /// How many leading loops all nests share.
     pub rows: usize,
-    /// Whether only the function's caller reads the results.
-    pub leaves: bool,
     buffers: FxHashMap<Value, Buffer>,
 }
 
@@ -46,7 +43,6 @@ impl Stages {
             packed: None,
             temporaries: Vec::new(),
             rows,
-            leaves: LEAVES.is_on(builder, op),
             buffers: FxHashMap::default(),
         };
         let mut places: FxHashMap<Value, Place> = FxHashMap::default();

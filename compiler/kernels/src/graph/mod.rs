@@ -14,7 +14,6 @@ mod padded_constants;
 mod pads;
 mod powers;
 mod reshapes;
-mod returned;
 mod unit_dims;
 mod weights;
 
@@ -27,7 +26,6 @@ use mlirc_dialects::linalg::{Generic, Kernel, Structured};
 use mlirc_ir::{Ir, Op};
 pub use padded_constants::pad_constants;
 pub use pads::fold_pads;
-pub use returned::mark_returned_results;
 pub use weights::pack_weights;
 
 /// Whether `op` is a `linalg.generic` on tensors.

@@ -1,7 +1,7 @@
 //! Nests whose operands do not fit in the caches: inputs are fetched ahead, and outputs are written past them.
 //!
-//! An ordinary store first reads its cache line from memory. A streaming store of a whole line does not, which
-//! halves the time of a copy, but leaves the line in no cache.
+//! An ordinary store first reads its cache line from memory. A streaming store of a whole line does not, but it
+//! leaves the line in no cache, so it pays only for an output that would not stay there anyway.
 
 use mlirc_dialects::arith::{DivUI, IntPredicate};
 use mlirc_dialects::llvm::{Fence, Ordering};
@@ -112,8 +112,8 @@ impl Nest {
 }
 
 impl Streaming {
-    /// For the outputs of the last of `nests`, if no nest reads them. A result `leaves` if only the caller will.
-    pub fn of(builder: &mut Builder<'_>, nests: &[Nest], leaves: bool, tuning: Tuning<'_>) -> Option<Streaming> {
+    /// For the outputs of the last of `nests`, if no nest reads them.
+    pub fn of(builder: &mut Builder<'_>, nests: &[Nest], tuning: Tuning<'_>) -> Option<Streaming> {
         if !tuning.target.has_streaming_stores {
             return None;
         }
@@ -126,11 +126,7 @@ impl Streaming {
         if !last.outputs.iter().all(|output| suits(&output.access)) || last.has_long_sum(builder) {
             return None;
         }
-        let pays = last.spans(
-            builder,
-            &last.outputs[0].access,
-            if leaves { tuning.target.l3_bytes as i64 } else { cost::streamed_output_bytes(tuning.target) },
-        )?;
+        let pays = last.spans(builder, &last.outputs[0].access, cost::streamed_output_bytes(tuning.target))?;
         Some(Streaming { pays, line: CACHE_LINE_BYTES / bytes })
     }
 
