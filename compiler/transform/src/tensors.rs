@@ -3,8 +3,6 @@
 use mlirc_dialects::linalg;
 use mlirc_ir::{AffineMap, Builder, Value};
 
-pub use crate::index::add;
-
 /// `dest` with `value` in every element.
 pub fn fill(builder: &mut Builder<'_>, value: Value, dest: Value) -> Value {
     let rank = builder.ty(dest).rank();

@@ -4,9 +4,10 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Builder, Value};
+use mlirc_transform::index::{delinearize, product};
 
 use super::buffer::Buffer;
-use super::nest::{Nest, Source, Streaming, delinearize, in_chunks, product};
+use super::nest::{Nest, Source, Streaming, in_chunks};
 use super::stages::Stages;
 use crate::Tuning;
 

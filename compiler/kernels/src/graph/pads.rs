@@ -11,8 +11,8 @@ use mlirc_dialects::linalg::{Destination, Kernel, KernelKind};
 use mlirc_dialects::tensor::{CollapseShape, Dim, Pad, TensorBuild};
 use mlirc_ir::{Builder, InsertPoint, Ir, Mixed, Op, Result, Use, Value};
 use mlirc_transform::Context;
+use mlirc_transform::index::add;
 use mlirc_transform::simplify::dce;
-use mlirc_transform::tensors::add;
 
 use super::kernels::{can_be_kernel, is_nested, wrap_in_kernel};
 use super::reshapes::sole_producer;

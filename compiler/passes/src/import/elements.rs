@@ -7,7 +7,8 @@ use mlirc_dialects::tensor::{self, Generate, Pad, Splat, TensorBuild};
 use mlirc_dialects::{Build, linalg};
 use mlirc_ir::builtin;
 use mlirc_ir::{AffineMap, Attr, Builder, DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
-use mlirc_transform::tensors::{add, fill};
+use mlirc_transform::index::add;
+use mlirc_transform::tensors::fill;
 
 use super::build::{product, tabulate, take_body};
 use super::shapes::shape_of;

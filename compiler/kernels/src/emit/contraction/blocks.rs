@@ -8,13 +8,14 @@ use mlirc_dialects::Build;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Ir, Type, Value};
+use mlirc_transform::index::{ceil_div_value, delinearize, product};
 
 use super::microkernel::{TileOperands, UNROLLED_STEPS, accumulate, vector_offsets};
 use super::packing::Panels;
 use super::plan::{BlockPlan, SumStorage};
 use crate::cost::{CACHE_LINE_BYTES, THREADED_CONTRACTION_WORK, panel_bytes};
 use crate::emit::buffer::Buffer;
-use crate::emit::nest::{Access, Input, Nest, Source, ceil_div_value, delinearize, in_pieces, piece_length, product};
+use crate::emit::nest::{Access, Input, Nest, Source, in_pieces, piece_length};
 use crate::structure::Contraction;
 use crate::{Tuning, ceil_div};
 

@@ -4,10 +4,11 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Builder, Value};
+use mlirc_transform::index::{ceil_div_value, delinearize, product};
 
 use crate::Tuning;
 use crate::emit::buffer::Buffer;
-use crate::emit::nest::{Access, Nest, Source, ceil_div_value, delinearize, in_chunks, piece_length, product};
+use crate::emit::nest::{Access, Nest, Source, in_chunks, piece_length};
 use crate::structure::Contraction;
 
 /// Where the first panel is, and how far apart panels are.

@@ -4,8 +4,9 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Builder, Ir, Value};
+use mlirc_transform::index::ceil_div_value;
 
-use super::{Access, Nest, ceil_div_value};
+use super::{Access, Nest};
 
 #[derive(Clone)]
 pub(crate) struct Border {

@@ -23,7 +23,6 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::AddI;
 use mlirc_dialects::memref::Prefetch;
 use mlirc_ir::{Attr, Builder, Ir, Op, Value};
-pub(crate) use mlirc_transform::index::{ceil_div_value, delinearize, product};
 pub(crate) use stream::Streaming;
 
 use crate::structure::{Combiner, LARGEST_WINDOW, is_lane_type};

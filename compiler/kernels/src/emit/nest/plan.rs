@@ -3,12 +3,13 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::math::Math;
 use mlirc_ir::{Builder, Ir, Value};
+use mlirc_transform::index::{delinearize, product};
 
 use super::body::has_vector_form;
 use super::lanes::SHUFFLED_STRIDE;
 use super::loops::TaskSplit;
 use super::unroll::output_order;
-use super::{Access, Combiner, Input, Nest, Source, delinearize, product, split_reduction, sweep, transpose};
+use super::{Access, Combiner, Input, Nest, Source, split_reduction, sweep, transpose};
 use crate::cost::GUESSED_EXTENT;
 use crate::structure::is_lane_type;
 use crate::{Tuning, ceil_div};

@@ -11,9 +11,10 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Builder, Ir};
+use mlirc_transform::index::ceil_div_value;
 
 use super::plan::VectorPlan;
-use super::{Access, Combiner, Input, Nest, Source, ceil_div_value};
+use super::{Access, Combiner, Input, Nest, Source};
 use crate::Tuning;
 use crate::cost::VECTOR_TASK_WORK;
 use crate::emit::buffer::Buffer;

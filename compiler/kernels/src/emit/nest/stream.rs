@@ -9,9 +9,10 @@ use mlirc_dialects::memref::{ExtractAlignedPointer, ExtractStridedMetadata};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::{Build, vector};
 use mlirc_ir::{Attr, Builder, Ir, Type, Value};
+use mlirc_transform::index::product;
 
 use super::lanes::Lanes;
-use super::{Access, Nest, Source, product};
+use super::{Access, Nest, Source};
 use crate::{CACHE_LINE_BYTES, Tuning, cost};
 
 /// How far ahead of the loads an input is prefetched.

@@ -4,7 +4,8 @@ use mlirc_dialects::tensor::{Concat, Pad, TensorBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, linalg, ub};
 use mlirc_ir::{AffineMap, Attr, Builder, Dense, Ir, Mixed, Op, Type, Value};
-use mlirc_transform::tensors::{add, fill};
+use mlirc_transform::index::add;
+use mlirc_transform::tensors::fill;
 
 /// A splat of more elements is filled at run time rather than stored.
 const LARGEST_STORED_SPLAT: usize = 16;
