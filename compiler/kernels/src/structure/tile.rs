@@ -19,7 +19,9 @@ pub(crate) struct Tile {
 
 impl Tile {
     /// The shape that takes the least time on `rows` by `columns`, padding included.
-    pub fn choose(rows: i64, columns: i64, lanes: i64, fixed_width: Option<i64>, tuning: Tuning<'_>) -> Tile {
+    ///
+    /// Panels that are packed already may be for a CPU with wider vectors, so a tile takes an equal part of one.
+    pub fn choose(rows: i64, columns: i64, lanes: i64, panel_width: Option<i64>, tuning: Tuning<'_>) -> Tile {
         // Beside the sums and one row of the panel: the broadcast element, and without FMA a product.
         let spare = if tuning.target.has_fma && tuning.relaxed { 1 } else { 2 };
         let fits = |tile: &Tile| {
@@ -32,10 +34,8 @@ impl Tile {
             let step = sums.max(SUMS_IN_FLIGHT).max(4 * tile.vectors) as f64 + 0.15 * loads as f64 + 0.3;
             step * ceil_div(rows, tile.rows) as f64 * ceil_div(columns, tile.width()) as f64
         };
-        let widths = match fixed_width {
-            Some(width) => width / lanes..=width / lanes,
-            None => 1..=MOST_VECTORS,
-        };
+        let widths =
+            (1..=MOST_VECTORS).filter(|vectors| panel_width.is_none_or(|width| width % (vectors * lanes) == 0));
         let shapes = widths.flat_map(|vectors| (1..=MOST_ROWS).map(move |rows| Tile { rows, vectors, lanes }));
         shapes.filter(fits).min_by(|a, b| time(a).total_cmp(&time(b))).expect("one row always fits")
     }

@@ -149,10 +149,14 @@ impl BlockEmitter<'_> {
     }
 
     fn skip_panels(&self, builder: &mut Builder<'_>, panel: &mut Access, columns: Value) {
-        let width = builder.index(self.plan.tile.width());
+        let width = builder.index(self.plan.panel_width);
         let panels = builder.divsi(columns, width);
         let distance = builder.muli(panels, self.panels.stride);
         panel.offset = builder.addi(panel.offset, distance);
+        if self.plan.panel_width != self.plan.tile.width() {
+            let lanes = builder.remsi(columns, width);
+            panel.advance(builder, self.plan.column, lanes);
+        }
     }
 
     /// Lets the last row loop stand for all that are flat, over `count` rows from `first`.
@@ -275,7 +279,7 @@ impl BlockEmitter<'_> {
                     let accumulate = &|builder: &mut Builder<'_>, sums| {
                         let mut panel = block.panel.clone();
                         self.skip_panels(builder, &mut panel, first_column);
-                        let prefetched = self.prefetched(builder, block, &panel, first_row);
+                        let prefetched = self.prefetched(builder, block, &panel, first_row, first_column);
                         let operands = TileOperands { steps: &block.nest, rows: inputs.clone(), panel, prefetched };
                         accumulate(builder, &self.contraction, self.plan.tile, operands, sums, self.tuning)
                     };
@@ -311,7 +315,14 @@ impl BlockEmitter<'_> {
 
     /// The first tile of a block would wait for its panel to come from main memory. So each tile of
     /// the block before fetches a share of it, spread thinly over its steps.
-    fn prefetched(&self, builder: &mut Builder<'_>, block: &Block, panel: &Access, first_row: Value) -> Option<Access> {
+    fn prefetched(
+        &self,
+        builder: &mut Builder<'_>,
+        block: &Block,
+        panel: &Access,
+        first_row: Value,
+        first_column: Value,
+    ) -> Option<Access> {
         let summed = block.nest.dims(builder, true);
         let (&outer, inner) = summed.split_first()?;
         let tiles = ceil_div(self.plan.block_rows, self.plan.tile.rows);
@@ -326,11 +337,17 @@ impl BlockEmitter<'_> {
             ahead.strides[dim] = stride;
             stride = builder.muli(stride, block.nest.extents[dim]);
         }
-        let [tile_rows, group] =
-            [self.plan.tile.rows, self.plan.block_columns / self.plan.tile.width()].map(|value| builder.index(value));
-        let number = builder.divsi(first_row, tile_rows);
+        let BlockPlan { tile, panel_width, block_columns, .. } = self.plan;
+        let [tile_rows, tile_width, tiles_in_panel, group] =
+            [tile.rows, tile.width(), panel_width / tile.width(), block_columns / panel_width]
+                .map(|value| builder.index(value));
+        let tiles_down = builder.divsi(first_row, tile_rows);
+        let tiles_above = builder.muli(tiles_down, tiles_in_panel);
+        let tiles_across = builder.divsi(first_column, tile_width);
+        let tiles_beside = builder.remsi(tiles_across, tiles_in_panel);
+        let number = builder.addi(tiles_above, tiles_beside);
         let share = builder.muli(number, stride);
-        let next = if self.plan.block_columns == self.plan.tile.width() {
+        let next = if block_columns == panel_width {
             builder.muli(block.nest.extents[outer], panel.strides[outer])
         } else {
             builder.muli(self.panels.stride, group)

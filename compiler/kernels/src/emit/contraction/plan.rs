@@ -30,6 +30,8 @@ pub(super) enum SumStorage {
 
 pub(super) struct BlockPlan {
     pub tile: Tile,
+    /// A multiple of the tile's width.
+    pub panel_width: i64,
     pub sums: SumStorage,
     /// The loop along which the vectors run.
     pub column: usize,
@@ -76,9 +78,10 @@ impl BlockPlan {
         let rows = iterations(ir, nest, &row_loops);
         let columns = iterations(ir, nest, &[column]);
         let tile = Tile::choose(rows, columns, lanes, packing.map(|packing| packing.width), tuning);
+        let panel_width = packing.map_or(tile.width(), |packing| packing.width);
 
         let few_steps = if rows >= MANY_ROWS { short_sum } else { None };
-        let block_columns = block_columns(columns, tile, contraction.element_bytes(), few_steps, tuning);
+        let block_columns = block_columns(columns, panel_width, contraction.element_bytes(), few_steps, tuning);
         let mut other_loops = nest.dims(ir, false);
         other_loops.retain(|dim| *dim != column && !row_loops.contains(dim));
         let tasks_of_each_block = iterations(ir, nest, &other_loops).saturating_mul(ceil_div(columns, block_columns));
@@ -94,7 +97,7 @@ impl BlockPlan {
         } else {
             SumStorage::ByBlock
         };
-        Some(BlockPlan { tile, sums, column, row_loops, run, block_rows, block_columns })
+        Some(BlockPlan { tile, panel_width, sums, column, row_loops, run, block_rows, block_columns })
     }
 }
 
@@ -150,11 +153,11 @@ fn short_sum(ir: &Ir, nest: &Nest, epilogue: &Nest, column: usize, tuning: Tunin
 }
 
 /// Whole panels, of elements of `bytes`; more of them if they have only `few_steps`.
-fn block_columns(columns: i64, tile: Tile, bytes: i64, few_steps: Option<i64>, tuning: Tuning<'_>) -> i64 {
+fn block_columns(columns: i64, panel_width: i64, bytes: i64, few_steps: Option<i64>, tuning: Tuning<'_>) -> i64 {
     let width_bytes = few_steps.map_or(0, |steps| panel_bytes(tuning.target) / 2 / steps.max(1)).max(BLOCK_WIDTH_BYTES);
-    let panels = ceil_div(columns, tile.width());
-    let blocks = ceil_div(panels, (width_bytes / (tile.width() * bytes)).max(1));
-    tile.width() * ceil_div(panels, blocks)
+    let panels = ceil_div(columns, panel_width);
+    let blocks = ceil_div(panels, (width_bytes / (panel_width * bytes)).max(1));
+    panel_width * ceil_div(panels, blocks)
 }
 
 /// Whole tiles or whole runs. The other loops make `others` tasks of each block.
