@@ -7,7 +7,13 @@ use mlirc_ir::{Ir, Op, Result, Value, check, ops};
 use super::{CONTAINER, STRUCTURED, Structured};
 use crate::func::YIELD_SYNTAX;
 
-crate::keywords!(KernelKind { Contraction = "contraction", Window = "window", Rows = "rows", Single = "single" });
+crate::keywords!(KernelKind {
+    Contraction = "contraction",
+    Window = "window",
+    Rows = "rows",
+    Attention = "attention",
+    Single = "single"
+});
 
 ops! {
     Internal;
@@ -18,6 +24,7 @@ ops! {
     /// - `contraction`: a sum of products for register tiles, and perhaps an elementwise epilogue;
     /// - `window`: a short sum over a sliding window, and its epilogue;
     /// - `rows`: ops that share their first `rows` loops, and run in turn on each row;
+    /// - `attention`: a product, a function of its scores, the four ops of a softmax, and a second product;
     /// - `single`: one op.
     Kernel = "mlirc.kernel" => (inputs* CONTAINER, outputs* CONTAINER) -> (results* TENSOR)
         [kind: AttrRule::Keyword(KernelKind::KEYWORDS), rows? I64] {

@@ -42,6 +42,7 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         let emitter: Emitter = match Kernel::of(rewriter, op).map(|kernel| kernel.kernel_kind(rewriter)) {
             Some(KernelKind::Contraction) | None => contraction::emit,
             Some(KernelKind::Window) => rows::emit_window,
+            Some(KernelKind::Attention) => return Err(Failure::GaveUp),
             Some(KernelKind::Rows | KernelKind::Single) => rows::emit,
         };
         tuned(rewriter, op, emitter)

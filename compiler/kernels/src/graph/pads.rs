@@ -111,7 +111,7 @@ fn can_test_indices(ir: &Ir, reader: Use, tuning: Tuning<'_>) -> bool {
     let is_input = |slot: &Use| (slot.index as usize) < ir.operand_group(slot.op, 0).len();
     if let Some(kernel) = Kernel::of(ir, reader.op) {
         let inner_uses = ir.uses(ir.args(ir.body(reader.op))[reader.index as usize]);
-        return kernel.kernel_kind(ir) != KernelKind::Contraction
+        return !matches!(kernel.kernel_kind(ir), KernelKind::Contraction | KernelKind::Attention)
             && is_input(&reader)
             && inner_uses.iter().all(|slot| is_tensor_generic(ir, slot.op) && is_input(slot));
     }
