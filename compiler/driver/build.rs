@@ -29,6 +29,12 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         let mut program = Program::load(options, observer)?;
         // Other kinds of function become `func.func`, which is what the boundary knows.
         program.run_passes(pipeline::SIGNATURES, &machine.target)?;
+        if !options.donate.is_empty() {
+            program.step("donate", |ir, root, _| {
+                let entry = boundary::find_entry(ir, root, options.entry.as_deref())?;
+                boundary::donate(ir, entry, &options.donate)
+            })?;
+        }
         if options.emit == Emit::Header {
             let mut header = header::header(&program, &machine.target);
             // Only lowering shows whether an op calls the C routine that a function is named like.
@@ -153,18 +159,7 @@ fn plan_boundary(program: &Program<'_>, has_foreign_code: bool) -> Result<Bounda
 }
 
 fn lower(program: &mut Program<'_>, machine: &Machine, has_foreign_code: bool) -> Result<(), Error> {
-    let (plan, options) = (plan_boundary(program, has_foreign_code)?, program.options);
-    let is_contraction = |op| ["matmul", "conv_", "contract"].iter().any(|word| program.ir.name(op).contains(word));
-    if options.cpu.is_none()
-        && options.target.is_none()
-        && options.opt_level >= 2
-        && machine.is_baseline()
-        && program.ir.walk(program.root).into_iter().any(is_contraction)
-    {
-        (program.stages.observer)(Event::Hint(
-            "note: this code is for any CPU of its kind; with `--cpu native` its matrix products run several times faster here\n",
-        ));
-    }
+    let plan = plan_boundary(program, has_foreign_code)?;
     program.step("open-boundary", |ir, root, _| plan.open(ir, root, &machine.target))?;
     program.run_passes(pipeline::BODIES, &machine.target)?;
     program.step("close-boundary", |ir, root, sources| {

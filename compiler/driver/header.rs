@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mlirc_analysis::layout;
+use mlirc_dialects::bufferization::is_marked_writable;
 use mlirc_dialects::func::Func;
 use mlirc_ir::{DYNAMIC, Signedness, Target, Type, TypeKind};
 use mlirc_passes::boundary::{self, Passing};
@@ -146,11 +147,13 @@ pub fn header(program: &Program<'_>, target: &Target) -> Header {
             declarations += "#endif\n";
         }
         optional_types.extend(needed);
+        let is_written: Vec<bool> =
+            (0..inputs.len()).map(|at| is_marked_writable(ir, function.0, at) == Some(true)).collect();
         let checked = boundary::checked_name(name);
         if let Some(passings) = boundary::checked_signature(ir, function.0).filter(|_| !taken.contains(&checked)) {
             declarations += &format!(
                 "int32_t {prefix}{checked}({}mlirc_error *error);\n",
-                writer.checked_parameters(&passings, inputs.len())
+                writer.checked_parameters(&passings, &is_written)
             );
         }
     }
@@ -275,7 +278,8 @@ impl Writer<'_> {
         ))
     }
 
-    fn checked_parameters(&self, passings: &[Passing], inputs: usize) -> String {
+    fn checked_parameters(&self, passings: &[Passing], is_written: &[bool]) -> String {
+        let inputs = is_written.len();
         let index = &self.index.0;
         let parameter = |(at, passing): (usize, &Passing)| match *passing {
             Passing::Scalar(ty) => format!("{} arg{at}, ", self.element(ty)),
@@ -284,7 +288,7 @@ impl Writer<'_> {
                 let sizes: String = dynamic.map(|dim| format!("{index} arg{at}_size{dim}, ")).collect();
                 format!(
                     "{}{} *arg{at}, {sizes}",
-                    if ty.is_tensor() { "const " } else { "" },
+                    if ty.is_tensor() && !is_written[at] { "const " } else { "" },
                     self.element(ty.element())
                 )
             }

@@ -47,7 +47,7 @@ pub struct Options {
     pub debug_info: bool,
     /// A triple; the default is the host's.
     pub target: Option<String>,
-    /// A CPU's name or `native`; the default is the target's baseline.
+    /// A CPU's name or `native`; by default there is code for the baseline and for better CPUs, chosen at run time.
     pub cpu: Option<String>,
     /// In LLVM's spelling: `+avx2,-fma`.
     pub features: String,
@@ -58,6 +58,8 @@ pub struct Options {
     pub library_paths: Vec<PathBuf>,
     /// The function that an executable starts at; the default is `main`, or the only public one.
     pub entry: Option<String>,
+    /// The positions, from 0, of the tensors that the entry may overwrite.
+    pub donate: Vec<usize>,
     /// Put before every exported symbol.
     pub prefix: String,
     /// Passes a static, identity-layout memref as one pointer.

@@ -108,5 +108,9 @@ pub fn machine(options: &Options) -> Result<Machine, Error> {
             return Err(suggest(Error::new(format!("'{triple}' is not a target triple that LLVM knows")), triple));
         }
     }
-    Machine::new(triple, options.cpu.as_deref(), &options.features).map_err(Error::new)
+    let mut machine = Machine::new(triple, options.cpu.as_deref(), &options.features).map_err(Error::new)?;
+    if options.cpu.is_none() && options.features.is_empty() && options.opt_level >= 2 {
+        machine.add_variants().map_err(Error::new)?;
+    }
+    Ok(machine)
 }

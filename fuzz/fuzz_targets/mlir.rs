@@ -5,7 +5,7 @@
 
 use mlirc_codegen::{Format, Job, Machine};
 use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Result, Sources};
-use mlirc_passes::{Context, Options, pipeline};
+use mlirc_passes::{Checks, Context, Options, pipeline};
 
 fn read(ir: &mut Ir, text: &[u8]) -> Result<Op> {
     let root = mlirc_dialects::parse(ir, 0, text, false)?;
@@ -19,7 +19,8 @@ fn compile(text: &[u8], sources: &Sources) -> Result {
     if let Err(error) = read(&mut Ir::new(), printed.as_bytes()) {
         panic!("the printed form is refused: {}", error.message);
     }
-    let options = Options { opt_level: 2, checks: text.len().is_multiple_of(4), ..Options::default() };
+    let checks = if text.len().is_multiple_of(4) { Checks::All } else { Checks::Tensors };
+    let options = Options { opt_level: 2, checks, ..Options::default() };
     let machine = &Machine::new(None, None, "").expect("LLVM knows the host");
     let mut context = Context { options: &options, target: &machine.target, sources, messages: Vec::new() };
     for pass in pipeline::passes() {

@@ -11,6 +11,7 @@ mod linking;
 mod runtime;
 mod sanitizers;
 mod streaming;
+mod variants;
 
 use std::fs;
 use std::path::{Path, PathBuf};

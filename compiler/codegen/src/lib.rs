@@ -2,6 +2,7 @@
 //!
 //! Internal to mlirc: this API may change in any release.
 
+mod cpu;
 mod llvm;
 mod lower;
 mod machine;
@@ -91,11 +92,10 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
     module.set_data_layout(&machine.get_target_data().get_data_layout());
     let code = llvm::Code::new(&module, job.format == Format::LlvmIr);
     let (efforts, weights) = lower::lower(job, partition, unit, &code)?;
+    cpu::define_level(&code, &context, &module, job.machine).map_err(failure)?;
     let optimize = || optimize::optimize(&code, &module, &machine, job, &efforts);
     weights.while_opaque(&module, &machine, optimize).map_err(failure)?;
-    if job.machine.masks_with_vectors {
-        masks::hide_masks(&code);
-    }
+    masks::hide_masks(&code, job.machine);
     let written = match job.format {
         Format::Object => code.emit(&machine, FileType::Object, path),
         Format::Assembly => code.emit(&machine, FileType::Assembly, path),

@@ -18,8 +18,6 @@ const BACKENDS: &str = include_str!(concat!(env!("OUT_DIR"), "/backends.tsv"));
 #[derive(Clone, Debug)]
 pub struct Machine {
     pub target: Target,
-    /// Whether this is x86 with AVX but without the mask registers of AVX-512.
-    pub(crate) masks_with_vectors: bool,
 }
 
 fn normalize(triple: &str) -> String {
@@ -129,10 +127,8 @@ impl Machine {
             }
         }
         all_features.retain(|feature| !feature.is_empty());
-        let mut machine = Machine {
-            target: Target { triple, cpu, features: all_features.join(","), ..Target::default() },
-            masks_with_vectors: false,
-        };
+        let mut machine =
+            Machine { target: Target { triple, cpu, features: all_features.join(","), ..Target::default() } };
         machine.describe(&backend)?;
         Ok(machine)
     }
@@ -222,7 +218,6 @@ impl Machine {
             "wasm32" | "wasm64" if has("simd128") => (128, 16, false, false),
             _ => (0, 16, false, false),
         };
-        self.masks_with_vectors = code.contains("%ymm") && !code.contains("%zmm");
         let l2_bytes = l2_cache_bytes(&self.target.cpu, vector_bits);
         let (layout, has_threads) = (layout(&context, &machine), !self.is_wasm() && !self.is_bare_metal());
         self.target = Target {

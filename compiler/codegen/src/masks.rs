@@ -5,23 +5,32 @@
 
 use llvm_sys::{LLVMInlineAsmDialect, LLVMIntPredicate, LLVMOpcode};
 
+use crate::Machine;
 use crate::llvm::{Code, Val};
 
 const REGISTER_BITS: u32 = 256;
 
 /// Runs after optimisation, which may have made or changed such accesses.
-pub fn hide_masks(code: &Code<'_>) {
+pub fn hide_masks(code: &Code<'_>, machine: &Machine) {
     let loads = code.calls_of("llvm.masked.load.").into_iter().map(|load| (load, load, 1));
     let stores = code.calls_of("llvm.masked.store.").into_iter().map(|store| (store, code.operand(store, 0), 2));
     for (access, value, position) in loads.chain(stores) {
         let mask = code.operand(access, position);
         // Narrower lanes are moved one by one.
         let bits = code.size_in_bits(code.scalar_of(code.type_of(value))) as u32;
-        if !code.is_constant(mask) && matches!(bits, 32 | 64) {
+        if !code.is_constant(mask) && matches!(bits, 32 | 64) && masks_with_vectors(code, access, machine) {
             code.go_before(access);
             code.set_operand(access, position, hidden(code, mask, bits));
         }
     }
+}
+
+/// Whether the function that holds `access` is for a CPU with AVX but without the mask registers of AVX-512.
+fn masks_with_vectors(code: &Code<'_>, access: Val, machine: &Machine) -> bool {
+    let cpu = code.text_attribute(code.function_of(access), "target-cpu");
+    let mut targets = machine.target.variants.iter().map(|variant| &variant.target);
+    let target = targets.find(|target| cpu.as_ref() == Some(&target.cpu)).unwrap_or(&machine.target);
+    machine.architecture() == "x86_64" && target.vector_bits == 256
 }
 
 fn hidden(code: &Code<'_>, mask: Val, bits: u32) -> Val {

@@ -16,7 +16,9 @@ pub const BUFFER_LAYOUT: &str = "bufferization.buffer_layout";
 pub fn is_marked_writable(ir: &Ir, function: Op, argument: usize) -> Option<bool> {
     let attr = |name| crate::func::Func(function).argument_attr(ir, argument, name);
     let writes = matches!(attr(ACCESS).and_then(Attr::as_str), Some("write" | "read-write")).then_some(true);
-    let writable = attr(WRITABLE).and_then(Attr::as_bool);
+    let is_donated =
+        attr("jax.buffer_donor").and_then(Attr::as_bool) == Some(true) || attr("tf.aliasing_output").is_some();
+    let writable = attr(WRITABLE).and_then(Attr::as_bool).or(is_donated.then_some(true));
     // A body can be made to write a copy, but a declared function does what it says.
     if ir.entry(ir.region(function, 0)).is_some() { writable.or(writes) } else { writes.or(writable) }
 }

@@ -6,8 +6,6 @@ use mlirc_ir::{
     Argument, Attr, Block, Builder, Ir, Op, Parsed, Parser, Printer, Result, Symbols, Type, check, ensure, ops,
 };
 
-pub const TUNED: &str = crate::internal::TUNED.name;
-
 pub const FUNCTION_TYPE: AttrRule =
     AttrRule::Is(|attr| attr.as_type().is_some_and(|ty| ty.as_function().is_some()), "a function type");
 /// The custom form of a terminator whose one group is called `values`.

@@ -65,18 +65,6 @@ impl<T: Payload> Key<T> {
     }
 }
 
-impl<T> AsRef<str> for Key<T> {
-    fn as_ref(&self) -> &str {
-        self.name
-    }
-}
-
-impl<T> From<Key<T>> for &'static str {
-    fn from(key: Key<T>) -> &'static str {
-        key.name
-    }
-}
-
 impl Key<()> {
     pub fn mark(&self, ir: &mut Ir, op: Op) {
         self.set(ir, op, ());
@@ -107,6 +95,12 @@ const STRUCTURED_OPS: &str = "linalg.* mlirc.kernel";
 attributes! {
     /// The function gets no C wrapper, though it is public. Set by `boundary`; read by `checks` and `to_core`.
     NO_WRAPPER: () = "mlirc.no_wrapper" on FUNCTIONS, Refused;
+    /// For each argument and each result of the function that this `NAME_try` invokes, the position of the parameter
+    /// that points at its elements or at room for them, or -1. Set by `boundary`; read when results are given their room.
+    POINTERS: Vec<i64> = "mlirc.pointers" on "func.func", Refused;
+    /// The positions of the arguments that the function which this `NAME_try` invokes may overwrite. Set and read as
+    /// `mlirc.pointers` is.
+    WRITTEN: Vec<i64> = "mlirc.written" on "func.func", Refused;
     /// The name that a renamed symbol had in the source. Set by `boundary`; read for the debug info.
     SOURCE_NAME: &'static str = "mlirc.source_name" on "func.func llvm.* memref.global async.func", Ignored;
     /// The sorted positions of the tensors that other code gives: the arguments of a definition, or the results of a
@@ -125,6 +119,9 @@ attributes! {
     /// The function holds one structured op or kernel and nothing else. Set when kernels are outlined; read by the
     /// emitter and by `--profile`.
     KERNEL: () = "mlirc.kernel" on FUNCTIONS, Ignored;
+    /// The level of CPU that this copy of a function is for. Set when the copies are made; read by the passes that
+    /// depend on the CPU, and by the code generator.
+    CPU_VARIANT: i64 = "mlirc.cpu_variant" on FUNCTIONS, Ignored;
     /// The function's loops are already tiled, unrolled and vectorised. Set by the emitter; read by the loop
     /// optimiser and the code generator, which leave them alone.
     TUNED: () = "mlirc.tuned" on FUNCTIONS, Ignored;
@@ -167,6 +164,9 @@ attributes! {
 /// The one attribute of arguments and results: in core IR, the type that the source gave one, where C's convention
 /// depends on that. Set by `to_core`; read by the code generator.
 pub const SOURCE_TYPE: &str = "mlirc.source_type";
+
+/// The function that gives the level of the CPU, as an `i32`. The code generator defines it.
+pub const CPU_LEVEL: &str = "__mlirc_cpu_level";
 
 ops! {
     Ownership;

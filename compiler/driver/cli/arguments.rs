@@ -10,7 +10,7 @@ const EXAMPLES: &str = "Examples:
   mlirc run hello.mlir                                   build for this CPU and run
   mlirc hello.mlir -o hello                              make an executable (`build` may be left out)
   mlirc run model.mlir --input x.npy --output y.npy      run a model on an array
-  mlirc model.mlir --emit shared --cpu native            make libmodel.so
+  mlirc model.mlir --emit shared                         make libmodel.so
   mlirc model.mlir --emit header                         make model.h for it
   mlirc model.mlir --target aarch64-linux-gnu -o model   cross-compile
   mlirc bench model.mlir --profile                       see where the time goes
@@ -127,6 +127,9 @@ pub struct Compile {
     /// Add line tables for debuggers and profilers
     #[arg(short = 'g', help_heading = CODE)]
     debug_info: bool,
+    /// Let the entry overwrite these arguments, counted from 0
+    #[arg(long, value_name = "N,M", value_delimiter = ',', help_heading = CODE)]
+    donate: Vec<usize>,
     /// Check memrefs and divisions at run time, as well as tensors
     #[arg(long, help_heading = CODE)]
     checks: bool,
@@ -142,7 +145,7 @@ pub struct Compile {
     /// The triple to compile for [default: this machine's]
     #[arg(long, value_name = "TRIPLE", help_heading = TARGET)]
     target: Option<String>,
-    /// A CPU's name, or `native` [default: the target's baseline; `native` for run and bench]
+    /// A CPU's name, or `native` [default: any CPU of the target, each at its own speed; `native` for run and bench]
     #[arg(long, value_name = "NAME", help_heading = TARGET)]
     cpu: Option<String>,
     /// CPU features to turn on or off, as in `+avx2,-fma`
@@ -191,6 +194,7 @@ impl From<Compile> for Options {
         options.inputs = flags.inputs;
         options.opt_level = flags.level;
         options.debug_info = flags.debug_info;
+        options.donate = flags.donate;
         options.checks = flags.checks;
         options.no_checks = flags.no_checks;
         options.float_mode = match (flags.fast_math, flags.strict_fp) {

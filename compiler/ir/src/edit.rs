@@ -280,8 +280,7 @@ impl Ir {
     }
 
     /// Sets an attribute, or with `None` removes it.
-    pub fn set_attr(&mut self, op: Op, name: impl Into<&'static str>, value: impl Into<Option<Attr>>) {
-        let name = name.into();
+    pub fn set_attr(&mut self, op: Op, name: &'static str, value: impl Into<Option<Attr>>) {
         self.record(|ir| Undo::Attrs(op, ir.attrs(op).to_vec()));
         self.ops[op.index()].attrs.retain(|entry| entry.0 != name);
         if let Some(value) = value.into() {

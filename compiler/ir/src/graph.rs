@@ -208,8 +208,7 @@ impl Ir {
         &self.ops[op.index()].attrs
     }
 
-    pub fn attr(&self, op: Op, name: impl AsRef<str>) -> Option<Attr> {
-        let name = name.as_ref();
+    pub fn attr(&self, op: Op, name: &str) -> Option<Attr> {
         self.attrs(op).iter().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 

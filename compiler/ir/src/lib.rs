@@ -54,6 +54,6 @@ pub use printer::{PrintOptions, Printer, print, print_with_locations};
 pub use registry::{Dialect, Registry};
 pub use rustc_hash::{FxHashMap, FxHashSet};
 pub use symbols::Symbols;
-pub use target::{DataLayout, Target};
+pub use target::{DataLayout, Target, Variant};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind};
 pub use verify::{verify, verify_entry};

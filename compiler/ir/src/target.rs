@@ -108,6 +108,30 @@ pub struct Target {
     pub l2_bytes: u64,
     /// One core's share of the last cache.
     pub l3_bytes: u64,
+    /// The better CPUs that the program has code for too, by rising level.
+    pub variants: Vec<Variant>,
+}
+
+/// A CPU that has all that the target has, and more.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variant {
+    /// What a CPU that runs its code reports at least. The target itself is level 0.
+    pub level: u32,
+    pub name: &'static str,
+    pub target: Target,
+    /// Whether it does nothing better than the level before but sums of products of narrow integers.
+    pub adds_only_integer_products: bool,
+}
+
+impl Target {
+    pub fn at_level(&self, level: i64) -> &Target {
+        self.variants.iter().find(|variant| i64::from(variant.level) == level).map_or(self, |variant| &variant.target)
+    }
+
+    /// The CPU that decisions for all levels, such as the layout of weights, are to suit best.
+    pub fn best(&self) -> &Target {
+        self.variants.last().map_or(self, |variant| &variant.target)
+    }
 }
 
 impl Default for Target {
@@ -136,6 +160,7 @@ impl Default for Target {
             has_threads: true,
             l2_bytes: 256 << 10,
             l3_bytes: 3 << 20,
+            variants: Vec::new(),
         }
     }
 }

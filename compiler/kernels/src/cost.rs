@@ -48,8 +48,9 @@ pub(crate) struct Tuning<'a> {
 }
 
 impl<'a> Tuning<'a> {
+    /// Before functions have a copy for each CPU, the target is the best of those.
     pub fn of(context: &Context<'a>) -> Self {
-        Tuning { target: context.target, relaxed: context.options.float_mode != FloatMode::Strict }
+        Tuning { target: context.target.best(), relaxed: context.options.float_mode != FloatMode::Strict }
     }
 
     /// Whether the hardware loads and stores only some lanes of this width. Otherwise LLVM tests each lane in turn.

@@ -9,6 +9,7 @@ pub mod graph;
 pub mod loops;
 pub mod math;
 mod structure;
+pub mod variants;
 pub mod work;
 
 use cost::{CACHE_LINE_BYTES, Tuning};

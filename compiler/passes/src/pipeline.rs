@@ -2,7 +2,7 @@
 
 use mlirc_analysis::layout;
 use mlirc_ir::{Ir, Op, Result};
-use mlirc_kernels::{emit, graph, loops, math};
+use mlirc_kernels::{emit, graph, loops, math, variants};
 use mlirc_transform::{Context, simplify};
 
 use crate::{bufferize, checks, import, lower, to_core};
@@ -30,6 +30,13 @@ macro_rules! infallible {
             $run(ir, root);
             Ok(())
         }
+    };
+}
+
+/// For a pass whose result depends on the CPU.
+macro_rules! for_each_cpu {
+    ($run:path) => {
+        |ir, root, context| variants::for_each_cpu(ir, root, context, $run)
     };
 }
 
@@ -101,6 +108,8 @@ pub const BODIES: &[Pass] = passes! {
     "analyze-buffers", 0 => bufferize::insert_copies;
     /// Swaps tensors for buffers.
     "bufferize", 0 => bufferize::bufferize;
+    /// Has the results of each `NAME_try` computed in its caller's room, now that it is known where they lie.
+    "compute-in-room", 0 => bufferize::compute_in_room;
     /// Dissolves `shape.assuming`, whose results have their buffer types by now.
     "inline-assuming", 0 => import::inline_assuming;
 
@@ -108,14 +117,18 @@ pub const BODIES: &[Pass] = passes! {
     "copies-to-kernels", 2 => emit::copies_to_kernels;
     /// Moves each kernel into a function; equal ones share it, and are compiled once.
     "outline-kernels", 0 => emit::outline_kernels;
+    /// Copies kernels and loop nests for each level of CPU, before anything is shaped for one.
+    "add-cpu-variants", 2 => variants::add_cpu_variants;
     /// Tiles, vectorises and threads each kernel, or makes it plain loops.
-    "lower-kernels", 0 => emit::lower_kernels;
+    "lower-kernels", 0 => for_each_cpu!(emit::lower_kernels);
     /// Turns `affine` into `scf`, which is all that the loop optimiser reads.
     "lower-affine", 0 => lower::lower_affine;
     /// Reorders loop nests for caches, vectors and threads.
-    "optimise-loops", 2 => loops::optimise_loops;
+    "optimise-loops", 2 => for_each_cpu!(loops::optimise_loops);
+    /// Accesses the scalars behind a `vector.type_cast`, in callees too, while vectors are whole.
+    "remove-type-casts", 0 => |ir, root, context| lower::remove_type_casts(ir, root, context.target);
     /// Splits vectors into rows, once all have been made.
-    "lower-vectors", 0 => lower::lower_vectors;
+    "lower-vectors", 0 => for_each_cpu!(lower::lower_vectors);
     /// Turns complex arithmetic into that of its parts.
     "lower-complex", 0 => lower::lower_complex;
     /// Turns atomics on narrow types into loops, whose arithmetic the next pass may emulate.
@@ -123,7 +136,7 @@ pub const BODIES: &[Pass] = passes! {
     /// Holds the floats of 8 bits and fewer as integers.
     "emulate-small-floats", 0 => lower::emulate_small_floats;
     /// Turns the marked `math` ops into polynomials. Late, so that earlier passes see one op for each.
-    "approximate", 2 => math::approximate;
+    "approximate", 2 => for_each_cpu!(math::approximate);
 
     /// Lifts scratch buffers out of loops, while loops are regions and parallel ones are still in place.
     "hoist-buffers", 0 => bufferize::hoist_buffers;

@@ -102,6 +102,10 @@ fn into_function(builder: &mut Builder<'_>, name: &str, body: Block, constants: 
 
 /// Carries over what a function says about how its code is compiled.
 pub fn inherit_attrs(ir: &mut Ir, function: Op, from: Op) {
+    mlirc_dialects::internal::CPU_VARIANT.copy(ir, from, function);
+    for key in ["llvm.target_cpu", "llvm.target_features"] {
+        ir.set_attr(function, key, ir.attr(from, key));
+    }
     ir.set_attr(function, LAYOUT_SPEC, ir.attr(from, LAYOUT_SPEC));
     TUNED.copy(ir, from, function);
 }

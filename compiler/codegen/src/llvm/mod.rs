@@ -201,6 +201,13 @@ calls! { self;
         ON_FUNCTION,
         LLVMCreateStringAttribute(self.context, name.as_ptr().cast(), name.len() as u32, value.as_ptr().cast(), value.len() as u32),
     );
+    fn text_attribute(function: Val, name: &str) -> Option<String> = {
+        let attribute = LLVMGetStringAttributeAtIndex(function, ON_FUNCTION, name.as_ptr().cast(), name.len() as u32);
+        (!attribute.is_null()).then(|| CStr::from_ptr(LLVMGetStringAttributeValue(attribute, &mut 0)).to_string_lossy().into_owned())
+    };
+    fn keeps_names() -> bool = LLVMContextShouldDiscardValueNames(self.context) == 0;
+    fn keep_names(keeps: bool) = LLVMContextSetDiscardValueNames(self.context, (!keeps).into());
+    fn function_of(instruction: Val) -> Val = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
     fn remove_attribute(function: Val, name: &str) = LLVMRemoveEnumAttributeAtIndex(function, ON_FUNCTION, self.attribute_kind(name));
     fn add_module_flag(name: &str, value: i64) = LLVMAddModuleFlag(
         self.module,

@@ -4,6 +4,7 @@ use llvm_sys::LLVMLinkage::{self, *};
 use llvm_sys::LLVMVisibility::{LLVMHiddenVisibility, LLVMProtectedVisibility};
 use mlirc_analysis::linkage::{is_definition, is_local};
 use mlirc_dialects::func;
+use mlirc_dialects::internal::CPU_VARIANT;
 use mlirc_dialects::llvm::{self, Global, Linkage, function_attr};
 use mlirc_ir::{Attr, Op, Result, Type};
 
@@ -148,7 +149,7 @@ impl Lowering<'_> {
             add("nobuiltin", 0);
         }
         if self.is_defined_here(op) {
-            self.describe_definition(function);
+            self.describe_definition(op, function);
         } else {
             self.describe_runtime_function(function, name, inputs);
         }
@@ -156,7 +157,7 @@ impl Lowering<'_> {
         Ok(function)
     }
 
-    fn describe_definition(&self, function: Val) {
+    fn describe_definition(&self, op: Op, function: Val) {
         let (code, machine) = (self.code, self.job.machine);
         if !machine.is_bare_metal() && !machine.is_wasm() {
             // A C++ exception may pass through. LLVM works out where none can.
@@ -165,10 +166,16 @@ impl Lowering<'_> {
             // There is no unwinder, and tables would refer to one.
             code.add_attribute(function, ON_FUNCTION, "nounwind", 0);
         }
-        if machine.target.vector_bits == 512 {
+        let level = CPU_VARIANT.get(self.ir, op).unwrap_or(0);
+        let target = machine.target.at_level(level);
+        if level > 0 {
+            code.add_text_attribute(function, "target-cpu", &target.cpu);
+            code.add_text_attribute(function, "target-features", &target.features);
+        }
+        if target.vector_bits == 512 {
             code.add_text_attribute(function, "prefer-vector-width", "512");
         }
-        if machine.target.cpu == "x86-64" {
+        if target.cpu == "x86-64" {
             // Otherwise LLVM would schedule for the first processors of that kind.
             code.add_text_attribute(function, "tune-cpu", "generic");
         }

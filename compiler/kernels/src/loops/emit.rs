@@ -7,7 +7,7 @@ use mlirc_dialects::internal::ITERATION_WORK;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Attr, Builder, Mixed, Value};
+use mlirc_ir::{Builder, Mixed, Value};
 use mlirc_transform::index::{end_of_whole_steps, offset};
 
 use super::schedule::{self, Form, Loop, Part, Schedule};
@@ -62,11 +62,7 @@ impl Emitter<'_> {
             |builder: &mut Builder<'_>, counter| self.schedules(builder, &inner.body, &vars.with(inner.var, counter));
         if inner.is_parallel {
             let op = builder.parallel(&[start], &[end], &[step], |builder, counters| body(builder, counters[0]));
-            builder.set_attr(
-                op.0,
-                ITERATION_WORK,
-                Attr::i64((schedule::cycles(&inner.body) * OPERATIONS_PER_CYCLE) as i64),
-            );
+            ITERATION_WORK.set(builder, op.0, (schedule::cycles(&inner.body) * OPERATIONS_PER_CYCLE) as i64);
         } else {
             builder.for_range(start, end, step, body);
         }

@@ -5,8 +5,9 @@
 
 use mlirc_analysis::layout;
 use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::bufferization::is_marked_writable;
 use mlirc_dialects::func::{self, Func};
-use mlirc_dialects::internal::NO_WRAPPER;
+use mlirc_dialects::internal::{NO_WRAPPER, POINTERS, WRITTEN};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
@@ -102,21 +103,30 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
     let function = Func::declare(b, name, &types, &[Type::i32()]).0;
     b.set_attr(function, "sym_visibility", None);
     NO_WRAPPER.mark(b, function);
+    let (mut pointers, mut position) = (Vec::new(), 0);
+    for passing in passings {
+        pointers.push(if matches!(passing, Passing::Elements(_) | Passing::Filled(_)) { position } else { -1 });
+        position += parameters(passing).len() as i64;
+    }
+    let is_written = |number: i64| is_marked_writable(b, callee.0, number as usize) == Some(true);
+    let written: Vec<i64> = (0..callee.inputs(b).len() as i64).filter(|&number| is_written(number)).collect();
+    POINTERS.set(b, function, pointers);
+    WRITTEN.set(b, function, written.clone());
     b.fill_region(function, 0, &types, |b, parameters| {
         let mut parameters = parameters.iter().copied();
         let region = b.region(function, 0);
         let results = callee.results(b);
         let mut next = || parameters.next().expect("a parameter for each passing");
         let (inputs, outputs) = passings.split_at(callee.inputs(b).len());
-        let unpack = |passing: &Passing| {
+        let unpack = |(number, passing): (i64, &Passing)| {
             let first = next();
             let Passing::Elements(ty) = *passing else { return first };
             let sizes: Vec<Mixed> =
                 ty.shape().iter().map(|&size| if size == DYNAMIC { next().into() } else { size.into() }).collect();
             let buffer = view(b, first, ty, &sizes, layout);
-            if ty.is_tensor() { tensor_of(b, buffer, ty) } else { buffer }
+            if ty.is_tensor() { tensor_of(b, buffer, ty, written.contains(&number)) } else { buffer }
         };
-        let arguments: Vec<Value> = inputs.iter().map(unpack).collect();
+        let arguments: Vec<Value> = (0..).zip(inputs).map(unpack).collect();
         let ok = b.add_block(region, results);
         let failed = b.add_block(region, &[eh::error_type()]);
         let invoke = eh::Invoke::parts(
@@ -132,7 +142,10 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
         for (&passing, value) in outputs.iter().zip(b.args(ok).to_vec()) {
             let address = next();
             let sizes = matches!(passing, Passing::Allocated(_)).then(&mut next);
-            deliver(b, value, address, sizes, layout);
+            // A tensor reaches its room once it is known where the tensor lies.
+            if sizes.is_some() || !b.ty(value).is_tensor() {
+                deliver(b, value, address, sizes, layout);
+            }
         }
         let success = b.int(0, Type::i32());
         func::Return::build(b, &[success]);
@@ -171,31 +184,28 @@ fn view(b: &mut Builder<'_>, address: Value, ty: Type, sizes: &[Mixed], layout: 
     reinterpret(b, descriptor, buffer_type(ty))
 }
 
-/// Stores a result at `address`; with `sizes_address`, in a new block whose address is stored there.
-fn deliver(b: &mut Builder<'_>, value: Value, mut address: Value, sizes_address: Option<Value>, layout: &DataLayout) {
+/// Stores a number at `address`, or a tensor in a new block whose address is stored there.
+fn deliver(b: &mut Builder<'_>, value: Value, address: Value, sizes_address: Option<Value>, layout: &DataLayout) {
     let ty = b.ty(value);
-    if !ty.is_tensor() {
+    let Some(sizes_address) = sizes_address else {
         let slot = view(b, address, ty, &[], layout);
         return b.store(value, slot, &[]);
-    }
+    };
     let source = buffer_of(b, value);
     let sizes = b.memref_dims(source);
-    if let Some(sizes_address) = sizes_address {
-        let mut bytes = b.int(layout.size_of(ty.element()).unwrap_or(1) as i64, Type::i64());
-        let mut extents = Vec::new();
-        for &size in &sizes {
-            let size = b.materialize(size);
-            let wide = b.convert(size, Type::i64(), true);
-            bytes = b.muli(bytes, wide);
-            extents.push(b.convert(size, layout.index_type(), true));
-        }
-        let extents = b.aggregate(Type::array(sizes.len() as u64, layout.index_type()), &extents);
-        let any_alignment = b.int(0, Type::i64());
-        let block = b.llvm_call(ALLOCATE, &[bytes, any_alignment], Some(Type::ptr())).expect("it has a result");
-        b.llvm_store(extents, sizes_address, None);
-        b.llvm_store(block, address, None);
-        address = block;
+    let mut bytes = b.int(layout.size_of(ty.element()).expect("the elements are numbers") as i64, Type::i64());
+    let mut extents = Vec::new();
+    for &size in &sizes {
+        let size = b.materialize(size);
+        let wide = b.convert(size, Type::i64(), true);
+        bytes = b.muli(bytes, wide);
+        extents.push(b.convert(size, layout.index_type(), true));
     }
-    let target = view(b, address, ty, &sizes, layout);
+    let extents = b.aggregate(Type::array(sizes.len() as u64, layout.index_type()), &extents);
+    let any_alignment = b.int(0, Type::i64());
+    let block = b.llvm_call(ALLOCATE, &[bytes, any_alignment], Some(Type::ptr())).expect("it has a result");
+    b.llvm_store(extents, sizes_address, None);
+    b.llvm_store(block, address, None);
+    let target = view(b, block, ty, &sizes, layout);
     b.copy(source, target);
 }

@@ -10,7 +10,7 @@ mod profile;
 mod start;
 
 pub use checked::{Passing, checked_name, checked_signature};
-pub use entry::{find_entry, takes_data};
+pub use entry::{donate, find_entry, takes_data};
 pub use merge::merge;
 use mlirc_analysis::linkage::{self, is_exported};
 use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};

@@ -6,7 +6,7 @@
 use mlirc_analysis::layout;
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
-use mlirc_dialects::bufferization::{ToBuffer, ToTensor};
+use mlirc_dialects::bufferization::{ToBuffer, ToTensor, is_marked_writable};
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
 use mlirc_dialects::llvm::{self, LlvmBuild};
@@ -34,8 +34,8 @@ pub(super) fn reinterpret(b: &mut Builder<'_>, value: Value, ty: Type) -> Value 
     b.simple(Cast::def(), &[value], ty)
 }
 
-pub(super) fn tensor_of(b: &mut Builder<'_>, buffer: Value, ty: Type) -> Value {
-    ToTensor::build(b, buffer, ty, Some(Attr::unit()), None).result(b)
+pub(super) fn tensor_of(b: &mut Builder<'_>, buffer: Value, ty: Type, is_writable: bool) -> Value {
+    ToTensor::build(b, buffer, ty, Some(Attr::unit()), is_writable.then(Attr::unit)).result(b)
 }
 
 pub(super) fn buffer_of(b: &mut Builder<'_>, tensor: Value) -> Value {
@@ -185,8 +185,8 @@ impl Harness {
 
     fn call_entry(&self, b: &mut Builder<'_>, buffers: &[Value]) -> Vec<Value> {
         let (inputs, results) = signature(b, self.entry);
-        let unpack = |(&buffer, &ty): (&Value, &Type)| match () {
-            () if ty.is_tensor() => tensor_of(b, buffer, ty),
+        let unpack = |(number, (&buffer, &ty)): (usize, (&Value, &Type))| match () {
+            () if ty.is_tensor() => tensor_of(b, buffer, ty, is_marked_writable(b, self.entry, number) == Some(true)),
             () if ty.is_memref() => b.memref_cast(buffer, ty),
             () if ty.is_vector() => {
                 let start = b.index(0);
@@ -194,7 +194,7 @@ impl Harness {
             }
             () => b.load(buffer, &[]),
         };
-        let arguments: Vec<Value> = buffers.iter().zip(inputs).map(unpack).collect();
+        let arguments: Vec<Value> = buffers.iter().zip(inputs).enumerate().map(unpack).collect();
         let name = b.symbol_name(self.entry).expect("a symbol has a name");
         if llvm::Func::of(b, self.entry).is_some() {
             return Vec::from_iter(b.llvm_call(name, &arguments, results.first().copied()));

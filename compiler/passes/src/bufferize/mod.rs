@@ -10,6 +10,7 @@ mod order;
 mod owners;
 mod prepare;
 mod rewrite;
+mod room;
 mod until_return;
 mod workspace;
 
@@ -18,3 +19,4 @@ pub use free::free_buffers;
 pub use hoist::hoist_buffers;
 pub use prepare::prepare_buffers;
 pub use rewrite::bufferize;
+pub use room::compute_in_room;

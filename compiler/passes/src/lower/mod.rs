@@ -27,4 +27,4 @@ pub use modules::merge_modules;
 pub use parallel::lower_parallel_loops;
 pub use small_floats::emulate_small_floats;
 pub use tasks::outline_tasks;
-pub use vectors::{fix_vscale, lower_vectors, unmask};
+pub use vectors::{fix_vscale, lower_vectors, remove_type_casts, unmask};

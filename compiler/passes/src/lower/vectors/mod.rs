@@ -18,6 +18,7 @@ use mlirc_dialects::vector::{self, POISON_POSITION, Vector};
 use mlirc_dialects::{Build, arith, ub};
 use mlirc_ir::{Attr, Dense, Ir, NewOp, Op, Result, Target, Type, Value, check, limits, traits};
 pub use scalable::fix_vscale;
+pub use type_casts::remove_type_casts;
 pub use unmask::unmask;
 
 use super::parts::{self, row_type};
@@ -27,7 +28,6 @@ use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 pub fn lower_vectors(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let target = context.target;
     let made = ir.op_count();
-    type_casts::see_through(ir, root, target)?;
     Conversion::new(&|ir, op| is_core(ir, op, target), &[&|b, op| lower(b, op, target)]).run(ir, root)?;
     if ir.op_count() > made {
         parts::join_what_is_left(ir, root, target);

@@ -16,7 +16,7 @@ struct Casts {
     pending: Vec<TypeCast>,
 }
 
-pub(super) fn see_through(ir: &mut Ir, root: Op, target: &Target) -> Result {
+pub fn remove_type_casts(ir: &mut Ir, root: Op, target: &Target) -> Result {
     let pending = casts_in(ir, root);
     if pending.is_empty() {
         return Ok(());

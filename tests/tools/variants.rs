@@ -1,0 +1,55 @@
+//! A build with no `--cpu` runs on any CPU of its kind, and uses the best that it finds.
+
+use crate::{Folder, assert_mentions};
+
+const EXPECTED: &str = "16384\n8192\n( 1, 3, 5, 7, 9, 11, 13, 15 )\n";
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn old_and_new_x86_cpus_run_one_binary() {
+    let folder = Folder::new();
+    folder.run("mlirc variants.mlir");
+    for cpu in ["qemu64", "Nehalem", "SandyBridge", "Haswell"] {
+        assert_eq!(folder.run(&format!("qemu-x86_64 -cpu {cpu} ./variants")), EXPECTED, "{cpu}");
+    }
+    for cap in ["baseline", "avx2", "avx512", "vnni"] {
+        assert_eq!(folder.run(&format!("MLIRC_CPU={cap} ./variants")), EXPECTED, "{cap}");
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_cpu_and_the_cap_choose_the_code_that_runs() {
+    let folder = Folder::new();
+    folder.run("mlirc variants.mlir");
+    for (settings, wanted, unwanted) in [
+        ("qemu-x86_64 -cpu Haswell", ".avx2", ".baseline"),
+        ("qemu-x86_64 -cpu SandyBridge", ".baseline", ".avx2"),
+        ("MLIRC_CPU=baseline qemu-x86_64 -cpu Haswell", ".baseline", ".avx2"),
+        ("MLIRC_CPU=avx512 qemu-x86_64 -cpu Haswell", ".avx2", ".avx512"),
+    ] {
+        // QEMU names the function of each block that it translates, unless the program is position-independent.
+        folder.run("mlirc variants.mlir --linker 'cc -no-pie'");
+        let entered =
+            folder.run(&format!("{settings} -d in_asm -D log ./variants >/dev/null && grep '^IN: .*kernel' log"));
+        assert!(entered.contains(wanted) && !entered.contains(unwanted), "{settings}:\n{entered}");
+    }
+}
+
+#[test]
+fn a_named_cpu_gets_one_copy() {
+    let folder = Folder::new();
+    let assembly = |flags| folder.run(&format!("mlirc variants.mlir -S -o - --target x86_64-linux-gnu {flags}"));
+    assert_mentions(&assembly(""), &["%zmm", "%ymm", "cpuid"]);
+    let generic = assembly("--cpu generic");
+    assert!(!generic.contains("%ymm") && !generic.contains("cpuid"));
+}
+
+#[test]
+fn arm_cpus_with_and_without_dot_products_run_one_binary() {
+    let folder = Folder::new();
+    folder.run("mlirc variants.mlir --target aarch64-linux-gnu");
+    for cpu in ["cortex-a53", "max"] {
+        assert_eq!(folder.run(&format!("qemu-aarch64 -cpu {cpu} ./variants")), EXPECTED, "{cpu}");
+    }
+}
