@@ -4,7 +4,7 @@ use super::products::operands;
 use super::writer::{Kind, Var, Writer, typed_list};
 use super::{Node, Statements};
 
-pub const ALL: Statements = &[(1, network)];
+pub const ALL: Statements = &[(1, network), (1, special_convolution)];
 
 type Layer = fn(&mut Writer<'_>, Var) -> Var;
 const LAYERS: &[Layer] = &[dense, dense, grouped, depthwise, pooling, residual, joined, some_channels, centred];
@@ -26,6 +26,43 @@ fn network(w: &mut Writer<'_>, _: &[Node]) {
         last = w.choose(LAYERS)(w, last);
     }
     w.offer(last);
+}
+
+/// Convolutions that have a method of their own, in either layout.
+fn special_convolution(w: &mut Writer<'_>, _: &[Node]) {
+    let channels_last = w.one_in(2);
+    let [image, filters] = deep_operands(w, channels_last);
+    let [height, width] = if channels_last { [1, 2] } else { [2, 3] };
+    let [taps_y, taps_x, filter] = if channels_last { [0, 1, 3] } else { [2, 3, 0] };
+    let mut output = resized(&image, if channels_last { 3 } else { 1 }, filters.shape[filter]);
+    output.shape[height] -= filters.shape[taps_y] - 1;
+    output.shape[width] -= filters.shape[taps_x] - 1;
+    let terms = filters.count() / filters.shape[filter];
+    let [image, filters, init] = operands(w, image, filters, &output, terms);
+    let name = if channels_last { "nhwc_hwcf" } else { "nchw_fchw" };
+    let inputs = typed_list(&[image, filters]);
+    w.offer_op(&init, format!("linalg.conv_2d_{name} ins({inputs}) outs({}) -> {}", init.typed(), init.ty()));
+}
+
+fn image_shape([batch, channels, height, width]: [i64; 4], channels_last: bool) -> [i64; 4] {
+    if channels_last { [batch, height, width, channels] } else { [batch, channels, height, width] }
+}
+
+fn filter_shape([filters, channels, height, width]: [i64; 4], channels_last: bool) -> [i64; 4] {
+    if channels_last { [height, width, channels, filters] } else { [filters, channels, height, width] }
+}
+
+/// An image and 3x3 filters with enough channels for Winograd's method.
+fn deep_operands(w: &mut Writer<'_>, channels_last: bool) -> [Var; 2] {
+    let (depths, sides): (&[i64], &[i64]) =
+        if w.family.large { (&[16, 19, 32, 70], &[6, 9, 24]) } else { (&[16, 17], &[6]) };
+    let channels = w.choose(depths);
+    let shape = image_shape([1, channels, w.choose(sides), w.choose(sides) + 2], channels_last);
+    let mut like = Var::shaped(Kind::Tensor, &shape, "f32");
+    like.dynamic[0] = w.one_in(4);
+    like.dynamic[2] = w.one_in(4);
+    let shape = filter_shape([w.choose(depths), channels, 3, 3], channels_last);
+    [w.new_tensor(&like), w.new_tensor(&Var::shaped(Kind::Tensor, &shape, "f32"))]
 }
 
 fn resized(like: &Var, dim: usize, size: i64) -> Var {

@@ -15,7 +15,7 @@ use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 use mlirc_transform::simplify::{cse, dce};
 
 use super::stages::Stages;
-use super::{contraction, plain, rows};
+use super::{contraction, plain, rows, winograd};
 use crate::Tuning;
 
 /// Emits the stages, and says how for `--remarks`.
@@ -40,7 +40,7 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     };
     let by_kind = |rewriter: &mut Rewriter<'_>, op| {
         let emitter: Emitter = match Kernel::of(rewriter, op).map(|kernel| kernel.kernel_kind(rewriter)) {
-            Some(KernelKind::Contraction) | None => contraction::emit,
+            Some(KernelKind::Contraction) | None => emit_contraction,
             Some(KernelKind::Window) => rows::emit_window,
             Some(KernelKind::Attention) => return Err(Failure::GaveUp),
             Some(KernelKind::Rows | KernelKind::Single) => rows::emit,
@@ -79,6 +79,10 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         context.remark(loc, || report);
     }
     Ok(())
+}
+
+fn emit_contraction(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
+    winograd::emit(builder, &stages, tuning).or_else(|| contraction::emit(builder, stages, tuning))
 }
 
 /// The user's memrefs may overlap, and then only the plain loops are right.

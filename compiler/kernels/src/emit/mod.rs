@@ -10,6 +10,7 @@ mod place;
 mod plain;
 mod rows;
 mod stages;
+mod winograd;
 
 pub use copies::copies_to_kernels;
 pub use lower::lower_kernels;
