@@ -5,13 +5,14 @@
 
 #include "mlirc_runtime.h"
 
-enum { MIN_SAMPLES = 5, MAX_SAMPLES = 2000, PROFILE_ROWS = 20, BAR_WIDTH = 24 };
+enum { MIN_SAMPLES = 5, MAX_SAMPLES = 2000, PROFILE_ROWS = 20, MAX_KINDS = 32, BAR_WIDTH = 24 };
 /* In nanoseconds. Calls are timed in batches long enough for the clock to resolve. */
 static const int64_t WARM_UP = 200000000, MEASURING = 1000000000, BATCH = 100000;
 
 /* One for each source op that the compiler times; it lays these out. */
 struct mlirc_site {
   int64_t nanoseconds;
+  /* The kind of the op, a zero, and its place. */
   const char *label;
   struct mlirc_site *next;
 };
@@ -22,7 +23,7 @@ static struct {
   int count;
 } bench = {.batch = 1};
 
-static struct mlirc_site last_site = {.label = "(other)"}, *sites = &last_site;
+static struct mlirc_site last_site = {.label = "other\0(other)"}, *sites = &last_site;
 /* Only the thread that runs the benchmark has a current site. */
 static _Thread_local struct mlirc_site *current_site;
 static int64_t site_start;
@@ -50,29 +51,56 @@ static const char *duration(char text[static 32], double nanoseconds) {
   return text;
 }
 
+static void print_row(double time, double total, const char *name) {
+  char text[32];
+  printf("%9s %5.1f%%  ", duration(text, time / (double)bench.calls), 100 * time / total);
+  for (int cell = 0; cell < BAR_WIDTH; cell++)
+    fputs(cell < BAR_WIDTH * time / total - 0.25 ? "\u2588" : " ", stdout);
+  fputs("  ", stdout);
+  __mlirc_write_printable(stdout, name, strlen(name));
+  putchar('\n');
+}
+
+static void print_heading(const char *name) { printf("\n%9s %6s  %-*s  %s\n", "time", "share", BAR_WIDTH, "", name); }
+
+static void print_kinds(double total) {
+  struct { const char *name; double time; } kinds[MAX_KINDS] = {{0}};
+  for (struct mlirc_site *site = sites; site; site = site->next) {
+    int kind = 0;
+    while (kind < MAX_KINDS - 1 && kinds[kind].name && strcmp(kinds[kind].name, site->label))
+      kind++;
+    kinds[kind].name = site->label;
+    kinds[kind].time += (double)site->nanoseconds;
+  }
+  print_heading("kind");
+  for (;;) {
+    int longest = 0;
+    for (int kind = 1; kind < MAX_KINDS; kind++)
+      longest = kinds[kind].time > kinds[longest].time ? kind : longest;
+    if (kinds[longest].time == 0)
+      return;
+    print_row(kinds[longest].time, total, kinds[longest].name);
+    kinds[longest].time = 0;
+  }
+}
+
 static void print_profile(void) {
   double total = 0, shown = 0;
-  char text[32];
   for (struct mlirc_site *site = sites; site; site = site->next)
     total += (double)site->nanoseconds;
-  printf("\n%9s %6s  %-*s  %s\n", "time", "share", BAR_WIDTH, "", "source op");
+  print_kinds(total);
+  print_heading("source op");
   for (int row = 0; row < PROFILE_ROWS; row++) {
     struct mlirc_site *longest = sites;
     for (struct mlirc_site *site = sites; site; site = site->next)
       longest = site->nanoseconds > longest->nanoseconds ? site : longest;
-    double time = (double)longest->nanoseconds;
-    if (time == 0)
+    if (longest->nanoseconds == 0)
       return;
-    printf("%9s %5.1f%%  ", duration(text, time / (double)bench.calls), 100 * time / total);
-    for (int cell = 0; cell < BAR_WIDTH; cell++)
-      fputs(cell < BAR_WIDTH * time / total - 0.25 ? "\u2588" : " ", stdout);
-    fputs("  ", stdout);
-    __mlirc_write_printable(stdout, longest->label, strlen(longest->label));
-    putchar('\n');
-    shown += time;
+    print_row((double)longest->nanoseconds, total, longest->label + strlen(longest->label) + 1);
+    shown += (double)longest->nanoseconds;
     longest->nanoseconds = 0;
   }
-  printf("%9s %5.1f%%  %-*s  (the rest)\n", duration(text, (total - shown) / (double)bench.calls), 100 - 100 * shown / total, BAR_WIDTH, "");
+  print_row(total - shown, total, "(the rest)");
 }
 
 static int ascending(const void *a, const void *b) {

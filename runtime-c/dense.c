@@ -19,9 +19,11 @@ static _Noreturn void refuse(const char *subject, int64_t number, const char *fo
   exit(1);
 }
 
-static void test_strides(const char *subject, int64_t number, int rank, const int64_t *sizes, const int64_t *strides) {
+static void test_layout(const char *subject, int64_t number, int rank, const int64_t *sizes, const int64_t *strides) {
   for (int dim = 0; dim < rank; dim++)
-    if (sizes[dim] <= 0) return;
+    if (sizes[dim] < 0) refuse(subject, number, "has the size %lld in dimension %d", (long long)sizes[dim], dim);
+  for (int dim = 0; dim < rank; dim++)
+    if (sizes[dim] == 0) return;
   uint64_t dense = 1;
   for (int dim = rank - 1; dim >= 0; dense *= (uint64_t)sizes[dim--])
     if (sizes[dim] != 1 && (uint64_t)strides[dim] != dense)
@@ -43,7 +45,7 @@ void __mlirc_require_dense(const char *subject, int64_t number, int64_t rank, ..
              (long long)stated);
   }
   va_end(entries);
-  test_strides(subject, number, (int)rank, sizes, strides);
+  test_layout(subject, number, (int)rank, sizes, strides);
 }
 
 static int64_t entry(const void *descriptor, int64_t index_bytes, int position) {
@@ -63,7 +65,6 @@ void __mlirc_require_dense_unranked(const char *subject, int64_t number, int64_t
   for (int dim = 0; dim < rank; dim++) {
     sizes[dim] = entry(descriptor, index_bytes, 1 + dim);
     strides[dim] = entry(descriptor, index_bytes, 1 + (int)rank + dim);
-    if (sizes[dim] < 0) refuse(subject, number, "has the size %lld in dimension %d", (long long)sizes[dim], dim);
   }
-  test_strides(subject, number, (int)rank, sizes, strides);
+  test_layout(subject, number, (int)rank, sizes, strides);
 }

@@ -102,9 +102,9 @@ fn a_large_result_is_abridged() {
 #[test]
 fn bench_makes_up_inputs_and_charges_source_ops() {
     let folder = Folder::new();
-    assert_mentions(&folder.run("mlirc bench everything.mlir --profile | tail -n 25"), &["linalg.matmul"]);
+    assert_mentions(&folder.run("mlirc bench everything.mlir --profile | tail -n 40"), &["linalg.matmul", "kind"]);
     let report = folder.run("mlirc bench double.mlir --profile");
-    assert_mentions(&report, &["median", "double.mlir:2", "arith.addf"]);
+    assert_mentions(&report, &["median", "double.mlir:2", "arith.addf", "elementwise"]);
 }
 
 #[test]

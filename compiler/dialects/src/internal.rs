@@ -116,9 +116,9 @@ attributes! {
     /// The number of the contraction's input that was laid out in panels, padding included. Set when weights are
     /// packed; read by the emitter.
     PACKED: i64 = "mlirc.packed" on "linalg.*", Refused;
-    /// The function holds one structured op or kernel and nothing else. Set when kernels are outlined; read by the
+    /// The function holds one structured op or kernel, of this kind in words, and nothing else. Set when kernels are outlined; read by the
     /// emitter and by `--profile`.
-    KERNEL: () = "mlirc.kernel" on FUNCTIONS, Ignored;
+    KERNEL: &'static str = "mlirc.kernel" on FUNCTIONS, Ignored;
     /// The level of CPU that this copy of a function is for. Set when the copies are made; read by the passes that
     /// depend on the CPU, and by the code generator.
     CPU_VARIANT: i64 = "mlirc.cpu_variant" on FUNCTIONS, Ignored;

@@ -6,10 +6,12 @@ use mlirc_analysis::effects::is_effect_free;
 use mlirc_dialects::Build;
 use mlirc_dialects::func::Func;
 use mlirc_dialects::internal::KERNEL;
-use mlirc_dialects::linalg::{Destination, Structured};
+use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, Structured};
 use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, PrintOptions, Result, Symbols, print, traits};
 use mlirc_transform::Context;
 use mlirc_transform::outline::{Outlined, outline_op};
+
+use crate::structure::{Contraction, has_window};
 
 /// So few iterations cost less than the call.
 const TRIVIAL_ITERATIONS: i64 = 16;
@@ -32,8 +34,9 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         };
         let loc = ir.loc(op);
         let place = InsertPoint::after(ir, op);
+        let kind = kind_in_words(ir, op);
         let Outlined { function: Func(function), captures } = outline_op(ir, op, "kernel");
-        KERNEL.mark(ir, function);
+        KERNEL.set(ir, function, kind);
         let text = print(ir, function, PrintOptions { generic: true });
         let name = match known.get(&(module, text.clone())) {
             Some(&name) => {
@@ -52,6 +55,28 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         Builder::new(ir, place, loc).call(name, &captures, &[]);
     }
     Ok(())
+}
+
+/// What `--profile` totals it under.
+fn kind_in_words(ir: &Ir, op: Op) -> &'static str {
+    let kind = Kernel::of(ir, op).map(|kernel| kernel.kernel_kind(ir));
+    let stages: Vec<Structured> = ir.walk(op).into_iter().filter_map(|inner| Structured::of(ir, inner)).collect();
+    let reduction = stages.iter().find(|stage| stage.reductions.contains(&true));
+    let only_moves = |stage: &Structured| ir.ops(stage.body).count() == 1;
+    match (kind, reduction) {
+        (Some(KernelKind::Rows), _) => "normalisation and softmax",
+        (Some(KernelKind::Contraction | KernelKind::Single | KernelKind::Window) | None, Some(stage)) => {
+            match (Contraction::matches(ir, stage), has_window(stage)) {
+                (true, true) => "convolution",
+                (true, false) => "matrix product",
+                (false, true) => "pooling",
+                (false, false) => "reduction",
+            }
+        }
+        (Some(KernelKind::Single) | None, None) if stages.iter().all(only_moves) => "copy and fill",
+        (Some(KernelKind::Single) | None, None) => "elementwise",
+        (Some(other), _) => other.keyword(),
+    }
 }
 
 /// A body with effects stays, since its errors name its own line.

@@ -10,14 +10,15 @@ use mlirc_ir::{Block, Builder, Cfg, FxHashMap, InsertPoint, Ir, Loc, Op, Sources
 use super::START;
 
 const MARK: &str = "__mlirc_profile";
+const LOOP: &str = "loop";
 const LABEL_WIDTH: usize = 70;
 
 pub(super) fn instrument(ir: &mut Ir, root: Op, sources: &Sources) {
     let symbols = Symbols::new(ir, root);
     let callee = |op| symbols.resolve(ir, op, ir.attr(op, "callee")?);
     let is_kernel = |function| KERNEL.is_on(ir, function) || ir.symbol_name(function) == Some("__mlirc_parallel_for");
-    // Each mark is a place, and the op to charge from there; `None` ends the charging.
-    let mut marks: Vec<(InsertPoint, Option<Loc>)> = Vec::new();
+    // Each mark is a place, and the op to charge from there with its kind; `None` ends the charging.
+    let mut marks: Vec<(InsertPoint, Option<(Loc, &str)>)> = Vec::new();
     let mut pending = Vec::from_iter(symbols.in_table(root, START));
     let mut seen = mlirc_ir::FxHashSet::default();
     while let Some(function) = pending.pop() {
@@ -28,11 +29,13 @@ pub(super) fn instrument(ir: &mut Ir, root: Op, sources: &Sources) {
             outermost_loops(ir, &cfg)
         };
         for &block in &cfg.order {
-            let around = loops.get(&block).map(|&header| ir.loc(ir.terminator(header)));
+            let around = loops.get(&block).map(|&header| (ir.loc(ir.terminator(header)), LOOP));
             for op in ir.ops(block) {
                 match callee(op) {
-                    Some(callee) if is_kernel(callee) => marks
-                        .extend([(InsertPoint::Before(op), Some(ir.loc(op))), (InsertPoint::after(ir, op), around)]),
+                    Some(callee) if is_kernel(callee) => {
+                        let site = (ir.loc(op), KERNEL.get(ir, callee).unwrap_or(LOOP));
+                        marks.extend([(InsertPoint::Before(op), Some(site)), (InsertPoint::after(ir, op), around)]);
+                    }
                     Some(callee) if around.is_none() && super::has_body(ir, callee) && seen.insert(callee) => {
                         pending.push(callee)
                     }
@@ -43,7 +46,8 @@ pub(super) fn instrument(ir: &mut Ir, root: Op, sources: &Sources) {
             if around.is_none() {
                 let entered = ir.successors(terminator).iter().find_map(|next| loops.get(next));
                 marks.extend(
-                    entered.map(|&header| (InsertPoint::Before(terminator), Some(ir.loc(ir.terminator(header))))),
+                    entered
+                        .map(|&header| (InsertPoint::Before(terminator), Some((ir.loc(ir.terminator(header)), LOOP)))),
                 );
                 let follows_loop = cfg
                     .predecessors(block)
@@ -60,13 +64,13 @@ pub(super) fn instrument(ir: &mut Ir, root: Op, sources: &Sources) {
     let b = &mut Builder::new(ir, top, Loc::UNKNOWN);
     b.llvm_declare(MARK, &[Type::ptr(); 2], None, false);
     let mut sites = FxHashMap::default();
-    for (point, loc) in marks {
-        let names = loc.map(|loc| {
+    for (point, site) in marks {
+        let names = site.map(|(loc, kind)| {
             let number = sites.len();
-            let names = sites.entry(loc).or_insert_with(|| {
+            let names = sites.entry((loc, kind)).or_insert_with(|| {
                 let names = [format!("__mlirc_site{number}"), format!("__mlirc_label{number}")];
                 b.llvm_global(&names[0], Type::array(3, Type::i64()), None, Linkage::Private, false, None);
-                b.llvm_string(&names[1], label(sources, loc).as_bytes());
+                b.llvm_string(&names[1], format!("{kind}\0{}", label(sources, loc)).as_bytes());
                 names
             });
             names.clone()
