@@ -85,6 +85,8 @@ pub const BODIES: &[Pass] = passes! {
     "decompose-tensors", 0 => import::decompose_tensors;
     /// Makes every structured op a `linalg.generic`, so that the kernel compiler sees one op.
     "generalize", 0 => graph::generalize;
+    /// Turns generic ops on a block's own buffers into ops on tensors, so that the passes below serve bufferized input.
+    "raise-buffers", 2 => bufferize::raise_buffers;
     /// Marks the `math` ops that may become polynomials, before fusion mixes them with exact ones.
     "allow-polynomials", 2 => math::allow_polynomials;
     /// Pads constants at compile time, so that they can be packed like any weight.
@@ -112,6 +114,8 @@ pub const BODIES: &[Pass] = passes! {
     "compute-in-room", 0 => bufferize::compute_in_room;
     /// Dissolves `shape.assuming`, whose results have their buffer types by now.
     "inline-assuming", 0 => import::inline_assuming;
+    /// Hands a dying buffer over in place of a copy of it, such as the one that ends a raised buffer.
+    "forward-copies", 2 => bufferize::forward_copies;
 
     /// Makes strided copies kernels, now that bufferization has made them all.
     "copies-to-kernels", 2 => emit::copies_to_kernels;
