@@ -28,10 +28,11 @@ const MANAGED: &[Property] =
 const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce, Avx2];
 
 families! {
-    arithmetic: ARITHMETIC, 20, 200, PLAIN;
+    arithmetic: ARITHMETIC, 20, 160, PLAIN;
     control: CONTROL, 10, 130, PLAIN;
     errors: ERRORS, 10, 100, &[Optimized, Unoptimized, EachPass, Checked, FreedOnce, Arm32, BigEndian];
     memory: MEMORY, 10, 100, PLAIN;
+    buffers: BUFFERS, 10, 40, &[Optimized, EachPass, Checked, FreedOnce, Avx2];
     narrow_index: NARROW, 10, 50, &[Optimized, Unoptimized, EachPass, Checked];
     vectors: VECTORS, 10, 70, &[PLAIN, &[Avx2]].concat();
     nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Avx2]].concat();

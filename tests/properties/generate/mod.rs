@@ -3,6 +3,7 @@
 //! Each [`Node`] becomes one statement, whose number decides its kind and its operands. Since every
 //! tree is a valid program, proptest shrinks a program by dropping nodes.
 
+mod buffers;
 mod control;
 mod helpers;
 mod kernels;
@@ -84,6 +85,12 @@ pub const ERRORS: Family = Family {
 };
 pub const MEMORY: Family =
     Family { name: "memory", groups: &[(1, scalars::ALL), (1, control::REGIONS), (5, memory::ALL)], ..BASE };
+pub const BUFFERS: Family = Family {
+    name: "buffers",
+    groups: &[(10, buffers::ALL), (4, memory::ALL), (1, control::REGIONS)],
+    length: 20,
+    ..BASE
+};
 pub const NARROW: Family = Family {
     name: "narrow-index",
     groups: &[(5, scalars::ALL), (2, control::REGIONS), (2, memory::ALL), (1, tensors::ALL), (1, kernels::ALL)],

@@ -10,7 +10,7 @@
 mod graph;
 mod objects;
 
-use mlirc_dialects::internal::{Adopt, OWNED, UNTIL_RETURN};
+use mlirc_dialects::internal::{Adopt, HandOver, OWNED, UNTIL_RETURN};
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Value};
 
 use self::graph::Graph;
@@ -184,7 +184,8 @@ impl Aliases {
         let mut pending: Vec<Value> =
             carriers.filter(|&value| ir.defining_op(value).is_some_and(makes_managed)).collect();
         while let Some(value) = pending.pop() {
-            if self.managed.insert(value) {
+            let is_given_away = ir.defining_op(value).is_some_and(|op| HandOver::of(ir, op).is_some());
+            if !is_given_away && self.managed.insert(value) {
                 pending.extend(self.graph.next.get(&value).into_iter().flatten().map(|edge| edge.0));
             }
         }
