@@ -95,6 +95,8 @@ pub const BODIES: &[Pass] = passes! {
     "canonicalize-generics", 2 => graph::canonicalize_generics;
     /// Computes elementwise producers inside their consumers, and moves reshapes out of the way. It needs tensors.
     "fuse-elementwise", 2 => graph::fuse_elementwise;
+    /// Makes each attention one kernel, before its products are packed or grouped on their own.
+    "fuse-attention", 2 => graph::fuse_attention;
     /// Stores the tensors between convolutions with their channels last, now that few ops lie between them.
     "channels-last", 2 => graph::move_channels_last;
     /// Lays constant operands of contractions out in panels, once the order of their loops is final.

@@ -15,7 +15,7 @@ use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 use mlirc_transform::simplify::{cse, dce};
 
 use super::stages::Stages;
-use super::{contraction, plain, rows, winograd};
+use super::{attention, contraction, plain, rows, winograd};
 use crate::Tuning;
 
 /// Emits the stages, and says how for `--remarks`.
@@ -42,7 +42,7 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         let emitter: Emitter = match Kernel::of(rewriter, op).map(|kernel| kernel.kernel_kind(rewriter)) {
             Some(KernelKind::Contraction) | None => emit_contraction,
             Some(KernelKind::Window) => rows::emit_window,
-            Some(KernelKind::Attention) => return Err(Failure::GaveUp),
+            Some(KernelKind::Attention) => attention::emit,
             Some(KernelKind::Rows | KernelKind::Single) => rows::emit,
         };
         tuned(rewriter, op, emitter)

@@ -1,5 +1,6 @@
 //! Kernels on buffers: outlined, then tiled, vectorised and threaded.
 
+mod attention;
 mod buffer;
 mod contraction;
 mod copies;

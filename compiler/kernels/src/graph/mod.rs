@@ -3,6 +3,7 @@
 //!
 //! They see one structured op, `linalg.generic`, and leave alone a function that has none on tensors.
 
+mod attention;
 mod canonicalize;
 mod constants;
 mod edit;
@@ -17,6 +18,7 @@ mod reshapes;
 mod unit_dims;
 mod weights;
 
+pub use attention::fuse_attention;
 pub use canonicalize::canonicalize_generics;
 pub use elementwise::fuse_elementwise;
 pub use generalize::generalize;

@@ -147,6 +147,14 @@ impl<'a, 'ir> Approximations<'_> {
         self.ldexp(mantissa, n).replace_if(vanishes, 0.0)
     }
 
+    pub fn exp_of_negative(self, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
+        // Here the exponent field of the power of two is 0, and so is the power.
+        let least = by_width(x, -88.0, -709.0);
+        let ReducedExp { r, tail, n } = self.reduce_exp(x.replace_if(x.less_than(least), least));
+        let slope = self.mul_add(tail, r, 1.0);
+        scaled(self.mul_add(slope, r, 1.0), n)
+    }
+
     /// As [`scaled`], but it reaches subnormal numbers and infinity. Both ways round once, and so give the same bits.
     fn ldexp(self, x: Num<'a, 'ir>, n: Num<'a, 'ir>) -> Num<'a, 'ir> {
         if self.target.has_vector_scale && x.ty().element() == Type::f32() && x.ty().is_vector() {

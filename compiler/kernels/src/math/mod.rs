@@ -13,7 +13,7 @@ use functions::Approximations;
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::linalg::Generic;
 use mlirc_dialects::math::Math;
-use mlirc_ir::{Attr, Ir, Op, Result, Type};
+use mlirc_ir::{Attr, Builder, Ir, Op, Result, Target, Type, Value};
 use mlirc_transform::conversion::{Conversion, Outcome, Rewriter};
 use mlirc_transform::formula::{Num, share};
 use mlirc_transform::{Context, FloatMode};
@@ -35,6 +35,12 @@ fn has_polynomial(ir: &Ir, op: Op) -> bool {
 /// Whether `op` is to become a polynomial.
 pub(super) fn is_approximated(ir: &Ir, op: Op) -> bool {
     has_polynomial(ir, op) && ir.attr(op, FLAGS).is_some_and(|flags| flags.has_flag("afn") || flags.has_flag("fast"))
+}
+
+/// `e^x` for an `x` that is not positive, as in a softmax. What would be subnormal may be 0.
+pub(crate) fn exp_of_negative(builder: &mut Builder<'_>, x: Value, target: &Target) -> Value {
+    let shared = share(builder);
+    Approximations { target }.exp_of_negative(Num::new(&shared, x)).value
 }
 
 /// Decides for the functions in `linalg` bodies before these are copied, so that vector code, its remainder and

@@ -1,5 +1,6 @@
 //! What a structured op is. Fusion and the emitters ask here, so they agree. Nothing here changes the IR.
 
+mod attention;
 mod body;
 mod combiner;
 mod contraction;
@@ -7,6 +8,7 @@ mod indexing;
 mod packing;
 mod tile;
 
+pub(crate) use attention::AttentionOps;
 pub(crate) use body::{backward_slice, is_lane_type};
 pub(crate) use combiner::Combiner;
 pub(crate) use contraction::Contraction;
