@@ -3,8 +3,10 @@
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use mlirc_dialects::bytecode;
 use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Sources, Target, limits, nearest_name, traits};
 use mlirc_passes::pipeline::{self, Pass};
 use mlirc_passes::{Checks, Context, boundary};
@@ -89,15 +91,26 @@ impl<'a> Program<'a> {
         options.print_after.iter().filter(|name| *name != "all").try_for_each(|name| find_pass(name).map(drop))?;
         let (mut ir, mut sources, mut stages, mut root) = (Ir::new(), Sources::default(), Stages::new(observer), None);
         for path in options.inputs.iter().filter(|path| input::kind(path) == Kind::Mlir) {
-            let text = Text::read(path)?;
-            let file = sources
-                .add(if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() }, text.clone());
+            let (text, name) =
+                (Text::read(path)?, if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() });
+            let written_out =
+                bytecode::is_bytecode(text.as_ref()).then(|| bytecode::to_text(text.as_ref())).transpose();
+            let written_out = written_out.map_err(|reason| Error::new(format!("cannot read '{name}': {reason}")))?;
+            let is_bytecode = written_out.is_some();
+            let file = sources.add(name, written_out.map_or(text.clone(), |own| Text::Read(Arc::new(own.into()))));
             let parse = |bytes: &[u8]| {
                 if let Text::Mapped(_) = text {
                     // Finding the lines reads the whole text, which later would keep all of it in memory.
                     sources.position_in_text(Loc::new(file, 0));
                 }
-                mlirc_dialects::parse(&mut ir, file, bytes, options.allow_unregistered_dialect)
+                let data = if is_bytecode { bytes } else { &[] };
+                mlirc_dialects::parse_with_data(
+                    &mut ir,
+                    file,
+                    sources.text(file),
+                    data,
+                    options.allow_unregistered_dialect,
+                )
             };
             let parsed = stages.run("parse", || text.scan(parse));
             sources.set_locations(file, std::mem::take(&mut ir.locations));

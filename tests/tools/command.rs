@@ -183,3 +183,16 @@ fn control_bytes_never_reach_the_terminal() {
         says(1, &format!("run '{name}' {flag}"), r"é\1B\07");
     }
 }
+
+#[test]
+fn bytecode_is_read_as_its_text_is() {
+    let folder = Folder::new();
+    folder.write("hello.mlir", HELLO);
+    assert_eq!(
+        folder.run("mlir-opt-22 hello.mlir --emit-bytecode -o hello.mlirbc && mlirc run hello.mlirbc"),
+        "hello\n"
+    );
+    folder.refuses("head -c 60 hello.mlirbc | mlirc check -", &["cannot read '<stdin>'", "damaged or cut short"]);
+    folder.write("fails.mlir", "func.func @main() { %no = arith.constant false\ncf.assert %no, \"stop\" return }");
+    folder.refuses("mlir-opt-22 fails.mlir --emit-bytecode | mlirc run -", &["fails.mlir:2:1", "stop"]);
+}

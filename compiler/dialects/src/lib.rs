@@ -9,6 +9,7 @@ pub mod attributes;
 pub mod bufferizable;
 pub mod bufferization;
 mod build;
+pub mod bytecode;
 pub mod cf;
 pub mod complex;
 pub mod dlti;
@@ -75,7 +76,12 @@ pub(crate) fn standard_registry() -> &'static Registry {
 
 /// Parses file number `file` into a module that is in no block. The result is not verified.
 pub fn parse(ir: &mut Ir, file: usize, text: &[u8], allow_unregistered: bool) -> Result<Op> {
-    let root = mlirc_ir::parse(ir, standard_registry(), file, text, allow_unregistered)?;
+    parse_with_data(ir, file, text, &[], allow_unregistered)
+}
+
+/// As [`parse`], for the text that [`bytecode::to_text`] made of `data`.
+pub fn parse_with_data(ir: &mut Ir, file: usize, text: &[u8], data: &[u8], allow_unregistered: bool) -> Result<Op> {
+    let root = mlirc_ir::parse_with_data(ir, standard_registry(), file, text, data, allow_unregistered)?;
     upgrade::upgrade(ir, root).map(|()| root)
 }
 

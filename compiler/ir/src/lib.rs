@@ -49,7 +49,7 @@ pub use interfaces::{Choice, Point, RegionBranch, RegionEdge, Selector, Successo
 pub use intern::intern_str;
 pub use num_bigint::BigInt;
 pub use op_def::{Arity, AttrDef, Folded, Group, OpDef, ParseFn, PrintFn, traits};
-pub use parser::{Argument, Operand, Parsed, Parser, parse};
+pub use parser::{Argument, Operand, Parsed, Parser, parse, parse_with_data};
 pub use printer::{PrintOptions, Printer, print, print_with_locations};
 pub use registry::{Dialect, Registry};
 pub use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,5 +1,6 @@
 //! Tests that hold the op tables against the project's test files, its reference page and upstream MLIR.
 
+mod bytecode;
 mod coverage;
 mod reference;
 mod round_trip;
@@ -60,8 +61,12 @@ struct Program {
 impl Program {
     /// Parses and verifies.
     fn read(text: &[u8]) -> Result<Program, String> {
+        Program::read_with_data(text, &[])
+    }
+
+    fn read_with_data(text: &[u8], data: &[u8]) -> Result<Program, String> {
         let mut ir = Ir::new();
-        let root = mlirc_dialects::parse(&mut ir, 0, text, false).map_err(|error| error.message)?;
+        let root = mlirc_dialects::parse_with_data(&mut ir, 0, text, data, false).map_err(|error| error.message)?;
         mlirc_ir::verify(&ir, root).map_err(|errors| errors[0].message.clone())?;
         Ok(Program { ir, root })
     }

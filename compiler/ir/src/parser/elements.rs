@@ -69,10 +69,22 @@ impl Parser<'_> {
         self.resources.entry(name).or_insert_with(|| Resource { blob: Blob::pending(), uses: Vec::new() })
     }
 
+    fn at_data(&self) -> bool {
+        !self.data.is_empty() && self.at("bytes")
+    }
+
+    /// `bytes(offset, length)`
+    fn data(&mut self) -> Result<Vec<u8>> {
+        let (loc, place) = (self.loc(), self.keyword().and_then(|_| self.list("(", ")", Self::dimension))?);
+        let &[offset, length] = &place[..] else { bail!(loc, "expected an offset and a length") };
+        let bytes = self.data.get(offset as usize..).and_then(|rest| rest.get(..length as usize));
+        bytes.map(<[u8]>::to_vec).ok_or_else(|| Diagnostic::error(loc, "these bytes are outside the file"))
+    }
+
     fn dense_bytes(&mut self, ty: Type) -> Result<Vec<u8>> {
         let (loc, count, mut bytes) = (self.loc(), ty.element_count(), Vec::new());
-        if self.at("\"") {
-            bytes = decode_hex(self.raw_string()?, loc)?;
+        if self.at("\"") || self.at_data() {
+            bytes = if self.at_data() { self.data()? } else { decode_hex(self.raw_string()?, loc)? };
             if ty.element().bits() == Some(1)
                 && let Some(count) = count.filter(|&count| (count as usize).div_ceil(8) == bytes.len())
             {
@@ -176,6 +188,9 @@ impl Parser<'_> {
                 entries(parser, |parser, key| {
                     if (section, group) != ("dialect_resources", "builtin") {
                         return parser.attr().map(drop);
+                    }
+                    if parser.at_data() {
+                        return parser.data().map(|bytes| parser.resource(key).blob.set(Some(bytes)));
                     }
                     let (loc, text) = (parser.loc(), parser.raw_string()?);
                     // The first four bytes are the alignment.

@@ -16,13 +16,15 @@ pub use names::{Argument, Operand};
 
 use crate::builtin::Module;
 use crate::location::{Location, LocationId, Locations};
-use crate::{Attr, Blob, Diagnostic, FxHashMap, Ir, Loc, Op, Registry, Result, Type, bail, ensure, limits};
+use crate::{Attr, Blob, FxHashMap, Ir, Loc, Op, Registry, Result, Type, bail, ensure, limits};
 
 pub struct Parser<'a> {
     pub ir: &'a mut Ir,
     registry: &'a Registry,
     allow_unregistered: bool,
     text: &'a [u8],
+    /// The bytecode that the text was written from, if any.
+    data: &'a [u8],
     file: usize,
     /// Always at the start of a token.
     position: usize,
@@ -56,10 +58,18 @@ struct Extent {
 
 /// Parses file number `file` into a module that is in no block. The result is not verified.
 pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_unregistered: bool) -> Result<Op> {
-    if text.starts_with(b"ML\xEFR") {
-        let error = Diagnostic::error(Loc::new(file, 0), "this file is MLIR bytecode, and mlirc reads text");
-        return Err(error.help("convert it with the tool that wrote it, or with: mlir-opt FILE -o text.mlir"));
-    }
+    parse_with_data(ir, registry, file, text, &[], allow_unregistered)
+}
+
+/// As [`parse`], for text whose constants may be given as `bytes(offset, length)` of `data`.
+pub fn parse_with_data(
+    ir: &mut Ir,
+    registry: &Registry,
+    file: usize,
+    text: &[u8],
+    data: &[u8],
+    allow_unregistered: bool,
+) -> Result<Op> {
     let position = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     ir.verify_attribute = registry.verify_attribute;
     ir.locations = Locations::default();
@@ -68,6 +78,7 @@ pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_u
         registry,
         allow_unregistered,
         text,
+        data,
         file,
         position,
         token_end: 0,
