@@ -97,6 +97,8 @@ pub const BODIES: &[Pass] = passes! {
     "fuse-elementwise", 2 => graph::fuse_elementwise;
     /// Makes each attention one kernel, before its products are packed or grouped on their own.
     "fuse-attention", 2 => graph::fuse_attention;
+    /// Evaluates what depends only on constants, once fusion has joined chains whose steps would be larger.
+    "fold-constants", 2 => infallible!(graph::fold_constants);
     /// Stores the tensors between convolutions with their channels last, now that few ops lie between them.
     "channels-last", 2 => graph::move_channels_last;
     /// Lays constant operands of contractions out in panels, once the order of their loops is final.

@@ -25,8 +25,8 @@ pub(crate) struct Stages {
 
 pub(crate) struct PackedOperand {
     pub packing: Packing,
-    /// In elements.
-    pub panel_stride: Value,
+    /// For each input that is in panels, how many elements apart they are.
+    pub panel_strides: Vec<Option<Value>>,
 }
 
 pub(crate) struct Temporary {
@@ -162,7 +162,9 @@ impl Stages {
             let access = access(builder, input, packing.as_ref().map_or(map, |packing| &packing.within_panel))?;
             if let Some(packing) = packing {
                 let panel_stride = places.get(&input)?.strides[packing.panel_dim];
-                self.packed = Some(PackedOperand { packing, panel_stride });
+                let panel_strides = vec![None; stage.inputs.len()];
+                self.packed.get_or_insert(PackedOperand { packing, panel_strides }).panel_strides[at] =
+                    Some(panel_stride);
             }
             nest.inputs.push(Input { value: arguments[at], access });
         }

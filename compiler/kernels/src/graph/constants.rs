@@ -1,9 +1,14 @@
-//! Evaluates rearrangements of constants at compile time: transposing, padding and packing.
+//! Evaluates rearrangements of constants at compile time: transposing, padding, slicing, joining and packing.
 //!
-//! Each is one or two strided copies of bytes, so no element is decoded and the element type does not matter. The
+//! Most are strided copies of bytes, so no element is decoded and the element type does not matter. The
 //! interpreter shares none of this, and stays an independent oracle.
 
 use mlirc_ir::{Attr, Blob, Dense, FxHashMap, Ir, Op, Type};
+
+/// After replacing a constant this large, the old bytes are freed at once.
+pub(super) const RELEASED_BYTES: usize = 1 << 20;
+/// How many numbers of four bits fill an `i32`.
+pub(super) const NIBBLES: i64 = 8;
 
 /// The ops of `root` that hold each blob of elements. Splats, which take no room, are left out.
 pub(super) fn ops_by_blob(ir: &Ir, root: Op) -> Vec<Vec<Op>> {
@@ -46,6 +51,75 @@ pub(super) fn pad(source: &Dense, ty: Type, low: &[i64], padding: Attr) -> Dense
     let mut result = Output { ty, bytes };
     result.copy(low, source.ty().shape(), &source.bytes(), &byte_strides(source.ty()));
     result.finish()
+}
+
+/// With a splat's element repeated.
+pub(super) fn all_bytes(source: &Dense) -> Vec<u8> {
+    source.bytes().repeat(if source.is_splat() { element_count(source.ty()) } else { 1 })
+}
+
+/// `parts`, one after another along `dim`.
+pub(super) fn concat(parts: &[Dense], dim: usize, ty: Type) -> Dense {
+    let mut result = Output::zeroed(ty);
+    let row = byte_strides(ty)[dim] * ty.shape()[dim] as usize;
+    let mut start = 0;
+    for part in parts.iter().filter(|part| !part.is_empty()) {
+        let bytes = all_bytes(part);
+        let length = byte_strides(ty)[dim] * part.ty().shape()[dim] as usize;
+        let rows = result.bytes[start..].chunks_mut(row);
+        match length {
+            1 => rows.zip(bytes).for_each(|(to, from)| to[0] = from),
+            _ => rows.zip(bytes.chunks(length)).for_each(|(to, from)| to[..length].copy_from_slice(from)),
+        }
+        start += length;
+    }
+    result.finish()
+}
+
+/// `None` unless the slice runs forwards, stays inside `source`, and has as many elements as `ty`, which has some.
+pub(super) fn slice(source: &Dense, offsets: &[i64], sizes: &[i64], steps: &[i64], ty: Type) -> Option<Dense> {
+    let shape = source.ty().shape();
+    let is_inside = |dim: usize| {
+        (0..shape[dim]).contains(&offsets[dim])
+            && (1..=shape[dim]).contains(&steps[dim])
+            && (1..=(shape[dim] - 1 - offsets[dim]) / steps[dim] + 1).contains(&sizes[dim])
+    };
+    if !(0..shape.len()).all(is_inside) || ty.with_shape(sizes).element_count() != ty.element_count() {
+        return None;
+    }
+    if source.is_splat() {
+        return Some(source.reshaped(ty));
+    }
+    let strides = byte_strides(source.ty());
+    let scaled =
+        |list: &[i64]| list.iter().zip(&strides).map(|(&each, stride)| each as usize * stride).collect::<Vec<_>>();
+    let mut result = Output::zeroed(ty.with_shape(sizes));
+    result.copy(&vec![0; sizes.len()], sizes, &source.bytes()[scaled(offsets).iter().sum()..], &scaled(steps));
+    Some(result.finish().reshaped(ty))
+}
+
+/// The least and the greatest of signed bytes, of which there are some.
+pub(super) fn byte_range(source: &Dense) -> (i8, i8) {
+    let mut seen = [false; 256];
+    source.bytes().iter().for_each(|&byte| seen[byte as usize] = true);
+    let present = (i8::MIN..=i8::MAX).filter(|&byte| seen[byte as u8 as usize]);
+    present.fold((i8::MAX, i8::MIN), |(least, most), byte| (least.min(byte), most.max(byte)))
+}
+
+/// Words of the low four bits of neighbours along `dim`, the first lowest, each less `offset`. `source` is no splat.
+pub(super) fn pack_nibbles(source: &Dense, dim: usize, offset: u8) -> Dense {
+    let mut shape = source.ty().shape().to_vec();
+    shape[dim] /= NIBBLES;
+    let stride = byte_strides(source.ty())[dim];
+    let bytes = source.bytes();
+    let mut packed = Vec::with_capacity(bytes.len() / 2);
+    for fields in bytes.chunks(stride * NIBBLES as usize) {
+        for word in 0..stride {
+            let nibble = |field: usize| fields[word + field * stride].wrapping_sub(offset) & 15;
+            packed.extend([0, 2, 4, 6].map(|field| nibble(field) | nibble(field + 1) << 4));
+        }
+    }
+    Dense::new(Type::tensor(&shape, Type::i32()), packed)
 }
 
 /// Where the dimensions of an operand go when it is packed: `[batch..., panel, summed..., lane]`, where `column` is cut

@@ -10,30 +10,42 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{DivUI, RemUI};
 use mlirc_dialects::internal::PACKED;
+use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::tensor::{Extract, TensorBuild};
 use mlirc_ir::{Attr, Builder, Dense, Ir, Op, Result, Use, Value};
 use mlirc_transform::Context;
 
-use super::constants::{self, PanelLayout, ops_by_blob};
+use super::constants::{self, PanelLayout, RELEASED_BYTES, ops_by_blob};
 use super::edit::{operands_of, set_operands_of};
+use super::fold_constants::share_equal_constants;
+use super::narrow_weights::fuse_narrow_weights;
 use super::{as_structured, is_tensor_generic};
 use crate::Tuning;
-use crate::structure::{Contraction, Tile};
-
-/// After packing a constant this large, the old bytes are freed at once.
-const RELEASED_BYTES: usize = 1 << 20;
+use crate::structure::{Contraction, Packing, Tile};
 
 /// How a contraction would like a constant to be packed.
 struct Preference {
     layout: PanelLayout,
     width: i64,
+    /// Whether no other width will do.
+    is_fixed: bool,
 }
 
 pub fn pack_weights(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let tuning = Tuning::of(context);
+    fuse_narrow_weights(ir, root, tuning);
+    share_equal_constants(ir, root);
+    pack_each(ir, root, &|ir, slot| weights_preference(ir, slot, tuning));
+    pack_each(ir, root, &scales_preference);
+    Ok(())
+}
+
+type Prefers<'a> = &'a dyn Fn(&Ir, Use) -> Option<Preference>;
+
+fn pack_each(ir: &mut Ir, root: Op, prefers: Prefers<'_>) {
     for ops in ops_by_blob(ir, root) {
         let Some(dense) = shared_constant(ir, &ops) else { continue };
-        let Some(preference) = common_preference(ir, &ops, tuning) else { continue };
+        let Some(preference) = common_preference(ir, &ops, prefers) else { continue };
         let packed = Attr::dense(constants::pack(&dense, &preference.layout, preference.width));
         for constant in ops {
             replace_constant(ir, constant, packed, &preference);
@@ -42,7 +54,6 @@ pub fn pack_weights(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result 
             ir.release_unused_constants(root);
         }
     }
-    Ok(())
 }
 
 /// The value of `ops`, which hold one blob, if all are constants of one type.
@@ -54,18 +65,21 @@ fn shared_constant(ir: &Ir, ops: &[Op]) -> Option<Dense> {
 }
 
 /// The layout that all contractions which read `constants` prefer, with the width that the oldest prefers.
-fn common_preference(ir: &Ir, constants: &[Op], tuning: Tuning<'_>) -> Option<Preference> {
+fn common_preference(ir: &Ir, constants: &[Op], prefers: Prefers<'_>) -> Option<Preference> {
     let mut uses: Vec<Use> = constants.iter().flat_map(|&op| ir.uses(ir.result(op))).copied().collect();
     uses.retain(|slot| Extract::of(ir, slot.op).is_none());
     uses.sort_by_key(|slot| slot.op);
     let (&first, others) = uses.split_first()?;
-    let chosen = preference_of(ir, first, tuning)?;
-    let agrees = |&slot: &Use| preference_of(ir, slot, tuning).is_some_and(|other| other.layout == chosen.layout);
+    let chosen = prefers(ir, first)?;
+    let agrees = |&slot: &Use| {
+        prefers(ir, slot)
+            .is_some_and(|other| other.layout == chosen.layout && (!other.is_fixed || other.width == chosen.width))
+    };
     others.iter().all(agrees).then_some(chosen)
 }
 
 /// `None` unless the user is a contraction that can take this operand in panels.
-fn preference_of(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> Option<Preference> {
+fn weights_preference(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> Option<Preference> {
     if !is_tensor_generic(ir, slot.op) {
         return None;
     }
@@ -74,23 +88,38 @@ fn preference_of(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> Option<Preference> {
     let contraction = Contraction::orientations(ir, &op)?.into_iter().find(|each| each.panel.input == input)?;
     // Two constant operands would each want the panels.
     let has_constant_rows = ir.constant(op.inputs[contraction.rows.input]).is_some();
-    if has_constant_rows || !contraction.panel.ops.is_empty() || !contraction.fills_vectors(ir, &op, tuning) {
+    let has_roles = contraction.rows.scales.is_empty() && contraction.panel.is_lanewise(ir) && !PACKED.is_on(ir, op.op);
+    if has_constant_rows || !has_roles || !contraction.fills_vectors(ir, &op, tuning) {
         return None;
     }
     let extents = op.static_extents(ir);
     let column = contraction.panel_loops(&op).into_iter().max_by_key(|&dim| extents[dim])?;
+    let tile = Tile::choose(contraction.row_count(ir, &op), extents[column], contraction.lanes(tuning), None, tuning);
+    Some(Preference { layout: layout_along(&op, input, column)?, width: tile.width(), is_fixed: false })
+}
+
+/// Scales that change along the sum go into panels like those of their weights.
+fn scales_preference(ir: &Ir, slot: Use) -> Option<Preference> {
+    let weights = PACKED.get(ir, slot.op)? as usize;
+    let op = as_structured(ir, slot.op);
+    let input = slot.index as usize;
+    let contraction = Contraction::orientations(ir, &op)?.into_iter().find(|each| each.panel.input == weights)?;
+    let Packing { column, width, .. } = Packing::of(ir, &op, weights)?;
+    let layout = layout_along(&op, input, column).filter(|layout| !layout.summed.is_empty())?;
+    contraction.panel.scales.contains(&input).then_some(Preference { layout, width, is_fixed: true })
+}
+
+fn layout_along(op: &Structured, input: usize, column: usize) -> Option<PanelLayout> {
     let indexing_loops = op.maps[input].as_projection()?;
     let dims_along = |is_wanted: &dyn Fn(usize) -> bool| -> Vec<usize> {
         let wanted = (0..op.loops()).filter(|&dim| is_wanted(dim));
         wanted.filter_map(|dim| indexing_loops.iter().position(|&own| own == dim)).collect()
     };
-    let layout = PanelLayout {
+    Some(PanelLayout {
         batch: dims_along(&|dim| dim != column && !op.reductions[dim]),
-        column: dims_along(&|dim| dim == column)[0],
+        column: dims_along(&|dim| dim == column).pop()?,
         summed: dims_along(&|dim| op.reductions[dim]),
-    };
-    let tile = Tile::choose(contraction.row_count(ir, &op), extents[column], contraction.lanes(tuning), None, tuning);
-    Some(Preference { layout, width: tile.width() })
+    })
 }
 
 fn replace_constant(ir: &mut Ir, constant: Op, packed: Attr, preference: &Preference) {
@@ -104,17 +133,19 @@ fn replace_constant(ir: &mut Ir, constant: Op, packed: Attr, preference: &Prefer
     ir.erase(constant);
 }
 
-fn redirect_contraction(ir: &mut Ir, slot: Use, packed: Value, Preference { layout, width }: &Preference) {
+fn redirect_contraction(ir: &mut Ir, slot: Use, packed: Value, Preference { layout, width, .. }: &Preference) {
     let (mut inputs, outputs) = operands_of(ir, &as_structured(ir, slot.op));
     let input = &mut inputs[slot.index as usize];
     let column = input.map.results[layout.column];
     input.value = packed;
     input.map.results = layout.arrange(&input.map.results, column.floor_div(*width), column.modulo(*width));
     set_operands_of(ir, slot.op, &inputs, &outputs);
-    PACKED.set(ir, slot.op, slot.index.into());
+    if !PACKED.is_on(ir, slot.op) {
+        PACKED.set(ir, slot.op, slot.index.into());
+    }
 }
 
-fn redirect_extract(ir: &mut Ir, extract: Extract, packed: Value, Preference { layout, width }: &Preference) {
+fn redirect_extract(ir: &mut Ir, extract: Extract, packed: Value, Preference { layout, width, .. }: &Preference) {
     let indices = extract.indices(ir);
     let mut builder = Builder::before(ir, extract.0);
     let width = builder.index(*width);

@@ -1,6 +1,7 @@
 //! The scalar body of a structured op.
 
-use mlirc_ir::{FxHashSet, Ir, Op, Type, Value};
+use mlirc_dialects::arith::Arith;
+use mlirc_ir::{FxHashSet, Ir, Op, Type, Value, traits};
 
 /// What a value is computed from.
 pub(crate) struct BackwardSlice {
@@ -29,4 +30,19 @@ pub(crate) fn is_lane_type(ty: Type) -> bool {
     ty.is_index()
         || (ty.is_signless_int() && matches!(ty.bits(), Some(8 | 16 | 32 | 64)))
         || [Type::f32(), Type::f64(), Type::f16(), Type::bf16()].contains(&ty)
+}
+
+/// Whether `op` is arithmetic that cannot trap, and is as cheap on a vector as on one element.
+pub(crate) fn is_lanewise(ir: &Ir, op: Op) -> bool {
+    let is_plain = |&value: &Value| is_lane_type(ir.ty(value)) && !ir.ty(value).is_index();
+    Arith::of(ir, op).is_some_and(|kind| kind != Arith::RemF)
+        && ir.has_trait(op, traits::PURE)
+        && ir.has_trait(op, traits::ELEMENTWISE | traits::CONSTANT)
+        && ir.attr(op, "roundingmode").is_none()
+        && ir.operands(op).iter().chain(ir.results(op)).all(is_plain)
+}
+
+/// The size of a lane type other than `index`.
+pub(crate) fn bytes_of(ty: Type) -> i64 {
+    i64::from(ty.bits().expect("the type has a fixed width") / 8)
 }

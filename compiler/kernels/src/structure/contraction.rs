@@ -7,14 +7,17 @@
 //! One factor gives the *rows* of a register tile, and is read in place. The other, the *panel* factor, gives its
 //! columns, and is packed. Either factor can take either role.
 
+use std::cmp::Reverse;
+
 use mlirc_dialects::arith::{MulF, MulI};
+use mlirc_dialects::internal::PACKED;
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::vector::CombiningKind;
 use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value, traits};
 
 use super::{
-    Combiner, Packing, backward_slice, innermost_loop, is_lane_type, is_linear_map, is_regular, is_window_loop,
-    static_product,
+    Combiner, Packing, backward_slice, innermost_loop, is_lane_type, is_lanewise, is_linear_map, is_regular,
+    is_window_loop, static_product,
 };
 use crate::cost::GUESSED_CONTRACTION_EXTENT;
 use crate::{Tuning, is_exact};
@@ -26,10 +29,15 @@ const ROWS_THAT_PAY_FOR_PACKING: i64 = 4;
 const LARGEST_COPIED_WINDOW: i64 = 16;
 const MOST_COPIED_ELEMENTS: i64 = 1 << 25;
 
-/// One side of the product: `value`, which `ops` make from one input.
+/// One side of the product: `value`, which `ops` make from the elements of one input.
 #[derive(Clone)]
 pub(crate) struct Factor {
     pub input: usize,
+    /// The body's argument for `input`.
+    pub element: Value,
+    /// The other inputs that it reads, such as scales and zero points, except those of rank 0. No parallel loop moves
+    /// them that does not move `input`. Only a panel factor can have any.
+    pub scales: Vec<usize>,
     pub ops: Vec<Op>,
     pub value: Value,
 }
@@ -42,7 +50,7 @@ pub(crate) struct Contraction {
 }
 
 impl Factor {
-    /// `None` unless `value` comes from one input, beside any of rank 0.
+    /// `None` unless `value` comes from one input, beside scales.
     fn of(ir: &Ir, op: &Structured, value: Value) -> Option<Factor> {
         let body: Vec<Op> = ir.ops(op.body).collect();
         let slice = backward_slice(ir, &body, value);
@@ -52,8 +60,29 @@ impl Factor {
         }
         let is_read = |&at: &usize| slice.values.contains(&ir.args(op.body)[at]) && !op.maps[at].results.is_empty();
         let inputs: Vec<usize> = (0..op.inputs.len()).filter(is_read).collect();
-        let [input] = inputs[..] else { return None };
-        Some(Factor { input, ops: slice.ops, value })
+        let is_packed = |at: usize| PACKED.get(ir, op.op) == Some(at as i64);
+        let input = inputs.iter().copied().min_by_key(|&at| Reverse((is_packed(at), op.maps[at].results.len())))?;
+        let scales: Vec<usize> = inputs.into_iter().filter(|&at| at != input).collect();
+        let follows = |&at: &usize| {
+            (0..op.loops()).all(|dim| op.reductions[dim] || !op.maps[at].uses_dim(dim) || op.maps[input].uses_dim(dim))
+        };
+        let element = ir.args(op.body)[input];
+        let is_narrow = ir.ty(element).is_int() || ir.ty(element).bits() < ir.ty(value).bits();
+        let suits = scales.is_empty() || (is_narrow && scales.iter().all(follows));
+        suits.then_some(Factor { input, element, scales, ops: slice.ops, value })
+    }
+
+    pub fn reads(&self, ir: &Ir, value: Value) -> bool {
+        value == self.value || self.ops.iter().any(|&op| ir.operands(op).contains(&value))
+    }
+
+    pub fn depends_on_element(&self, ir: &Ir, value: Value) -> bool {
+        backward_slice(ir, &self.ops, value).values.contains(&self.element)
+    }
+
+    /// Whether it is plain arithmetic, which works on vectors as well.
+    pub fn is_lanewise(&self, ir: &Ir) -> bool {
+        self.ops.iter().all(|&op| is_lanewise(ir, op))
     }
 }
 
@@ -81,6 +110,9 @@ impl Contraction {
         }
         let left = Factor::of(ir, op, ir.operand(product, 0))?;
         let right = Factor::of(ir, op, ir.operand(product, 1))?;
+        if !left.scales.is_empty() && !right.scales.is_empty() {
+            return None;
+        }
         if !(0..op.maps.len()).all(|at| is_linear_map(&op.maps[at]) || Packing::of(ir, op, at).is_some()) {
             return None;
         }
@@ -93,11 +125,14 @@ impl Contraction {
     /// The orientation that runs fastest as the operands are now, unless a plain vector loop would beat it.
     pub fn for_tiling(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<Contraction> {
         let orientations = Contraction::orientations(ir, op)?;
-        if let Some(packed) = orientations.iter().find(|each| Packing::of(ir, op, each.panel.input).is_some()) {
-            return Some(packed.clone());
+        if let Some(packed) = PACKED.get(ir, op.op) {
+            return orientations
+                .into_iter()
+                .find(|each| each.panel.input as i64 == packed && each.rows.scales.is_empty());
         }
         let pays = |each: &Contraction| {
-            each.fills_vectors(ir, op, tuning)
+            each.rows.scales.is_empty()
+                && each.fills_vectors(ir, op, tuning)
                 && each.row_count(ir, op) >= ROWS_THAT_PAY_FOR_PACKING
                 && each.has_modest_panels(ir, op)
         };

@@ -16,10 +16,9 @@ pub(crate) struct Packing {
 }
 
 impl Packing {
+    /// The op names its packed weights. Their scales may be in panels too.
     pub fn of(ir: &Ir, op: &Structured, input: usize) -> Option<Packing> {
-        if PACKED.get(ir, op.op) != Some(input as i64) {
-            return None;
-        }
+        PACKED.get(ir, op.op)?;
         let map = &op.maps[input];
         let AffineKind::Binary(AffineOp::Mod, column, width) = *map.results.last()?.kind() else { return None };
         let width = width.as_const()?;

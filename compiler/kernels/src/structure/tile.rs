@@ -8,7 +8,7 @@ use crate::{Tuning, ceil_div};
 const MOST_ROWS: i64 = 8;
 const MOST_VECTORS: i64 = 4;
 /// Independent sums that keep two FMA units with a latency of four cycles busy.
-const SUMS_IN_FLIGHT: i64 = 8;
+pub(crate) const SUMS_IN_FLIGHT: i64 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tile {
@@ -34,8 +34,10 @@ impl Tile {
             let step = sums.max(SUMS_IN_FLIGHT).max(4 * tile.vectors) as f64 + 0.15 * loads as f64 + 0.3;
             step * ceil_div(rows, tile.rows) as f64 * ceil_div(columns, tile.width()) as f64
         };
+        // A single row reads a panel in one pass.
+        let most_vectors = if rows == 1 && panel_width.is_some() { SUMS_IN_FLIGHT } else { MOST_VECTORS };
         let widths =
-            (1..=MOST_VECTORS).filter(|vectors| panel_width.is_none_or(|width| width % (vectors * lanes) == 0));
+            (1..=most_vectors).filter(|vectors| panel_width.is_none_or(|width| width % (vectors * lanes) == 0));
         let shapes = widths.flat_map(|vectors| (1..=MOST_ROWS).map(move |rows| Tile { rows, vectors, lanes }));
         shapes.filter(fits).min_by(|a, b| time(a).total_cmp(&time(b))).expect("one row always fits")
     }

@@ -10,8 +10,8 @@ use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Ir, Type, Value};
 use mlirc_transform::index::{ceil_div_value, delinearize, product};
 
-use super::microkernel::{TileOperands, UNROLLED_STEPS, accumulate, vector_offsets};
-use super::packing::Panels;
+use super::microkernel::{TileOperands, UNROLLED_STEPS, vector_offsets};
+use super::panels::Panels;
 use super::plan::{BlockPlan, SumStorage};
 use crate::cost::{CACHE_LINE_BYTES, THREADED_CONTRACTION_WORK, panel_bytes};
 use crate::emit::buffer::Buffer;
@@ -30,6 +30,8 @@ pub(super) struct BlockEmitter<'a> {
     /// In the loops of `nest`; it reads the product as a `Source::Temporary`.
     pub epilogue: Nest,
     pub panels: Panels,
+    /// What a row's term of 0 stands for, if not 0.
+    pub row_origin: Option<Value>,
 }
 
 /// Some iterations of a loop.
@@ -44,7 +46,11 @@ pub(super) struct Block {
     pub nest: Nest,
     pub first_row: Value,
     pub rows: Value,
-    pub panel: Access,
+    pub panels: Panels,
+    /// A bound on the outermost reduction, if the sum is taken in pieces.
+    pub longest_piece: Option<i64>,
+    /// For each column, what the sums lack because the rows' terms count from an origin.
+    pub corrections: Option<Value>,
 }
 
 /// Where a tile is in its block.
@@ -73,7 +79,7 @@ impl BlockEmitter<'_> {
             .filter(|dim| *dim != self.plan.column && !self.plan.row_loops.contains(dim));
         // Tasks that share panels are neighbours.
         let (batch, repeats): (Vec<usize>, Vec<usize>) =
-            outer.partition(|&dim| self.panels.access.varies(builder, dim));
+            outer.partition(|&dim| self.panels.weights().varies(builder, dim));
         let [zero, one, block_rows, block_columns] =
             [0, 1, self.plan.block_rows, self.plan.block_columns].map(|value| builder.index(value));
         let rows = product(builder, &self.row_extents());
@@ -116,10 +122,16 @@ impl BlockEmitter<'_> {
         let nest = narrow(builder, &self.nest);
         let epilogue = narrow(builder, &self.epilogue);
         let one = builder.index(1);
-        let mut panel = self.panels.access.clone();
-        fixed.iter().for_each(|&(dim, index)| panel.advance(builder, dim, index));
-        self.skip_panels(builder, &mut panel, columns.first);
-        let block = Block { nest: nest.clone(), first_row: rows.first, rows: rows.count, panel };
+        let mut panels = self.panels.skipping(builder, columns.first, self.plan.block_columns);
+        fixed.iter().for_each(|&(dim, index)| panels.advance(builder, dim, index));
+        let block = Block {
+            nest: nest.clone(),
+            first_row: rows.first,
+            rows: rows.count,
+            panels,
+            longest_piece: None,
+            corrections: None,
+        };
         if self.plan.sums == SumStorage::ByTile {
             return self.finish_each_tile(builder, &block, &epilogue);
         }
@@ -148,17 +160,6 @@ impl BlockEmitter<'_> {
         }
     }
 
-    fn skip_panels(&self, builder: &mut Builder<'_>, panel: &mut Access, columns: Value) {
-        let width = builder.index(self.plan.panel_width);
-        let panels = builder.divsi(columns, width);
-        let distance = builder.muli(panels, self.panels.stride);
-        panel.offset = builder.addi(panel.offset, distance);
-        if self.plan.panel_width != self.plan.tile.width() {
-            let lanes = builder.remsi(columns, width);
-            panel.advance(builder, self.plan.column, lanes);
-        }
-    }
-
     /// Lets the last row loop stand for all that are flat, over `count` rows from `first`.
     fn flat_rows(&self, builder: &mut Builder<'_>, nest: &Nest, Span { first, count }: Span) -> Nest {
         let Some((&last, outer)) = self.plan.row_loops.split_last() else { return nest.clone() };
@@ -181,11 +182,14 @@ impl BlockEmitter<'_> {
 
     /// How many steps of the reduction `outer` are taken at a time, if the panels of all would not stay in cache.
     fn steps_in_piece(&self, ir: &Ir, nest: &Nest, outer: usize, inner: &[usize]) -> Option<i64> {
-        let row_bytes = self.plan.block_columns * self.contraction.element_bytes();
+        let row_bytes =
+            self.plan.block_columns * self.contraction.element_bytes() / self.plan.dot.map_or(1, |dot| dot.step.terms);
         let inner_extents = inner.iter().map(|&dim| nest.extent(ir, dim).unwrap_or(GUESSED_WINDOW_SIDE));
         let step_bytes = inner_extents.fold(row_bytes, i64::saturating_mul);
         let most_steps = (panel_bytes(self.tuning.target) / step_bytes).max(1);
-        let Some(extent) = nest.extent(ir, outer) else { return Some(most_steps) };
+        let Some(extent) = nest.extent(ir, outer) else {
+            return Some(ceil_div(most_steps, UNROLLED_STEPS) * UNROLLED_STEPS);
+        };
         if extent <= most_steps {
             return None;
         }
@@ -222,9 +226,9 @@ impl BlockEmitter<'_> {
         let Some((dim, steps)) = piece else { return self.tiles(builder, block, sums, None) };
         in_pieces(builder, block.nest.extents[dim], steps, &mut |builder, first, count| {
             let nest = block.nest.window(builder, dim, first, count);
-            let mut panel = block.panel.clone();
-            panel.advance(builder, dim, first);
-            self.tiles(builder, &Block { nest, panel, ..*block }, sums, None);
+            let mut panels = block.panels.clone();
+            panels.advance(builder, dim, first);
+            self.tiles(builder, &Block { nest, panels, longest_piece: Some(steps), ..*block }, sums, None);
         });
     }
 
@@ -256,6 +260,8 @@ impl BlockEmitter<'_> {
     }
 
     pub fn each_tile(&self, builder: &mut Builder<'_>, block: &Block, body: &dyn Fn(&mut Builder<'_>, TileSite<'_>)) {
+        let converted = self.plan.converts_panels.then(|| self.convert_panels(builder, block));
+        let block = converted.as_ref().unwrap_or(block);
         let one = builder.index(1);
         let last_row = builder.subi(block.rows, one);
         in_pieces(builder, block.rows, self.plan.tile.rows, &mut |builder, first_row, row_count| {
@@ -277,11 +283,13 @@ impl BlockEmitter<'_> {
                 self.plan.tile.width(),
                 &mut |builder, first_column, column_count| {
                     let accumulate = &|builder: &mut Builder<'_>, sums| {
-                        let mut panel = block.panel.clone();
-                        self.skip_panels(builder, &mut panel, first_column);
-                        let prefetched = self.prefetched(builder, block, &panel, first_row, first_column);
-                        let operands = TileOperands { steps: &block.nest, rows: inputs.clone(), panel, prefetched };
-                        accumulate(builder, &self.contraction, self.plan.tile, operands, sums, self.tuning)
+                        let panels = block.panels.skipping(builder, first_column, self.plan.tile.width());
+                        let prefetched = self.prefetched(builder, block, panels.weights(), first_row, first_column);
+                        let rows = inputs.clone();
+                        let operands =
+                            TileOperands { steps: &block.nest, rows, panels, columns: column_count, prefetched };
+                        let sums = self.accumulate(builder, operands, sums);
+                        self.corrected(builder, block, first_column, sums)
                     };
                     body(
                         builder,
@@ -290,6 +298,17 @@ impl BlockEmitter<'_> {
                 },
             );
         });
+    }
+
+    fn corrected(&self, builder: &mut Builder<'_>, block: &Block, first_column: Value, sums: Vec<Value>) -> Vec<Value> {
+        let Some(corrections) = block.corrections else { return sums };
+        let vector = builder.ty(sums[0]);
+        let offsets = vector_offsets(builder, first_column, self.plan.tile);
+        let add = |(&sum, &at): (&Value, &Value)| {
+            let correction = builder.vector_load(corrections, &[at], vector);
+            builder.addi(sum, correction)
+        };
+        sums.iter().zip(offsets.iter().cycle()).map(add).collect()
     }
 
     /// `access` moved to a row of the block.
@@ -328,7 +347,7 @@ impl BlockEmitter<'_> {
         let tiles = ceil_div(self.plan.block_rows, self.plan.tile.rows);
         let line = CACHE_LINE_BYTES / self.contraction.element_bytes();
         let pace = ceil_div(self.plan.tile.width(), tiles);
-        if pace > line {
+        if pace > line || self.plan.streams || self.plan.converts_panels {
             return None;
         }
         let mut ahead = panel.clone();
@@ -350,7 +369,7 @@ impl BlockEmitter<'_> {
         let next = if block_columns == panel_width {
             builder.muli(block.nest.extents[outer], panel.strides[outer])
         } else {
-            builder.muli(self.panels.stride, group)
+            builder.muli(self.panels.stride(), group)
         };
         let distance = builder.addi(next, share);
         ahead.offset = builder.addi(ahead.offset, distance);

@@ -8,9 +8,10 @@ use mlirc_dialects::scf::For;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Mapping, Type, Value};
 
-use crate::Tuning;
+use super::blocks::BlockEmitter;
+use super::panels::Panels;
 use crate::emit::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
-use crate::structure::{Contraction, Tile};
+use crate::structure::{Factor, SUMS_IN_FLIGHT, Tile};
 
 pub(super) const UNROLLED_STEPS: i64 = 4;
 
@@ -19,78 +20,116 @@ pub(super) struct TileOperands<'a> {
     /// Has the loops to sum over, and the scalar inputs of the body.
     pub steps: &'a Nest,
     pub rows: Vec<Input>,
-    pub panel: Access,
+    pub panels: Panels,
+    /// How many of the tile's are in use.
+    pub columns: Value,
     /// Memory that a later tile will need, to be fetched as the sum goes.
     pub prefetched: Option<Access>,
 }
 
-/// Adds to `sums`, which are the tile's vectors row by row.
-pub(super) fn accumulate(
-    builder: &mut Builder<'_>,
-    contraction: &Contraction,
-    tile: Tile,
-    operands: TileOperands<'_>,
-    sums: Vec<Value>,
-    tuning: Tuning<'_>,
-) -> Vec<Value> {
-    let vector = Type::vector(&[tile.lanes], contraction.element);
+impl BlockEmitter<'_> {
+    /// Adds to `sums`, which are the tile's vectors row by row.
+    pub fn accumulate(
+        &self,
+        builder: &mut Builder<'_>,
+        operands: TileOperands<'_>,
+        mut sums: Vec<Value>,
+    ) -> Vec<Value> {
+        let TileOperands { steps, rows, panels, columns, prefetched } = operands;
+        let (tile, element) = (self.plan.tile, self.contraction.element);
+        let vector = Type::vector(&[tile.lanes], element);
+        let scalars = row_scalars(builder, steps, &self.contraction.rows);
+        let prefetched = prefetched.map(|access| Input { value: panels.value, access });
+        let inputs = rows.into_iter().chain(panels.inputs.iter().cloned()).chain(prefetched).collect();
+        let mut nest = Nest { inputs, outputs: Vec::new(), ..steps.clone() };
+        nest.coalesce(builder, true);
+        let dims = nest.dims(builder, true);
+        let unrolled = dims.last().and_then(|&dim| {
+            // Steps that share their weights take the fields of one word.
+            let takes_fields = !panels.weights().varies(builder, dim);
+            nest.extent(builder, dim).filter(|&extent| extent < 2 * UNROLLED_STEPS + i64::from(takes_fields))
+        });
+        // One row has too few sums to hide their latency, so two sets of them take turns.
+        let count = sums.len();
+        if tile.rows == 1 && 2 * tile.vectors <= SUMS_IN_FLIGHT && self.tuning.fuses(element) {
+            sums.resize(2 * count, builder.float(-0.0, vector));
+        }
+        let first_new = builder.op_count();
+        let mut streamed = None;
+        let unrolled = unrolled.unwrap_or(UNROLLED_STEPS);
+        let sums = sum_loops(builder, &nest, &dims, unrolled, sums, &mut |builder, point, sums| {
+            let (rows, others) = point.inputs.split_at(tile.rows as usize);
+            let (inputs, prefetched) = others.split_at(panels.inputs.len());
+            prefetched.iter().for_each(|input| input.access.prefetch(builder));
+            let weights = &inputs[0].access;
+            if self.plan.streams && streamed.replace(weights.offset) != Some(weights.offset) {
+                panels.stream(builder, weights, tile);
+            }
+            let panel = panels.read(builder, inputs, tile, columns);
+            let mut next = sums[count..].to_vec();
+            for (row, sums) in rows.iter().zip(sums.chunks(panel.len())) {
+                let row = self.row_element(builder, row, &scalars);
+                let row = builder.broadcast(row, vector);
+                next.extend(panel.iter().zip(sums).map(|(&column, &sum)| self.multiply_add(builder, row, column, sum)));
+            }
+            next
+        });
+        if let Some(innermost) = builder.ops_since(first_new).rfind(|&op| For::of(builder, op).is_some()) {
+            HOT.mark(builder, innermost);
+        }
+        let (first, second) = sums.split_at(count);
+        if second.is_empty() {
+            return sums;
+        }
+        first.iter().zip(second).map(|(&a, &b)| builder.addf(a, b)).collect()
+    }
+
+    fn row_element(&self, builder: &mut Builder<'_>, row: &Input, scalars: &Mapping) -> Value {
+        if let Some(dot) = self.plan.dot {
+            return dot.step.load(builder, row.access.memory(), row.access.offset);
+        }
+        let element = match row.access.source {
+            Source::Scalar(value) => value,
+            Source::Undefined => {
+                let ty = builder.ty(row.value);
+                builder.zero(ty)
+            }
+            _ => builder.load(row.access.memory(), &[row.access.offset]),
+        };
+        let mut mapping = scalars.clone();
+        mapping.set(row.value, element);
+        evaluate(builder, &self.contraction.rows.ops, &mut mapping);
+        mapping.get(self.contraction.rows.value)
+    }
+
+    fn multiply_add(&self, builder: &mut Builder<'_>, row: Value, column: Value, sum: Value) -> Value {
+        let element = self.contraction.element;
+        if let Some(dot) = self.plan.dot {
+            return dot.step.multiply_add(builder, row, column, sum);
+        }
+        if self.tuning.fuses(element) {
+            return builder.fma(row, column, sum);
+        }
+        let (multiply, add) = if element.is_float() { (MulF::def(), AddF::def()) } else { (MulI::def(), AddI::def()) };
+        let product = builder.binary(multiply, row, column);
+        builder.binary(add, sum, product)
+    }
+}
+
+/// The values of the inputs that the row factor reads beside its operand.
+pub(super) fn row_scalars(builder: &mut Builder<'_>, nest: &Nest, rows: &Factor) -> Mapping {
     let mut scalars = Mapping::default();
-    for (at, input) in operands.steps.inputs.iter().enumerate() {
-        let is_read = contraction.rows.ops.iter().any(|&op| builder.operands(op).contains(&input.value));
+    for (at, input) in nest.inputs.iter().enumerate() {
         match input.access.source {
             Source::Scalar(value) => scalars.set(input.value, value),
-            // Any other input that the rows read has rank 0.
-            Source::Memory(memory) if is_read && at != contraction.rows.input => {
+            // They have rank 0.
+            Source::Memory(memory) if at != rows.input && rows.reads(builder, input.value) => {
                 scalars.set(input.value, builder.load(memory, &[input.access.offset]))
             }
             _ => {}
         }
     }
-    let streams = std::iter::once(operands.panel)
-        .chain(operands.prefetched)
-        .map(|access| Input { value: contraction.panel.value, access });
-    let mut nest = Nest {
-        inputs: operands.rows.into_iter().chain(streams).collect(),
-        outputs: Vec::new(),
-        ..operands.steps.clone()
-    };
-    nest.coalesce(builder, true);
-    let dims = nest.dims(builder, true);
-    let window = dims.last().and_then(|&dim| nest.extent(builder, dim)).filter(|&extent| extent < 2 * UNROLLED_STEPS);
-    let first_new = builder.op_count();
-    let sums = sum_loops(builder, &nest, &dims, window.unwrap_or(UNROLLED_STEPS), sums, &mut |builder, point, sums| {
-        let (rows, streams) = point.inputs.split_at(tile.rows as usize);
-        if let Some(prefetched) = streams.get(1) {
-            prefetched.access.prefetch(builder);
-        }
-        let panel: Vec<Value> = vector_offsets(builder, streams[0].access.offset, tile)
-            .into_iter()
-            .map(|at| builder.vector_load(streams[0].access.memory(), &[at], vector))
-            .collect();
-        let mut next = Vec::new();
-        for (row, sums) in rows.iter().zip(sums.chunks(panel.len())) {
-            let mut mapping = scalars.clone();
-            let element = match row.access.source {
-                Source::Scalar(value) => value,
-                Source::Undefined => {
-                    let ty = builder.ty(row.value);
-                    builder.zero(ty)
-                }
-                _ => builder.load(row.access.memory(), &[row.access.offset]),
-            };
-            mapping.set(row.value, element);
-            evaluate(builder, &contraction.rows.ops, &mut mapping);
-            let element = builder.broadcast(mapping.get(contraction.rows.value), vector);
-            next.extend(
-                panel.iter().zip(sums).map(|(&column, &sum)| multiply_add(builder, element, column, sum, tuning)),
-            );
-        }
-        next
-    });
-    if let Some(innermost) = builder.ops_since(first_new).rfind(|&op| For::of(builder, op).is_some()) {
-        HOT.mark(builder, innermost);
-    }
-    sums
+    scalars
 }
 
 /// Where each vector of a row that starts at `offset` is.
@@ -101,14 +140,4 @@ pub(super) fn vector_offsets(builder: &mut Builder<'_>, offset: Value, tile: Til
             builder.addi(offset, distance)
         })
         .collect()
-}
-
-fn multiply_add(builder: &mut Builder<'_>, a: Value, b: Value, sum: Value, tuning: Tuning<'_>) -> Value {
-    let element = builder.ty(sum).element();
-    if tuning.fuses(element) {
-        return builder.fma(a, b, sum);
-    }
-    let (multiply, add) = if element.is_float() { (MulF::def(), AddF::def()) } else { (MulI::def(), AddI::def()) };
-    let product = builder.binary(multiply, a, b);
-    builder.binary(add, sum, product)
 }

@@ -13,15 +13,24 @@
 //! order of its loops.
 
 mod blocks;
+mod convert;
+mod dot;
 mod microkernel;
 mod packing;
+mod panels;
 mod plan;
 mod short_sums;
+mod thin;
 
 use blocks::BlockEmitter;
-use mlirc_ir::Builder;
-use packing::{Panels, pack};
-use plan::BlockPlan;
+use convert::convert_rows;
+use mlirc_dialects::Build;
+use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::scf::ScfBuild;
+use mlirc_ir::{Builder, Value};
+use mlirc_transform::index::product;
+use packing::{pack, panels_of};
+use plan::{BlockPlan, Product};
 
 use super::nest::{Input, Nest};
 use super::stages::Stages;
@@ -39,19 +48,61 @@ pub(super) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>
     if stages.packed.is_none() {
         coalesce_together(builder, &mut nest, &mut epilogue);
     }
-    let plan = BlockPlan::choose(builder, &stages, &contraction, &nest, &epilogue, tuning)?;
-    let tile = plan.tile;
-    let panels = match &stages.packed {
-        Some(packed) => {
-            Panels { access: nest.inputs[contraction.panel.input].access.clone(), stride: packed.panel_stride }
-        }
-        None => pack(builder, &nest, &contraction, plan.column, tile.width(), tuning),
+    let whole = Product { stages: &stages, contraction, nest, epilogue, tuning };
+    let plan = whole.plan(builder, None)?;
+    let Some((row_loops, most_rows)) = whole.thin_rows(builder, &plan) else {
+        return Some(emit_tiles(builder, &whole, plan));
     };
-    let threaded = BlockEmitter { contraction, plan, tuning, nest, epilogue, panels }.emit(builder);
+    let extents: Vec<Value> = row_loops.iter().map(|&dim| whole.nest.extents[dim]).collect();
+    let rows = product(builder, &extents);
+    let most_rows = builder.index(most_rows);
+    let is_thin = builder.cmpi(IntPredicate::Sle, rows, most_rows);
+    let thin_plan = whole.plan(builder, Some(1))?;
+    let mut report = String::new();
+    builder.if_else(
+        is_thin,
+        |builder| {
+            if stages.packed.is_some() {
+                emit_tiles(builder, &whole, thin_plan);
+            } else {
+                let epilogue = (stages.nests.len() > 1).then_some(&whole.epilogue);
+                thin::emit(builder, &whole.nest, epilogue, thin_plan.column, tuning);
+            }
+            Vec::new()
+        },
+        |builder| {
+            report = emit_tiles(builder, &whole, plan);
+            Vec::new()
+        },
+    );
+    Some(report + "; with a version for few rows")
+}
+
+fn emit_tiles(builder: &mut Builder<'_>, whole: &Product<'_>, plan: BlockPlan) -> String {
+    let Product { stages, tuning, .. } = *whole;
+    let mut nest = whole.nest.clone();
+    let mut contraction = whole.contraction.clone();
+    let panels = match &stages.packed {
+        Some(packed) => panels_of(builder, &nest, &contraction.panel, &packed.panel_strides, &plan),
+        None => pack(builder, &nest, &contraction.panel, &plan, tuning),
+    };
+    let mut row_origin = None;
+    if plan.converts_rows {
+        let dot = plan.dot.map(|dot| (dot.step, dot.rows));
+        row_origin = convert_rows(builder, &mut nest, &mut contraction, dot, tuning);
+    }
+    let tile = plan.tile;
+    let how = match plan.dot {
+        Some(dot) => format!(", {} terms a step", dot.step.terms),
+        None if panels.ops.is_empty() => String::new(),
+        None => format!(", widened {}", if plan.converts_panels { "panel by panel" } else { "in registers" }),
+    };
+    let epilogue = whole.epilogue.clone();
+    let threaded = BlockEmitter { contraction, plan, tuning, nest, epilogue, panels, row_origin }.emit(builder);
 
     let when = if stages.packed.is_some() { "compile" } else { "run" };
     let threads = if threaded { "threaded" } else { "too small for threads" };
-    Some(format!("register tiles of {}x{}, packed at {when} time; {threads}", tile.rows, tile.width()))
+    format!("register tiles of {}x{}, packed at {when} time{how}; {threads}", tile.rows, tile.width())
 }
 
 /// Merges the parallel loops that both the sum and its epilogue step through evenly.

@@ -1,14 +1,25 @@
 //! Chooses the register tile of a contraction, and the cache blocks that are its tasks. It emits nothing.
 
-use mlirc_ir::Ir;
+use mlirc_ir::{AffineExpr, Ir};
 
+use super::convert::can_convert_rows;
+use super::dot::{Dot, RowTerms};
 use crate::cost::{GUESSED_CONTRACTION_EXTENT, panel_bytes};
 use crate::emit::nest::{Access, Nest};
 use crate::emit::stages::Stages;
-use crate::structure::{Contraction, Tile, static_product};
+use crate::structure::{Contraction, Tile, is_window_index, static_product};
 use crate::{Tuning, ceil_div};
 
 const MOST_BLOCK_ROWS: i64 = 200;
+/// Each block converts its panels anew, so there are fewer.
+const MOST_CONVERTING_BLOCK_ROWS: i64 = 520;
+/// Up to so many rows are taken one at a time, if their number is known only at run time.
+const MOST_THIN_ROWS: i64 = 3;
+/// Fewer rows do not pay for rearranging the terms.
+const LEAST_DOT_ROWS: i64 = 4;
+/// Up to so many tiles that share a panel each widen it in registers.
+const MOST_WIDENING_TILES: i64 = 2;
+const MOST_STREAMING_TILES: i64 = 2;
 const LEAST_BLOCK_ROWS: i64 = 48;
 /// Narrow panels are taken together up to this width, so that rows are fetched less often.
 const BLOCK_WIDTH_BYTES: i64 = 256;
@@ -42,18 +53,67 @@ pub(super) struct BlockPlan {
     pub run: Option<i64>,
     pub block_rows: i64,
     pub block_columns: i64,
+    pub dot: Option<DotPlan>,
+    /// Whether each task converts its panels first. Otherwise tiles do whatever is left, in registers.
+    pub converts_panels: bool,
+    pub converts_rows: bool,
+    /// Whether so few tiles share a panel that they wait for memory.
+    pub streams: bool,
 }
 
-impl BlockPlan {
-    /// `nest` is the first of `stages`, and `epilogue` is in its loops. `None` if the tiles cannot read a packed operand.
-    pub fn choose(
-        ir: &Ir,
-        stages: &Stages,
-        contraction: &Contraction,
-        nest: &Nest,
-        epilogue: &Nest,
-        tuning: Tuning<'_>,
-    ) -> Option<BlockPlan> {
+/// The instruction that takes several terms at a step, and the loop that they are neighbours along.
+#[derive(Clone, Copy)]
+pub(super) struct DotPlan {
+    pub step: Dot,
+    pub rows: RowTerms,
+    pub dim: usize,
+}
+
+/// A contraction to be emitted.
+pub(super) struct Product<'a> {
+    pub stages: &'a Stages,
+    pub contraction: Contraction,
+    /// The first of `stages`.
+    pub nest: Nest,
+    /// In the loops of `nest`.
+    pub epilogue: Nest,
+    pub tuning: Tuning<'a>,
+}
+
+impl Product<'_> {
+    /// If the rows are counted only at run time: their loops, and how many are too few for `plan`.
+    pub fn thin_rows(&self, ir: &Ir, plan: &BlockPlan) -> Option<(Vec<usize>, i64)> {
+        let op = &self.stages.ops[0];
+        let slides = |&index: &AffineExpr| {
+            is_window_index(index) && (0..op.loops()).any(|dim| !op.reductions[dim] && index.uses_dim(dim))
+        };
+        let is_plain_panel = self.stages.packed.is_some() && self.contraction.panel.ops.is_empty();
+        let most = if is_plain_panel { 1 } else { MOST_THIN_ROWS };
+        let loops = loops_of_rows_alone(ir, &self.nest, &self.contraction, plan.column);
+        let known: Vec<i64> = loops.iter().filter_map(|&dim| self.nest.extent(ir, dim)).collect();
+        let may_be_thin = known.len() < loops.len() && static_product(known).is_some_and(|rows| rows <= most);
+        (may_be_thin && !op.maps[self.contraction.rows.input].results.iter().any(slides)).then_some((loops, most))
+    }
+
+    fn dot(&self, ir: &Ir) -> Option<DotPlan> {
+        let Product { contraction, nest, .. } = self;
+        let (step, rows) = Dot::choose(ir, contraction, self.tuning.target)?;
+        let summed = nest.dims(ir, true);
+        let is_along_memory = |&dim: &usize| {
+            nest.inputs[contraction.rows.input].access.stride(ir, dim) == Some(1)
+                && nest.extent(ir, dim).is_none_or(|extent| extent >= step.terms)
+        };
+        let dim = summed.iter().copied().filter(is_along_memory).max_by_key(|&dim| iterations(ir, nest, &[dim]))?;
+        let suits = contraction.panel.is_lanewise(ir)
+            && can_convert_rows(ir, nest, &contraction.rows)
+            && summed[1..].iter().all(|&dim| nest.extent(ir, dim).is_some());
+        suits.then_some(DotPlan { step, rows, dim })
+    }
+
+    /// The best plan for `assumed_rows`, or else for all. `None` if the tiles cannot read a packed operand.
+    pub fn plan(&self, ir: &Ir, assumed_rows: Option<i64>) -> Option<BlockPlan> {
+        let Product { stages, contraction, nest, epilogue, .. } = self;
+        let tuning = self.tuning;
         let lanes = contraction.lanes(tuning);
         let packing = stages.packed.as_ref().map(|packed| &packed.packing);
         let column = match packing {
@@ -64,7 +124,7 @@ impl BlockPlan {
         };
         if let Some(packing) = packing {
             let is_contiguous = nest.inputs[contraction.panel.input].access.stride(ir, column) == Some(1);
-            if packing.width % lanes != 0 || !contraction.panel.ops.is_empty() || !is_contiguous {
+            if packing.width % lanes != 0 || !contraction.panel.is_lanewise(ir) || !is_contiguous {
                 return None;
             }
         }
@@ -75,17 +135,25 @@ impl BlockPlan {
             Some(_) => RowLoops { loops: candidates, run: None },
             None => flat_row_loops(ir, nest, epilogue, &candidates),
         };
-        let rows = iterations(ir, nest, &row_loops);
+        let rows = assumed_rows.unwrap_or_else(|| iterations(ir, nest, &row_loops));
         let columns = iterations(ir, nest, &[column]);
         let tile = Tile::choose(rows, columns, lanes, packing.map(|packing| packing.width), tuning);
         let panel_width = packing.map_or(tile.width(), |packing| packing.width);
+
+        let dot = if rows >= LEAST_DOT_ROWS { self.dot(ir) } else { None };
+        let is_narrow = packing.is_some() && !contraction.panel.ops.is_empty();
+        let converts_panels = dot.is_some() || (is_narrow && rows > MOST_WIDENING_TILES * tile.rows);
+        let reuses_rows = columns > tile.width() && !contraction.rows.ops.is_empty();
+        let converts_rows = dot.is_some() || (reuses_rows && can_convert_rows(ir, nest, &contraction.rows));
+        let streams = packing.is_some() && !converts_panels && rows <= MOST_STREAMING_TILES * tile.rows;
 
         let few_steps = if rows >= MANY_ROWS { short_sum } else { None };
         let block_columns = block_columns(columns, panel_width, contraction.element_bytes(), few_steps, tuning);
         let mut other_loops = nest.dims(ir, false);
         other_loops.retain(|dim| *dim != column && !row_loops.contains(dim));
         let tasks_of_each_block = iterations(ir, nest, &other_loops).saturating_mul(ceil_div(columns, block_columns));
-        let block_rows = block_rows(rows, tile, run, tasks_of_each_block);
+        let most_rows = if converts_panels { MOST_CONVERTING_BLOCK_ROWS } else { MOST_BLOCK_ROWS };
+        let block_rows = block_rows(rows, most_rows, tile, run, tasks_of_each_block);
 
         let tiles_fit_output = run.is_none()
             && nest.outputs[0].access.stride(ir, column) == Some(1)
@@ -97,7 +165,20 @@ impl BlockPlan {
         } else {
             SumStorage::ByBlock
         };
-        Some(BlockPlan { tile, panel_width, sums, column, row_loops, run, block_rows, block_columns })
+        Some(BlockPlan {
+            tile,
+            panel_width,
+            sums,
+            column,
+            row_loops,
+            run,
+            block_rows,
+            block_columns,
+            dot,
+            converts_panels,
+            converts_rows,
+            streams,
+        })
     }
 }
 
@@ -161,8 +242,8 @@ fn block_columns(columns: i64, panel_width: i64, bytes: i64, few_steps: Option<i
 }
 
 /// Whole tiles or whole runs. The other loops make `others` tasks of each block.
-fn block_rows(rows: i64, tile: Tile, run: Option<i64>, others: i64) -> i64 {
-    let row_blocks = ceil_div(rows, MOST_BLOCK_ROWS).max(ceil_div(WANTED_TASKS, others).min(rows / LEAST_BLOCK_ROWS));
+fn block_rows(rows: i64, most_rows: i64, tile: Tile, run: Option<i64>, others: i64) -> i64 {
+    let row_blocks = ceil_div(rows, most_rows).max(ceil_div(WANTED_TASKS, others).min(rows / LEAST_BLOCK_ROWS));
     let even_rows = ceil_div(rows, row_blocks);
     match run {
         None => ceil_div(even_rows, tile.rows) * tile.rows,
