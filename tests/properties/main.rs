@@ -39,6 +39,7 @@ families! {
     tensors: TENSORS, 10, 120, MANAGED;
     kernels: KERNELS, 10, 80, MANAGED;
     networks: NETWORKS, 4, 20, MANAGED;
+    weights: WEIGHTS, 6, 20, MANAGED;
     everything: EVERYTHING, 10, 40, MANAGED;
     ownership: OWNERSHIP, 10, 60, &[Optimized, Unoptimized, EachPass, FreedOnce, Arm32];
     large_nests: LARGE_NESTS, 2, 5, LARGE;

@@ -15,6 +15,7 @@ mod products;
 mod scalars;
 mod tensors;
 mod vectors;
+mod weights;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -110,6 +111,7 @@ pub const KERNELS: Family =
     Family { name: "kernels", groups: &[(6, kernels::ALL), (2, products::ALL)], length: 9, ..BASE };
 pub const NETWORKS: Family =
     Family { name: "networks", groups: &[(2, networks::ALL), (1, kernels::ALL)], length: 2, ..BASE };
+pub const WEIGHTS: Family = Family { name: "weights", groups: &[(1, weights::ALL)], length: 2, ..BASE };
 pub const EVERYTHING: Family = Family { name: "everything", groups: MIXED, raises: true, ..BASE };
 pub const OWNERSHIP: Family =
     Family { name: "ownership", groups: &[(8, ownership::ALL), (1, control::REGIONS)], length: 8, ..BASE };

@@ -285,7 +285,7 @@ fn operation(ir: &Ir, op: Op) -> Option<Operation> {
         Arith::ShrUI => |ty, _, a, b| (b < ty.bits().into()).then(|| a >> b),
         Arith::ShrSI => |ty, _, a, b| (b < ty.bits().into()).then(|| (ty.signed(a) >> b) as u64),
         Arith::ExtSI => |from, _, a, _| Some(from.signed(a) as u64),
-        Arith::ExtUI | Arith::TruncI => |_, _, a, _| Some(a),
+        Arith::ExtUI | Arith::TruncI | Arith::Bitcast => |_, _, a, _| Some(a),
         _ => return None,
     })
 }

@@ -83,7 +83,7 @@ impl Convolution {
             {
                 return None;
             }
-            panels = Some((packed.packing.width, packed.panel_stride));
+            panels = Some((packed.packing.width, packed.panel_strides.iter().find_map(|&stride| stride)?));
         }
 
         let [zero, one] = [0, 1].map(|value| builder.index(value));
