@@ -36,6 +36,17 @@ fn the_cpu_and_the_cap_choose_the_code_that_runs() {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn functions_that_the_compiler_makes_suit_the_cpu_of_their_callers() {
+    let folder = Folder::new();
+    folder.run("mlirc variants-helpers.mlir --strict-fp");
+    let expected = "( 1, 2, 3, 4, 5, 6, 7, 8 )\n( 2, 4, 6, 8, 10, 12, 14, 16 )\n( 2, 3, 4, 5, 6, 7, 8, 9 )\n2\n0\n";
+    for settings in ["", "qemu-x86_64 -cpu qemu64", "qemu-x86_64 -cpu Haswell"] {
+        assert_eq!(folder.run(&format!("{settings} ./variants-helpers --input 1 --input 4")), expected, "{settings}");
+    }
+}
+
 #[test]
 fn a_named_cpu_gets_one_copy() {
     let folder = Folder::new();

@@ -21,7 +21,7 @@ use mlirc_ir::{
     Attr, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Mapping, Op, Result, Symbols, Target, Type, TypeKind,
     Variant, traits,
 };
-use mlirc_transform::Context;
+use mlirc_transform::{Context, FloatMode};
 
 /// Fewer iterations than these gain nothing from wider vectors: in a function that may be called often, and in a
 /// `main` without arguments, which runs once. Both are guesses.
@@ -29,6 +29,9 @@ const LEAST_TRIPS: i64 = 64;
 const LEAST_TRIPS_IN_MAIN: i64 = 1 << 18;
 /// A longer function is mostly other code, which each copy would compile again.
 const MOST_OPS: usize = 10_000;
+
+/// The code generator honours these without the prefix `llvm.` too.
+const FOR_ONE_BODY: [&str; 4] = ["target_cpu", "target_features", "passthrough", "section"];
 
 /// The copies of one function, by level, from the baseline up.
 type Copies = Vec<(u32, Op)>;
@@ -99,10 +102,16 @@ pub fn for_each_cpu(
     pass: fn(&mut Ir, Op, &mut Context<'_>) -> Result,
 ) -> Result {
     let widest = context.target.variants.iter().rfind(|variant| !variant.adds_only_integer_products);
-    let baseline = Target { variants: Vec::new(), ..context.target.clone() };
+    let mut targets = context.target.clone();
+    if context.options.float_mode == FloatMode::Strict {
+        // A product that is fused only where the CPU can do so would round differently there.
+        targets.has_fma = false;
+        targets.variants.iter_mut().for_each(|variant| variant.target.has_fma = false);
+    }
+    let baseline = Target { variants: Vec::new(), ..targets.clone() };
     for function in ir.functions(root) {
         let level = CPU_VARIANT.get(ir, function);
-        let target = level.filter(|&level| level > 0).map_or(&baseline, |level| context.target.at_level(level));
+        let target = level.filter(|&level| level > 0).map_or(&baseline, |level| targets.at_level(level));
         let mut own = Context { target, messages: Vec::new(), ..*context };
         pass(ir, function, &mut own)?;
         if level.is_none_or(|level| level == widest.map_or(0, |variant| variant.level.into())) {
@@ -116,6 +125,7 @@ pub fn for_each_cpu(
 fn can_copy(ir: &Ir, function: Op) -> bool {
     Func::of(ir, function).is_some_and(|own| own.entry(ir).is_some())
         && ir.attrs(function).iter().all(|entry| !entry.0.starts_with("llvm.") || entry.0 == C_INTERFACE)
+        && FOR_ONE_BODY.iter().all(|name| ir.attr(function, name).is_none())
 }
 
 fn gains(ir: &Ir, function: Op) -> bool {

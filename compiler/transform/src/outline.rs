@@ -8,7 +8,8 @@
 use mlirc_analysis::aliases::distinct_object;
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::func::{self, Func};
-use mlirc_dialects::internal::TUNED;
+use mlirc_dialects::internal::{CPU_VARIANT, TUNED};
+use mlirc_dialects::llvm::function_attr;
 use mlirc_dialects::memref::MemRef;
 use mlirc_ir::{Attr, Block, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Symbols, Value, traits};
 
@@ -100,12 +101,26 @@ fn into_function(builder: &mut Builder<'_>, name: &str, body: Block, constants: 
     function
 }
 
+/// The attributes that say which CPU a function is compiled for.
+pub type CpuAttrs = [(&'static str, Option<Attr>); 3];
+
+pub fn cpu_attrs(ir: &Ir, function: Op) -> CpuAttrs {
+    [
+        (CPU_VARIANT.name, ir.attr(function, CPU_VARIANT.name)),
+        ("llvm.target_cpu", function_attr(ir, function, "target_cpu")),
+        ("llvm.target_features", function_attr(ir, function, "target_features")),
+    ]
+}
+
+/// The CPU decides which registers hold a vector, so a function that is made to pass one to `from`, or in its place,
+/// needs the same.
+pub fn inherit_cpu(ir: &mut Ir, function: Op, from: Op) {
+    cpu_attrs(ir, from).into_iter().for_each(|(key, value)| ir.set_attr(function, key, value));
+}
+
 /// Carries over what a function says about how its code is compiled.
 pub fn inherit_attrs(ir: &mut Ir, function: Op, from: Op) {
-    mlirc_dialects::internal::CPU_VARIANT.copy(ir, from, function);
-    for key in ["llvm.target_cpu", "llvm.target_features"] {
-        ir.set_attr(function, key, ir.attr(from, key));
-    }
+    inherit_cpu(ir, function, from);
     ir.set_attr(function, LAYOUT_SPEC, ir.attr(from, LAYOUT_SPEC));
     TUNED.copy(ir, from, function);
 }

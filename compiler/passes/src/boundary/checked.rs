@@ -108,7 +108,10 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
         pointers.push(if matches!(passing, Passing::Elements(_) | Passing::Filled(_)) { position } else { -1 });
         position += parameters(passing).len() as i64;
     }
-    let is_written = |number: i64| is_marked_writable(b, callee.0, number as usize) == Some(true);
+    // The caller sees what is written to a memref, so no copy may stand in for one.
+    let is_written = |number: i64| {
+        callee.inputs(b)[number as usize].is_tensor() && is_marked_writable(b, callee.0, number as usize) == Some(true)
+    };
     let written: Vec<i64> = (0..callee.inputs(b).len() as i64).filter(|&number| is_written(number)).collect();
     POINTERS.set(b, function, pointers);
     WRITTEN.set(b, function, written.clone());

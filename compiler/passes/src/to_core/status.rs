@@ -16,6 +16,7 @@ use mlirc_dialects::{Build, ub};
 use mlirc_ir::builtin::Cast;
 use mlirc_ir::{Attr, Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Type, Value};
 use mlirc_transform::Context;
+use mlirc_transform::outline::{CpuAttrs, cpu_attrs, inherit_attrs};
 
 use super::dispatch;
 use super::{Runtime, entry_slot, error_struct};
@@ -97,7 +98,8 @@ struct Lowering {
     values_fail: bool,
     /// If function values keep the plain convention: those that can fail, by type.
     plain_values: Option<FxHashMap<Type, Vec<Attr>>>,
-    dispatchers: FxHashMap<Type, Attr>,
+    /// Callers share one only if they are for one CPU.
+    dispatchers: FxHashMap<(Type, CpuAttrs), Attr>,
 }
 
 fn status_type(ty: Type) -> Type {
@@ -131,7 +133,7 @@ impl Lowering {
             .map(|attrs| Attr::array([attrs, &[Attr::dict(Vec::new())]].concat()));
         ir.set_attr(status.0, "arg_attrs", attrs);
         ir.set_attr(status.0, "no_inline", function.no_inline(ir));
-        mlirc_transform::outline::inherit_attrs(ir, status.0, function.0);
+        inherit_attrs(ir, status.0, function.0);
         self.status.insert(name, Attr::symbol(ir.symbol_name(status.0).expect("a symbol has a name")));
         status
     }
@@ -176,12 +178,12 @@ impl Lowering {
 
     /// The function that `call` goes through, to reach a plain function value of type `ty`.
     fn dispatcher(&mut self, ir: &mut Ir, call: Op, ty: Type) -> Attr {
-        *self.dispatchers.entry(ty).or_insert_with(|| {
+        let caller = ir.parent_op(call).expect("the call is in a function");
+        *self.dispatchers.entry((ty, cpu_attrs(ir, caller))).or_insert_with(|| {
             let (inputs, results) = status_type(ty).as_function().expect("a function type");
-            let caller = ir.parent_op(call).expect("the call is in a function");
             let builder = &mut Builder::before(ir, caller);
             let function = self.runtime.add_function(builder, "mlirc.dispatch", &[&[ty], inputs].concat(), results);
-            mlirc_transform::outline::inherit_attrs(builder.ir, function.0, caller);
+            inherit_attrs(builder.ir, function.0, caller);
             let names = self.plain_values.iter().filter_map(|values| values.get(&ty)).flatten();
             dispatch::define(builder, function, &names.map(|name| (*name, self.status[name])).collect::<Vec<_>>());
             Attr::symbol(builder.symbol_name(function.0).expect("a symbol has a name"))

@@ -10,6 +10,7 @@ use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::{Build, func};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Type, TypeKind, Value};
 use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
+use mlirc_transform::outline::inherit_cpu;
 
 use super::runtime::{entry_slot, spill};
 use super::{Lowering, error_struct};
@@ -126,8 +127,9 @@ impl Lowering<'_> {
         inputs: &[Type],
         body: impl FnOnce(&mut Builder<'_>, &[Value]) -> Outcome<Value>,
     ) -> Outcome<Value> {
-        let function =
-            self.runtime.add_function(builder, &format!("{}.entry", callee(builder, op)), inputs, &[Type::i32()]);
+        let outlined = callee(builder, op);
+        let function = self.runtime.add_function(builder, &format!("{outlined}.entry"), inputs, &[Type::i32()]);
+        inherit_cpu(builder, function.0, self.runtime.lookup(outlined).ok_or(Failure::GaveUp)?);
         builder.fill_region(function.0, 0, inputs, |builder, arguments| {
             body(builder, arguments).map(|status| func::Return::build(builder, &[status]))
         })?;

@@ -8,6 +8,7 @@ use mlirc_dialects::internal::NO_WRAPPER;
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_ir::{Attr, Builder, Ir, Op, Type, TypeKind, Value};
 use mlirc_transform::conversion::Outcome;
+use mlirc_transform::outline::inherit_cpu;
 
 use super::Lowering;
 use super::calls::{joined_type, split};
@@ -74,6 +75,7 @@ impl Lowering<'_> {
         }
         let wrapper = self.runtime.add_function(builder, &name, &interface.c_inputs, interface.c_result.as_slice());
         builder.set_attr(wrapper.0, "sym_visibility", None);
+        inherit_cpu(builder, wrapper.0, op);
         interface.describe(builder, wrapper.0);
         builder.fill_region(wrapper.0, 0, &interface.c_inputs, |builder, arguments| {
             self.called_from_c(builder, own_name, &interface, arguments)

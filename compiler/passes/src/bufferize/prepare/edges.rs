@@ -7,6 +7,7 @@ use mlirc_dialects::tensor::{ExtractSlice, ParallelInsertSlice};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, eh};
 use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, Symbols, Use};
+use mlirc_transform::outline::inherit_cpu;
 
 /// A public function that is also called from here keeps its name for a wrapper, which makes the
 /// copies that the public convention needs. The calls go to a private function with its body.
@@ -38,6 +39,7 @@ pub(super) fn wrap_public_functions(ir: &mut Ir, root: Op) {
             func::Return::build(builder, &returned);
         });
         ir.set_attr(private, "no_inline", Func(public).no_inline(ir));
+        inherit_cpu(ir, private, public);
         symbols.add(ir, private);
         calls.iter().for_each(|&call| ir.set_attr(call, "callee", Attr::symbol(name)));
     }

@@ -8,6 +8,7 @@ use mlirc_dialects::func::{Call, Func};
 use mlirc_dialects::vector::{self, Transfer, TypeCast, VectorBuild};
 use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Mapping, Op, Result, Symbols, Target, Type, Use, Value};
+use mlirc_transform::outline::inherit_attrs;
 
 struct Casts {
     symbols: Symbols,
@@ -106,6 +107,8 @@ impl Casts {
         let name = self.symbols.unique_name(module, &base);
         let results = function.results(ir);
         let copy = Func::declare(&mut Builder::before(ir, function.0), name, inputs, results).0;
+        ir.set_attr(copy, "no_inline", function.no_inline(ir));
+        inherit_attrs(ir, copy, function.0);
         ir.clone_region(ir.region(function.0, 0), ir.region(copy, 0), None, &mut Mapping::default());
         let entry = ir.body(copy);
         let loc = ir.loc(function.0);

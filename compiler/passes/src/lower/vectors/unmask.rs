@@ -6,8 +6,8 @@ use mlirc_dialects::Build;
 use mlirc_dialects::vector::{self, Transfer, VectorBuild};
 use mlirc_ir::builtin::Cast;
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Result, Target, Type, Value, traits};
-use mlirc_transform::Context;
 use mlirc_transform::conversion::{Conversion, Outcome, Rewriter};
+use mlirc_transform::{Context, FloatMode};
 
 use super::grid::{Grid, poison};
 use super::{check_size, combine};
@@ -15,7 +15,8 @@ use crate::lower::parts::{lanes_and_outer, positions};
 
 pub fn unmask(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let first_new = ir.op_count();
-    let target = context.target;
+    let has_fma = context.target.has_fma && context.options.float_mode != FloatMode::Strict;
+    let target = &Target { has_fma, ..context.target.clone() };
     Conversion::new(&|ir, op| vector::Mask::of(ir, op).is_none(), &[&|b, op| lower(b, vector::Mask(op), target)])
         .run(ir, root)?;
     for op in ir.ops_since(first_new) {
