@@ -12,3 +12,4 @@ pub mod flows;
 pub mod layout;
 pub mod linkage;
 pub mod liveness;
+pub mod sizes;

@@ -63,6 +63,11 @@ pub const BODIES: &[Pass] = passes! {
     "lower-winograd", 0 => import::lower_winograd;
     /// Refuses a data layout that the target does not have.
     "check-layout", 0 => |ir, root, context| layout::check(ir, root, context.target);
+    /// Folds the arithmetic on dynamic sizes, so that fewer of them need a test.
+    "fold-sizes", 1 => |ir, root, context| {
+        simplify::fold_sizes(ir, root, context.target);
+        Ok(())
+    };
     /// Adds the run-time tests, while the ops are still those that the user wrote.
     "add-checks", 0 => checks::add_checks;
 
@@ -87,6 +92,11 @@ pub const BODIES: &[Pass] = passes! {
     "generalize", 0 => graph::generalize;
     /// Turns generic ops on a block's own buffers into ops on tensors, so that the passes below serve bufferized input.
     "raise-buffers", 2 => bufferize::raise_buffers;
+    /// Gives equal sizes one value, now that the tests and the inlined calls say more about them.
+    "unify-sizes", 2 => |ir, root, context| {
+        ir.functions(root).into_iter().for_each(|function| simplify::unify_sizes(ir, function, context.target));
+        Ok(())
+    };
     /// Marks the `math` ops that may become polynomials, before fusion mixes them with exact ones.
     "allow-polynomials", 2 => math::allow_polynomials;
     /// Pads constants at compile time, so that they can be packed like any weight.

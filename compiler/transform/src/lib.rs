@@ -11,6 +11,7 @@ pub mod outline;
 pub mod overlap;
 pub mod shuffles;
 pub mod simplify;
+pub mod sizes;
 pub mod tensors;
 
 pub use context::{Checks, Context, FloatMode, Options};

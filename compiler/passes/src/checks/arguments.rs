@@ -9,7 +9,7 @@ use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Ir, Op};
 use mlirc_transform::Checks;
 
 use super::guard::fail_if;
-use super::sizes::measure_at;
+use mlirc_transform::sizes::measure_at;
 
 /// Marks them, since their descriptors can be tested only once they are memrefs, and tests their sizes.
 pub(super) fn note_tensors(ir: &mut Ir, function: Op, level: Checks) {

@@ -1,20 +1,20 @@
 //! Builds the tests that go before one op.
 
+use mlirc_analysis::sizes::{Facts, Polynomial, Prover, Size};
+use mlirc_transform::sizes::SizeValues;
 use mlirc_dialects::arith::{self, IntPredicate};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::{Build, eh, memref, tensor};
 use mlirc_ir::{Attr, Block, Builder, FxHashSet, Mixed, NewOp, Op, Type, Value};
 
-use super::facts::Facts;
 use super::origins;
-use super::ranges::Prover;
-use super::sizes::Size;
 
 pub(super) struct Guard<'a> {
     pub op: Op,
     pub function: Op,
     pub builder: Builder<'a>,
     pub facts: &'a mut Facts,
+    pub values: &'a mut SizeValues,
     /// The ops in which the source does something that an earlier failure would hide.
     pub has_effects: &'a FxHashSet<Op>,
 }
@@ -48,8 +48,26 @@ impl Guard<'_> {
         self.facts.sizes.of(&self.builder, size)
     }
 
+    pub fn materialize(&mut self, size: Size) -> Mixed {
+        self.values.of(&mut self.builder, &mut self.facts.sizes, size)
+    }
+
+    /// Whether two lists of sizes have the same product.
+    pub fn have_equal_products(&mut self, a: &[Mixed], b: &[Mixed]) -> bool {
+        let block = self.block();
+        let [a, b] = [a, b].map(|sizes| {
+            let factors = sizes.iter().map(|&size| {
+                let size = self.traced(size);
+                self.facts.polynomial(&self.builder, block, size)
+            });
+            Polynomial::product(&factors.collect::<Vec<_>>())
+        });
+        // A product of other numbers may have wrapped around.
+        a == b && a.is_some_and(|product| product.is_of_dims())
+    }
+
     pub fn value_of(&mut self, size: Size) -> Value {
-        let size = self.facts.sizes.materialize(&mut self.builder, size);
+        let size = self.materialize(size);
         self.builder.materialize(size)
     }
 
@@ -73,7 +91,7 @@ impl Guard<'_> {
         let origin = origins::describe(&self.builder, self.function, &[left, right]);
         self.fail_if(fails, &format!("{message}{origin}"), &details[..message.matches("{}").count()]);
         if only_if.is_none() {
-            self.facts.record(block, left, otherwise, right);
+            self.facts.record(&self.builder, block, left, otherwise, right);
         }
     }
 
@@ -104,7 +122,8 @@ impl Guard<'_> {
             self.test_index(index, size, only_if, &message);
         }
         if only_if.is_none() {
-            self.facts.record(self.block(), subject, IntPredicate::Ult, size);
+            let block = self.block();
+self.facts.record(&self.builder, block, subject, IntPredicate::Ult, size);
         }
     }
 
@@ -118,7 +137,7 @@ impl Guard<'_> {
     /// Of a memref, a tensor or a vector, ranked or not.
     pub fn size(&mut self, array: Value, dim: usize) -> Mixed {
         let size = self.facts.sizes.of_dim(&self.builder, array, dim);
-        self.facts.sizes.materialize(&mut self.builder, size)
+        self.materialize(size)
     }
 
     pub fn sizes(&mut self, array: Value) -> Vec<Mixed> {

@@ -4,6 +4,7 @@
 //! from data is tested by its largest value, which a reduction finds.
 
 use mlirc_analysis::effects::is_speculatable;
+use mlirc_analysis::sizes::{Counter, Size, counter_of, counters};
 use mlirc_dialects::Build;
 use mlirc_dialects::affine::{Affine, Applied};
 use mlirc_dialects::arith::{self, Arith, IntPredicate};
@@ -15,8 +16,6 @@ use mlirc_ir::{
 };
 
 use super::Guard;
-use super::loops::{Counter, counter_of, counters};
-use super::sizes::Size;
 
 /// An index that takes more ops to compute is tested where it is used.
 const MOST_OPS: usize = 64;
@@ -200,7 +199,7 @@ impl Guard<'_> {
         for (new, &old) in loops.iter().enumerate() {
             // A loop takes its length from an operand.
             if !operands.iter().any(|operand| operand.1.uses_dim(new)) {
-                let length = self.facts.sizes.materialize(&mut self.builder, counters[old].upper);
+                let length = self.materialize(counters[old].upper);
                 operands.push((
                     self.builder.tensor_empty(&[length], Type::i8()),
                     AffineMap::projection(loops.len(), [new]),

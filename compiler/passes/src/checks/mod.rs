@@ -13,21 +13,18 @@
 mod arguments;
 mod bounds;
 mod division;
-mod facts;
 mod guard;
 mod hoist;
-mod loops;
 mod origins;
-mod ranges;
 mod shapes;
-mod sizes;
 mod structured;
 
-use facts::Facts;
+use mlirc_analysis::sizes::Facts;
+use mlirc_transform::sizes::SizeValues;
 use guard::Guard;
 use mlirc_analysis::effects::Effects;
 use mlirc_analysis::layout;
-use mlirc_dialects::{cf, memref, scf, tensor, vector};
+use mlirc_dialects::{memref, scf, tensor, vector};
 use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Op, Result, traits};
 use mlirc_transform::{Checks, Context};
 
@@ -41,14 +38,15 @@ pub fn add_checks(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
         }
         let has_effects = with_effects(ir, &ops);
         let mut facts = Facts::new(layout::index_bits(ir, function, context.target));
+        let mut values = SizeValues::default();
         for op in ops {
-            note_conditions(ir, op, &mut facts);
+            facts.learn(ir, op);
             let Some(place) = place_for_checks(ir, op).filter(|_| level == Checks::All || has_tensors(ir, op)) else {
                 continue;
             };
             let (loc, facts, has_effects) = (ir.loc(op), &mut facts, &has_effects);
             let builder = Builder::new(ir, InsertPoint::Before(place), loc);
-            let mut guard = Guard { op, function, builder, facts, has_effects };
+            let mut guard = Guard { op, function, builder, facts, values: &mut values, has_effects };
             // Bounds rely on sizes that agree.
             shapes::check(&mut guard);
             bounds::check(&mut guard);
@@ -73,14 +71,6 @@ fn with_effects(ir: &Ir, ops: &[Op]) -> FxHashSet<Op> {
         }
     }
     found
-}
-
-fn note_conditions(ir: &Ir, op: Op, facts: &mut Facts) {
-    if cf::Assert::of(ir, op).is_some() {
-        facts.assume(ir, ir.block_of(op).expect("the op is in a function"), ir.operand(op, 0));
-    } else if scf::If::of(ir, op).is_some() {
-        facts.assume(ir, ir.body(op), ir.operand(op, 0));
-    }
 }
 
 /// Some regions may hold only certain ops.

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use mlirc_analysis::sizes::Size;
 use mlirc_ir::{FxHashSet, Ir, Op, Value, ValueDef};
-
-use super::sizes::Size;
 
 /// The most values that are followed back.
 const MOST_VALUES: usize = 64;

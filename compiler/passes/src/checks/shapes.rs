@@ -1,5 +1,7 @@
 //! Tests that the sizes of operands agree, and that casts tell the truth.
 
+use mlirc_analysis::sizes::listed_size;
+use mlirc_transform::sizes::measure_at;
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::bufferization::{AllocTensor, Materialize};
@@ -13,7 +15,6 @@ use mlirc_dialects::views::{self, Slice};
 use mlirc_ir::{Builder, DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
 
 use super::guard::{fail_if, saturating_product};
-use super::sizes::{listed_size, measure_at};
 use super::{Guard, structured};
 
 pub(super) fn check(guard: &mut Guard<'_>) {
@@ -213,7 +214,12 @@ fn expansion(guard: &mut Guard<'_>, source: Value) {
     for (dim, group) in
         guard.builder.attr(guard.op, "reassociation").map(views::reassociation).unwrap_or_default().iter().enumerate()
     {
-        let (size, product) = (guard.size(source, dim), guard.product(group.iter().map(|&part| sizes[part])));
+        let size = guard.size(source, dim);
+        let parts: Vec<Mixed> = group.iter().map(|&part| sizes[part]).collect();
+        if guard.have_equal_products(&[size], &parts) {
+            continue;
+        }
+        let product = guard.product(parts);
         guard.require_equal(size, product, &format!("splits dimension {dim}, of size {{}}, into {{}} elements"));
     }
 }

@@ -1,5 +1,6 @@
 //! Tests that the operands of a structured op have the sizes that its loops need.
 
+use mlirc_analysis::sizes::{Interval, of_expr};
 use mlirc_dialects::Build;
 use mlirc_dialects::affine::AffineBuild;
 use mlirc_dialects::arith::IntPredicate;
@@ -9,7 +10,6 @@ use mlirc_ir::{AffineExpr, Mixed, Value};
 
 use super::Guard;
 use super::guard::fail_if;
-use super::ranges::{Interval, of_expr};
 
 pub(super) fn check(guard: &mut Guard<'_>, nest: &Structured) {
     let sources: Vec<_> = (0..nest.loops()).map(|dim| nest.extent_source(&guard.builder, dim)).collect();

@@ -7,6 +7,8 @@ mod dead_arguments;
 mod fold;
 mod inline;
 mod sccp;
+mod reshapes;
+mod sizes;
 mod symbol_dce;
 mod unreachable;
 
@@ -16,5 +18,6 @@ pub use dead_arguments::remove_dead_arguments;
 pub use fold::fold_ops;
 pub use inline::inline_tensor_functions;
 pub use sccp::sccp;
+pub use sizes::{fold_sizes, unify_sizes};
 pub use symbol_dce::symbol_dce;
 pub use unreachable::erase_unreachable_blocks;

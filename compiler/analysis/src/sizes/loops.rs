@@ -5,18 +5,18 @@ use mlirc_dialects::linalg::{self, Structured};
 use mlirc_dialects::{scf, tensor};
 use mlirc_ir::{AffineKind, Ir, Mixed, Op, Value, ValueDef};
 
-use super::sizes::{Size, Sizes};
+use super::trace::{Size, Sizes};
 
 /// Takes the values from `lower` to below `upper`, `step` apart. The step is positive.
 #[derive(Clone, Copy)]
-pub(super) struct Counter {
+pub struct Counter {
     pub lower: Size,
     pub upper: Size,
     pub step: i64,
 }
 
 /// The op whose counter `value` is, and which of its counters.
-pub(super) fn counter_of(ir: &Ir, value: Value) -> Option<(Op, usize)> {
+pub fn counter_of(ir: &Ir, value: Value) -> Option<(Op, usize)> {
     match ir.value_def(value) {
         ValueDef::Result(op, _) => Some((ir.parent_op(op)?, linalg::Index::of(ir, op)?.position(ir))),
         ValueDef::Argument(block, number) => {
@@ -37,7 +37,7 @@ pub(super) fn counter_of(ir: &Ir, value: Value) -> Option<(Op, usize)> {
 }
 
 /// `None` unless `op` runs its body once for each combination of counters, whose steps are known.
-pub(super) fn counters(ir: &Ir, sizes: &mut Sizes, op: Op) -> Option<Vec<Counter>> {
+pub fn counters(ir: &Ir, sizes: &mut Sizes, op: Op) -> Option<Vec<Counter>> {
     let up_to = |upper| Counter { lower: Size::Static(0), upper, step: 1 };
     if let Some(structured) = Structured::of(ir, op) {
         let sources = (0..structured.loops()).map(|dim| structured.extent_source(ir, dim));

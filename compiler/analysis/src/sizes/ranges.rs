@@ -5,16 +5,16 @@ use mlirc_dialects::affine::{Affine, Applied};
 use mlirc_dialects::arith::{Arith, IntPredicate};
 use mlirc_ir::{AffineExpr, AffineKind, AffineOp, Block, Ir, Op, Value};
 
-use super::facts::Facts;
+use super::facts::{Facts, negated};
 use super::loops::{Counter, counter_of, counters};
-use super::sizes::Size;
+use super::trace::Size;
 
 /// The most values that are looked at for one question.
 const BUDGET: u32 = 96;
 
 /// The signed values from `low` to `high`, both included.
 #[derive(Clone, Copy)]
-pub(super) struct Interval {
+pub struct Interval {
     pub low: i128,
     pub high: i128,
 }
@@ -40,7 +40,7 @@ impl Interval {
     }
 }
 
-pub(super) struct Prover<'a> {
+pub struct Prover<'a> {
     ir: &'a Ir,
     facts: &'a mut Facts,
     block: Block,
@@ -55,6 +55,29 @@ impl<'a> Prover<'a> {
     pub fn is_inside(&mut self, index: Size, size: Size) -> bool {
         let is_tested = self.facts.about(self.ir, self.block, index).contains(&(IntPredicate::Ult, size));
         is_tested || (self.interval(index).low >= 0 && self.is_ordered(index, size, true))
+    }
+
+    /// Whether `a` and `b`, which are as wide as `index`, are so related, if that is known.
+    pub fn decide(&mut self, a: Size, relation: IntPredicate, b: Size) -> Option<bool> {
+        [(relation, true), (negated(relation), false)].into_iter().find_map(|(relation, answer)| {
+            self.budget = BUDGET;
+            self.proves(a, relation, b).then_some(answer)
+        })
+    }
+
+    fn proves(&mut self, a: Size, relation: IntPredicate, b: Size) -> bool {
+        use IntPredicate::*;
+        if self.facts.about(self.ir, self.block, a).contains(&(relation, b)) {
+            return true;
+        }
+        match relation {
+            Eq => self.facts.are_equal(self.ir, self.block, a, b),
+            Ne => self.is_ordered(a, b, true) || self.is_ordered(b, a, true),
+            Slt | Sle => self.is_ordered(a, b, relation == Slt),
+            Sgt | Sge => self.is_ordered(b, a, relation == Sgt),
+            Ult | Ule => self.interval(a).low >= 0 && self.is_ordered(a, b, relation == Ult),
+            Ugt | Uge => self.interval(b).low >= 0 && self.is_ordered(b, a, relation == Ugt),
+        }
     }
 
     fn spend(&mut self) -> bool {
@@ -106,7 +129,8 @@ impl<'a> Prover<'a> {
         match kind {
             Arith::MinSI => vec![(a, false), (b, false)],
             _ if right.low < 0 => Vec::new(),
-            Arith::RemSI | Arith::RemUI => vec![(b, true)],
+            Arith::RemSI | Arith::RemUI if right.low > 0 => vec![(b, true)],
+            Arith::RemSI | Arith::RemUI => Vec::new(),
             _ if left.low < 0 => Vec::new(),
             _ => vec![(a, kind == Arith::SubI && right.low > 0)],
         }
@@ -188,8 +212,8 @@ impl<'a> Prover<'a> {
             Arith::MaxSI => a.corners(b, i128::max),
             Arith::DivSI | Arith::DivUI | Arith::FloorDivSI if is_natural && b.low > 0 => a.corners(b, |a, b| a / b),
             Arith::ShrSI | Arith::ShrUI if is_natural && b.high < source_bits.into() => a.corners(b, |a, b| a >> b),
-            Arith::RemSI if is_natural => Interval::new(0, a.high.min((b.high - 1).max(0))),
-            Arith::RemUI if b.low >= 0 => Interval::new(0, (b.high - 1).max(0)),
+            Arith::RemSI if is_natural && b.low > 0 => Interval::new(0, a.high.min(b.high - 1)),
+            Arith::RemUI if b.low > 0 => Interval::new(0, b.high - 1),
             Arith::AndI | Arith::MinUI => {
                 Interval::new(0, [a, b].into_iter().filter(|side| side.low >= 0).map(|side| side.high).min()?)
             }
@@ -212,7 +236,7 @@ impl<'a> Prover<'a> {
 }
 
 /// `None` if the expression may wrap around.
-pub(super) fn of_expr(expr: AffineExpr, dims: &[Interval], symbols: &[Interval], bits: u32) -> Option<Interval> {
+pub fn of_expr(expr: AffineExpr, dims: &[Interval], symbols: &[Interval], bits: u32) -> Option<Interval> {
     let interval = match *expr.kind() {
         AffineKind::Dim(position) => dims[position],
         AffineKind::Symbol(position) => symbols[position],

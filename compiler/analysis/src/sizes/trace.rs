@@ -1,15 +1,15 @@
 //! Traces the size of a tensor back to where it was first stated, so that equal sizes are seen to be equal.
 
 use mlirc_dialects::arith::IndexCast;
-use mlirc_dialects::linalg::Structured;
+use mlirc_dialects::linalg::Destination;
 use mlirc_dialects::linalg::relayout::Relayout;
 use mlirc_dialects::tensor::{self, Tensor, known_size};
 use mlirc_dialects::vector::TransferWrite;
-use mlirc_dialects::{Build, affine, memref, scf, views};
-use mlirc_ir::{Builder, DYNAMIC, FxHashMap, InsertPoint, Ir, Mixed, Op, Type, Value, ValueDef, traits};
+use mlirc_dialects::{affine, memref, scf, views};
+use mlirc_ir::{DYNAMIC, FxHashMap, Ir, Mixed, Op, Type, Value, ValueDef, traits};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Size {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Size {
     Static(i64),
     Value(Value),
     /// A dimension of a tensor or memref that takes its size from nothing else.
@@ -17,10 +17,9 @@ pub(super) enum Size {
 }
 
 #[derive(Default)]
-pub(super) struct Sizes {
+pub struct Sizes {
     shape_sources: FxHashMap<Value, Option<Value>>,
     traced: FxHashMap<Size, Size>,
-    values: FxHashMap<Size, Value>,
 }
 
 impl Sizes {
@@ -32,7 +31,7 @@ impl Sizes {
         self.trace(ir, untraced(size))
     }
 
-    fn trace(&mut self, ir: &Ir, mut size: Size) -> Size {
+    pub fn trace(&mut self, ir: &Ir, mut size: Size) -> Size {
         let mut path = Vec::new();
         while let Some(earlier) = self.traced.get(&size).copied().or_else(|| self.step_back(ir, size)) {
             path.push(std::mem::replace(&mut size, earlier));
@@ -100,50 +99,23 @@ impl Sizes {
         }
         tensor
     }
+}
 
-    /// A new value is made where its array is, so that it serves every later test.
-    pub fn materialize(&mut self, builder: &mut Builder<'_>, size: Size) -> Mixed {
-        let (array, dim) = match size {
-            Size::Static(size) => return size.into(),
-            Size::Value(value) => return value.into(),
-            Size::Dim(array, dim) => (array, dim),
-        };
-        if let Some(&known) = self.values.get(&size) {
-            return known.into();
+/// The parts of a dimension that is put together from several, and whether they are multiplied rather than added.
+pub fn assembled_size(ir: &Ir, array: Value, dim: usize) -> Option<(Vec<Size>, bool)> {
+    let op = ir.defining_op(array)?;
+    let operands = ir.operands(op);
+    Some(match Tensor::of(ir, op)? {
+        Tensor::Concat if tensor::Concat(op).dim(ir).as_i64() == Some(dim as i64) => {
+            (operands.iter().map(|&input| Size::Dim(input, dim)).collect(), false)
         }
-        // The rank of an unranked array may not have been tested there.
-        if builder.ty(array).is_unranked() {
-            return measure(builder, array, dim).into();
+        Tensor::CollapseShape => (collapsed_group(ir, op, dim).map(|own| Size::Dim(operands[0], own)).collect(), true),
+        Tensor::Pad => {
+            let (low, high) = (tensor::Pad(op).low_padding(ir), tensor::Pad(op).high_padding(ir));
+            (vec![untraced(low[dim]), Size::Dim(operands[0], dim), untraced(high[dim])], false)
         }
-        let value = builder.at(InsertPoint::after_value(builder, array), |builder| {
-            self.compute(builder, array, dim).unwrap_or_else(|| measure(builder, array, dim))
-        });
-        self.values.insert(size, value);
-        value.into()
-    }
-
-    /// Measuring these results would count as a second use of them, and keep them from being fused.
-    fn compute(&mut self, builder: &mut Builder<'_>, array: Value, dim: usize) -> Option<Value> {
-        let op = builder.defining_op(array)?;
-        let (kind, operands) = (Tensor::of(builder, op)?, builder.operands(op).to_vec());
-        let parts: Vec<Size> = match kind {
-            Tensor::Concat => operands.iter().map(|&input| Size::Dim(input, dim)).collect(),
-            Tensor::CollapseShape => collapsed_group(builder, op, dim).map(|own| Size::Dim(operands[0], own)).collect(),
-            Tensor::Pad => {
-                let (low, high) = (tensor::Pad(op).low_padding(builder), tensor::Pad(op).high_padding(builder));
-                vec![untraced(low[dim]), Size::Dim(operands[0], dim), untraced(high[dim])]
-            }
-            _ => return None,
-        };
-        let mut total = builder.index(i64::from(kind == Tensor::CollapseShape));
-        for part in parts {
-            let part = self.trace(builder, part);
-            let part = self.materialize(builder, part);
-            let part = builder.materialize(part);
-            total = if kind == Tensor::CollapseShape { builder.muli(total, part) } else { builder.addi(total, part) };
-        }
-        Some(total)
-    }
+        _ => return None,
+    })
 }
 
 fn untraced(size: Mixed) -> Size {
@@ -151,17 +123,6 @@ fn untraced(size: Mixed) -> Size {
         Mixed::Static(size) => Size::Static(size),
         Mixed::Dynamic(value) => Size::Value(value),
     }
-}
-
-fn measure(builder: &mut Builder<'_>, array: Value, dim: usize) -> Value {
-    let dim = builder.index(dim as i64);
-    measure_at(builder, array, dim)
-}
-
-/// The size of a dimension of a tensor or a memref, ranked or not.
-pub(super) fn measure_at(builder: &mut Builder<'_>, array: Value, dim: Value) -> Value {
-    let def = if builder.ty(array).is_memref() { memref::Dim::def() } else { tensor::Dim::def() };
-    builder.simple(def, &[array, dim], Type::index())
 }
 
 fn value_source(ir: &Ir, value: Value) -> Option<Size> {
@@ -186,7 +147,7 @@ fn destination(ir: &Ir, op: Op, number: usize) -> Option<Value> {
         Some(Tensor::Insert | Tensor::InsertSlice | Tensor::Scatter) => Some(ir.operand(op, 1)),
         _ if Relayout::of(ir, op).is_some() || TransferWrite::of(ir, op).is_some() => Some(ir.operand(op, 1)),
         _ if ir.has_trait(op, traits::ELEMENTWISE) => Some(ir.operand(op, 0)).filter(|&first| ir.ty(first).is_tensor()),
-        _ => Structured::of(ir, op).map(|structured| structured.outputs[number]),
+        _ => Destination::of(ir, op).map(|destination| destination.outputs[number]),
     }
 }
 
@@ -195,7 +156,7 @@ fn collapsed_group(ir: &Ir, op: Op, dim: usize) -> impl Iterator<Item = usize> +
 }
 
 /// A size in a list that is spelled out, as an `index`.
-pub(super) fn listed_size(ir: &Ir, list: Value, position: usize) -> Option<Size> {
+pub fn listed_size(ir: &Ir, list: Value, position: usize) -> Option<Size> {
     let size = *ir.operands(tensor::FromElements::defining(ir, list)?.0).get(position)?;
     match ir.ty(size) {
         ty if ty.is_index() => Some(Size::Value(size)),
