@@ -1,9 +1,9 @@
 //! Makes values for the sizes that the analysis names.
 
-use mlirc_analysis::sizes::{Size, Sizes, assembled_size};
+use mlirc_analysis::sizes::{Regrouping, Size, Sizes, assembled_size};
 use mlirc_dialects::tensor::{self, TensorBuild};
 use mlirc_dialects::{Build, memref};
-use mlirc_ir::{Builder, FxHashMap, InsertPoint, Mixed, Type, Value};
+use mlirc_ir::{Builder, DYNAMIC, FxHashMap, InsertPoint, Mixed, Type, Value};
 
 #[derive(Default)]
 pub struct SizeValues {
@@ -46,16 +46,23 @@ impl SizeValues {
     }
 }
 
-/// The sizes of a ranked tensor, from where they were first stated. They are static exactly where its type is.
-pub fn traced_sizes(builder: &mut Builder<'_>, tensor: Value) -> Vec<Mixed> {
-    let (mut sizes, mut values) = (Sizes::default(), SizeValues::default());
-    let ty = builder.ty(tensor);
-    let mut traced = Vec::new();
-    for dim in 0..ty.rank() {
-        let size = sizes.of_dim(builder, tensor, dim);
-        traced.push(values.of(builder, &mut sizes, size));
+/// A size of a ranked tensor, from where it was first stated. It is static exactly if the type is.
+pub fn traced_size(builder: &mut Builder<'_>, tensor: Value, dim: usize) -> Mixed {
+    let mut sizes = Sizes::default();
+    let size = sizes.of_dim(builder, tensor, dim);
+    let size = SizeValues::default().of(builder, &mut sizes, size);
+    if builder.ty(tensor).shape()[dim] == DYNAMIC { builder.materialize(size).into() } else { size }
+}
+
+/// `tensor` in a shape of `sizes`, which are dynamic in the groups in which its own are.
+pub fn regroup(builder: &mut Builder<'_>, mut tensor: Value, groups: &Regrouping, sizes: &[Mixed]) -> Value {
+    if groups.merged.len() < builder.ty(tensor).rank() {
+        tensor = builder.tensor_collapse(tensor, &groups.merged);
     }
-    builder.sizes_as(&traced, ty)
+    if groups.split.len() < sizes.len() {
+        tensor = builder.tensor_expand(tensor, &groups.split, sizes);
+    }
+    tensor
 }
 
 pub(crate) fn measure(builder: &mut Builder<'_>, array: Value, dim: usize) -> Value {

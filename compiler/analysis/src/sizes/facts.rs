@@ -35,7 +35,13 @@ pub struct Facts {
 
 impl Facts {
     pub fn new(index_bits: u32) -> Facts {
-        Facts { sizes: Sizes::default(), index_bits, known: FxHashMap::default(), formulas: FxHashMap::default(), equations: FxHashMap::default() }
+        Facts {
+            sizes: Sizes::default(),
+            index_bits,
+            known: FxHashMap::default(),
+            formulas: FxHashMap::default(),
+            equations: FxHashMap::default(),
+        }
     }
 
     /// The name under which facts about `value` are kept. A cast that keeps the width keeps the number.

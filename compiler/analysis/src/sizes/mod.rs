@@ -7,10 +7,12 @@ mod facts;
 mod loops;
 mod polynomial;
 mod ranges;
+mod regrouping;
 mod trace;
 
 pub use facts::Facts;
 pub use loops::{Counter, counter_of, counters};
 pub use polynomial::Polynomial;
 pub use ranges::{Interval, Prover, of_expr};
+pub use regrouping::Regrouping;
 pub use trace::{Size, Sizes, assembled_size, listed_size};

@@ -11,7 +11,7 @@ use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, PrintOptions, Resu
 use mlirc_transform::Context;
 use mlirc_transform::outline::{Outlined, outline_op};
 
-use crate::structure::{Contraction, has_window};
+use crate::structure::{Contraction, has_window, is_regular_with_gathers};
 
 /// So few iterations cost less than the call.
 const TRIVIAL_ITERATIONS: i64 = 16;
@@ -86,6 +86,6 @@ fn is_worth_a_function(ir: &Ir, op: Op, level: u8) -> bool {
         .static_extents(ir)
         .iter()
         .try_fold(1i64, |count, &extent| count.checked_mul(extent).filter(|_| extent >= 0));
-    ir.ops(structured.body).all(|inner| is_effect_free(ir, inner))
+    (ir.ops(structured.body).all(|inner| is_effect_free(ir, inner)) || is_regular_with_gathers(ir, &structured))
         && (level == 0 || iterations.is_none_or(|count| count > TRIVIAL_ITERATIONS))
 }

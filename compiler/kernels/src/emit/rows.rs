@@ -71,7 +71,10 @@ fn by_rows(builder: &mut Builder<'_>, mut stages: Stages, tuning: Tuning<'_>) ->
         let scratch: Vec<Value> = stages
             .temporaries
             .iter()
-            .map(|temporary| Buffer::scratch(builder, temporary.row_elements, temporary.element))
+            .map(|temporary| match builder.constant_int(temporary.row_elements) {
+                Some(elements) => Buffer::scratch(builder, elements.max(1), temporary.element),
+                None => Buffer::temporary(builder, temporary.row_elements, temporary.element),
+            })
             .collect();
         let end = builder.addi(first, count);
         let one = builder.index(1);

@@ -2,13 +2,14 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::linalg::{Index, Kernel, Structured};
-use mlirc_dialects::tensor::{Empty, Pad};
+use mlirc_dialects::memref::Load;
+use mlirc_dialects::tensor::{Empty, Extract, Pad};
 use mlirc_ir::{AffineMap, Builder, FxHashMap, Mixed, Op, Type, Value};
 
 use super::buffer::Buffer;
-use super::nest::{Access, Input, Nest, Output, Source};
+use super::nest::{Access, Input, Nest, Output, Source, flatten_gather};
 use super::place::Place;
-use crate::structure::{Packing, fill_value, is_broadcast, is_regular};
+use crate::structure::{Packing, fill_value, is_broadcast, is_regular_with_gathers};
 
 pub(crate) struct Stages {
     pub nests: Vec<Nest>,
@@ -31,7 +32,7 @@ pub(crate) struct PackedOperand {
 
 pub(crate) struct Temporary {
     pub element: Type,
-    pub row_elements: i64,
+    pub row_elements: Value,
 }
 
 impl Stages {
@@ -113,14 +114,13 @@ impl Stages {
                 return Some(());
             }
             // A contraction keeps its product in tiles of its own, and never looks at these strides.
-            let row: Vec<i64> = ty.shape()[self.rows..].iter().map(|&size| size.max(1)).collect();
-            let strides = [vec![0; self.rows], Type::row_major_strides(&row)]
-                .concat()
-                .into_iter()
-                .map(|stride| builder.index(stride))
-                .collect();
+            let mut strides = vec![builder.index(0); sizes.len()];
+            let mut row_elements = builder.index(1);
+            for dim in (self.rows..sizes.len()).rev() {
+                strides[dim] = row_elements;
+                row_elements = builder.muli(row_elements, sizes[dim]);
+            }
             places.insert(result, Place::new(Source::Temporary(self.temporaries.len()), sizes, strides));
-            let row_elements = row.into_iter().fold(1, i64::saturating_mul);
             self.temporaries.push(Temporary { element: ty.element(), row_elements });
         }
         self.add(builder, stage, places, &results)
@@ -133,7 +133,7 @@ impl Stages {
         places: &FxHashMap<Value, Place>,
         destinations: &[Value],
     ) -> Option<()> {
-        if !is_regular(builder, stage) {
+        if !is_regular_with_gathers(builder, stage) {
             return None;
         }
         let extent = |dim| {
@@ -172,6 +172,12 @@ impl Stages {
             let start =
                 Input { value: arguments[stage.inputs.len() + at], access: access(builder, stage.outputs[at], map)? };
             nest.outputs.push(Output { start, yielded: yielded[at], access: access(builder, destinations[at], map)? });
+        }
+        for load in builder.ops(stage.body).filter(|&inner| Load::of(builder, inner).is_some()).collect::<Vec<_>>() {
+            nest.inputs.push(flatten_gather(builder, stage, load)?);
+        }
+        if builder.ops(stage.body).any(|inner| Extract::of(builder, inner).is_some()) {
+            return None;
         }
         for inner in builder.ops(stage.body).filter(|&inner| builder.next(inner).is_some()).collect::<Vec<_>>() {
             let Some(index) = Index::of(builder, inner) else {

@@ -5,24 +5,34 @@
 //! ```
 
 use mlirc_analysis::effects::is_effect_free;
+use mlirc_analysis::layout;
+use mlirc_analysis::sizes::Facts;
 use mlirc_dialects::tensor::Dim;
 use mlirc_ir::{Ir, Op, Result, Value};
 use mlirc_transform::Context;
-use mlirc_transform::simplify::{dce, fold_ops};
+use mlirc_transform::simplify::{cse, dce, fold_ops};
 
+use super::assertions::hoist_assertions;
 use super::edit::{Operand, empty_origin, gives_every_extent, operands_of, set_operands_of};
+use super::gathers::index_affine_gathers;
+use super::reshapes::shorten_reshapes;
 use super::unit_dims::drop_unit_dims;
 use super::{as_structured, generics, is_tensor_generic, unfused_ops};
 use crate::structure::backward_slice;
 
 pub fn canonicalize_generics(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for function in ir.functions(root) {
-        let ops = unfused_ops(ir, function);
-        if !ops.iter().any(|&op| is_tensor_generic(ir, op)) {
+        if generics(ir, function).is_empty() {
             continue;
         }
+        let index_bits = layout::index_bits(ir, function, context.target);
+        let mut facts = Facts::new(index_bits);
+        for op in generics(ir, function) {
+            hoist_assertions(ir, op);
+            index_affine_gathers(ir, op, &mut facts);
+        }
         // Sizes and destinations first: they would keep producers alive and count as second users.
-        for op in ops {
+        for op in unfused_ops(ir, function) {
             if Dim::of(ir, op).is_some()
                 && let Some(empty) = empty_origin(ir, ir.operand(op, 0))
             {
@@ -37,6 +47,11 @@ pub fn canonicalize_generics(ir: &mut Ir, root: Op, context: &mut Context<'_>) -
             drop_dead_results(ir, op);
             drop_unit_dims(ir, op);
         }
+        let mut facts = Facts::new(index_bits);
+        for op in generics(ir, function) {
+            shorten_reshapes(ir, op, &mut facts);
+        }
+        cse(ir, function);
         dce(ir, function);
     }
     Ok(())

@@ -19,11 +19,12 @@ use mlirc_transform::simplify::{cse, dce, fold_ops};
 
 use super::canonicalize::prune_inputs;
 use super::edit::{Operand, gives_every_extent, keeps_sizes, operands_of, position_value, set_operands_of};
+use super::gathers::may_repeat_elements;
 use super::powers::multiply_out;
 use super::reshapes::{move_reshapes, producer_of, rematerialize_expanded, reshape_chain};
 use super::{as_structured, generics, is_tensor_generic};
 use crate::Tuning;
-use crate::structure::{Contraction, is_regular};
+use crate::structure::{Contraction, is_regular, is_regular_with_gathers};
 
 /// Bounds on a fused body, which keep its values in registers and fusion linear.
 const MOST_OPS: usize = 96;
@@ -135,12 +136,17 @@ fn is_identity_copy(ir: &Ir, op: &Structured, input: &Operand, output: &Operand)
         && input.map.is_permutation()
         && ir.ty(input.value) == ir.ty(output.value)
         && Empty::defining(ir, output.value).is_some()
+        && !may_repeat_elements(ir, input.value)
 }
 
 /// The producer of `input`, if it can be computed inside `consumer` and that pays.
 fn absorbable(ir: &Ir, consumer: &Structured, input: &Operand, is_contraction: bool) -> Option<Structured> {
     let producer = producer_of(ir, input.value)?;
-    if !producer.output_maps()[0].is_permutation() || producer.reads_output(ir, 0) || !is_regular(ir, &producer) {
+    if !producer.output_maps()[0].is_permutation() || producer.reads_output(ir, 0) {
+        return None;
+    }
+    let may_absorb = is_regular(ir, &producer) || (is_regular_with_gathers(ir, &producer) && may_gather(ir, consumer));
+    if !may_absorb {
         return None;
     }
     let body: Vec<Op> = ir.ops(producer.body).filter(|&op| ir.next(op).is_some()).collect();
@@ -159,11 +165,25 @@ fn absorbable(ir: &Ir, consumer: &Structured, input: &Operand, is_contraction: b
     }
     let reads_each_once = input.map.is_permutation() && ir.block_of(producer.op) == ir.block_of(consumer.op);
     let fits = body.len() + ir.ops(consumer.body).count() <= MOST_OPS;
-    if !reads_each_once || !fits || !is_regular(ir, consumer) {
+    if !reads_each_once || !fits || !is_regular_with_gathers(ir, consumer) {
+        return None;
+    }
+    // An op that gathers is no epilogue, so the producer had better stay one.
+    if !is_regular(ir, consumer) && follows_reduction(ir, &producer) {
         return None;
     }
     let is_sole_user = ir.uses(input.value).iter().all(|slot| slot.op == consumer.op);
     (is_sole_user || is_cheaper_than_memory(ir, &producer, &body)).then_some(producer)
+}
+
+/// Whether `op` loses nothing by taking in a gather, which keeps it out of every kernel.
+fn may_gather(ir: &Ir, op: &Structured) -> bool {
+    !follows_reduction(ir, op) && (op.inputs.len() == 1 || !op.reductions.contains(&true))
+}
+
+fn follows_reduction(ir: &Ir, op: &Structured) -> bool {
+    let origins = op.inputs.iter().filter_map(|&input| reshape_chain(ir, input).last());
+    origins.filter_map(|origin| producer_of(ir, origin)).any(|producer| producer.reductions.contains(&true))
 }
 
 /// Each copy of a product that is read several times seems to have one user, but no sum may fuse it.

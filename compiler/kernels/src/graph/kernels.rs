@@ -11,14 +11,16 @@
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, KernelYield, Structured};
 use mlirc_dialects::tensor::Empty;
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, FxHashSet, Ir, Mapping, Op, Result, Use, Value};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, FxHashSet, Ir, Mapping, Op, Result, Use, Value};
 use mlirc_transform::Context;
 use mlirc_transform::simplify::dce;
 
 use super::edit::{empty_origin, renumber_loops};
+use super::fields::separate_fields;
 use super::reshapes::producer_of;
 use super::{as_structured, generics, is_tensor_generic};
 use crate::Tuning;
+use crate::cost::GUESSED_ARRAY_DIMENSION;
 use crate::structure::{
     Contraction, LARGEST_WINDOW, fill_value, has_window, innermost_loop, is_broadcast, is_linear_map, is_regular,
     static_product,
@@ -33,6 +35,7 @@ pub fn form_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result 
     for function in ir.functions(root) {
         let ops = generics(ir, function);
         if !ops.is_empty() {
+            ops.iter().for_each(|&op| separate_fields(ir, op));
             group_epilogues(ir, &ops, context);
             group_rows(ir, &ops, context);
             dce(ir, function);
@@ -199,12 +202,17 @@ fn is_read_by_row(members: &[Structured], slot: Use, rows: usize) -> bool {
     at < member.inputs.len() && starts_with_rows(&member.maps[at], rows)
 }
 
-/// The elements that `op` writes for one row, if that is static and no output is empty.
+/// The elements that `op` writes for one row, if no output is empty.
 fn stored_elements(ir: &Ir, op: &Structured, rows: usize) -> Option<i64> {
     op.outputs.iter().try_fold(0i64, |total, &output| {
-        let elements = static_product(ir.ty(output).shape()[rows..].iter().copied())?;
+        let elements = guessed_product(ir.ty(output).shape()[rows..].iter().copied())?;
         if elements == 0 { None } else { total.checked_add(elements) }
     })
+}
+
+/// `None` if it overflows.
+fn guessed_product(extents: impl Iterator<Item = i64>) -> Option<i64> {
+    static_product(extents.map(|extent| if extent == DYNAMIC { GUESSED_ARRAY_DIMENSION } else { extent }))
 }
 
 fn starts_with_rows(map: &AffineMap, rows: usize) -> bool {
@@ -230,7 +238,7 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
     }
     let extents = op.static_extents(ir);
     let counted = (rows..op.loops()).filter(|&dim| !(has_window && op.reductions[dim]));
-    let length = static_product(counted.map(|dim| extents[dim]))?;
+    let length = guessed_product(counted.map(|dim| extents[dim]))?;
     (1..=*ROW_ELEMENTS.end()).contains(&length).then_some(length)
 }
 

@@ -3,13 +3,16 @@
 //!
 //! They see one structured op, `linalg.generic`, and leave alone a function that has none on tensors.
 
+mod assertions;
 mod attention;
 mod canonicalize;
 mod constants;
 mod edit;
 mod elementwise;
 mod evaluate;
+mod fields;
 mod fold_constants;
+mod gathers;
 mod generalize;
 mod kernels;
 mod layouts;

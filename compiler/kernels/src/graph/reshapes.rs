@@ -1,4 +1,4 @@
-//! Reshape propagation: moves static reshapes out from between generics, by splitting the loops on their flatter side.
+//! Reshape propagation: moves reshapes out from between generics, by splitting the loops on their flatter side.
 //!
 //! ```text
 //! %c = matmul(collapse %a : 2x3x8 into 6x8, %w)   =>   %c = collapse (generic over 2x3 rows (%a, %w))
@@ -7,18 +7,31 @@
 //! A batch is often flattened for a matrix product and unflattened after it. Once the product runs
 //! over the split loops, the transposes before it and the elementwise ops after it can join it.
 
+use mlirc_analysis::sizes::{Facts, Regrouping, Size, Sizes};
 use mlirc_dialects::Build;
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::{Generic, Structured, build_generic};
 use mlirc_dialects::tensor::{CollapseShape, Empty, ExpandShape, TensorBuild};
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Ir, Mixed, Op, Value};
+use mlirc_dialects::views::{collapsed_shape, reassociation};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Dominance, InsertPoint, Ir, Mixed, Op, Value};
+use mlirc_transform::sizes::{regroup, traced_size};
 
 use super::edit::{empty_origin, operands_of, set_operands_of};
 use super::{as_structured, is_tensor_generic};
 use crate::structure::{Contraction, fill_value, innermost_loop};
 
+/// The most reshapes in a row that are looked through.
+const LONGEST_CHAIN: usize = 8;
+
 /// For each loop, the lengths of the loops that it becomes.
-type LoopSplit = Vec<Vec<i64>>;
+type LoopSplit = Vec<Vec<Length>>;
+
+/// A dimension of the finer side of a reshape, or a whole loop.
+#[derive(Clone, Copy)]
+enum Length {
+    Part(Value, usize),
+    Whole,
+}
 
 /// Returns the producers whose loops were split; they may now have more to absorb.
 pub(super) fn move_reshapes(ir: &mut Ir, op: Op) -> Vec<Op> {
@@ -44,16 +57,41 @@ pub(super) fn move_reshapes(ir: &mut Ir, op: Op) -> Vec<Op> {
     changed
 }
 
+/// Makes each chain of reshapes before an input of `op` one reshape, or none, where that does the same.
+pub(super) fn shorten_reshapes(ir: &mut Ir, op: Op, facts: &mut Facts) {
+    for input in ir.operand_group(op, 0).to_vec() {
+        let origins: Vec<Value> = reshape_chain(ir, input).skip(2).take(LONGEST_CHAIN).collect();
+        let Some(last) = ir.defining_op(input).filter(|_| !origins.is_empty()) else { continue };
+        let (block, ty) = (ir.block_of(last).expect("the op is in a function"), ir.ty(input));
+        let new = facts.shape(ir, block, input);
+        let shortcut = origins.into_iter().rev().find_map(|origin| {
+            let groups = Regrouping::of(&facts.shape(ir, block, origin), &new)?;
+            let is_one_step = groups.merged.len() == ir.ty(origin).rank().min(ty.rank());
+            let types_agree =
+                collapsed_shape(ir.ty(origin).shape(), &groups.merged) == collapsed_shape(ty.shape(), &groups.split);
+            (is_one_step && types_agree).then_some((origin, groups))
+        });
+        if let Some((origin, groups)) = shortcut {
+            let builder = &mut Builder::before(ir, last);
+            let sizes: Vec<Mixed> = (0..ty.rank()).map(|dim| traced_size(builder, input, dim)).collect();
+            // A size that had to be measured comes after the old reshape.
+            builder.point = InsertPoint::Before(op);
+            let shorter = regroup(builder, origin, &groups, &sizes);
+            ir.replace_uses_if(input, shorter, |_, slot| slot.op == op);
+        }
+    }
+}
+
 /// Takes the constants, empty tensors and fills that are split for `op`, as for a grouped convolution, in their new shape.
 pub(super) fn rematerialize_expanded(ir: &mut Ir, op: Op) {
     for (at, operand) in ir.operands(op).to_vec().into_iter().enumerate() {
         let Some(expand) = ExpandShape::defining(ir, operand) else { continue };
-        if !ir.ty(operand).has_static_shape() {
+        let source = expand.source(ir);
+        let sizes = expand.result_sizes(ir);
+        if Mixed::statics(&sizes) != ir.ty(operand).shape() {
             continue;
         }
-        let source = expand.source(ir);
-        let shape = ir.ty(operand).shape();
-        if let Some(remade) = rematerialize(&mut Builder::before(ir, op), source, shape) {
+        if let Some(remade) = rematerialize(&mut Builder::before(ir, op), source, &sizes) {
             ir.set_operand(op, at, remade);
         }
     }
@@ -104,23 +142,42 @@ fn split_for(ir: &Ir, op: &Structured, map: &AffineMap, reshape: Op) -> Option<L
     let fine_side = if ExpandShape::of(ir, reshape).is_some() { ir.result(reshape) } else { ir.operand(reshape, 0) };
     let fine = ir.ty(fine_side).shape();
     let is_plain = op.maps.iter().all(|map| map.as_projection().is_some())
-        && op.operands().all(|operand| ir.ty(operand).element_count() > Some(0));
+        && op.operands().all(|operand| !ir.ty(operand).shape().contains(&0));
     if !is_plain
-        || fine.iter().any(|&size| size < 1)
+        || fine.contains(&0)
         || op.uses_index(ir)
         || op.outputs.iter().any(|&output| empty_origin(ir, output).is_none())
     {
         return None;
     }
-    let mut split: LoopSplit = op.static_extents(ir).into_iter().map(|extent| vec![extent]).collect();
-    for (dim, group) in map.as_projection()?.into_iter().zip(ir.attr(reshape, "reassociation")?.as_array()?) {
-        split[dim] = group.to_ints()?.into_iter().map(|at| fine[at as usize]).filter(|&size| size != 1).collect();
+    let mut split: LoopSplit = vec![vec![Length::Whole]; op.loops()];
+    for (dim, group) in map.as_projection()?.into_iter().zip(reassociation(ir.attr(reshape, "reassociation")?)) {
+        let parts: Vec<usize> = group.into_iter().filter(|&at| fine[at] != 1).collect();
+        if parts.len() > 1 && !can_split(ir, op, dim, fine_side, &parts) {
+            return None;
+        }
+        split[dim] = parts.into_iter().map(|at| Length::Part(fine_side, at)).collect();
     }
     // The loop that the vectors of a contraction run along stays whole.
     let innermost = innermost_loop(&op.output_maps()[0]);
     let narrows = Contraction::matches(ir, op) && innermost.is_some_and(|dim| split[dim].len() > 1);
     (!narrows && split.iter().all(|parts| !parts.is_empty()) && split.iter().any(|parts| parts.len() > 1))
         .then_some(split)
+}
+
+/// Whether the sizes `parts` of `fine` are known before `op`, and the type of each operand lets them stand for the loop `dim`.
+fn can_split(ir: &Ir, op: &Structured, dim: usize, fine: Value, parts: &[usize]) -> bool {
+    let is_dynamic = parts.iter().any(|&at| ir.ty(fine).shape()[at] == DYNAMIC);
+    let agrees = |(operand, map): (Value, &AffineMap)| {
+        let mut sizes = map.results.iter().zip(ir.ty(operand).shape());
+        sizes.all(|(index, &size)| index.as_dim() != Some(dim) || (size == DYNAMIC) == is_dynamic)
+    };
+    let dominance = Dominance::default();
+    let is_ready = |&at: &usize| match Sizes::default().of_dim(ir, fine, at) {
+        Size::Static(_) => true,
+        Size::Value(value) | Size::Dim(value, _) => dominance.properly_dominates(ir, value, op.op),
+    };
+    op.operands().zip(&op.maps).all(agrees) && parts.iter().all(is_ready)
 }
 
 fn split_loops(ir: &mut Ir, op: Op, split: &LoopSplit) {
@@ -138,9 +195,18 @@ fn split_loops(ir: &mut Ir, op: Op, split: &LoopSplit) {
             groups.push((results.len()..results.len() + split[dim].len()).collect::<Vec<_>>());
             results.extend((0..split[dim].len()).map(|part| AffineExpr::dim(starts[dim] + part)));
         }
-        let shape: Vec<i64> = dims.iter().flat_map(|&dim| split[dim].clone()).collect();
-        if shape.len() > dims.len() {
-            operand.value = expanded(&mut Builder::before(ir, op), operand.value, &groups, &shape);
+        if results.len() > dims.len() {
+            let builder = &mut Builder::before(ir, op);
+            let mut sizes = Vec::new();
+            for (own, &dim) in dims.iter().enumerate() {
+                for &length in &split[dim] {
+                    sizes.push(match length {
+                        Length::Part(fine, at) if split[dim].len() > 1 => traced_size(builder, fine, at),
+                        _ => traced_size(builder, operand.value, own),
+                    });
+                }
+            }
+            operand.value = expanded(builder, operand.value, &groups, &sizes);
         }
         operand.map = AffineMap::new(loops, 0, results);
         groupings.push(groups);
@@ -170,23 +236,32 @@ fn split_loops(ir: &mut Ir, op: Op, split: &LoopSplit) {
 }
 
 /// `value` with a finer shape. Constants, empty tensors and fills are made again rather than reshaped.
-fn expanded(builder: &mut Builder<'_>, value: Value, groups: &[Vec<usize>], shape: &[i64]) -> Value {
-    let ty = builder.ty(value).with_shape(shape);
-    let sizes = Mixed::merge(shape, &[]);
-    let known = rematerialize(builder, value, shape)
-        .or_else(|| reshape_chain(builder, value).find(|&origin| builder.ty(origin) == ty));
-    known.unwrap_or_else(|| builder.tensor_expand(value, groups, &sizes))
+fn expanded(builder: &mut Builder<'_>, value: Value, groups: &[Vec<usize>], sizes: &[Mixed]) -> Value {
+    let ty = builder.ty(value).with_shape(&Mixed::statics(sizes));
+    let wanted: Vec<Size> = sizes.iter().map(|&size| Sizes::default().of(builder, size)).collect();
+    let known = rematerialize(builder, value, sizes).or_else(|| {
+        reshape_chain(builder, value).find(|&origin| builder.ty(origin) == ty && has_sizes(builder, origin, &wanted))
+    });
+    known.unwrap_or_else(|| builder.tensor_expand(value, groups, sizes))
 }
 
-fn rematerialize(builder: &mut Builder<'_>, value: Value, shape: &[i64]) -> Option<Value> {
-    let ty = builder.ty(value).with_shape(shape);
-    let sizes = Mixed::merge(shape, &[]);
+/// Whether `tensor` has the sizes `wanted`, given that it has as many elements and the same static sizes.
+fn has_sizes(ir: &Ir, tensor: Value, wanted: &[Size]) -> bool {
+    let ty = ir.ty(tensor);
+    let mut sizes = Sizes::default();
+    let is_forced = ty.has_static_shape() || (ty.dynamic_dims() == 1 && !ty.shape().contains(&0));
+    is_forced || wanted.iter().enumerate().all(|(dim, &size)| sizes.of_dim(ir, tensor, dim) == size)
+}
+
+fn rematerialize(builder: &mut Builder<'_>, value: Value, sizes: &[Mixed]) -> Option<Value> {
+    let shape = Mixed::statics(sizes);
+    let ty = builder.ty(value).with_shape(&shape);
     let fill = producer_of(builder, value).and_then(|producer| fill_value(builder, &producer));
-    if let Some(dense) = builder.constant(value).and_then(Attr::as_dense) {
+    if let Some(dense) = builder.constant(value).and_then(Attr::as_dense).filter(|_| ty.has_static_shape()) {
         return Some(builder.literal(Attr::dense(dense.reshaped(ty))));
     }
     if fill.is_some() || Empty::defining(builder, value).is_some() {
-        let empty = builder.tensor_empty_as(&sizes, ty);
+        let empty = builder.tensor_empty_as(sizes, ty);
         let Some(fill) = fill else { return Some(empty) };
         let filled = build_generic(
             builder,
@@ -216,10 +291,12 @@ pub(super) fn sole_producer(ir: &Ir, value: Value) -> Option<Op> {
     ir.defining_op(origin)
 }
 
-/// Skips reshapes that come back to the same static type, and erases those that nothing else needs.
+/// Skips reshapes that come back to the same shape, and erases those that nothing else needs.
 fn cancel_reshapes(ir: &mut Ir, value: Value) {
+    let sizes = || (0..ir.ty(value).rank()).map(|dim| Sizes::default().of_dim(ir, value, dim)).collect::<Vec<_>>();
     let origin = reshape_chain(ir, value)
-        .filter(|&origin| ir.ty(origin) == ir.ty(value) && ir.ty(value).has_static_shape())
+        .skip(1)
+        .filter(|&origin| ir.ty(origin) == ir.ty(value) && has_sizes(ir, origin, &sizes()))
         .last()
         .unwrap_or(value);
     if origin != value {

@@ -1,11 +1,31 @@
 //! How a structured op walks through its operands.
 
+use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::Structured;
-use mlirc_ir::{AffineExpr, AffineMap, Ir, Value, traits};
+use mlirc_dialects::memref::Load;
+use mlirc_dialects::tensor::Extract;
+use mlirc_ir::{AffineExpr, AffineMap, Ir, Op, Value, traits};
+
+use super::is_lane_type;
 
 /// Whether the parallel iterations of `op` are independent: its body is scalar and has no effects, and each of them
 /// writes elements of its own.
 pub(crate) fn is_regular(ir: &Ir, op: &Structured) -> bool {
+    is_regular_but_for(ir, op, |_| false)
+}
+
+/// The same, but its body may also look up elements of other arrays. Such an op is never part of a kernel.
+pub(crate) fn is_regular_with_gathers(ir: &Ir, op: &Structured) -> bool {
+    let is_gather = |inner| {
+        (Extract::of(ir, inner).is_some() || (Load::of(ir, inner).is_some() && ir.results(op.op).is_empty()))
+            && !ir.is_defined_inside(ir.operand(inner, 0), op.op)
+            && is_lane_type(ir.ty(ir.result(inner)))
+    };
+    let is_disjoint = DISJOINT.is_on(ir, op.op);
+    is_regular_but_for(ir, op, |inner| is_disjoint && is_gather(inner))
+}
+
+fn is_regular_but_for(ir: &Ir, op: &Structured, is_excused: impl Fn(Op) -> bool) -> bool {
     let has_no_effects = |inner| ir.has_trait(inner, traits::PURE | traits::NO_EFFECT) && ir.regions(inner).is_empty();
     let is_scalar = |value: &Value| {
         let ty = ir.ty(*value);
@@ -20,7 +40,7 @@ pub(crate) fn is_regular(ir: &Ir, op: &Structured) -> bool {
     !op.outputs.is_empty()
         && op.output_maps().iter().all(writes_once)
         && ir.args(op.body).iter().all(is_scalar)
-        && ir.ops(op.body).all(|inner| has_no_effects(inner) && scalar_only(inner))
+        && ir.ops(op.body).all(|inner| (has_no_effects(inner) && scalar_only(inner)) || is_excused(inner))
 }
 
 /// The value that `op` sets all of its one output to, if that is all it does.

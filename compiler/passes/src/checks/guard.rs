@@ -1,11 +1,11 @@
 //! Builds the tests that go before one op.
 
 use mlirc_analysis::sizes::{Facts, Polynomial, Prover, Size};
-use mlirc_transform::sizes::SizeValues;
 use mlirc_dialects::arith::{self, IntPredicate};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::{Build, eh, memref, tensor};
 use mlirc_ir::{Attr, Block, Builder, FxHashSet, Mixed, NewOp, Op, Type, Value};
+use mlirc_transform::sizes::SizeValues;
 
 use super::origins;
 
@@ -123,7 +123,7 @@ impl Guard<'_> {
         }
         if only_if.is_none() {
             let block = self.block();
-self.facts.record(&self.builder, block, subject, IntPredicate::Ult, size);
+            self.facts.record(&self.builder, block, subject, IntPredicate::Ult, size);
         }
     }
 

@@ -19,13 +19,13 @@ mod origins;
 mod shapes;
 mod structured;
 
-use mlirc_analysis::sizes::Facts;
-use mlirc_transform::sizes::SizeValues;
 use guard::Guard;
 use mlirc_analysis::effects::Effects;
 use mlirc_analysis::layout;
+use mlirc_analysis::sizes::Facts;
 use mlirc_dialects::{memref, scf, tensor, vector};
 use mlirc_ir::{Builder, FxHashSet, InsertPoint, Ir, Op, Result, traits};
+use mlirc_transform::sizes::SizeValues;
 use mlirc_transform::{Checks, Context};
 
 pub fn add_checks(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {

@@ -1,7 +1,6 @@
 //! Tests that the sizes of operands agree, and that casts tell the truth.
 
 use mlirc_analysis::sizes::listed_size;
-use mlirc_transform::sizes::measure_at;
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::bufferization::{AllocTensor, Materialize};
@@ -13,6 +12,7 @@ use mlirc_dialects::tensor::{self, Tensor, TensorBuild};
 use mlirc_dialects::tm_tensor::Scan;
 use mlirc_dialects::views::{self, Slice};
 use mlirc_ir::{Builder, DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
+use mlirc_transform::sizes::measure_at;
 
 use super::guard::{fail_if, saturating_product};
 use super::{Guard, structured};

@@ -12,12 +12,14 @@
 
 use mlirc_analysis::layout;
 use mlirc_analysis::sizes::{Facts, Polynomial, Prover, Size};
-use mlirc_dialects::affine::Affine;
 use mlirc_dialects::arith::{self, Arith, IntPredicate};
 use mlirc_dialects::fold::fold;
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, cf, tensor};
-use mlirc_ir::{Block, Builder, Dominance, Folded, FxHashMap, InsertPoint, Ir, Mixed, Op, OpDef, Target, Type, Value, traits};
+use mlirc_ir::{
+    Block, Builder, Dominance, Folded, FxHashMap, FxHashSet, InsertPoint, Ir, Mixed, Op, OpDef, Target, Type, Value,
+    traits,
+};
 
 use super::{cse, dce, fold_ops, reshapes};
 use crate::sizes::measure;
@@ -42,12 +44,10 @@ pub fn unify_sizes(ir: &mut Ir, function: Op, target: &Target) {
 fn fold_function(ir: &mut Ir, function: Op, target: &Target) -> bool {
     let ops = ir.walk(function).split_off(1);
     let is_dynamic = |&value: &Value| ir.ty(value).is_tensor() && !ir.ty(value).has_static_shape();
-    let has_dynamic_sizes = ops.iter().any(|&op| ir.operands(op).iter().any(is_dynamic) || tensor::Reshape::of(ir, op).is_some());
+    let has_dynamic_sizes =
+        ops.iter().any(|&op| ir.operands(op).iter().any(is_dynamic) || tensor::Reshape::of(ir, op).is_some());
     // These restrict where the values that they use may be defined.
-    let is_particular = |&op: &Op| {
-        ir.has_trait(op, traits::ISOLATED | traits::GRAPH | traits::UNREGISTERED)
-            || Affine::of(ir, op).is_some_and(|kind| !matches!(kind, Affine::Apply | Affine::Min | Affine::Max))
-    };
+    let is_particular = |&op: &Op| ir.has_trait(op, traits::ISOLATED | traits::GRAPH | traits::UNREGISTERED);
     if !has_dynamic_sizes || ops.iter().any(is_particular) {
         return false;
     }
@@ -57,6 +57,7 @@ fn fold_function(ir: &mut Ir, function: Op, target: &Target) -> bool {
         start: ir.body(function),
         leaders: FxHashMap::default(),
         counts: FxHashMap::default(),
+        shapes: FxHashSet::default(),
         needless: Vec::new(),
     };
     for argument in ir.args(numbering.start).to_vec() {
@@ -78,8 +79,10 @@ pub(super) struct Numbering {
     start: Block,
     /// The one `index` value of each size.
     leaders: FxHashMap<Polynomial, Value>,
-    /// The numbers of elements of tensors, which cannot have overflowed, each with a block that has such a tensor.
+    /// The products of neighbouring dimensions of tensors, which cannot overflow, each with a block that has such a tensor.
     counts: FxHashMap<Polynomial, Block>,
+    /// The shapes that have been counted.
+    shapes: FxHashSet<(Vec<Polynomial>, Block)>,
     /// They stay to the end, since the facts may name their results.
     needless: Vec<Op>,
 }
@@ -87,7 +90,9 @@ pub(super) struct Numbering {
 impl Numbering {
     fn visit(&mut self, builder: &mut Builder<'_>, op: Op) {
         let block = builder.point.block(builder);
-        if cf::Assert::of(builder, op).is_some() && builder.constant_int(builder.operand(op, 0)).is_some_and(|holds| holds != 0) {
+        if cf::Assert::of(builder, op).is_some()
+            && builder.constant_int(builder.operand(op, 0)).is_some_and(|holds| holds != 0)
+        {
             return self.needless.push(op);
         }
         self.facts.learn(builder, op);
@@ -111,13 +116,22 @@ impl Numbering {
 
     fn note_count(&mut self, ir: &Ir, block: Block, value: Value) {
         let ty = ir.ty(value);
-        if ty.is_tensor()
-            && !ty.is_unranked()
-            && !ty.has_static_shape()
-            && let Some(count) = Polynomial::product(&self.facts.shape(ir, block, value)).filter(Polynomial::is_of_dims)
-            && !self.is_count(ir, block, &count)
-        {
-            self.counts.insert(count, block);
+        if !ty.is_tensor() || ty.is_unranked() || ty.has_static_shape() {
+            return;
+        }
+        let shape = self.facts.shape(ir, block, value);
+        if !self.shapes.insert((shape.clone(), block)) {
+            return;
+        }
+        for start in 0..shape.len() {
+            let mut count = Polynomial::constant(1);
+            for size in &shape[start..] {
+                let Some(product) = count.times(size).filter(Polynomial::is_of_dims) else { break };
+                count = product;
+                if !self.is_count(ir, block, &count) {
+                    self.counts.insert(count.clone(), block);
+                }
+            }
         }
     }
 
@@ -188,7 +202,9 @@ impl Numbering {
                 is_ordered.then_some(operands[if kind == Arith::MinSI { low } else { high }])
             }),
             Some(Arith::Select) => self.is_needless_broadcast(builder, &operands).then_some(operands[2]),
-            Some(Arith::DivSI | Arith::DivUI | Arith::FloorDivSI) => self.exact_quotient(builder, operands[0], operands[1]),
+            Some(Arith::DivSI | Arith::DivUI | Arith::FloorDivSI) => {
+                self.exact_quotient(builder, operands[0], operands[1])
+            }
             _ => None,
         };
         if decided.is_some() || !self.facts.is_size_type(builder.ty(result)) {
@@ -199,7 +215,12 @@ impl Numbering {
 
     fn decide(&mut self, builder: &Builder<'_>, a: Value, relation: IntPredicate, b: Value) -> Option<bool> {
         let [a, b] = [a, b].map(|side| self.facts.subject(builder, side));
-        Prover::new(builder, &mut self.facts, builder.point.block(builder)).decide(a, relation, b)
+        let block = builder.point.block(builder);
+        let number = self.facts.polynomial(builder, block, a);
+        if matches!(a, Size::Value(_)) && self.is_count(builder, block, &number) {
+            self.facts.record(builder, block, a, IntPredicate::Sge, Size::Static(0));
+        }
+        Prover::new(builder, &mut self.facts, block).decide(a, relation, b)
     }
 
     /// Whether `select(size == 1, 0, index)` has an index below that size, which is then 0 too.
@@ -250,9 +271,8 @@ impl Numbering {
             Some(Size::Dim(array, dim)) => {
                 builder.at(InsertPoint::after_value(builder, array), |builder| measure(builder, array, dim))
             }
-            Some(Size::Value(value)) => {
-                builder.at(InsertPoint::after_value(builder, value), |builder| builder.convert(value, Type::index(), true))
-            }
+            Some(Size::Value(value)) => builder
+                .at(InsertPoint::after_value(builder, value), |builder| builder.convert(value, Type::index(), true)),
             None => self.compute(builder, size)?,
         };
         self.leaders.insert(size.clone(), leader);
@@ -268,7 +288,8 @@ impl Numbering {
             let mut product = None;
             for factor in factors.iter().copied().chain(scale) {
                 let factor = self.leader(builder, &factor.into())?;
-                product = Some(product.map_or(factor, |product| self.combine(builder, arith::MulI::def(), product, factor)));
+                product =
+                    Some(product.map_or(factor, |product| self.combine(builder, arith::MulI::def(), product, factor)));
             }
             let term = product.expect("a term has a factor");
             let def = if subtracts { arith::SubI::def() } else { arith::AddI::def() };
@@ -280,7 +301,8 @@ impl Numbering {
     /// Builds the op as soon as both operands are there.
     fn combine(&self, builder: &mut Builder<'_>, def: &'static OpDef, a: Value, b: Value) -> Value {
         let point = InsertPoint::after_value(builder, a);
-        let has_both = matches!(point, InsertPoint::Before(next) if self.dominance.properly_dominates(builder, b, next));
+        let has_both =
+            matches!(point, InsertPoint::Before(next) if self.dominance.properly_dominates(builder, b, next));
         let point = if has_both { point } else { InsertPoint::after_value(builder, b) };
         builder.at(point, |builder| builder.binary(def, a, b))
     }

@@ -1,5 +1,6 @@
 //! The scalar body of a nest, copied for one element or for a vector of them.
 
+use mlirc_analysis::effects::has_safe_divisor;
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::math::Math;
@@ -74,7 +75,7 @@ pub(super) fn has_vector_form(ir: &Ir, op: Op, relaxed: bool) -> bool {
         None => Arith::of(ir, op).is_some_and(|kind| kind != Arith::RemF),
     };
     known
-        && ir.has_trait(op, traits::PURE)
+        && (ir.has_trait(op, traits::PURE) || has_safe_divisor(ir, op))
         && ir.has_trait(op, traits::ELEMENTWISE | traits::CONSTANT)
         && ir.operands(op).iter().chain(ir.results(op)).all(is_plain)
 }

@@ -86,6 +86,7 @@ impl Lanes {
                 }
             }
             Source::Memory(_) => self.read_vector(builder, access, element),
+            Source::Gathered(_) => unreachable!("the body reads it, once it has the offset"),
             Source::Undefined | Source::Temporary(_) => builder.zero(element),
         }
     }
@@ -160,7 +161,7 @@ impl Lanes {
         LaneRange { first, end, condition }
     }
 
-    fn steps(self, builder: &mut Builder<'_>, access: &Access) -> Value {
+    pub(super) fn steps(self, builder: &mut Builder<'_>, access: &Access) -> Value {
         let numbers = builder.step(self.count);
         let stride = spread(builder, access.strides[self.dim], self.count);
         builder.muli(numbers, stride)

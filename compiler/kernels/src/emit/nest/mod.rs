@@ -5,10 +5,12 @@
 mod body;
 mod border;
 mod extremes;
+mod gather;
 mod lanes;
 mod loops;
 mod plan;
 mod point;
+mod search;
 mod split_reduction;
 mod stream;
 mod sweep;
@@ -17,6 +19,7 @@ mod unroll;
 
 pub(crate) use body::{evaluate, spread};
 pub(crate) use border::{Border, Bound};
+pub(crate) use gather::flatten_gather;
 pub(crate) use lanes::Lanes;
 pub(crate) use loops::{in_chunks, in_pieces, piece_length, sum_loops};
 use mlirc_dialects::Build;
@@ -31,6 +34,8 @@ use crate::structure::{Combiner, LARGEST_WINDOW, is_lane_type};
 pub(crate) enum Source {
     /// A flat memref.
     Memory(Value),
+    /// A flat memref, which a load in the body reads at a further offset.
+    Gathered(Value),
     /// The same value everywhere.
     Scalar(Value),
     /// A vector that was loaded for all lanes at once. The offset into it is a constant.

@@ -2,14 +2,15 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::math::Math;
-use mlirc_ir::{Builder, Ir, Value};
+use mlirc_dialects::memref::Load;
+use mlirc_ir::{Builder, Ir, Op, Value};
 use mlirc_transform::index::{delinearize, product};
 
 use super::body::has_vector_form;
 use super::lanes::SHUFFLED_STRIDE;
 use super::loops::TaskSplit;
 use super::unroll::output_order;
-use super::{Access, Combiner, Input, Nest, Source, split_reduction, sweep, transpose};
+use super::{Access, Combiner, Input, Nest, Source, search, split_reduction, sweep, transpose};
 use crate::cost::GUESSED_EXTENT;
 use crate::structure::is_lane_type;
 use crate::{Tuning, ceil_div};
@@ -116,6 +117,9 @@ impl Nest {
     pub(super) fn emit_with_plan(&self, builder: &mut Builder<'_>, plan: Option<VectorPlan>, tuning: Tuning<'_>) {
         match plan {
             None => sweep::scalar(builder, self, tuning),
+            Some(plan) if self.reductions[plan.dim] && !self.may_reassociate(builder, tuning.relaxed) => {
+                search::emit(builder, self, plan, tuning)
+            }
             Some(plan) if self.reductions[plan.dim] => sweep::along_reduction(builder, self, plan, tuning),
             Some(plan @ VectorPlan { across: Some(across), .. }) => {
                 transpose::in_tiles(builder, self, plan, across, tuning)
@@ -129,25 +133,45 @@ impl Nest {
             return Err("the target has no vectors");
         }
         let finish = self.finish.as_ref();
-        if !self
-            .ops
-            .iter()
-            .chain(finish.iter().flat_map(|finish| &finish.ops))
-            .all(|&op| has_vector_form(ir, op, tuning.relaxed))
-        {
+        let has_gathers = self.inputs.iter().any(Input::is_gathered);
+        let mut ops = self.ops.iter().chain(finish.iter().flat_map(|finish| &finish.ops));
+        if !has_gathers && !ops.all(|&op| has_vector_form(ir, op, tuning.relaxed)) {
             return Err("an op of its body has no vector form");
         }
-        let values = self.reads().map(|input| input.value).chain(finish.map(|finish| finish.yielded));
-        let lanes = tuning.lanes(values.map(|value| ir.ty(value).bits().unwrap_or(32)).max().unwrap_or(32).max(16));
+        let lanes = |dim| {
+            // The index of a row is as wide as it may be, but stays a scalar.
+            let reads =
+                self.reads().filter(|input| !has_gathers || input.is_gathered() || input.access.varies(ir, dim));
+            let values = reads.map(|input| input.value).chain(finish.map(|finish| finish.yielded));
+            tuning.lanes(values.map(|value| ir.ty(value).bits().unwrap_or(32)).max().unwrap_or(32).max(16))
+        };
         let scalar_cost = (self.body_cost(ir) + (self.inputs.len() + self.outputs.len()) as i64) as f64;
         let candidates = [self.dims(ir, false), self.dims(ir, true)]
             .concat()
             .into_iter()
-            .filter_map(|dim| self.price(ir, dim, lanes, tuning.relaxed));
+            .filter_map(|dim| self.price(ir, dim, lanes(dim), tuning.relaxed));
         let best = candidates
             .filter(|candidate| candidate.cost < scalar_cost)
             .reduce(|best, next| if next.cost <= best.cost { next } else { best });
         best.map(|best| best.plan).ok_or("no loop is contiguous and free to be reordered")
+    }
+
+    /// What the gathered inputs cost for one vector along `dim`. `None` if an op that varies along it has no vector form.
+    fn gather_cost(&self, ir: &Ir, dim: usize, lanes: i64, relaxed: bool) -> Option<i64> {
+        if !self.inputs.iter().any(Input::is_gathered) {
+            return Some(0);
+        }
+        let varying = self.varying_values(ir, dim);
+        let suits = |&op: &Op| match Load::of(ir, op) {
+            _ if !ir.results(op).iter().any(|result| varying.contains(result)) => true,
+            Some(load) => is_lane_type(ir.ty(load.result(ir))),
+            None => has_vector_form(ir, op, relaxed),
+        };
+        let cost = |input: &Input| match input.access.stride(ir, dim) {
+            Some(stride @ 0..=SHUFFLED_STRIDE) if !varying.contains(&input.computed_offset(ir)) => stride.max(1),
+            _ => 2 * lanes,
+        };
+        self.ops.iter().all(suits).then(|| self.inputs.iter().filter(|input| input.is_gathered()).map(cost).sum())
     }
 
     /// The cost of one iteration if the lanes run along `dim`.
@@ -169,6 +193,7 @@ impl Nest {
                 return (written_fields.is_some() || output.access.stride(ir, dim) == Some(1)) && is_lane_type(ty);
             }
             Combiner::in_any_order(ir, output.start.value, output.yielded, relaxed).is_some()
+                || search::is_search(ir, self, dim)
         });
         let in_memory =
             |input: &&Input| matches!(input.access.source, Source::Memory(_)) && input.access.varies(ir, dim);
@@ -190,7 +215,7 @@ impl Nest {
             })
             .sum();
         let stores = self.outputs.len() as i64 * written_fields.map_or(1, length);
-        let per_vector = (self.body_cost(ir) + loads + stores) as f64;
+        let per_vector = (self.body_cost(ir) + loads + self.gather_cost(ir, dim, lanes, relaxed)? + stores) as f64;
         let summed: f64 = reductions.iter().map(|&dim| length(dim) as f64).product();
         let horizontal = if self.reductions[dim] { 12.0 / summed } else { 0.0 };
         let cost = per_vector * ceil_div(length(dim), lanes) as f64 / length(dim) as f64 + horizontal;

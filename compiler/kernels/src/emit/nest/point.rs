@@ -1,6 +1,7 @@
 //! The code for one element or one vector of each output of a nest.
 
 use mlirc_dialects::Build;
+use mlirc_dialects::memref::Load;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Mapping, Value};
 
@@ -121,7 +122,39 @@ pub(super) fn extremes_of(
     nest.outputs.iter().map(|output| if sums_vectors { Extreme::of(builder, output, tuning) } else { None }).collect()
 }
 
-/// One run of the body.
+/// Copies the body, for outputs that hold `previous`.
+pub(super) fn run_body(
+    builder: &mut Builder<'_>,
+    point: &Nest,
+    lanes: Lanes,
+    previous: &[Value],
+    tuning: Tuning<'_>,
+) -> Mapping {
+    let mut mapping = Mapping::default();
+    for input in point.inputs.iter().filter(|input| !input.is_gathered()) {
+        mapping.set(input.value, lanes.read(builder, &input.access, builder.ty(input.value)));
+    }
+    for (output, &previous) in point.outputs.iter().zip(previous) {
+        mapping.set(output.start.value, previous);
+    }
+    let first_new = builder.op_count();
+    for &op in &point.ops {
+        if Load::of(builder, op).is_none() {
+            evaluate(builder, &[op], &mut mapping);
+        } else if let Some(input) = point.inputs.iter().find(|input| input.value == builder.result(op)) {
+            let offset = mapping.get(input.computed_offset(builder));
+            let may_be_close = lanes.count == tuning.lanes(32) && point.is_resampled(builder, input, lanes.dim, tuning);
+            mapping.set(input.value, lanes.read_gathered(builder, input, offset, may_be_close));
+        }
+    }
+    // A sum in another order may wrap where the source's did not.
+    for op in builder.ops_since(first_new) {
+        builder.set_attr(op, "overflowFlags", None::<Attr>);
+    }
+    mapping
+}
+
+/// One run of the body, with what the outputs carry on.
 pub(super) fn step(
     builder: &mut Builder<'_>,
     point: &Nest,
@@ -130,19 +163,10 @@ pub(super) fn step(
     extremes: &[Option<Extreme>],
     tuning: Tuning<'_>,
 ) -> Vec<Value> {
-    let mut mapping = Mapping::default();
-    for input in &point.inputs {
-        mapping.set(input.value, lanes.read(builder, &input.access, builder.ty(input.value)));
-    }
-    for ((output, &last), extreme) in point.outputs.iter().zip(last).zip(extremes) {
-        mapping.set(output.start.value, extreme.map_or(last, |extreme| extreme.value(builder, last)));
-    }
-    let first_new = builder.op_count();
-    evaluate(builder, &point.ops, &mut mapping);
-    // A sum in another order may wrap where the source's did not.
-    for op in builder.ops_since(first_new) {
-        builder.set_attr(op, "overflowFlags", None::<Attr>);
-    }
+    let previous =
+        last.iter().zip(extremes).map(|(&last, extreme)| extreme.map_or(last, |extreme| extreme.value(builder, last)));
+    let previous: Vec<Value> = previous.collect();
+    let mapping = run_body(builder, point, lanes, &previous, tuning);
     let is_reduction = point.reductions.contains(&true);
     let next = point.outputs.iter().zip(last).zip(extremes).map(|((output, &last), extreme)| {
         if is_reduction

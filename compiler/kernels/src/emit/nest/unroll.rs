@@ -52,7 +52,8 @@ impl OutputLoops {
         }
         outer.retain(|&dim| jam.is_none_or(|jam| jam.dim != dim));
 
-        let registers = if jam.is_some() {
+        let is_resampled = nest.inputs.iter().any(|input| nest.is_resampled(ir, input, plan.dim, tuning));
+        let registers = if jam.is_some() || is_resampled {
             1
         } else if reductions.is_empty() || (nest.has_long_sum(ir) && is_longer(plan.dim, 8 * plan.lanes)) {
             2
