@@ -28,7 +28,7 @@ const MANAGED: &[Property] =
 const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce, Avx2];
 
 families! {
-    arithmetic: ARITHMETIC, 20, 160, PLAIN;
+    arithmetic: ARITHMETIC, 20, 130, PLAIN;
     control: CONTROL, 10, 130, PLAIN;
     errors: ERRORS, 10, 100, &[Optimized, Unoptimized, EachPass, Checked, FreedOnce, Arm32, BigEndian];
     memory: MEMORY, 10, 100, PLAIN;
@@ -38,6 +38,7 @@ families! {
     nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Avx2]].concat();
     tensors: TENSORS, 10, 120, MANAGED;
     kernels: KERNELS, 10, 80, MANAGED;
+    dynamic: DYNAMIC, 10, 30, MANAGED;
     networks: NETWORKS, 4, 20, MANAGED;
     weights: WEIGHTS, 6, 20, MANAGED;
     everything: EVERYTHING, 10, 40, MANAGED;

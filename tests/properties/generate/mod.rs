@@ -5,6 +5,7 @@
 
 mod buffers;
 mod control;
+mod dynamic;
 mod helpers;
 mod kernels;
 mod memory;
@@ -109,6 +110,8 @@ pub const TENSORS: Family = Family {
 };
 pub const KERNELS: Family =
     Family { name: "kernels", groups: &[(6, kernels::ALL), (2, products::ALL)], length: 9, ..BASE };
+pub const DYNAMIC: Family =
+    Family { name: "dynamic", groups: &[(1, dynamic::ALL), (1, kernels::ALL)], length: 8, ..BASE };
 pub const NETWORKS: Family =
     Family { name: "networks", groups: &[(2, networks::ALL), (1, kernels::ALL)], length: 2, ..BASE };
 pub const WEIGHTS: Family = Family { name: "weights", groups: &[(1, weights::ALL)], length: 2, ..BASE };
