@@ -110,18 +110,22 @@ impl Lanes {
             return self.gather(builder, &access, offsets, element);
         }
         let first = builder.vector_extract(offsets, 0);
-        let firsts = spread(builder, first, self.count);
-        let distances = builder.subi(offsets, firsts);
-        let count = builder.index(self.count);
-        let counts = spread(builder, count, self.count);
+        // A permutation takes lanes as narrow as its elements. They are exact if the memory is short enough.
+        let [narrow, firsts] = [offsets, first].map(|offsets| builder.convert(offsets, Type::i32(), true));
+        let firsts = spread(builder, firsts, self.count);
+        let distances = builder.subi(narrow, firsts);
+        let counts = builder.int(self.count, builder.ty(distances));
         let are_close = builder.cmpi(IntPredicate::Ult, distances, counts);
         let are_close = builder.reduction(CombiningKind::And, are_close, None, false);
         let start = builder.addi(access.offset, first);
+        let [count, longest] = [self.count, i32::MAX.into()].map(|number| builder.index(number));
         let end = builder.addi(start, count);
         let length = builder.memref_dim(memory, 0);
         let length = builder.materialize(length);
-        let is_inside = builder.cmpi(IntPredicate::Sle, end, length);
-        let is_one_load = builder.andi(are_close, is_inside);
+        let [is_inside, is_short] =
+            [(end, length), (length, longest)].map(|(a, b)| builder.cmpi(IntPredicate::Sle, a, b));
+        let may_load = builder.andi(is_inside, is_short);
+        let is_one_load = builder.andi(are_close, may_load);
         let permuted = |builder: &mut Builder<'_>| {
             let run = builder.vector_load(memory, &[start], Type::vector(&[self.count], element));
             vec![permute(builder, run, distances)]
@@ -141,9 +145,8 @@ impl Lanes {
 
 /// The lanes of `source` at `positions`. LLVM makes one instruction of this.
 fn permute(builder: &mut Builder<'_>, source: Value, positions: Value) -> Value {
-    let narrow = builder.convert(positions, Type::i32(), true);
     let lanes = (0..builder.ty(source).shape()[0]).map(|lane| {
-        let position = builder.vector_extract(narrow, lane);
+        let position = builder.vector_extract(positions, lane);
         let position = builder.convert(position, Type::index(), false);
         builder.vector_extract(source, position)
     });
