@@ -7,7 +7,10 @@ use mlirc_dialects::Build;
 use mlirc_dialects::func::Func;
 use mlirc_dialects::internal::KERNEL;
 use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, Structured};
-use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Op, PrintOptions, Result, Symbols, print, traits};
+use mlirc_dialects::memref::MemRefBuild;
+use mlirc_ir::{
+    Attr, Builder, DYNAMIC, FxHashMap, InsertPoint, Ir, Mapping, Op, PrintOptions, Result, Symbols, print, traits,
+};
 use mlirc_transform::Context;
 use mlirc_transform::outline::{Outlined, outline_op};
 
@@ -32,6 +35,7 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         else {
             continue;
         };
+        hide_offsets(ir, op);
         let loc = ir.loc(op);
         let place = InsertPoint::after(ir, op);
         let kind = kind_in_words(ir, op);
@@ -55,6 +59,24 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         Builder::new(ir, place, loc).call(name, &captures, &[]);
     }
     Ok(())
+}
+
+/// Makes the offsets of slices arguments, so that the steps of an unrolled loop share one function.
+fn hide_offsets(ir: &mut Ir, op: Op) {
+    let captures = ir.captures(op);
+    let builder = &mut Builder::before(ir, op);
+    let mut casts = Mapping::default();
+    let operands = builder.operands(op).to_vec();
+    for &operand in operands.iter().filter(|operand| !captures.contains(operand)) {
+        let ty = builder.ty(operand);
+        if ty.layout().is_some()
+            && casts.lookup(operand).is_none()
+            && let Some((strides, _)) = ty.strides_and_offset()
+        {
+            casts.set(operand, builder.memref_cast(operand, ty.with_strides(&strides, DYNAMIC)));
+        }
+    }
+    builder.set_operands(op, &casts.get_all(&operands));
 }
 
 /// What `--profile` totals it under.

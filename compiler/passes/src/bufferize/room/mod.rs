@@ -13,6 +13,7 @@
 //! is written or returned overlaps anything else, the call gets a copy of it.
 
 mod parameters;
+mod spans;
 
 use mlirc_analysis::calls::Call;
 use mlirc_analysis::layout;
@@ -24,17 +25,18 @@ use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Builder, DataLayout, FxHashMap, InsertPoint, Ir, Mixed, Op, Result, Symbols, Type, Value};
+use mlirc_ir::{Builder, DataLayout, FxHashMap, InsertPoint, Ir, Op, Result, Symbols, Type, Value};
 use mlirc_transform::Context;
 use mlirc_transform::buffers::{Owner, duplicate};
 use parameters::{Lifetime, lend, lender, make_parameter, marker};
+use spans::{Span, SpanTable};
 
 pub fn compute_in_room(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let entries: Vec<Op> = ir.functions(root).into_iter().filter(|&function| POINTERS.is_on(ir, function)).collect();
     if entries.is_empty() {
         return Ok(());
     }
-    let symbols = Symbols::new(ir, root);
+    let mut symbols = Symbols::new(ir, root);
     let mut calls: FxHashMap<Op, Vec<Op>> = FxHashMap::default();
     for op in ir.walk(root) {
         if let Some(callee) = Call::of(ir, op, &symbols).and_then(|call| call.callee) {
@@ -51,7 +53,11 @@ pub fn compute_in_room(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         let written = WRITTEN.get(ir, entry).expect("they are set together");
         POINTERS.remove(ir, entry);
         WRITTEN.remove(ir, entry);
-        Delivery { invoke, callee: Func(callee), pointers, rooms, written, layout }.emit(ir, &calls[&callee], &symbols);
+        Delivery { invoke, callee: Func(callee), pointers, rooms, written, layout }.emit(
+            ir,
+            &calls[&callee],
+            &mut symbols,
+        );
     }
     Ok(())
 }
@@ -67,15 +73,8 @@ struct Delivery {
     layout: DataLayout,
 }
 
-/// Addresses, as `i64` values, from the first byte to past the last.
-#[derive(Clone, Copy)]
-struct Span {
-    start: Value,
-    end: Value,
-}
-
 impl Delivery {
-    fn emit(&self, ir: &mut Ir, calls: &[Op], symbols: &Symbols) {
+    fn emit(&self, ir: &mut Ir, calls: &[Op], symbols: &mut Symbols) {
         let arguments = ir.operands(self.invoke).to_vec();
         let results = Call::of(ir, self.invoke, symbols).expect("it is a call").results;
         // What a pointer argument reaches is not known.
@@ -89,7 +88,8 @@ impl Delivery {
         let builder = &mut Builder::before(ir, self.invoke);
         let argument_spans = self.spans(builder, &self.pointers, &arguments);
         let room_spans = self.spans(builder, &self.rooms, &results);
-        let table = span_table(builder, argument_spans.iter().chain(&room_spans).flatten().copied().collect());
+        let table =
+            SpanTable::new(builder, symbols, argument_spans.iter().chain(&room_spans).flatten().copied().collect());
         // Whether each result is in its room when the call returns.
         let mut is_delivered = vec![builder.bool(false); results.len()];
         let lenders: Vec<Value> = results.iter().filter_map(|&result| lender(builder, result)).collect();
@@ -106,7 +106,7 @@ impl Delivery {
         }
         for (number, out) in outs.into_iter().enumerate() {
             let Some(((out, room), span)) = out.zip(self.rooms[number]).zip(room_spans[number]) else { continue };
-            let (found, alone, ty) = (count_overlaps(builder, table, span), builder.index(1), builder.ty(out));
+            let (found, alone, ty) = (table.count_overlaps(builder, span), builder.index(1), builder.ty(out));
             let is_apart = builder.cmpi(IntPredicate::Sle, found, alone);
             is_delivered[number] = builder.ori(is_delivered[number], is_apart);
             let chosen = builder.if_else(
@@ -150,7 +150,7 @@ impl Delivery {
         &self,
         builder: &mut Builder<'_>,
         argument: Value,
-        table: Value,
+        table: SpanTable,
         span: Span,
         room: Option<Span>,
     ) -> Value {
@@ -160,7 +160,7 @@ impl Delivery {
         };
         let [alone, with_room] = [1, 2].map(|count| builder.index(count));
         let expected = builder.select(is_room, with_room, alone);
-        let found = count_overlaps(builder, table, span);
+        let found = table.count_overlaps(builder, span);
         let is_safe = builder.cmpi(IntPredicate::Sle, found, expected);
         let copy = |builder: &mut Builder<'_>| vec![duplicate(builder, argument, None, Owner::Compiler)];
         let passed = builder.if_else(is_safe, |_| vec![argument], copy)[0];
@@ -200,29 +200,4 @@ impl Delivery {
         };
         pointers.iter().zip(values).map(span).collect()
     }
-}
-
-/// A buffer with a row for each span, so that the code grows only with their number.
-fn span_table(builder: &mut Builder<'_>, spans: Vec<Span>) -> Value {
-    let table = builder.owned_alloc(&[Mixed::Static(spans.len() as i64), Mixed::Static(2)], Type::i64());
-    for (row, span) in (0..).zip(spans) {
-        for (column, address) in (0..).zip([span.start, span.end]) {
-            let at = [builder.index(row), builder.index(column)];
-            builder.store(address, table, &at);
-        }
-    }
-    table
-}
-
-/// How many spans of the table overlap `span`, itself included.
-fn count_overlaps(builder: &mut Builder<'_>, table: Value, span: Span) -> Value {
-    let [zero, one, rows] = [0, 1, builder.ty(table).shape()[0]].map(|number| builder.index(number));
-    builder.for_loop(zero, rows, one, &[zero], |builder, row, count| {
-        let [start, end] = [zero, one].map(|column| builder.load(table, &[row, column]));
-        let starts_before = builder.cmpi(IntPredicate::Ult, start, span.end);
-        let ends_after = builder.cmpi(IntPredicate::Ugt, end, span.start);
-        let overlaps = builder.andi(starts_before, ends_after);
-        let more = builder.addi(count[0], one);
-        vec![builder.select(overlaps, more, count[0])]
-    })[0]
 }

@@ -10,6 +10,7 @@ use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::grid::{Grid, poison, row_count, row_starts};
 use super::masks::box_mask;
+use super::staged;
 use crate::lower::parts::{lanes_and_outer, positions, row_type};
 
 /// Whether adjacent elements in memory lie as the lanes of a vector do. Those of `i1` and `i24` do not.
@@ -157,11 +158,11 @@ fn lower_transfer(b: &mut Rewriter<'_>, op: Op, transfer: &Transfer, target: &Ta
     };
     let rows = if element.is_vector() {
         window.move_vectors(b, &room, padding, value.as_ref())
-    } else if !target.has_masked_memory
+    } else if (!target.has_masked_memory || window.is_wide(b))
         && given.is_none()
         && let Some(fits) = window.fits(b, &room)
     {
-        // Masked accesses go lane by lane here, so the common case avoids them.
+        // Masked accesses are slow here, so the common case avoids them.
         b.if_else(fits, |b| access(b, &[]), |b| access(b, &room))
     } else {
         access(b, &room)
@@ -200,6 +201,10 @@ impl Window<'_> {
             indices[dim] = b.addi(indices[dim], at);
         }
         indices
+    }
+
+    fn is_wide(&self, ir: &Ir) -> bool {
+        staged::is_wide(lanes_and_outer(&self.shape).0, ir.ty(self.base).element())
     }
 
     fn rows_are_adjacent(&self, ir: &Ir) -> bool {
@@ -241,6 +246,9 @@ impl Window<'_> {
             let masked = masked.map(|(mask, otherwise)| (mask.rows[row], otherwise.rows[row]));
             match masked {
                 None if adjacent => b.vector_load(self.base, &start, ty),
+                Some((mask, otherwise)) if adjacent && self.is_wide(b) => {
+                    staged::masked_load(b, self.base, &start, mask, otherwise)
+                }
                 Some((mask, otherwise)) if adjacent => b.masked_load(self.base, &start, mask, otherwise),
                 _ => {
                     let initial = masked.map_or_else(|| poison(b, ty), |masked| masked.1);
@@ -262,6 +270,7 @@ impl Window<'_> {
             let row = value.rows[row];
             match mask {
                 None if adjacent => b.vector_store(row, self.base, &start),
+                Some(mask) if adjacent && self.is_wide(b) => staged::masked_store(b, row, self.base, &start, mask),
                 Some(mask) if adjacent => b.masked_store(row, self.base, &start, mask),
                 _ => {
                     self.each_lane(b, &start, mask, &[], |b, indices, lane, _| {
