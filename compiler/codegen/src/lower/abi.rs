@@ -11,6 +11,9 @@ use crate::llvm::{Ty, Val, on_argument};
 
 /// The registers for floating-point arguments on x86-64 and RISC-V.
 const FLOAT_REGISTERS: usize = 8;
+/// No target has registers for more results than these, so LLVM would return them by reference too. They are moved one
+/// by one, since building a struct takes LLVM time in the square of its size.
+const MOST_JOINED_RESULTS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Passing {
@@ -27,6 +30,10 @@ enum Passing {
 pub(super) struct CSignature {
     inputs: Vec<(Passing, Ty)>,
     result: (Passing, Ty),
+}
+
+pub(super) fn are_many<T>(results: &[T]) -> bool {
+    results.len() > MOST_JOINED_RESULTS
 }
 
 impl CSignature {
@@ -98,6 +105,7 @@ impl Lowering<'_> {
                 self.complex_result(part).unwrap_or(Passing::Direct)
             }
             [ty] => self.with_halves(ty)?,
+            _ if are_many(results) => Passing::ByReference,
             _ => self.with_halves(Type::structure(results))?,
         };
         Ok(CSignature { inputs: passed, result: (result, self.returned_type(results)?) })
@@ -257,6 +265,11 @@ impl Lowering<'_> {
         }
         self.code.store(value, self.code.parameter(self.code.current_function(), 0));
         None
+    }
+
+    /// Where result `at` lies in `room`, for a function whose results [`are_many`].
+    pub(super) fn result_address(&self, signature: &CSignature, room: Val, at: i64) -> Val {
+        self.code.gep(signature.result.1, room, &[self.code.i32(0), self.code.i32(at)], 0)
     }
 
     pub(super) fn send_arguments(&self, signature: &CSignature, values: &[Val]) -> Vec<Val> {

@@ -4,6 +4,7 @@ use llvm_sys::LLVMTailCallKind::{LLVMTailCallKindMustTail, LLVMTailCallKindNoTai
 use mlirc_dialects::llvm;
 use mlirc_ir::{Attr, Op};
 
+use super::abi::are_many;
 use super::parameters::states_extension;
 use super::{Lowering, Refusable};
 use crate::llvm::Val;
@@ -48,6 +49,13 @@ impl Lowering<'_> {
         })?;
 
         if passing.returns_directly() {
+            return Ok(call);
+        }
+        if are_many(&results) {
+            for (&result, at) in ir.results(op).iter().zip(0..).filter(|entry| ir.is_used(*entry.0)) {
+                let value = code.load(self.ty(ir.ty(result))?, self.result_address(&passing, sent[0], at));
+                self.values.insert(result, value);
+            }
             return Ok(call);
         }
         if let Some(&normal) = edges.first() {

@@ -10,6 +10,7 @@ use mlirc_dialects::ub::Ub;
 use mlirc_dialects::vector::Vector;
 use mlirc_ir::{Attr, Block, Cfg, FxHashMap, Op, Position, Result};
 
+use super::abi::are_many;
 use super::{Lowering, Refusable};
 use crate::llvm::{Label, Val};
 
@@ -119,9 +120,10 @@ impl Lowering<'_> {
                 _ => return not_core(),
             }
         };
-        // An op with several results gives them as one struct.
+        // An op with several results gives them as one struct, but a call with many has defined them itself.
         match ir.results(op) {
             [result] => _ = self.values.insert(*result, value),
+            results if are_many(results) && FuncOp::of(ir, op).is_some() => {}
             results => self
                 .values
                 .extend(results.iter().zip(0..).map(|(&result, at)| (result, code.extract_member(value, at)))),
@@ -137,8 +139,15 @@ impl Lowering<'_> {
 
     pub(super) fn leave(&self, op: Op) -> Val {
         let values = self.operands(op);
-        let result = if values.len() > 1 { Some(self.tuple(&values)) } else { values.first().copied() };
         let passing = self.passing.as_ref().expect("a return is in a function");
+        if are_many(&values) {
+            let room = self.code.parameter(self.code.current_function(), 0);
+            for (value, at) in values.into_iter().zip(0..) {
+                self.code.store(value, self.result_address(passing, room, at));
+            }
+            return self.code.ret(None);
+        }
+        let result = if values.len() > 1 { Some(self.tuple(&values)) } else { values.first().copied() };
         self.code.ret(result.and_then(|result| self.send_result(passing, result)))
     }
 

@@ -113,8 +113,15 @@ impl Lowering<'_> {
             *result = self.pack(builder, ty, &fields)?;
         }
         if let Some(out) = interface.out {
-            let joined = if let [only] = results[..] { only } else { builder.aggregate(out, &results) };
-            builder.llvm_store(joined, given[0], None);
+            // One by one, since building a struct takes LLVM time in the square of its size.
+            for (&result, at) in results.iter().zip(0i64..) {
+                let place = if results.len() == 1 {
+                    given[0]
+                } else {
+                    builder.gep(given[0], out, &[0.into(), at.into()], true)
+                };
+                builder.llvm_store(result, place, None);
+            }
             results.clear();
         }
         func::Return::build(builder, &results);
