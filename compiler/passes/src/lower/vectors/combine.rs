@@ -2,21 +2,14 @@
 //!
 //! All but scans are a nest of loops, which is unrolled with one loop spread over the lanes. If that
 //! loop is the last of the result, each step is an FMA of two rows; if it is a reduction, a dot product.
-//! A large nest of the first kind stays loops, over copies of its operands in memory.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::{self, CombiningKind, Vector, VectorBuild};
 use mlirc_ir::{Builder, FxHashMap, Op, Target, Type, Value};
 use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::grid::{Grid, Lane, element, row_of};
-use super::memory::packs_like_a_row;
-use super::staged::Staged;
 use crate::lower::parts::{lanes_and_outer, positions};
-
-/// A contraction with more products than this is not unrolled. A register tile has fewer.
-const MOST_UNROLLED: i64 = 1 << 13;
 
 /// A grid, and the loop that runs along each of its dimensions.
 type Indexed = (Grid, Vec<usize>);
@@ -75,9 +68,6 @@ impl Contraction<'_> {
         let rows_agree = self.inputs.iter().all(|input| input.1.last().copied() == along_rows);
         let reuses_rows = self.inputs.len() == 2 && self.kept.len() > 1 && shape.last() != Some(&1);
         match (self.kept.last(), along_rows) {
-            (Some(&across), _) if let Some(acc) = acc.as_ref().filter(|acc| self.needs_loops(b, acc)) => {
-                self.loops(b, across, acc)
-            }
             (Some(_), Some(across)) if rows_agree && !reuses_rows => self.dot_products(b, &shape, across, acc),
             (Some(&across), _) => self.row_updates(b, &shape, across, acc),
             (None, across) => self.dot_products(b, &shape, across.unwrap_or(0), acc),
@@ -105,53 +95,13 @@ impl Contraction<'_> {
         self.kept.iter().fold(0, |before, &dim| before * self.sizes[dim] + point[dim])
     }
 
-    fn update(&self, b: &mut Builder<'_>, old: Option<Value>, factors: &[Value]) -> Value {
-        let fuses = self.kind == CombiningKind::Add && self.target.has_fma && b.ty(factors[0]).element().is_float();
-        match (old, factors) {
-            (Some(old), &[lhs, rhs]) if fuses => b.fma(lhs, rhs, old),
-            _ => {
-                let term = multiply_rows(b, factors);
-                old.map_or(term, |old| b.combine(self.kind, old, term))
-            }
-        }
-    }
-
-    /// Loops gain nothing unless the elements of each operand are used several times.
-    fn needs_loops(&self, b: &Builder<'_>, acc: &Grid) -> bool {
-        self.sizes.iter().product::<i64>() > MOST_UNROLLED
-            && self.mask.is_none()
-            && self.kept.len() < self.sizes.len()
-            && self.inputs.iter().all(|input| (1..self.sizes.len()).contains(&input.1.len()))
-            && acc.shape.last() != Some(&1)
-            && packs_like_a_row(b.ty(acc.rows[0]).element(), self.target)
-    }
-
-    /// Takes the terms of each sum in the order of [`Self::row_updates`].
-    fn loops(&self, b: &mut Builder<'_>, across: usize, acc: &Grid) -> Grid {
-        let ty = b.ty(acc.rows[0]);
-        let inputs: Vec<Staged> = self.inputs.iter().map(|(grid, loops)| Staged::new(b, grid, loops, across)).collect();
-        let sums = Staged::new(b, acc, &self.kept, across);
-        let mut order: Vec<usize> = (0..self.sizes.len()).filter(|&dim| dim != across).collect();
-        order.sort_by_key(|dim| !self.kept.contains(dim));
-        let bounds: Vec<Value> = order.iter().map(|&dim| b.index(self.sizes[dim])).collect();
-        let mut point = vec![b.index(0); self.sizes.len()];
-        b.for_nest(&bounds, |b, counters| {
-            order.iter().zip(counters).for_each(|(&dim, &counter)| point[dim] = counter);
-            let factors: Vec<Value> = inputs.iter().map(|input| input.line(b, &point, across, ty)).collect();
-            let old = sums.line(b, &point, across, ty);
-            let new = self.update(b, Some(old), &factors);
-            sums.set_line(b, &point, new);
-        });
-        sums.into_grid(b)
-    }
-
     fn row_updates(&mut self, b: &mut Builder<'_>, shape: &[i64], across: usize, acc: Option<Grid>) -> Grid {
         let mut rows: Vec<Option<Value>> =
             (0..super::grid::row_count(shape)).map(|row| acc.as_ref().map(|acc| acc.rows[row])).collect();
         for point in self.points(across) {
             let (factors, mask) = self.lines(b, &point, across);
             let row = &mut rows[(self.result_index(&point) / self.sizes[across]) as usize];
-            let new = self.update(b, *row, &factors);
+            let new = accumulate(b, self.kind, *row, &factors, self.target);
             *row = Some(mask.zip(*row).map_or(new, |(mask, old)| b.select(mask, new, old)));
         }
         Grid::new(shape, rows.into_iter().flatten().collect())
@@ -178,6 +128,24 @@ impl Contraction<'_> {
             shape,
             sums.chunks(lanes_and_outer(shape).0 as usize).map(|row| b.vector_from_elements(row)).collect(),
         )
+    }
+}
+
+/// Combines the product of `factors` into the row `old`, if there is one.
+pub(super) fn accumulate(
+    b: &mut Builder<'_>,
+    kind: CombiningKind,
+    old: Option<Value>,
+    factors: &[Value],
+    target: &Target,
+) -> Value {
+    let fuses = kind == CombiningKind::Add && target.has_fma && b.ty(factors[0]).element().is_float();
+    match (old, factors) {
+        (Some(old), &[lhs, rhs]) if fuses => b.fma(lhs, rhs, old),
+        _ => {
+            let term = multiply_rows(b, factors);
+            old.map_or(term, |old| b.combine(kind, old, term))
+        }
     }
 }
 

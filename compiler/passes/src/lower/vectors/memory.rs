@@ -10,7 +10,7 @@ use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::grid::{Grid, poison, row_count, row_starts};
 use super::masks::box_mask;
-use super::staged;
+use super::wide_rows;
 use crate::lower::parts::{lanes_and_outer, positions, row_type};
 
 /// Whether adjacent elements in memory lie as the lanes of a vector do. Those of `i1` and `i24` do not.
@@ -204,7 +204,7 @@ impl Window<'_> {
     }
 
     fn is_wide(&self, ir: &Ir) -> bool {
-        staged::is_wide(lanes_and_outer(&self.shape).0, ir.ty(self.base).element())
+        wide_rows::is_wide(lanes_and_outer(&self.shape).0, ir.ty(self.base).element())
     }
 
     fn rows_are_adjacent(&self, ir: &Ir) -> bool {
@@ -247,7 +247,7 @@ impl Window<'_> {
             match masked {
                 None if adjacent => b.vector_load(self.base, &start, ty),
                 Some((mask, otherwise)) if adjacent && self.is_wide(b) => {
-                    staged::masked_load(b, self.base, &start, mask, otherwise)
+                    wide_rows::masked_load(b, self.base, &start, mask, otherwise)
                 }
                 Some((mask, otherwise)) if adjacent => b.masked_load(self.base, &start, mask, otherwise),
                 _ => {
@@ -270,7 +270,7 @@ impl Window<'_> {
             let row = value.rows[row];
             match mask {
                 None if adjacent => b.vector_store(row, self.base, &start),
-                Some(mask) if adjacent && self.is_wide(b) => staged::masked_store(b, row, self.base, &start, mask),
+                Some(mask) if adjacent && self.is_wide(b) => wide_rows::masked_store(b, row, self.base, &start, mask),
                 Some(mask) if adjacent => b.masked_store(row, self.base, &start, mask),
                 _ => {
                     self.each_lane(b, &start, mask, &[], |b, indices, lane, _| {

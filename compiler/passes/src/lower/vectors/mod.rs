@@ -5,14 +5,15 @@
 
 mod combine;
 mod grid;
+mod large_contractions;
 mod masks;
 mod memory;
 mod moves;
 mod print;
 mod scalable;
-mod staged;
 mod type_casts;
 mod unmask;
+mod wide_rows;
 
 use grid::Grid;
 use mlirc_dialects::vector::{self, POISON_POSITION, Vector};
@@ -29,6 +30,7 @@ use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 pub fn lower_vectors(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let target = context.target;
     let made = ir.op_count();
+    large_contractions::make_loops(ir, root, target)?;
     Conversion::new(&|ir, op| is_core(ir, op, target), &[&|b, op| lower(b, op, target)]).run(ir, root)?;
     if ir.op_count() > made {
         parts::join_what_is_left(ir, root, target);
@@ -41,7 +43,7 @@ fn value_types(ir: &Ir, op: Op) -> impl Iterator<Item = Type> {
 }
 
 fn is_wide_row(ty: Type) -> bool {
-    ty.is_vector() && staged::is_wide(parts::lanes_and_outer(ty.shape()).0, ty.element())
+    ty.is_vector() && wide_rows::is_wide(parts::lanes_and_outer(ty.shape()).0, ty.element())
 }
 
 fn is_core(ir: &Ir, op: Op, target: &Target) -> bool {

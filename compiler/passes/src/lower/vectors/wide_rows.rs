@@ -1,14 +1,11 @@
-//! Loops over scratch buffers, for the ops on large vectors whose unrolled code would take LLVM too long.
+//! Masked accesses to very wide rows, as loops over a copy in memory. Unrolled, they would take LLVM too long.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Builder, Mixed, Type, Value};
-
-use super::grid::{Grid, row_starts};
-use crate::lower::parts::row_type;
+use mlirc_ir::{Builder, Type, Value};
 
 /// A masked access to a row with more lanes and more bits than these is a loop.
 const MOST_LANES: i64 = 64;
@@ -70,61 +67,4 @@ pub(super) fn masked_store(b: &mut Builder<'_>, row: Value, base: Value, start: 
         b.masked_store(piece, base, at, mask);
         None
     });
-}
-
-/// A grid in a buffer, and the loop that runs along each of its dimensions.
-pub(super) struct Staged {
-    buffer: Value,
-    loops: Vec<usize>,
-}
-
-impl Staged {
-    /// If the loop `across` runs along a dimension, that one comes last.
-    pub fn new(b: &mut Builder<'_>, grid: &Grid, loops: &[usize], across: usize) -> Staged {
-        let element = b.ty(grid.rows[0]).element();
-        let buffer = b.owned_alloc(&Mixed::merge(&grid.shape, &[]), element);
-        for (start, &row) in row_starts(&grid.shape).zip(&grid.rows) {
-            let start: Vec<Value> = start.into_iter().map(|at| b.index(at)).collect();
-            b.vector_store(row, buffer, &start);
-        }
-        let mut order: Vec<usize> = (0..loops.len()).collect();
-        order.sort_by_key(|&dim| loops[dim] == across);
-        if order.is_sorted() {
-            return Staged { buffer, loops: loops.to_vec() };
-        }
-        let shape: Vec<Mixed> = order.iter().map(|&dim| grid.shape[dim].into()).collect();
-        let transposed = b.owned_alloc(&shape, element);
-        let sizes: Vec<Value> = grid.shape.iter().map(|&size| b.index(size)).collect();
-        b.for_nest(&sizes, |b, at| {
-            let value = b.load(buffer, at);
-            b.store(value, transposed, &order.iter().map(|&dim| at[dim]).collect::<Vec<_>>());
-        });
-        Staged { buffer: transposed, loops: order.iter().map(|&dim| loops[dim]).collect() }
-    }
-
-    fn indices(&self, point: &[Value]) -> Vec<Value> {
-        self.loops.iter().map(|&dim| point[dim]).collect()
-    }
-
-    /// The row of type `ty` that starts at `point` and runs along the loop `across`.
-    pub fn line(&self, b: &mut Builder<'_>, point: &[Value], across: usize, ty: Type) -> Value {
-        if self.loops.contains(&across) {
-            return b.vector_load(self.buffer, &self.indices(point), ty);
-        }
-        let element = b.load(self.buffer, &self.indices(point));
-        b.broadcast(element, ty)
-    }
-
-    pub fn set_line(&self, b: &mut Builder<'_>, point: &[Value], row: Value) {
-        b.vector_store(row, self.buffer, &self.indices(point));
-    }
-
-    pub fn into_grid(self, b: &mut Builder<'_>) -> Grid {
-        let ty = b.ty(self.buffer);
-        let load = |start: Vec<i64>| {
-            let start: Vec<Value> = start.into_iter().map(|at| b.index(at)).collect();
-            b.vector_load(self.buffer, &start, row_type(ty))
-        };
-        Grid::new(ty.shape(), row_starts(ty.shape()).map(load).collect())
-    }
 }
