@@ -8,7 +8,7 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
 use inkwell::values::{FunctionValue, InstructionValue};
 use mlirc_dialects::internal::TUNED as IS_TUNED;
-use mlirc_ir::{Ir, Op, traits};
+use mlirc_ir::{Ir, Op, Type, traits};
 
 pub use subnormals::must_avoid_float_vectors;
 
@@ -27,6 +27,8 @@ pub enum Effort {
 /// From these sizes, LLVM's passes of more than linear cost would take too long on a function.
 const HUGE_OPS: usize = 15_000;
 const HUGE_BLOCK_ARGUMENTS: usize = 1_000;
+/// The same for the results of one call or return, in a function that leaves the arithmetic to others.
+const HUGE_RESULTS: usize = 128;
 
 impl Effort {
     /// `ops` are those of `function`. `None` means the full pipeline.
@@ -36,7 +38,16 @@ impl Effort {
         }
         let is_long = ops.iter().filter(|&&op| !ir.has_trait(op, traits::CONSTANT)).count() >= HUGE_OPS;
         let is_wide = ir.blocks(ir.region(function, 0)).any(|block| ir.args(block).len() >= HUGE_BLOCK_ARGUMENTS);
-        (is_long || is_wide).then_some(Effort::Huge)
+        let passes_many = |&op: &Op| {
+            let returned = if ir.has_trait(op, traits::RETURN_LIKE) { ir.operands(op) } else { ir.results(op) };
+            returned.len() >= HUGE_RESULTS
+        };
+        let computes = |&op: &Op| {
+            let is_number = |ty: Type| ty.is_float() || ty.is_vector();
+            ir.has_trait(op, traits::ELEMENTWISE) && ir.result_types(op).into_iter().any(is_number)
+        };
+        let only_moves_many = ops.iter().any(passes_many) && !ops.iter().any(computes);
+        (is_long || is_wide || only_moves_many).then_some(Effort::Huge)
     }
 }
 
