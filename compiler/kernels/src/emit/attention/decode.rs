@@ -10,7 +10,7 @@ use mlirc_ir::{Builder, Value};
 use mlirc_transform::index::{ceil_div_value, product};
 
 use super::Attention;
-use super::softmax::{Along, Running};
+use super::softmax::{Absorbed, Along, Running};
 use crate::emit::nest::{Access, in_pieces, piece_length};
 
 /// The keys of a block, which stays in the second-level cache with its values.
@@ -108,16 +108,13 @@ impl Task<'_> {
 
         let [maxima, totals] =
             [self.maxima, self.totals].map(|memory| vec![builder.vector_load(memory, &[state], softmax.vector())]);
-        let (after, factors) = softmax.absorb(builder, self.scores, count, Along::Keys, &Running { maxima, totals });
+        let Absorbed { running: after, factors, .. } =
+            softmax.absorb(builder, self.scores, count, Along::Keys, &Running { maxima, totals });
         builder.vector_store(after.maxima[0], self.maxima, &[state]);
         builder.vector_store(after.totals[0], self.totals, &[state]);
         let end = builder.addi(sums.offset, self.row_size);
         softmax.scale(builder, self.sums, sums.offset..end, &factors);
 
-        let mut second = block.result.clone();
-        second.inputs[0].access = scores;
-        second.outputs[0].start.access = sums.clone();
-        second.outputs[0].access = sums;
-        second.emit_serial(builder, softmax.tuning);
+        block.add_values(builder, scores, sums);
     }
 }

@@ -184,15 +184,29 @@ impl<'t> Attention<'t> {
         access
     }
 
+    /// Whether the logits are anything but the scores, and so may be masked.
+    fn changes_scores(&self) -> bool {
+        self.logits.outputs[0].yielded != self.logits.inputs[0].value
+    }
+
     /// Turns the scores in `memory` into logits.
     fn apply_logits(&self, builder: &mut Builder<'_>, memory: Value, strides: &[(usize, Value)]) {
-        let mut nest = self.logits.clone();
-        if nest.outputs[0].yielded == nest.inputs[0].value {
+        if !self.changes_scores() {
             return;
         }
+        let mut nest = self.logits.clone();
         let block = self.laid_out(builder, memory, nest.extents.len(), strides);
         nest.inputs[0].access = block.clone();
         nest.outputs[0].access = block;
+        nest.emit_serial(builder, self.softmax.tuning);
+    }
+
+    /// The second product as an ordinary nest.
+    fn add_values(&self, builder: &mut Builder<'_>, weights: Access, sums: Access) {
+        let mut nest = self.result.clone();
+        nest.inputs[0].access = weights;
+        nest.outputs[0].start.access = sums.clone();
+        nest.outputs[0].access = sums;
         nest.emit_serial(builder, self.softmax.tuning);
     }
 

@@ -30,6 +30,15 @@ pub(super) struct Running {
     pub totals: Vec<Value>,
 }
 
+/// The outcome of one block.
+pub(super) struct Absorbed {
+    pub running: Running,
+    /// By these the earlier sums shrink.
+    pub factors: Vec<Value>,
+    /// The sums of the block's own powers.
+    pub sums: Vec<Value>,
+}
+
 /// What the lanes of a vector of logits run along.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Along {
@@ -47,7 +56,7 @@ impl Softmax<'_> {
         Running { maxima: vec![lowest; vectors], totals: vec![zero; vectors] }
     }
 
-    /// Turns the logits in `block` up to `end` into powers. Also returns the factors by which earlier sums shrink.
+    /// Turns the logits in `block` up to `end` into powers.
     pub fn absorb(
         self,
         builder: &mut Builder<'_>,
@@ -55,7 +64,7 @@ impl Softmax<'_> {
         end: Value,
         along: Along,
         before: &Running,
-    ) -> (Running, Vec<Value>) {
+    ) -> Absorbed {
         let range = builder.index(0)..end;
         let mut maxima = self.sweep(builder, range.clone(), &before.maxima, |builder, at, _, maximum| {
             let logit = builder.vector_load(block, &[at], self.vector());
@@ -84,13 +93,21 @@ impl Softmax<'_> {
             builder.vector_store(power, block, &[at]);
             builder.addf(sum, power)
         });
-        let totals = totals.into_iter().zip(sums).map(|(total, sum)| builder.addf(total, sum)).collect();
-        (Running { maxima, totals }, factors)
+        let totals = totals.into_iter().zip(&sums).map(|(total, &sum)| builder.addf(total, sum)).collect();
+        Absorbed { running: Running { maxima, totals }, factors, sums }
     }
 
     fn power(self, builder: &mut Builder<'_>, logit: Value, shift: Value) -> Value {
         let difference = builder.subf(logit, shift);
         exp_of_negative(builder, difference, self.tuning.target)
+    }
+
+    /// An `i1` that says whether every power of a block is 0. Then the earlier sums need not shrink either.
+    pub fn is_all_masked(self, builder: &mut Builder<'_>, block: &Absorbed) -> Value {
+        let sum = block.sums.iter().copied().reduce(|a, b| builder.addf(a, b)).expect("a block has vectors");
+        let sum = builder.reduction(CombiningKind::Add, sum, None, true);
+        let zero = builder.zero(self.element);
+        builder.cmpf(FloatPredicate::Oeq, sum, zero)
     }
 
     /// All lanes combined, in each lane.

@@ -2,6 +2,9 @@
 //!
 //! A task transposes its queries once, and keeps its scores and its result transposed too. Then both products
 //! broadcast single elements of the keys and values, whatever their strides, and the softmax never crosses lanes.
+//!
+//! A block that is masked for all the queries adds the same to each: zeros, or NaN where a value is not finite. That is
+//! computed once, which nearly halves the second product under a causal mask.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::internal::HOT;
@@ -69,14 +72,19 @@ pub(super) fn emit(builder: &mut Builder<'_>, attention: &Attention<'_>, row_loo
     for factor in [&attention.keys, &attention.values].into_iter().filter(|factor| in_place(factor).is_none()) {
         staged = builder.maxsi(staged, factor.extents[attention.inner_loop()]);
     }
-    let sizes = [(block_keys, width), (attention.depth(), width), (attention.columns(), width), (block_keys, staged)]
-        .map(|(count, each)| builder.muli(count, each));
+    let sizes = [
+        builder.muli(block_keys, width),
+        builder.muli(attention.depth(), width),
+        builder.muli(attention.columns(), width),
+        builder.muli(block_keys, staged),
+        offset(builder, attention.columns(), tile.lanes),
+    ];
     let threads = attention.in_tasks(builder, &[row_loop], blocks, sizes, |builder, part, block, scratch| {
         let first = builder.muli(block, width);
         let count = piece_length(builder, rows, first, width);
         let part = part.window(builder, row_loop, first, count);
-        let [scores, queries, sums, staging] = scratch;
-        Task { row_loop, tile, scores, queries, sums, staging }.emit(builder, &part);
+        let [scores, queries, sums, staging, masked_sums] = scratch;
+        Task { row_loop, tile, scores, queries, sums, staging, masked_sums }.emit(builder, &part);
     });
     format!("attention with a running softmax, in register tiles of {}x{}; {threads}", tile.height, tile.width())
 }
@@ -90,6 +98,8 @@ struct Task {
     sums: Value,
     /// For a block of keys or values that must be computed.
     staging: Value,
+    /// What masked blocks add to each column.
+    masked_sums: Value,
 }
 
 /// `output[i, lanes] += Σ elements[i, j] * panel[j, lanes]`, where `i` and `j` are loops of `factor`.
@@ -119,6 +129,9 @@ impl Task {
         queries.emit_serial(builder, softmax.tuning);
         let sums_size = builder.muli(part.columns(), width);
         softmax.fill(builder, self.sums, sums_size, 0.0);
+        if part.changes_scores() {
+            softmax.fill(builder, self.masked_sums, part.columns(), 0.0);
+        }
 
         let start = softmax.start(builder, vectors);
         let start = [start.maxima, start.totals].concat();
@@ -130,6 +143,9 @@ impl Task {
             [after.maxima, after.totals].concat()
         });
 
+        if part.changes_scores() {
+            self.add_masked_sums(builder, part);
+        }
         let normalisers: Vec<Value> =
             finish[vectors..].iter().map(|&total| softmax.normaliser(builder, total)).collect();
         softmax.scale(builder, self.sums, zero..sums_size, &normalisers);
@@ -151,17 +167,57 @@ impl Task {
         self.multiply(builder, block, &scores);
         block.apply_logits(builder, self.scores, &[(self.row_loop, one), (key_loop, width)]);
         let end = builder.muli(block.logits.extents[key_loop], width);
-        let (after, factors) = block.softmax.absorb(builder, self.scores, end, Along::Queries, before);
+        let absorbed = block.softmax.absorb(builder, self.scores, end, Along::Queries, before);
         let sums = Product {
             factor: &block.values,
             kept_loop: inner_loop,
             summed_loop: key_loop,
             panel: self.scores,
             output: self.sums,
-            output_factors: Some(&factors),
+            output_factors: Some(&absorbed.factors),
         };
-        self.multiply(builder, block, &sums);
-        after
+        if !block.changes_scores() {
+            self.multiply(builder, block, &sums);
+            return absorbed.running;
+        }
+        let is_masked = block.softmax.is_all_masked(builder, &absorbed);
+        builder.if_else(
+            is_masked,
+            |builder| {
+                self.take_masked_block(builder, block);
+                Vec::new()
+            },
+            |builder| {
+                self.multiply(builder, block, &sums);
+                Vec::new()
+            },
+        );
+        absorbed.running
+    }
+
+    fn take_masked_block(&self, builder: &mut Builder<'_>, block: &Attention<'_>) {
+        let loops = block.inner_loop() + 1;
+        let [first, one] = [0, 1].map(|value| builder.index(value));
+        let zero = builder.zero(block.softmax.element);
+        let weights = Access::fixed(builder, Source::Scalar(zero), loops);
+        let sums = block.laid_out(builder, self.masked_sums, loops, &[(block.inner_loop(), one)]);
+        block.window(builder, self.row_loop, first, one).add_values(builder, weights, sums);
+    }
+
+    fn add_masked_sums(&self, builder: &mut Builder<'_>, part: &Attention<'_>) {
+        let vector = part.softmax.vector();
+        let [zero, one, width] = [0, 1, self.tile.width()].map(|value| builder.index(value));
+        builder.for_range(zero, part.columns(), one, |builder, column| {
+            let term = builder.load(self.masked_sums, &[column]);
+            let term = builder.broadcast(term, vector);
+            let row = builder.muli(column, width);
+            for number in 0..self.tile.vectors {
+                let at = offset(builder, row, number * self.tile.lanes);
+                let sum = builder.vector_load(self.sums, &[at], vector);
+                let sum = builder.addf(sum, term);
+                builder.vector_store(sum, self.sums, &[at]);
+            }
+        });
     }
 
     /// Computes a block of keys or values into scratch memory, in the order in which its source lies.
