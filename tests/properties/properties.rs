@@ -177,7 +177,7 @@ impl Subject {
     }
 
     /// Runs a command, which is stopped if it hangs.
-    fn output(&self, program: &str, arguments: &[&str], threads: usize) -> Outcome<String> {
+    pub fn output(&self, program: &str, arguments: &[&str], threads: usize) -> Outcome<String> {
         let mut command = Command::new("timeout");
         command
             .args(["300", program])

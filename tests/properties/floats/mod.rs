@@ -1,6 +1,8 @@
 //! Programs on real floats keep the floating-point contract, however they are compiled.
 
+mod attention;
 mod contract;
+mod functions;
 mod program;
 
 use program::Program;
@@ -29,12 +31,20 @@ const OTHERS: &[Way] = &[
     (&["-O0"], &[]),
 ];
 
+fn seed() -> u64 {
+    number_in("MLIRC_SEED").unwrap_or(0)
+}
+
+fn runner() -> TestRunner {
+    let mut key = [0; 32];
+    key[..8].copy_from_slice(&seed().to_le_bytes());
+    TestRunner::new_with_rng(Config::default(), TestRng::from_seed(RngAlgorithm::ChaCha, &key))
+}
+
 #[test]
 fn real_floats() {
     let count = number_in("MLIRC_SOAK").map_or(QUICK_PROGRAMS, |total| (total * SHARE).div_ceil(1000)) as usize;
-    let (mut key, seed) = ([0; 32], number_in("MLIRC_SEED").unwrap_or(0));
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    let mut runner = TestRunner::new_with_rng(Config::default(), TestRng::from_seed(RngAlgorithm::ChaCha, &key));
+    let (mut runner, seed) = (runner(), seed());
     let strategy = program::programs();
     let others = OTHERS.iter().filter(|&&way| way != AVX2 || has_avx2()).cycle();
     for (done, &other) in (0..count).step_by(BATCH).zip(others) {

@@ -30,7 +30,7 @@ impl Float {
         if self == Float::F32 { f32::EPSILON.into() } else { f64::EPSILON }
     }
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         if self == Float::F32 { "f32" } else { "f64" }
     }
 }
@@ -180,7 +180,7 @@ pub fn module(programs: &[Program]) -> String {
 }
 
 /// `@hide` makes floats from the bits of doubles, and `@show` prints the bits of each as a double.
-fn helpers(float: Float) -> String {
+pub fn helpers(float: Float) -> String {
     let ty = float.name();
     let (narrow, widen) = match float {
         Float::F32 => ("arith.truncf %double : f64 to f32", "arith.extf %value : f32 to f64"),
