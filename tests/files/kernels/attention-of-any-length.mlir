@@ -1,7 +1,7 @@
 // test: run
 // test: run -O2 --cpu native
 // test: run -O2 --strict-fp
-// Keys of zero give equal weights, so each result is the mean of the values that are not masked.
+// Queries of zero give equal weights, so each result is the mean of the values that are not masked.
 !rows = tensor<?x2xf32>
 !scores = tensor<?x?xf32>
 
@@ -11,7 +11,12 @@ func.func private @last_of_causal(%rows: index, %keys: index, %last_value: f32) 
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %q = tensor.splat %zero[%rows] : !rows
-  %k = tensor.splat %zero[%keys] : tensor<2x?xf32>
+  %k = tensor.generate %keys {
+  ^bb0(%depth: index, %key: index):
+    %number = arith.index_cast %key : index to i32
+    %float = arith.sitofp %number : i32 to f32
+    tensor.yield %float : f32
+  } : tensor<2x?xf32>
   %last_key = arith.subi %keys, %c1 : index
   %v = tensor.generate %keys {
   ^bb0(%key: index, %column: index):
