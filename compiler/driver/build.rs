@@ -12,7 +12,7 @@ use crate::input::{self, Kind};
 use crate::output::Output;
 use crate::program::{Program, Stages, find_pass, whereabouts};
 use crate::toolchain::Toolchain;
-use crate::{Emit, Error, Event, FloatMode, Observer, Options, header, targets};
+use crate::{Emit, Error, FloatMode, Observer, Options, header, targets};
 
 pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error> {
     let machine = targets::machine(options)?;
@@ -22,9 +22,13 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
     let path = options.output.clone().unwrap_or_else(|| default_output(options, &machine));
     let output = Output::prepare(&path, options)?;
     let toolchain = options.emit.is_linked().then(|| Toolchain::find(options, &machine)).transpose()?;
+    let list_dependencies = || {
+        let headers = toolchain.as_ref().map(Toolchain::take_headers).unwrap_or_default();
+        options.dependencies.iter().try_for_each(|wanted| wanted.write(&path, &headers, options)).map(|()| path.clone())
+    };
 
     let (mut stages, objects) = if foreign.len() == options.inputs.len() && toolchain.is_some() {
-        (Stages::new(observer), Vec::new())
+        (Stages::new(options, observer), Vec::new())
     } else {
         let mut program = Program::load(options, observer)?;
         // Other kinds of function become `func.func`, which is what the boundary knows.
@@ -42,12 +46,12 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
                 lower(&mut program, &machine, !foreign.is_empty())?;
                 header.remove_plain(&mlirc_codegen::unexported_names(&program.ir, program.root, &machine));
             }
-            return output.deliver_text(&header.text).map(|()| path);
+            return output.deliver_text(&header.text).and_then(|()| list_dependencies());
         }
         lower(&mut program, &machine, !foreign.is_empty())?;
         if options.emit == Emit::Mlir {
             program.report_times();
-            return output.deliver_text(&program.text()).map(|()| path);
+            return output.deliver_text(&program.text()).and_then(|()| list_dependencies());
         }
         let objects = generate(&mut program, &machine, output.scratch.path())?;
         (program.stages, objects)
@@ -56,7 +60,7 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         Some(toolchain) => {
             let destination = output.file().map_or_else(|| default_output(options, &machine), Path::to_owned);
             let linked = stages.run("link", || toolchain.link(&objects, &foreign, output.scratch.path(), &destination));
-            toolchain.take_warnings().iter().for_each(|warning| (stages.observer)(Event::Message(warning)));
+            toolchain.take_warnings().into_iter().for_each(|warning| stages.say("warning", warning));
             linked?
         }
         None => objects[0].clone(),
@@ -64,7 +68,7 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
     if options.time_passes {
         stages.report_times();
     }
-    output.deliver(&finished).map(|()| path)
+    output.deliver(&finished).and_then(|()| list_dependencies())
 }
 
 pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
@@ -76,7 +80,7 @@ pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
         // Nobody asked for this machine, and the module may be valid for its own.
         Err(mut error) if is_for_other_cpu && options.target.is_none() => {
             error.severity = Severity::Warning;
-            (program.stages.observer)(Event::Message(&program.sources.render(&error)));
+            program.stages.report(&program.sources, &error);
         }
         outcome => outcome.map_err(|error| program.error(error))?,
     }
@@ -151,7 +155,10 @@ fn plan_boundary(program: &Program<'_>, has_foreign_code: bool) -> Result<Bounda
     Ok(Boundary {
         entry,
         timing: options.timing,
-        is_standalone: options.emit == Emit::Exe && !has_foreign_code && options.libraries.is_empty(),
+        is_standalone: options.emit == Emit::Exe
+            && !has_foreign_code
+            && options.libraries.is_empty()
+            && options.linker_arguments.is_empty(),
         main_is_weak: has_foreign_code,
         has_checked_functions: if options.emit == Emit::Exe { has_foreign_code } else { true },
         prefix: options.prefix.clone(),

@@ -3,17 +3,28 @@
 use std::fmt;
 use std::path::Path;
 
-use mlirc_ir::printable;
+use mlirc_ir::{Sources, limits, printable};
+
+use crate::Diagnostic;
 
 /// Diagnostics as the command line shows them: `file:line:col: error: ...` with the source line.
 #[derive(Clone)]
 pub struct Error {
     text: String,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Error {
     pub fn new(message: impl fmt::Display) -> Error {
-        Error { text: printable(&format!("error: {message}\n")) }
+        Error {
+            text: printable(&format!("error: {message}\n")),
+            diagnostics: vec![Diagnostic::new("error", &message.to_string(), None)],
+        }
+    }
+
+    /// The same as data. There is at least one.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
     }
 
     /// "cannot `action` 'path'", with the system's reason.
@@ -26,8 +37,12 @@ impl Error {
         ))
     }
 
-    pub(crate) fn rendered(text: String) -> Error {
-        Error { text }
+    pub(crate) fn in_source(sources: &Sources, found: &[mlirc_ir::Diagnostic]) -> Error {
+        let shown = || found.iter().take(limits::ERRORS);
+        Error {
+            text: shown().map(|one| sources.render(one)).collect(),
+            diagnostics: shown().map(|one| Diagnostic::resolve(sources, one)).collect(),
+        }
     }
 
     /// A fault of the compiler, not of its input.
@@ -39,11 +54,19 @@ impl Error {
     }
 
     pub fn help(self, advice: impl fmt::Display) -> Error {
-        self.followed_by(&format!("help: {advice}\n"))
+        self.with_note(&format!("help: {advice}\n"), Diagnostic::new("help", &advice.to_string(), None))
     }
 
     pub(crate) fn followed_by(self, more: &str) -> Error {
-        Error { text: self.text + &printable(more) }
+        self.with_note(more, Diagnostic::new("note", more, None))
+    }
+
+    fn with_note(mut self, text: &str, note: Diagnostic) -> Error {
+        self.text += &printable(text);
+        if let Some(last) = self.diagnostics.last_mut() {
+            last.notes.push(note);
+        }
+        self
     }
 }
 

@@ -11,6 +11,8 @@
 //! ```
 
 mod build;
+mod dependencies;
+mod diagnostic;
 mod error;
 mod header;
 mod input;
@@ -24,12 +26,14 @@ mod toolchain;
 
 use std::path::PathBuf;
 
+pub use dependencies::Dependencies;
+pub use diagnostic::{Diagnostic, DiagnosticFormat, Place};
 pub use error::Error;
 pub use input::is_shared_library;
 pub use mlirc_codegen::llvm_version;
 pub use mlirc_passes::FloatMode;
 pub use mlirc_passes::boundary::Timing;
-pub use options::{Emit, Options};
+pub use options::{Emit, LinkerArgument, Options};
 pub use output::{Scratch, check_not_an_input, remove_temporaries};
 pub use runtime::write_runtime_sources;
 pub use targets::{KnownTarget, TARGETS};

@@ -1,8 +1,10 @@
 //! What to build, and how.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::{FloatMode, Timing};
+use crate::{Dependencies, DiagnosticFormat, FloatMode, Timing};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Emit {
@@ -33,17 +35,30 @@ impl Emit {
     }
 }
 
+/// One `-Wl,` of `cc`, with its place among the files and libraries that are linked.
+#[derive(Clone, Debug)]
+pub struct LinkerArgument {
+    /// With commas between them.
+    pub words: String,
+    pub inputs_before: usize,
+    pub libraries_before: usize,
+}
+
 /// The flags of the command line. Start from [`Options::new`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
     /// MLIR files, and C, C++, object and library files to link with them. `-` is standard input.
     pub inputs: Vec<PathBuf>,
+    /// The MLIR inputs that are in memory, by name.
+    pub contents: BTreeMap<PathBuf, Arc<Vec<u8>>>,
     /// `-` is standard output. The default is named after the first input, in the current folder.
     pub output: Option<PathBuf>,
     pub emit: Emit,
     /// From 0 to 3.
     pub opt_level: u8,
+    /// Makes code for one CPU, and asks LLVM to keep it small.
+    pub optimise_size: bool,
     pub debug_info: bool,
     /// A triple; the default is the host's.
     pub target: Option<String>,
@@ -51,6 +66,23 @@ pub struct Options {
     pub cpu: Option<String>,
     /// In LLVM's spelling: `+avx2,-fma`.
     pub features: String,
+    /// These four are `cc`'s `-march`, `-mcpu`, `-mabi` and `-mcmodel`.
+    pub march: Option<String>,
+    pub mcpu: Option<String>,
+    pub abi: Option<String>,
+    pub code_model: Option<String>,
+    /// Makes position-independent code for a bare machine too.
+    pub pic: bool,
+    /// For C and C++ inputs.
+    pub include_paths: Vec<PathBuf>,
+    /// `NAME` or `NAME=VALUE`, for C and C++ inputs.
+    pub defines: Vec<String>,
+    pub linker_arguments: Vec<LinkerArgument>,
+    /// Links an executable with no shared library.
+    pub is_static: bool,
+    pub dependencies: Option<Dependencies>,
+    /// That of the messages of a build. An [`Error`](crate::Error) has both forms.
+    pub diagnostics: DiagnosticFormat,
     /// The C compiler that links, with any arguments of its own.
     pub linker: Option<String>,
     pub sysroot: Option<PathBuf>,
@@ -88,5 +120,16 @@ impl Options {
     /// Builds an executable from one file at `-O2`.
     pub fn new(input: impl Into<PathBuf>) -> Options {
         Options { inputs: vec![input.into()], opt_level: 2, ..Options::default() }
+    }
+
+    /// The same for text or bytecode in memory. Messages call it `name`, which should end in `.mlir`.
+    pub fn from_source(name: impl Into<PathBuf>, source: impl Into<Vec<u8>>) -> Options {
+        let name = name.into();
+        Options { contents: BTreeMap::from([(name.clone(), Arc::new(source.into()))]), ..Options::new(name) }
+    }
+
+    /// Whether the build is for one CPU, and not for any of its kind.
+    pub fn names_cpu(&self) -> bool {
+        self.cpu.is_some() || self.march.is_some() || self.mcpu.is_some()
     }
 }

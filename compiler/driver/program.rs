@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mlirc_dialects::bytecode;
-use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Sources, Target, limits, nearest_name, traits};
+use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Sources, Target, nearest_name, traits};
 use mlirc_passes::pipeline::{self, Pass};
 use mlirc_passes::{Checks, Context, boundary};
 
 use crate::input::{self, Kind, Text};
-use crate::{Error, Event, Observer, Options, targets};
+use crate::{DiagnosticFormat, Error, Event, Observer, Options, targets};
 
 pub struct Program<'a> {
     pub ir: Ir,
@@ -24,13 +24,22 @@ pub struct Program<'a> {
 
 /// Reports and times the steps of a compilation.
 pub struct Stages<'a> {
-    pub observer: Observer<'a>,
+    observer: Observer<'a>,
+    format: DiagnosticFormat,
     times: Vec<(&'static str, Duration)>,
 }
 
 impl<'a> Stages<'a> {
-    pub fn new(observer: Observer<'a>) -> Self {
-        Stages { observer, times: Vec::new() }
+    pub fn new(options: &Options, observer: Observer<'a>) -> Self {
+        Stages { observer, format: options.diagnostics, times: Vec::new() }
+    }
+
+    pub fn report(&mut self, sources: &Sources, diagnostic: &Diagnostic) {
+        (self.observer)(Event::Message(&self.format.write(sources, diagnostic)));
+    }
+
+    pub fn say(&mut self, severity: &'static str, text: String) {
+        (self.observer)(Event::Message(&self.format.wrap(severity, text)));
     }
 
     pub fn run<T>(&mut self, name: &'static str, work: impl FnOnce() -> T) -> T {
@@ -54,12 +63,8 @@ impl<'a> Stages<'a> {
                 100.0 * time.div_duration_f64(total)
             );
         }
-        (self.observer)(Event::Message(&table));
+        self.say("note", table);
     }
-}
-
-fn render(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
-    diagnostics.iter().take(limits::ERRORS).map(|diagnostic| sources.render(diagnostic)).collect()
 }
 
 pub fn find_pass(name: &str) -> Result<&'static Pass, Error> {
@@ -89,10 +94,12 @@ impl<'a> Program<'a> {
         admit: fn(&mut Ir, Op) -> mlirc_ir::Result,
     ) -> Result<Program<'a>, Error> {
         options.print_after.iter().filter(|name| *name != "all").try_for_each(|name| find_pass(name).map(drop))?;
-        let (mut ir, mut sources, mut stages, mut root) = (Ir::new(), Sources::default(), Stages::new(observer), None);
+        let (mut ir, mut sources, mut stages, mut root) =
+            (Ir::new(), Sources::default(), Stages::new(options, observer), None);
         for path in options.inputs.iter().filter(|path| input::kind(path) == Kind::Mlir) {
-            let (text, name) =
-                (Text::read(path)?, if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() });
+            let text =
+                options.contents.get(path).map_or_else(|| Text::read(path), |own| Ok(Text::Read(own.clone())))?;
+            let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
             let written_out =
                 bytecode::is_bytecode(text.as_ref()).then(|| bytecode::to_text(text.as_ref())).transpose();
             let written_out = written_out.map_err(|reason| Error::new(format!("cannot read '{name}': {reason}")))?;
@@ -114,9 +121,9 @@ impl<'a> Program<'a> {
             };
             let parsed = stages.run("parse", || text.scan(parse));
             sources.set_locations(file, std::mem::take(&mut ir.locations));
-            let fail = |diagnostics: &[Diagnostic]| Error::rendered(render(&sources, diagnostics));
+            let fail = |diagnostics: &[Diagnostic]| Error::in_source(&sources, diagnostics);
             let module = parsed.map_err(|error| fail(&[error]))?;
-            ir.notes.drain(..).for_each(|note| (stages.observer)(Event::Message(&sources.render(&note))));
+            ir.notes.drain(..).for_each(|note| stages.report(&sources, &note));
             stages.run("verify", || mlirc_ir::verify(&ir, module)).map_err(|errors| fail(&errors))?;
             admit(&mut ir, module).map_err(|error| fail(&[error]))?;
             match root {
@@ -129,7 +136,7 @@ impl<'a> Program<'a> {
     }
 
     pub fn error(&self, diagnostic: Diagnostic) -> Error {
-        Error::rendered(self.sources.render(&diagnostic))
+        Error::in_source(&self.sources, &[diagnostic])
     }
 
     pub fn text(&self) -> String {
@@ -168,7 +175,7 @@ impl<'a> Program<'a> {
             messages = context.messages;
             outcome
         });
-        messages.iter().for_each(|message| (self.stages.observer)(Event::Message(&self.sources.render(message))));
+        messages.iter().for_each(|message| self.stages.report(&self.sources, message));
         outcome
     }
 
@@ -187,13 +194,12 @@ impl<'a> Program<'a> {
         if cfg!(debug_assertions)
             && let Err(errors) = mlirc_ir::verify(&self.ir, self.root)
         {
-            return Err(
-                Error::bug(format!("the pass '{name}' left invalid IR")).followed_by(&render(&self.sources, &errors))
-            );
+            return Err(Error::bug(format!("the pass '{name}' left invalid IR"))
+                .followed_by(&Error::in_source(&self.sources, &errors).to_string()));
         }
         if self.options.print_after.iter().any(|wanted| wanted == name || wanted == "all") {
             let listing = format!("// after {name}\n{}", self.text());
-            (self.stages.observer)(Event::Message(&mlirc_ir::printable(&listing)));
+            self.stages.say("note", mlirc_ir::printable(&listing));
         }
         Ok(())
     }

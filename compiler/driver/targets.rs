@@ -108,8 +108,18 @@ pub fn machine(options: &Options) -> Result<Machine, Error> {
             return Err(suggest(Error::new(format!("'{triple}' is not a target triple that LLVM knows")), triple));
         }
     }
-    let mut machine = Machine::new(triple, options.cpu.as_deref(), &options.features).map_err(Error::new)?;
-    if options.cpu.is_none() && options.features.is_empty() && options.opt_level >= 2 {
+    let (mut cpu, mut features) = (options.cpu.as_deref(), Vec::new());
+    for value in [&options.march, &options.mcpu].into_iter().flatten() {
+        let (named, more) = mlirc_codegen::cpu_and_features(value);
+        cpu = named.or(cpu);
+        features.extend(more);
+    }
+    features.push(options.features.clone());
+    let mut machine = Machine::new(triple, cpu, &features.join(",")).map_err(Error::new)?;
+    options.abi.iter().try_for_each(|name| machine.set_abi(name)).map_err(Error::new)?;
+    options.code_model.iter().try_for_each(|name| machine.set_code_model(name)).map_err(Error::new)?;
+    (machine.wants_pic, machine.prefers_small_code) = (options.pic, options.optimise_size);
+    if !options.names_cpu() && options.features.is_empty() && options.opt_level >= 2 && !options.optimise_size {
         machine.add_variants().map_err(Error::new)?;
     }
     Ok(machine)

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use mlirc_codegen::Machine;
 
 use crate::input::{self, Kind};
-use crate::{Emit, Error, Options, TARGETS, libraries, runtime};
+use crate::{Emit, Error, LinkerArgument, Options, TARGETS, libraries, runtime};
 
 /// Above this size of objects, lld's speed outweighs its slower start.
 const LLD_FROM: u64 = 8 << 20;
@@ -22,6 +22,8 @@ pub struct Toolchain<'a> {
     pub is_native: bool,
     /// What the tools said of the user's files, although they succeeded.
     warnings: RefCell<Vec<String>>,
+    /// For each C or C++ file, the files that it includes, as `make` names them.
+    headers: RefCell<Vec<String>>,
 }
 
 fn on_path(name: &str) -> Option<PathBuf> {
@@ -64,6 +66,7 @@ impl<'a> Toolchain<'a> {
                 arguments,
                 is_native: is_host && options.sysroot.is_none(),
                 warnings: RefCell::default(),
+                headers: RefCell::default(),
             });
         }
         let advice = match known {
@@ -94,6 +97,12 @@ impl<'a> Toolchain<'a> {
             self.sibling(["clang++", "g++", "c++"]).filter(|_| for_cpp).unwrap_or_else(|| self.program.clone());
         let mut command = Command::new(program);
         command.args(&self.arguments);
+        let Options { march, mcpu, abi, code_model, .. } = self.options;
+        // On x86, `cc` has only the first of these two names.
+        let cpu_flag = if self.machine.architecture() == "x86_64" { "march" } else { "mcpu" };
+        for (flag, value) in [("march", march), (cpu_flag, mcpu), ("mabi", abi), ("mcmodel", code_model)] {
+            command.args(value.as_ref().map(|value| format!("-{flag}={value}")));
+        }
         if let Some(sysroot) = &self.options.sysroot {
             command.arg("--sysroot").arg(std::path::absolute(sysroot).unwrap_or_else(|_| sysroot.clone()));
         }
@@ -138,7 +147,19 @@ impl<'a> Toolchain<'a> {
         }
 
         let mut command = self.compiler(foreign.iter().any(|path| input::kind(path) == Kind::Cpp));
-        for input in &inputs {
+        // The compiled MLIR comes first, and the other inputs after it in their order.
+        let foreign_at: Vec<usize> =
+            (0..options.inputs.len()).filter(|&at| input::kind(&options.inputs[at]) != Kind::Mlir).collect();
+        let mut flags = options.linker_arguments.iter().peekable();
+        let mut flags_while = |command: &mut Command, is_due: &dyn Fn(&LinkerArgument) -> bool| {
+            command.args(
+                std::iter::from_fn(|| flags.next_if(|flag| is_due(flag))).map(|flag| format!("-Wl,{}", flag.words)),
+            );
+        };
+        for (number, input) in inputs.iter().enumerate() {
+            if let Some(own) = number.checked_sub(objects.len()) {
+                flags_while(&mut command, &|flag| flag.libraries_before == 0 && flag.inputs_before <= foreign_at[own]);
+            }
             if self.machine.is_linux() && input::is_shared_library(input) {
                 let arguments = libraries::link_arguments(input, destination, scratch);
                 command.args(arguments.map_err(|reason| Error::io("link with", input, reason))?);
@@ -159,7 +180,12 @@ impl<'a> Toolchain<'a> {
         for folder in &options.library_paths {
             command.arg("-L").arg(as_argument(folder));
         }
-        command.args(options.libraries.iter().map(|name| format!("-l{name}"))).arg(as_argument(&archive));
+        for (number, name) in options.libraries.iter().enumerate() {
+            flags_while(&mut command, &|flag| flag.libraries_before <= number);
+            command.arg(format!("-l{name}"));
+        }
+        flags_while(&mut command, &|_| true);
+        command.arg(as_argument(&archive));
         command.args(self.link_flags(foreign));
         let size: u64 = inputs.iter().filter_map(|input| Some(input.metadata().ok()?.len())).sum();
         let llvm_tools = Path::new(mlirc_codegen::LLVM_TOOLS);
@@ -171,6 +197,10 @@ impl<'a> Toolchain<'a> {
 
     pub fn take_warnings(&self) -> Vec<String> {
         self.warnings.take()
+    }
+
+    pub fn take_headers(&self) -> Vec<String> {
+        self.headers.take()
     }
 
     fn link_flags(&self, foreign: &[&Path]) -> Vec<&'static str> {
@@ -190,9 +220,8 @@ impl<'a> Toolchain<'a> {
             // An executable for another machine then runs there, or under qemu, with nothing beside it.
             let uses_libraries =
                 !options.libraries.is_empty() || foreign.iter().any(|path| input::kind(path) == Kind::Library);
-            flags.extend(
-                (!is_shared && !self.is_native && options.sysroot.is_none() && !uses_libraries).then_some("-static"),
-            );
+            let travels = !self.is_native && options.sysroot.is_none() && !uses_libraries;
+            flags.extend((!is_shared && (options.is_static || travels)).then_some("-static"));
         }
         flags.push("-lm");
         flags
@@ -201,19 +230,31 @@ impl<'a> Toolchain<'a> {
     fn compile(&self, source: &Path, object: PathBuf) -> Result<PathBuf, Error> {
         let mut command = self.compiler(input::kind(source) == Kind::Cpp);
         command
-            .arg(format!("-O{}", self.options.opt_level))
+            .arg(if self.options.optimise_size { "-Os".into() } else { format!("-O{}", self.options.opt_level) })
             .arg("-c")
             .arg(as_argument(source))
             .arg("-o")
             .arg(as_argument(&object));
         command.args((!self.machine.is_wasm()).then_some("-fPIC"));
+        for folder in &self.options.include_paths {
+            command.arg("-I").arg(as_argument(folder));
+        }
+        command.args(self.options.defines.iter().map(|define| format!("-D{define}")));
+        let rule = self.options.dependencies.as_ref().map(|_| object.with_extension("d"));
+        if let Some(rule) = &rule {
+            command.args(["-MD", "-MT", "object", "-MF"]).arg(as_argument(rule));
+        }
         if self.options.debug_info {
             command.args([
                 "-g",
                 &format!("-ffile-prefix-map={}=.", std::env::current_dir().unwrap_or_default().display()),
             ]);
         }
-        self.run_and_keep_warnings(command, &format!("compile '{}'", source.display())).map(|()| object)
+        self.run_and_keep_warnings(command, &format!("compile '{}'", source.display()))?;
+        // Plain assembly includes nothing, and gets no rule.
+        let rule = rule.and_then(|rule| std::fs::read_to_string(rule).ok());
+        self.headers.borrow_mut().extend(rule.map(|rule| rule.trim_start_matches("object:").trim().to_owned()));
+        Ok(object)
     }
 
     fn run_and_keep_warnings(&self, command: Command, purpose: &str) -> Result<(), Error> {

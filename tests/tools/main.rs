@@ -6,6 +6,7 @@ mod cross;
 mod debugging;
 mod docs;
 mod embedding;
+mod front_ends;
 mod leaks;
 mod linking;
 mod runtime;

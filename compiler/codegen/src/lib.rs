@@ -2,6 +2,7 @@
 //!
 //! Internal to mlirc: this API may change in any release.
 
+mod cc_flags;
 mod cpu;
 mod llvm;
 mod lower;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub use cc_flags::cpu_and_features;
 use inkwell::context::Context;
 use inkwell::targets::FileType;
 pub use llvm::{llvm_version, on_fatal_error};

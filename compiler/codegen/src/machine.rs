@@ -18,6 +18,11 @@ const BACKENDS: &str = include_str!(concat!(env!("OUT_DIR"), "/backends.tsv"));
 #[derive(Clone, Debug)]
 pub struct Machine {
     pub target: Target,
+    /// Each of these overrides what the triple implies.
+    pub(crate) abi: Option<&'static str>,
+    pub(crate) code_model: Option<CodeModel>,
+    pub wants_pic: bool,
+    pub prefers_small_code: bool,
 }
 
 fn normalize(triple: &str) -> String {
@@ -127,8 +132,8 @@ impl Machine {
             }
         }
         all_features.retain(|feature| !feature.is_empty());
-        let mut machine =
-            Machine { target: Target { triple, cpu, features: all_features.join(","), ..Target::default() } };
+        let target = Target { triple, cpu, features: all_features.join(","), ..Target::default() };
+        let mut machine = Machine { target, abi: None, code_model: None, wants_pic: false, prefers_small_code: false };
         machine.describe(&backend)?;
         Ok(machine)
     }
@@ -175,13 +180,16 @@ impl Machine {
             OptimizationLevel::Aggressive,
         ];
         let is_medium = has_far_data && self.architecture() == "x86_64";
+        let has_double_registers =
+            self.architecture() == "riscv64" && !self.target.features.split(',').any(|own| own == "-d");
+        let is_static = self.is_wasm() || (self.is_bare_metal() && !self.wants_pic);
         let options = TargetMachineOptions::new()
             .set_cpu(&self.target.cpu)
             .set_features(&self.target.features)
-            .set_abi(if self.architecture() == "riscv64" { "lp64d" } else { "" })
+            .set_abi(self.abi.unwrap_or(if has_double_registers { "lp64d" } else { "" }))
             .set_level(level[usize::from(opt_level.min(3))])
-            .set_code_model(if is_medium { CodeModel::Medium } else { CodeModel::Default })
-            .set_reloc_mode(if self.is_wasm() || self.is_bare_metal() { RelocMode::Static } else { RelocMode::PIC });
+            .set_code_model(self.code_model.unwrap_or(if is_medium { CodeModel::Medium } else { CodeModel::Default }))
+            .set_reloc_mode(if is_static { RelocMode::Static } else { RelocMode::PIC });
         let backend = backend(&self.target.triple)?;
         backend
             .create_target_machine_from_options(&triple, options)

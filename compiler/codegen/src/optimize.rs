@@ -3,12 +3,13 @@
 mod barriers;
 mod subnormals;
 
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
 use inkwell::values::{FunctionValue, InstructionValue};
 use mlirc_dialects::internal::TUNED as IS_TUNED;
-use mlirc_ir::{Ir, Op, Type, traits};
+use mlirc_ir::{FxHashSet, Ir, Op, Type, traits};
 
 pub use subnormals::must_avoid_float_vectors;
 
@@ -73,6 +74,9 @@ pub fn optimize(
     job: &Job<'_>,
     special: &[(Val, Effort)],
 ) -> Result<(), String> {
+    if job.machine.prefers_small_code {
+        prefer_small_code(code, module, special);
+    }
     if job.opt_level > 0 {
         run_pipelines(code, module, machine, job.opt_level, special)?;
     } else {
@@ -83,6 +87,20 @@ pub fn optimize(
         subnormals::scalarize_floats(code, module, machine);
     }
     Ok(())
+}
+
+/// LLVM's passes read this from each function. It cannot go with `optnone`.
+fn prefer_small_code(code: &Code<'_>, module: &Module<'_>, special: &[(Val, Effort)]) {
+    let left_out: FxHashSet<String> = special.iter().map(|&(function, _)| code.name_of(function)).collect();
+    let kind = Attribute::get_named_enum_kind_id;
+    for function in module.get_functions().filter(|function| function.count_basic_blocks() > 0) {
+        if function.get_enum_attribute(AttributeLoc::Function, kind("optnone")).is_none()
+            && !left_out.contains(&*function.get_name().to_string_lossy())
+        {
+            function
+                .add_attribute(AttributeLoc::Function, module.get_context().create_enum_attribute(kind("optsize"), 0));
+        }
+    }
 }
 
 fn instructions(function: FunctionValue<'_>) -> Vec<InstructionValue<'_>> {

@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use mlirc::{Emit, FloatMode, Options};
+use mlirc::{DiagnosticFormat, Emit, FloatMode, Options};
+
+use crate::cc;
 
 const EXAMPLES: &str = "Examples:
   mlirc run hello.mlir                                   build for this CPU and run
@@ -23,6 +25,9 @@ MLIRC_THREADS sets how many threads a compiled program uses.";
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    /// How errors, warnings and remarks are written
+    #[arg(long, global = true, value_enum, default_value = "text", value_name = "FORMAT")]
+    pub diagnostics: DiagnosticFormat,
 }
 
 #[derive(Subcommand)]
@@ -44,6 +49,9 @@ pub enum Command {
         /// The same as `--emit asm`
         #[arg(short = 'S', conflicts_with = "emit")]
         assembly: bool,
+        /// The same as `--emit shared`; one dash is enough
+        #[arg(long, conflicts_with_all = ["emit", "object", "assembly"])]
+        shared: bool,
     },
     /// Build for this CPU in a temporary folder, and run
     Run {
@@ -58,6 +66,9 @@ pub enum Command {
         /// Use the reference interpreter, which reports undefined behaviour
         #[arg(long, conflicts_with = "output")]
         interpret: bool,
+        /// For a `main` that takes `argc` and `argv`
+        #[arg(last = true, value_name = "ARGS", conflicts_with = "interpret")]
+        arguments: Vec<OsString>,
     },
     /// Parse and verify
     Check {
@@ -121,9 +132,9 @@ pub struct Compile {
     /// .mlir files, and .c, .cpp, .o and .a files to link with them; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     inputs: Vec<PathBuf>,
-    /// Optimisation level
-    #[arg(short = 'O', default_value_t = 2, value_name = "0-3", value_parser = clap::value_parser!(u8).range(0..=3), help_heading = CODE)]
-    level: u8,
+    /// Optimisation level; `s` is 2 with small code, for one CPU
+    #[arg(short = 'O', default_value = "2", value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "s"], help_heading = CODE)]
+    level: String,
     /// Add line tables for debuggers and profilers
     #[arg(short = 'g', help_heading = CODE)]
     debug_info: bool,
@@ -181,6 +192,8 @@ pub struct Compile {
     /// Show the IR after this pass, or after `all`
     #[arg(long, value_name = "PASS", value_delimiter = ',', help_heading = INSIGHT)]
     print_after: Vec<String>,
+    #[command(flatten)]
+    cc: cc::Flags,
 }
 
 const CODE: &str = "Code";
@@ -192,7 +205,7 @@ impl From<Compile> for Options {
     fn from(flags: Compile) -> Options {
         let mut options = Options::default();
         options.inputs = flags.inputs;
-        options.opt_level = flags.level;
+        (options.opt_level, options.optimise_size) = (flags.level.parse().unwrap_or(2), flags.level == "s");
         options.debug_info = flags.debug_info;
         options.donate = flags.donate;
         options.checks = flags.checks;
@@ -215,6 +228,7 @@ impl From<Compile> for Options {
         options.remarks = flags.remarks;
         options.time_passes = flags.time_passes;
         options.print_after = flags.print_after;
+        flags.cc.apply(&mut options);
         options
     }
 }
@@ -225,8 +239,12 @@ pub fn definition() -> clap::Command {
 }
 
 /// Reads the process's arguments; without a subcommand, they are those of `build`.
-pub fn parse() -> Command {
-    let (mut words, mut definition): (Vec<OsString>, _) = (std::env::args_os().collect(), definition());
+pub fn parse() -> Cli {
+    let mut definition = definition();
+    let mut words = cc::expand(std::env::args_os()).unwrap_or_else(|error| {
+        eprint!("{error}");
+        std::process::exit(2)
+    });
     let is_build = words.get(1).is_some_and(|first| {
         let names_file = first.to_string_lossy().contains(['.', '/', '-']) || std::path::Path::new(first).is_file();
         names_file
@@ -245,5 +263,12 @@ pub fn parse() -> Command {
         eprint!("{}", mlirc_ir::printable(&error.to_string()));
         std::process::exit(error.exit_code())
     });
-    <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+    let mut cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if let Command::Build { compile, .. } | Command::Run { compile, .. } | Command::Bench { compile, .. } =
+        &mut cli.command
+        && let Some((_, own)) = matches.subcommand()
+    {
+        compile.cc.place_linker_arguments(own);
+    }
+    cli
 }

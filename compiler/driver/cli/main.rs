@@ -1,6 +1,7 @@
 //! The `mlirc` command.
 
 mod arguments;
+mod cc;
 mod progress;
 mod signals;
 
@@ -12,31 +13,43 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 
-use arguments::Command;
-use mlirc::{Emit, Error, Options, Scratch, Timing};
+use arguments::{Cli, Command, Compile};
+use mlirc::{Diagnostic, DiagnosticFormat, Emit, Error, Options, Scratch, Timing};
 use progress::Progress;
 use signals::clean_up_on_sudden_end;
 
 fn main() -> ExitCode {
-    match execute(arguments::parse()) {
+    let Cli { command, diagnostics } = arguments::parse();
+    match execute(command, diagnostics) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
-            _ = write!(io::stderr(), "{error}");
+            let text: String = match diagnostics {
+                DiagnosticFormat::Text => error.to_string(),
+                DiagnosticFormat::Json => error.diagnostics().iter().map(Diagnostic::json).collect(),
+            };
+            _ = io::stderr().write_all(text.as_bytes());
             ExitCode::FAILURE
         }
     }
 }
 
 /// Returns the exit status.
-fn execute(command: Command) -> Result<i32, Error> {
+fn execute(command: Command, diagnostics: DiagnosticFormat) -> Result<i32, Error> {
+    let options_of = |compile: Compile| {
+        let mut options = Options::from(compile);
+        options.diagnostics = diagnostics;
+        options
+    };
     match command {
-        Command::Build { compile, output, emit, object, assembly } => {
-            let mut options = Options::from(compile);
+        Command::Build { compile, output, emit, object, assembly, shared } => {
+            let mut options = options_of(compile);
             options.output = output;
             options.emit = if object {
                 Emit::Obj
             } else if assembly {
                 Emit::Asm
+            } else if shared {
+                Emit::Shared
             } else {
                 emit
             };
@@ -45,22 +58,24 @@ fn execute(command: Command) -> Result<i32, Error> {
         }
         Command::Run { compile, input, interpret: true, .. } => {
             let numbers: Vec<String> = input.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-            return mlirc::interpret(&compile.into(), &numbers, &mut progress::show_message);
+            return mlirc::interpret(&options_of(compile), &numbers, &mut progress::show_message);
         }
-        Command::Run { compile, input, output, .. } => return run(compile.into(), input, output),
+        Command::Run { compile, input, output, arguments, .. } => {
+            return run(options_of(compile), input, output, arguments);
+        }
         Command::Bench { compile, input, profile } => {
-            let mut options = Options::from(compile);
+            let mut options = options_of(compile);
             options.timing = if profile { Timing::Profile } else { Timing::Benchmark };
-            return run(options, input, Vec::new());
+            return run(options, input, Vec::new(), Vec::new());
         }
         Command::Check { inputs, target, allow_unregistered_dialect } => {
             let mut options = Options::default();
-            options.target = target;
+            (options.target, options.diagnostics) = (target, diagnostics);
             (options.inputs, options.allow_unregistered_dialect) = (inputs, allow_unregistered_dialect);
             mlirc::check(&options, &mut progress::show_message)?;
         }
         Command::Opt { compile, passes, output, generic, print_locations, allow_unregistered_dialect } => {
-            let mut options = Options::from(compile);
+            let mut options = options_of(compile);
             options.print_locations = print_locations;
             (options.output, options.generic, options.allow_unregistered_dialect) =
                 (output, generic, allow_unregistered_dialect);
@@ -104,12 +119,17 @@ fn print(text: &[u8]) -> Result<(), Error> {
 }
 
 fn build(options: &Options) -> Result<PathBuf, Error> {
-    let progress = Progress::start();
+    let progress = Progress::start(options.diagnostics == DiagnosticFormat::Text);
     mlirc::build_observed(options, &mut |event| progress.show(event))
 }
 
 /// Builds a temporary executable and becomes it, so that its signals and its status are ours.
-fn run(mut options: Options, inputs: Vec<OsString>, outputs: Vec<OsString>) -> Result<i32, Error> {
+fn run(
+    mut options: Options,
+    inputs: Vec<OsString>,
+    outputs: Vec<OsString>,
+    arguments: Vec<OsString>,
+) -> Result<i32, Error> {
     if options.target.is_some() {
         return Err(
             Error::new("a program for another target cannot be run here").help("make it with `mlirc build --target`")
@@ -128,7 +148,10 @@ fn run(mut options: Options, inputs: Vec<OsString>, outputs: Vec<OsString>) -> R
         *library = std::path::absolute(&library).map_err(|reason| Error::io("read", library, reason))?;
     }
     options.output = Some(scratch.path().join("program"));
-    options.cpu.get_or_insert_with(|| "native".into());
+    if !options.names_cpu() {
+        options.cpu = Some("native".into());
+    }
+    options.dependencies = None;
     let path = build(&options)?;
     let failed = |reason| Error::io("run", &path, reason);
     // Linux can start an open file whose name is gone.
@@ -139,6 +162,7 @@ fn run(mut options: Options, inputs: Vec<OsString>, outputs: Vec<OsString>) -> R
     for (flag, words) in [("--input", inputs), ("--output", outputs)] {
         command.args(words.into_iter().flat_map(|word| [flag.into(), word]));
     }
+    command.args(arguments);
     if !options.library_paths.is_empty() {
         let inherited = std::env::var_os("LD_LIBRARY_PATH")
             .into_iter()

@@ -33,7 +33,7 @@ impl Line {
 pub struct Progress(Arc<Mutex<Line>>);
 
 impl Progress {
-    pub fn start() -> Progress {
+    pub fn start(may_draw: bool) -> Progress {
         let (line, start) = (Arc::<Mutex<Line>>::default(), Instant::now());
         let shared = line.clone();
         let draw = move || {
@@ -51,7 +51,7 @@ impl Progress {
                 std::thread::sleep(Duration::from_millis(150));
             }
         };
-        if stderr().is_terminal() {
+        if may_draw && stderr().is_terminal() {
             std::thread::spawn(draw);
         }
         Progress(line)

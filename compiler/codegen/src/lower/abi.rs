@@ -156,7 +156,8 @@ impl Lowering<'_> {
             _ if part != Type::f32() && part != Type::f64() => return None,
             "x86_64" if triple.contains("windows") => "win64",
             "arm64" => "aarch64",
-            "riscv64" if !machine.target.features.split(',').any(|feature| feature == "+d") => return None,
+            "riscv64" if machine.target.features.split(',').any(|feature| feature == "-d") => return None,
+            "riscv64" if machine.abi.is_some_and(|abi| abi != "lp64d") => return None,
             _ if self.is_arm32() && triple.ends_with("hf") => "armhf",
             other => other,
         };

@@ -163,6 +163,9 @@ fn indexing(ir: &Ir, op: Op) -> Result<(Vec<AffineMap>, Vec<bool>), String> {
         }
         (Some(Linalg::Transpose), _) => {
             let order = listed("permutation", last)?;
+            if first != last || order.len() != last {
+                return Err("needs its input, its output and its 'permutation' to have one rank".into());
+            }
             vec![
                 AffineMap::projection(last, (0..last).filter_map(|dim| order.iter().position(|&own| own == dim))),
                 AffineMap::identity(last),

@@ -20,7 +20,7 @@ const ADVICE: &[(&[&str], &str)] = &[
         &["gpu.", "nvvm.", "nvgpu.", "rocdl.", "amdgpu.", "spirv.", "xegpu."],
         "mlirc compiles for CPUs: give it the program from before it was mapped to a GPU, as linalg ops or scf.parallel loops",
     ),
-    (&["sparse_tensor."], "lower it first: mlir-opt --sparsification-and-bufferization=enable-runtime-library=false"),
+    (&["sparse_tensor."], "lower it first: mlir-opt --sparsifier=enable-runtime-library=false"),
     (&["omp.", "acc."], "write the loop as scf.parallel, which mlirc runs on its own threads"),
     (
         &["x86vector.", "x86.", "amx.", "arm_neon.", "arm_sve.", "arm_sme."],
@@ -33,7 +33,38 @@ const ADVICE: &[(&[&str], &str)] = &[
     (&["llvm."], "mlirc reads only the ops and intrinsics of the llvm dialect that docs/dialects.md lists"),
 ];
 
+/// Ops of the `std` dialect, which were written without a prefix.
+const STANDARD: &[&str] = &[
+    "constant",
+    "addi",
+    "subi",
+    "muli",
+    "addf",
+    "subf",
+    "mulf",
+    "divf",
+    "cmpi",
+    "cmpf",
+    "select",
+    "index_cast",
+    "sitofp",
+    "alloc",
+    "alloca",
+    "dealloc",
+    "load",
+    "store",
+    "dim",
+    "br",
+    "cond_br",
+    "memref_cast",
+];
+const TOO_OLD: &str = "this file is from before MLIR 17, which is the oldest release that mlirc reads: make it again \
+    with a newer tool, or give each op its dialect, as in func.func, arith.constant, memref.load and cf.br";
+
 pub(super) fn advice(name: &str) -> Option<String> {
+    if name.starts_with("std.") || STANDARD.contains(&name) {
+        return Some(TOO_OLD.to_owned());
+    }
     ADVICE
         .iter()
         .find(|(prefixes, _)| prefixes.iter().any(|prefix| name.starts_with(prefix)))

@@ -129,7 +129,13 @@ impl Parser<'_> {
         let implied = || {
             [self.home_dialect, "func", "builtin"].iter().find_map(|dialect| registry.op(&format!("{dialect}.{name}")))
         };
-        let def = registry.op(name).or_else(implied).ok_or_else(|| self.unknown_op(name, loc))?;
+        // A bare `constant` is `func.constant` only before a symbol.
+        let is_of_old_release = name == "constant" && !self.at("@") && !self.at("{");
+        let def = registry
+            .op(name)
+            .or_else(implied)
+            .filter(|_| !is_of_old_release)
+            .ok_or_else(|| self.unknown_op(name, loc))?;
         self.enter(def);
         let (start, ops_before) = (self.loc(), self.ir.op_count());
         let own = def.parse.unwrap_or(|parser, parsed| match parsed.def.syntax {

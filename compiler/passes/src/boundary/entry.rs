@@ -2,7 +2,7 @@
 
 use mlirc_dialects::bufferization::WRITABLE;
 use mlirc_dialects::{func, llvm};
-use mlirc_ir::{Attr, Diagnostic, Ir, Op, Result, Type, check, nearest_name};
+use mlirc_ir::{Attr, DYNAMIC, Diagnostic, Ir, Op, Result, Type, check, nearest_name};
 
 use super::{exported_functions, has_body};
 
@@ -14,15 +14,26 @@ pub(super) fn signature(ir: &Ir, function: Op) -> (&'static [Type], Vec<Type>) {
     }
 }
 
-/// Whether the function is `int main(int, char **)`.
-pub(super) fn is_c_main(ir: &Ir, function: Op) -> bool {
+/// What a `main` that returns an `i32` takes after its `i32`.
+fn after_argc(ir: &Ir, function: Op) -> Option<&'static [Type]> {
     let (inputs, results) = signature(ir, function);
-    ir.symbol_name(function) == Some("main") && inputs == [Type::i32(), Type::ptr()] && results == [Type::i32()]
+    inputs.strip_prefix(&[Type::i32()]).filter(|_| ir.symbol_name(function) == Some("main") && results == [Type::i32()])
 }
 
-/// Whether the function has arguments, other than those of C's `main`.
+/// Whether the function is `int main(int, char **)`, with or without the environment.
+pub(super) fn is_c_main(ir: &Ir, function: Op) -> bool {
+    after_argc(ir, function).is_some_and(|rest| rest == [Type::ptr()] || rest == [Type::ptr(); 2])
+}
+
+/// The type of `argv` in a `main` that takes it as a memref.
+pub(super) fn argv_memref(ir: &Ir, function: Op) -> Option<Type> {
+    let list = |element| Type::memref(&[DYNAMIC], element);
+    [list(list(Type::i8())), list(Type::ptr())].into_iter().find(|&ty| after_argc(ir, function) == Some(&[ty]))
+}
+
+/// Whether the function has arguments, other than those of a command line.
 pub fn takes_data(ir: &Ir, function: Op) -> bool {
-    !signature(ir, function).0.is_empty() && !is_c_main(ir, function)
+    !signature(ir, function).0.is_empty() && !is_c_main(ir, function) && argv_memref(ir, function).is_none()
 }
 
 /// The function called `name`; without a name, `main`, or else the only public function.

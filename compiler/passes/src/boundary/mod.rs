@@ -102,13 +102,15 @@ impl Boundary {
         if self.has_checked_functions {
             checked::add_all(ir, root, &exported, target);
         }
-        match self.entry {
-            Some(entry) if self.main_is_weak && start::check(ir, entry).is_err() => Ok(()),
-            Some(entry) if !entry::is_c_main(ir, entry) => start::add(ir, entry, self, target),
-            Some(entry) if self.timing != Timing::None => {
+        let Some(entry) = self.entry else { return Ok(()) };
+        match (entry::is_c_main(ir, entry), entry::argv_memref(ir, entry)) {
+            (false, None) if self.main_is_weak && start::check(ir, entry).is_err() => Ok(()),
+            (false, None) => start::add(ir, entry, self, target),
+            _ if self.timing != Timing::None => {
                 Err(ir.error(entry, "cannot be timed: it is C's main").help("name another function with --entry"))
             }
-            _ => Ok(()),
+            (_, Some(argv)) => start::add_for_arguments(ir, entry, argv, target),
+            (true, None) => Ok(()),
         }
     }
 

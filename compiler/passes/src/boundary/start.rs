@@ -5,7 +5,7 @@
 
 use mlirc_analysis::layout;
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::arith::{AddI, IntPredicate};
 use mlirc_dialects::bufferization::{ToBuffer, ToTensor, is_marked_writable};
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
@@ -14,7 +14,7 @@ use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::{Load, Store};
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Ir, Mixed, Op, Result, Target, Type, Value};
+use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Ir, Mixed, Op, Result, Target, Type, Value, check};
 
 use super::entry::signature;
 use super::{Boundary, START, Timing};
@@ -88,6 +88,34 @@ struct Harness {
     strings: usize,
 }
 
+fn declare_main(b: &mut Builder<'_>) -> Op {
+    let main = Func::declare(b, START, &[Type::i32(), Type::ptr()], &[Type::i32()]).0;
+    b.set_attr(main, "sym_visibility", None);
+    NO_WRAPPER.mark(b, main);
+    SOURCE_NAME.set(b, main, START);
+    main
+}
+
+/// For an `entry` that takes `argc`, and `argv` as a memref of this type.
+pub(super) fn add_for_arguments(ir: &mut Ir, entry: Op, argv: Type, target: &Target) -> Result {
+    let index = layout::at_or_above(ir, entry, target).index_type();
+    let is_pointer_wide = index.bits() == Some(target.layout.pointer_bits);
+    check!(ir, entry, is_pointer_wide, "cannot take argv as a memref, since `index` is not as wide as a pointer");
+    let (b, fields) = (&mut Builder::after(ir, entry), descriptor_type(1, index));
+    let main = declare_main(b);
+    b.fill_region(main, 0, &[Type::i32(), Type::ptr()], |b, command| {
+        let [two, as_memrefs] = [2, i64::from(argv.element().is_memref())].map(|value| b.int(value, Type::i32()));
+        let count = b.simple(AddI::def(), &[command[0], two], Type::i32());
+        let room = b.llvm_alloca(fields, count, None);
+        call_runtime(b, entry, "__mlirc_describe_arguments", &[room, command[0], command[1], as_memrefs], None);
+        let descriptor = b.llvm_load(room, fields, None);
+        let list = reinterpret(b, descriptor, argv);
+        let status = b.call("main", &[command[0], list], &[Type::i32()]);
+        func::Return::build(b, &status);
+    });
+    Ok(())
+}
+
 pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) -> Result {
     check(ir, entry)?;
     let timing = boundary.timing;
@@ -96,10 +124,7 @@ pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) 
     let returns_status = name == "main" && results == [Type::i32()] && timing == Timing::None;
     let mut harness = Harness { entry, index: layout::at_or_above(ir, entry, target).index_type(), strings: 0 };
     let b = &mut Builder::after(ir, entry);
-    let main = Func::declare(b, START, &[Type::i32(), Type::ptr()], &[Type::i32()]).0;
-    b.set_attr(main, "sym_visibility", None);
-    NO_WRAPPER.mark(b, main);
-    SOURCE_NAME.set(b, main, START);
+    let main = declare_main(b);
     if timing != Timing::None {
         b.set_attr(entry, "no_inline", Attr::unit());
     }
