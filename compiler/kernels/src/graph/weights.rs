@@ -94,7 +94,7 @@ fn weights_preference(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> Option<Preferen
     }
     let extents = op.static_extents(ir);
     let column = contraction.panel_loops(&op).into_iter().max_by_key(|&dim| extents[dim])?;
-    let tile = Tile::choose(contraction.row_count(ir, &op), extents[column], contraction.lanes(tuning), None, tuning);
+    let tile = Tile::choose(contraction.row_count(ir, &op), extents[column], contraction.element, None, tuning);
     Some(Preference { layout: layout_along(&op, input, column)?, width: tile.width(), is_fixed: false })
 }
 

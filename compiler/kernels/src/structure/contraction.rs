@@ -25,6 +25,11 @@ use crate::{Tuning, is_exact};
 /// With fewer rows than this, packing at run time costs more than it saves.
 const ROWS_THAT_PAY_FOR_PACKING: i64 = 4;
 
+/// Smaller weights stay in the cache however they are read.
+const LEAST_THIN_WEIGHTS: i64 = 1 << 14;
+/// The multiply-adds of one product of a batch.
+const MOST_TINY_WORK: i64 = 125;
+
 /// Panels hold an element of an image once for each window that it is in. So either must be small.
 const LARGEST_COPIED_WINDOW: i64 = 16;
 const MOST_COPIED_ELEMENTS: i64 = 1 << 25;
@@ -130,10 +135,13 @@ impl Contraction {
                 .into_iter()
                 .find(|each| each.panel.input as i64 == packed && each.rows.scales.is_empty());
         }
+        if orientations.iter().any(|each| each.is_tiny(ir, op)) {
+            return None;
+        }
         let pays = |each: &Contraction| {
             each.rows.scales.is_empty()
                 && each.fills_vectors(ir, op, tuning)
-                && each.row_count(ir, op) >= ROWS_THAT_PAY_FOR_PACKING
+                && (each.row_count(ir, op) >= ROWS_THAT_PAY_FOR_PACKING || each.is_thin(ir, op, tuning))
                 && each.has_modest_panels(ir, op)
         };
         let innermost = innermost_loop(&op.output_maps()[0]);
@@ -144,6 +152,30 @@ impl Contraction {
             [fills_a_vector, copies_no_window, runs_along_output]
         };
         orientations.into_iter().filter(pays).max_by_key(merit)
+    }
+
+    /// Whether a few rows, or one, are multiplied by one large matrix whose terms are neighbours.
+    pub fn is_thin(&self, ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> bool {
+        let Some(&[column, term]) = op.maps[self.panel.input].as_projection().as_deref() else { return false };
+        let elements = ir.ty(op.inputs[self.panel.input]).element_count();
+        self.row_count(ir, op) < ROWS_THAT_PAY_FOR_PACKING
+            && self.panel_loops(op) == [column]
+            && op.reductions[term]
+            && innermost_loop(&op.maps[self.rows.input]) == Some(term)
+            && elements.is_some_and(|elements| elements >= LEAST_THIN_WEIGHTS)
+            && (tuning.relaxed || self.element.is_int())
+    }
+
+    /// Whether it is a batch of products so small that packing each costs as much as computing it.
+    fn is_tiny(&self, ir: &Ir, op: &Structured) -> bool {
+        let extents = op.static_extents(ir);
+        let is_batch = |&dim: &usize| {
+            !op.reductions[dim] && [&self.rows, &self.panel].iter().all(|factor| op.maps[factor.input].uses_dim(dim))
+        };
+        let (batch, own): (Vec<usize>, Vec<usize>) = (0..op.loops()).partition(is_batch);
+        let work = static_product(own.into_iter().map(|dim| extents[dim]));
+        let runs_along_output = innermost_loop(&op.maps[self.panel.input]) == innermost_loop(&op.output_maps()[0]);
+        !batch.is_empty() && runs_along_output && work.is_some_and(|work| work <= MOST_TINY_WORK)
     }
 
     fn has_modest_panels(&self, ir: &Ir, op: &Structured) -> bool {

@@ -2,6 +2,9 @@
 //!
 //! Each step loads `vectors` vectors of a panel and broadcasts `rows` elements, for `rows * vectors` multiply-adds.
 
+use mlirc_ir::Type;
+
+use super::bytes_of;
 use crate::{Tuning, ceil_div};
 
 /// Each row takes a general register for its address.
@@ -21,9 +24,10 @@ impl Tile {
     /// The shape that takes the least time on `rows` by `columns`, padding included.
     ///
     /// Panels that are packed already may be for a CPU with wider vectors, so a tile takes an equal part of one.
-    pub fn choose(rows: i64, columns: i64, lanes: i64, panel_width: Option<i64>, tuning: Tuning<'_>) -> Tile {
+    pub fn choose(rows: i64, columns: i64, element: Type, panel_width: Option<i64>, tuning: Tuning<'_>) -> Tile {
+        let lanes = tuning.lanes(8 * bytes_of(element) as u32);
         // Beside the sums and one row of the panel: the broadcast element, and without FMA a product.
-        let spare = if tuning.target.has_fma && tuning.relaxed { 1 } else { 2 };
+        let spare = if tuning.fuses(element) { 1 } else { 2 };
         let fits = |tile: &Tile| {
             tile.rows == 1 || (tile.rows + 1) * tile.vectors + spare <= tuning.target.vector_registers.into()
         };

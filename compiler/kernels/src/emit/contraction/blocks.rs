@@ -344,14 +344,18 @@ impl BlockEmitter<'_> {
     ) -> Option<Access> {
         let summed = block.nest.dims(builder, true);
         let (&outer, inner) = summed.split_first()?;
-        let tiles = ceil_div(self.plan.block_rows, self.plan.tile.rows);
-        let line = CACHE_LINE_BYTES / self.contraction.element_bytes();
-        let pace = ceil_div(self.plan.tile.width(), tiles);
-        if pace > line || self.plan.streams || self.plan.converts_panels {
+        if self.plan.streams || self.plan.converts_panels {
             return None;
         }
+        let is_static = self.plan.row_loops.iter().all(|&dim| self.nest.extent(builder, dim).is_some());
+        let rows = if is_static { builder.index(self.plan.block_rows) } else { block.rows };
+        let line = CACHE_LINE_BYTES / self.contraction.element_bytes();
+        let [height, width, line] =
+            [self.plan.tile.rows, self.plan.tile.width(), line].map(|value| builder.index(value));
+        let tiles = ceil_div_value(builder, rows, height);
+        let pace = ceil_div_value(builder, width, tiles);
         let mut ahead = panel.clone();
-        let mut stride = builder.index(pace);
+        let mut stride = builder.minsi(pace, line);
         for &dim in inner.iter().rev().chain([&outer]) {
             ahead.strides[dim] = stride;
             stride = builder.muli(stride, block.nest.extents[dim]);

@@ -81,6 +81,11 @@ impl Dot {
         32 / self.terms
     }
 
+    /// Whether the instruction takes in the sum, with no addition after it.
+    pub fn adds_to_sum(self) -> bool {
+        self.instruction != Instruction::PairsOfWords
+    }
+
     pub fn term_type(self) -> Type {
         Type::int(self.bits() as u32)
     }

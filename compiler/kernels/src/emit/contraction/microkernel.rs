@@ -10,6 +10,7 @@ use mlirc_ir::{Builder, Mapping, Type, Value};
 
 use super::blocks::BlockEmitter;
 use super::panels::Panels;
+use crate::Tuning;
 use crate::emit::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
 use crate::structure::{Factor, SUMS_IN_FLIGHT, Tile};
 
@@ -56,7 +57,10 @@ impl BlockEmitter<'_> {
         }
         let first_new = builder.op_count();
         let mut streamed = None;
-        let unrolled = unrolled.unwrap_or(UNROLLED_STEPS);
+        // LLVM reorders the integer additions of neighbouring steps, and then runs out of registers.
+        let is_reordered =
+            element.is_int() && tile.rows > 1 && !self.plan.dot.is_some_and(|dot| dot.step.adds_to_sum());
+        let unrolled = if is_reordered { 1 } else { unrolled.unwrap_or(UNROLLED_STEPS) };
         let sums = sum_loops(builder, &nest, &dims, unrolled, sums, &mut |builder, point, sums| {
             let (rows, others) = point.inputs.split_at(tile.rows as usize);
             let (inputs, prefetched) = others.split_at(panels.inputs.len());
@@ -103,17 +107,22 @@ impl BlockEmitter<'_> {
     }
 
     fn multiply_add(&self, builder: &mut Builder<'_>, row: Value, column: Value, sum: Value) -> Value {
-        let element = self.contraction.element;
-        if let Some(dot) = self.plan.dot {
-            return dot.step.multiply_add(builder, row, column, sum);
+        match self.plan.dot {
+            Some(dot) => dot.step.multiply_add(builder, row, column, sum),
+            None => multiply_add(builder, row, column, sum, self.tuning),
         }
-        if self.tuning.fuses(element) {
-            return builder.fma(row, column, sum);
-        }
-        let (multiply, add) = if element.is_float() { (MulF::def(), AddF::def()) } else { (MulI::def(), AddI::def()) };
-        let product = builder.binary(multiply, row, column);
-        builder.binary(add, sum, product)
     }
+}
+
+/// On scalars or on vectors.
+pub(super) fn multiply_add(builder: &mut Builder<'_>, a: Value, b: Value, sum: Value, tuning: Tuning<'_>) -> Value {
+    let ty = builder.ty(sum);
+    if ty.is_vector() && tuning.fuses(ty.element()) {
+        return builder.fma(a, b, sum);
+    }
+    let (multiply, add) = if ty.element().is_float() { (MulF::def(), AddF::def()) } else { (MulI::def(), AddI::def()) };
+    let product = builder.binary(multiply, a, b);
+    builder.binary(add, sum, product)
 }
 
 /// The values of the inputs that the row factor reads beside its operand.

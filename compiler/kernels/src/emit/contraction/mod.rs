@@ -50,6 +50,9 @@ pub(super) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>
     }
     let whole = Product { stages: &stages, contraction, nest, epilogue, tuning };
     let plan = whole.plan(builder, None)?;
+    if stages.packed.is_none() && whole.contraction.is_thin(builder, &stages.ops[0], tuning) {
+        return Some(thin::emit(builder, &whole, plan.column));
+    }
     let Some((row_loops, most_rows)) = whole.thin_rows(builder, &plan) else {
         return Some(emit_tiles(builder, &whole, plan));
     };
@@ -65,8 +68,7 @@ pub(super) fn emit(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>
             if stages.packed.is_some() {
                 emit_tiles(builder, &whole, thin_plan);
             } else {
-                let epilogue = (stages.nests.len() > 1).then_some(&whole.epilogue);
-                thin::emit(builder, &whole.nest, epilogue, thin_plan.column, tuning);
+                thin::emit(builder, &whole, thin_plan.column);
             }
             Vec::new()
         },

@@ -137,7 +137,7 @@ impl Product<'_> {
         };
         let rows = assumed_rows.unwrap_or_else(|| iterations(ir, nest, &row_loops));
         let columns = iterations(ir, nest, &[column]);
-        let tile = Tile::choose(rows, columns, lanes, packing.map(|packing| packing.width), tuning);
+        let tile = Tile::choose(rows, columns, contraction.element, packing.map(|packing| packing.width), tuning);
         let panel_width = packing.map_or(tile.width(), |packing| packing.width);
 
         let dot = if rows >= LEAST_DOT_ROWS { self.dot(ir) } else { None };
@@ -188,7 +188,7 @@ fn iterations(ir: &Ir, nest: &Nest, loops: &[usize]) -> i64 {
 }
 
 /// The parallel loops that move the row operand and not the panels.
-fn loops_of_rows_alone(ir: &Ir, nest: &Nest, contraction: &Contraction, column: usize) -> Vec<usize> {
+pub(super) fn loops_of_rows_alone(ir: &Ir, nest: &Nest, contraction: &Contraction, column: usize) -> Vec<usize> {
     let rows = &nest.inputs[contraction.rows.input].access;
     let panel = &nest.inputs[contraction.panel.input].access;
     let mut loops = nest.dims(ir, false);
