@@ -15,6 +15,9 @@ use crate::emit::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
 use crate::structure::{Factor, SUMS_IN_FLIGHT, Tile};
 
 pub(super) const UNROLLED_STEPS: i64 = 4;
+/// The loop of such a tile is not unrolled. LLVM may move the loads of all its steps to the front and spill the sums,
+/// which halves the speed, and unrolling gains a few percent at most.
+const SUMS_OF_A_FULL_TILE: i64 = 12;
 
 /// The operands of one tile. Their strides are those of the reduction loops of `steps`.
 pub(super) struct TileOperands<'a> {
@@ -60,7 +63,8 @@ impl BlockEmitter<'_> {
         // LLVM reorders the integer additions of neighbouring steps, and then runs out of registers.
         let is_reordered =
             element.is_int() && tile.rows > 1 && !self.plan.dot.is_some_and(|dot| dot.step.adds_to_sum());
-        let unrolled = if is_reordered { 1 } else { unrolled.unwrap_or(UNROLLED_STEPS) };
+        let usual = if tile.rows * tile.vectors >= SUMS_OF_A_FULL_TILE { 1 } else { UNROLLED_STEPS };
+        let unrolled = if is_reordered { 1 } else { unrolled.unwrap_or(usual) };
         let sums = sum_loops(builder, &nest, &dims, unrolled, sums, &mut |builder, point, sums| {
             let (rows, others) = point.inputs.split_at(tile.rows as usize);
             let (inputs, prefetched) = others.split_at(panels.inputs.len());
