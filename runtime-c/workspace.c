@@ -1,4 +1,4 @@
-// The blocks in which compiled functions keep their buffers of static size.
+// The blocks in which compiled functions keep their buffers of static size, and each temporary of dynamic size.
 //
 // A thread keeps the blocks that it gives back, so that its next call neither allocates nor faults their
 // pages in. They are freed when the thread ends.
@@ -13,8 +13,11 @@ enum {
   HEADER_BYTES = 64,
   SMALLEST_CLASS = 12,
   CLASSES = 40,
-  // How many blocks of one size a thread keeps, for calls that nest.
-  WAYS = 4,
+  // How many blocks of one size a thread keeps, for calls that nest and temporaries that are live together.
+  WAYS = 8,
+  // A larger temporary takes just its own size, and goes back to the system.
+  LARGEST_KEPT_TEMPORARY = 1 << 26,
+  NOT_KEPT = -1,
 };
 
 typedef struct Block {
@@ -82,8 +85,20 @@ void *__mlirc_workspace_acquire(int64_t bytes) {
   return (char *)block + HEADER_BYTES;
 }
 
+void *__mlirc_workspace_acquire_dynamic(int64_t bytes) {
+  if (bytes <= LARGEST_KEPT_TEMPORARY)
+    return __mlirc_workspace_acquire(bytes);
+  Block *block = __mlirc_alloc(HEADER_BYTES + (uint64_t)bytes, HEADER_BYTES);
+  block->size_class = NOT_KEPT;
+  return (char *)block + HEADER_BYTES;
+}
+
 void __mlirc_workspace_release(void *workspace) {
   Block *block = (Block *)((char *)workspace - HEADER_BYTES);
+  if (block->size_class == NOT_KEPT) {
+    free(block);
+    return;
+  }
   block->next = kept[block->size_class];
   block->count = block->next ? block->next->count + 1 : 1;
   if (block->count <= WAYS && may_keep())

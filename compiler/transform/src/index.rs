@@ -1,8 +1,8 @@
 //! Builders for arithmetic on `index` values: sizes, positions and the bounds of loops.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::{CeilDivUI, DivUI, IntPredicate, RemUI};
-use mlirc_ir::{Builder, Mixed, Value};
+use mlirc_dialects::arith::{CeilDivUI, DivUI, IntPredicate, MinUI, MulUIExtended, RemUI};
+use mlirc_ir::{Builder, Mixed, NewOp, Type, Value};
 
 /// `a + b`, which is static if both are.
 pub fn add(builder: &mut Builder<'_>, a: Mixed, b: Mixed) -> Mixed {
@@ -83,4 +83,18 @@ pub fn trip_count(builder: &mut Builder<'_>, lower: Value, upper: Value, step: V
     let runs = builder.cmpi(IntPredicate::Slt, lower, upper);
     let count = builder.binary(CeilDivUI::def(), span, step);
     builder.select(runs, count, zero)
+}
+
+/// The product of two numbers without sign, or else the largest `index`.
+pub fn saturating_product(builder: &mut Builder<'_>, a: Value, b: Value, index_bits: u32) -> Value {
+    let largest = i64::MAX >> (64 - index_bits.min(64));
+    let known = [a, b].map(|factor| builder.constant_int(factor).filter(|known| (0..=largest).contains(known)));
+    if let [Some(a), Some(b)] = known {
+        return builder.index(a.saturating_mul(b).min(largest));
+    }
+    let product = builder.insert(MulUIExtended::def(), NewOp::new(&[a, b], &[Type::index(); 2]));
+    let (low, high, zero, largest) =
+        (builder.results(product)[0], builder.results(product)[1], builder.index(0), builder.index(largest));
+    let (fits, capped) = (builder.cmpi(IntPredicate::Eq, high, zero), builder.binary(MinUI::def(), low, largest));
+    builder.select(fits, capped, largest)
 }

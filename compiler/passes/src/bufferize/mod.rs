@@ -9,6 +9,7 @@ mod hoist;
 mod layouts;
 mod order;
 mod owners;
+mod pool;
 mod prepare;
 mod raise;
 mod rewrite;

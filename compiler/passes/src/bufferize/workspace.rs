@@ -10,9 +10,11 @@ use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Target, Type, Value};
 
 use super::owners::{Owners, is_owned_alloc};
+use super::pool::take_from_pool;
 
 const ACQUIRE: &str = "__mlirc_workspace_acquire";
-const RELEASE: &str = "__mlirc_workspace_release";
+pub(super) const ACQUIRE_DYNAMIC: &str = "__mlirc_workspace_acquire_dynamic";
+pub(super) const RELEASE: &str = "__mlirc_workspace_release";
 const ALIGNMENT: u64 = 64;
 const LARGEST_ON_STACK: u64 = 1 << 10;
 const STACK_BUDGET: u64 = 4 << 10;
@@ -26,6 +28,8 @@ pub(super) struct MemoryPlan {
     on_stack: Vec<Op>,
     offsets: Vec<(Op, u64)>,
     bytes: u64,
+    /// The temporaries of dynamic size, each with the bytes of an element.
+    pooled: Vec<(Op, u64)>,
 }
 
 impl MemoryPlan {
@@ -37,6 +41,7 @@ impl MemoryPlan {
         let data = layout::at_or_above(ir, function, target);
         let lifetimes = lifetimes(ir, function, owners);
         let mut plan = MemoryPlan::default();
+        let has_wide_index = layout::index_bits(ir, function, target) == 64 && data.pointer_bits == 64;
         let mut stack = 0;
         let mut events = Vec::new();
         let budget = if is_recursive { RECURSIVE_STACK_BUDGET } else { STACK_BUDGET };
@@ -52,6 +57,10 @@ impl MemoryPlan {
                 .element_count()
                 .zip(data.size_of(ty.element()))
                 .and_then(|(count, size)| size.checked_mul(count as u64));
+            // A block is a power of two and at least a page: too much for a small address space, or a recursion.
+            if fits && !ty.has_static_shape() && !is_recursive && has_wide_index {
+                plan.pooled.extend(alloc.zip(data.size_of(ty.element())));
+            }
             let Some((alloc, bytes)) = alloc.zip(bytes).filter(|entry| fits && entry.1 <= LARGEST_PLANNED) else {
                 continue;
             };
@@ -89,13 +98,20 @@ impl MemoryPlan {
             let buffer = memref::Alloca::build(&mut Builder::new(ir, start, loc), &[], &[], ty, alignment);
             ir.replace_op(alloc, &[buffer.result(ir)]);
         }
-        if self.offsets.is_empty() {
+        if self.offsets.is_empty() && self.pooled.is_empty() {
             return;
         }
         let mut builder = Builder::before(ir, function);
         if declared.insert(builder.parent_op(function).expect("a module")) {
             builder.llvm_declare(ACQUIRE, &[Type::i64()], Some(Type::ptr()), false);
+            builder.llvm_declare(ACQUIRE_DYNAMIC, &[Type::i64()], Some(Type::ptr()), false);
             builder.llvm_declare(RELEASE, &[Type::ptr()], None, false);
+        }
+        for (alloc, element_bytes) in self.pooled {
+            take_from_pool(&mut builder, alloc, element_bytes);
+        }
+        if self.offsets.is_empty() {
+            return;
         }
         builder.point = InsertPoint::start(&builder, entry);
         let bytes = builder.int(self.bytes as i64, Type::i64());

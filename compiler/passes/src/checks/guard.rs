@@ -1,10 +1,11 @@
 //! Builds the tests that go before one op.
 
 use mlirc_analysis::sizes::{Facts, Polynomial, Prover, Size};
-use mlirc_dialects::arith::{self, IntPredicate};
+use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::{Build, eh, memref, tensor};
-use mlirc_ir::{Attr, Block, Builder, FxHashSet, Mixed, NewOp, Op, Type, Value};
+use mlirc_ir::{Attr, Block, Builder, FxHashSet, Mixed, Op, Type, Value};
+use mlirc_transform::index::saturating_product;
 use mlirc_transform::sizes::SizeValues;
 
 use super::origins;
@@ -207,19 +208,4 @@ impl Guard<'_> {
         let (below, above) = (self.builder.subi(start, span), self.builder.addi(start, span));
         self.builder.select(falls, below, above)
     }
-}
-
-/// The product of two numbers without sign, or else the largest `index`.
-pub(super) fn saturating_product(builder: &mut Builder<'_>, a: Value, b: Value, index_bits: u32) -> Value {
-    let largest = i64::MAX >> (64 - index_bits.min(64));
-    let known = [a, b].map(|factor| builder.constant_int(factor).filter(|known| (0..=largest).contains(known)));
-    if let [Some(a), Some(b)] = known {
-        return builder.index(a.saturating_mul(b).min(largest));
-    }
-    let product = builder.insert(arith::MulUIExtended::def(), NewOp::new(&[a, b], &[Type::index(); 2]));
-    let (low, high, zero, largest) =
-        (builder.results(product)[0], builder.results(product)[1], builder.index(0), builder.index(largest));
-    let (fits, capped) =
-        (builder.cmpi(IntPredicate::Eq, high, zero), builder.binary(arith::MinUI::def(), low, largest));
-    builder.select(fits, capped, largest)
 }

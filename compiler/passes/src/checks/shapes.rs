@@ -12,9 +12,10 @@ use mlirc_dialects::tensor::{self, Tensor, TensorBuild};
 use mlirc_dialects::tm_tensor::Scan;
 use mlirc_dialects::views::{self, Slice};
 use mlirc_ir::{Builder, DYNAMIC, Ir, Mixed, Op, Type, Value, traits};
+use mlirc_transform::index::saturating_product;
 use mlirc_transform::sizes::measure_at;
 
-use super::guard::{fail_if, saturating_product};
+use super::guard::fail_if;
 use super::{Guard, structured};
 
 pub(super) fn check(guard: &mut Guard<'_>) {
