@@ -19,11 +19,11 @@ func.func @planned() {
 
 // The buffer is freed on the edge that does not need it, and after its last use on the other.
 // CHECK-LABEL: @on_each_path
-// CHECK: %[[OWNED:.*]] = memref.alloc
-// CHECK: call @use(%[[OWNED]])
-// CHECK-NEXT: memref.dealloc %[[OWNED]]
-// CHECK: memref.dealloc %[[OWNED]]
-// CHECK-NOT: memref.dealloc
+// CHECK: %[[OWNED:.*]] = llvm.call @__mlirc_workspace_acquire_dynamic
+// CHECK: call @use(
+// CHECK-NEXT: llvm.call @__mlirc_workspace_release(%[[OWNED]])
+// CHECK: llvm.call @__mlirc_workspace_release(%[[OWNED]])
+// CHECK-NOT: {{release|dealloc}}
 func.func @on_each_path(%n: index, %choice: i1) {
   %owned = memref.alloc(%n) {mlirc.owned} : memref<?xi32>
   %users = memref.alloc(%n) : memref<?xi32>

@@ -4,7 +4,7 @@ func.func private @use(index)
 // CHECK-LABEL: func.func @lend
 // CHECK-NOT: memref.copy
 // CHECK: call @use
-// CHECK-NEXT: memref.dealloc
+// CHECK-NEXT: llvm.call @__mlirc_workspace_release
 func.func @lend(%n: index, %x: i32) {
   %empty = tensor.empty(%n) : tensor<?xi32>
   %t = tensor.insert %x into %empty[%n] : tensor<?xi32>
