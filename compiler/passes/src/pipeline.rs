@@ -99,6 +99,8 @@ pub const BODIES: &[Pass] = passes! {
     };
     /// Marks the `math` ops that may become polynomials, before fusion mixes them with exact ones.
     "allow-polynomials", 2 => math::allow_polynomials;
+    /// Splits transposed convolutions into phases without zeros, while they are still as exporters spell them.
+    "split-phases", 2 => graph::split_phases;
     /// Pads constants at compile time, so that they can be packed like any weight.
     "pad-constants", 2 => infallible!(graph::pad_constants);
     /// Gives generic ops empty outputs, and drops their dead results and unit dimensions, which would block fusion.

@@ -31,7 +31,8 @@ fn network(w: &mut Writer<'_>, _: &[Node]) {
 /// Convolutions that have a method of their own, in either layout.
 fn special_convolution(w: &mut Writer<'_>, _: &[Node]) {
     let channels_last = w.one_in(2);
-    let [image, filters] = deep_operands(w, channels_last);
+    let [image, filters] =
+        if w.one_in(3) { deep_operands(w, channels_last) } else { spread_operands(w, channels_last) };
     let [height, width] = if channels_last { [1, 2] } else { [2, 3] };
     let [taps_y, taps_x, filter] = if channels_last { [0, 1, 3] } else { [2, 3, 0] };
     let mut output = resized(&image, if channels_last { 3 } else { 1 }, filters.shape[filter]);
@@ -63,6 +64,25 @@ fn deep_operands(w: &mut Writer<'_>, channels_last: bool) -> [Var; 2] {
     like.dynamic[2] = w.one_in(4);
     let shape = filter_shape([w.choose(depths), channels, 3, 3], channels_last);
     [w.new_tensor(&like), w.new_tensor(&Var::shaped(Kind::Tensor, &shape, "f32"))]
+}
+
+/// An image that is spread out with zeros, as for a transposed convolution, and its filters.
+fn spread_operands(w: &mut Writer<'_>, channels_last: bool) -> [Var; 2] {
+    let element = w.tensor_element();
+    let [batch, channels] = [w.between(1, 2), w.between(1, 3)];
+    let [sizes, strides, taps] = [4, 3, 4].map(|most| [w.between(1, most), w.between(1, most)]);
+    let offsets = taps.map(|taps| w.between(0, taps));
+    let whole = [0, 1].map(|at| (offsets[at] + (sizes[at] - 1) * strides[at] + w.between(1, 3)).max(taps[at]));
+    let ordered =
+        |outer: [i64; 2], inner: [i64; 2]| image_shape([outer[0], outer[1], inner[0], inner[1]], channels_last);
+    let image = w.new_tensor(&Var::shaped(Kind::Tensor, &ordered([batch, channels], sizes), element));
+    let like = Var { shape: ordered([batch, channels], whole).to_vec(), ..image.clone() };
+    let zero = w.constant(0, element);
+    let zeros = w.filled(&like, &zero);
+    let slice = format!("{:?} {:?} {:?}", ordered([0, 0], offsets), image.shape, ordered([1, 1], strides));
+    let spread = format!("tensor.insert_slice {image} into {zeros}{slice} : {} into {}", image.ty(), like.ty());
+    let shape = filter_shape([w.choose(&[1, 4, 9]), channels, taps[0], taps[1]], channels_last);
+    [w.define(&like, spread), weights(w, &shape, element)]
 }
 
 fn resized(like: &Var, dim: usize, size: i64) -> Var {

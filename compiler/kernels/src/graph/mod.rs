@@ -19,6 +19,7 @@ mod layouts;
 mod narrow_weights;
 mod padded_constants;
 mod pads;
+mod phases;
 mod powers;
 mod reshapes;
 mod unit_dims;
@@ -35,6 +36,7 @@ use mlirc_dialects::linalg::{Generic, Kernel, Structured};
 use mlirc_ir::{Ir, Op};
 pub use padded_constants::pad_constants;
 pub use pads::fold_pads;
+pub use phases::split_phases;
 pub use weights::pack_weights;
 
 /// Whether `op` is a `linalg.generic` on tensors.

@@ -22,7 +22,7 @@ use mlirc_transform::simplify::dce;
 use super::constants::ops_by_blob;
 use super::{as_structured, is_tensor_generic, unfused_ops};
 use crate::Tuning;
-use crate::structure::{Contraction, is_regular, is_window_index};
+use crate::structure::{Contraction, is_regular, is_window_index, static_product};
 
 /// The neighbouring dimensions of a tensor that are moved to its end.
 type Channels = Range<usize>;
@@ -92,8 +92,12 @@ fn channels_of(ir: &Ir, op: Op, known: &FxHashMap<Value, Channels>, tuning: Tuni
         }
         let written = &generic.output_maps()[0];
         if let Some(weights) = weights_of(ir, &generic, tuning) {
-            let loops = written.as_projection()?.into_iter().filter(|&dim| generic.maps[weights].uses_dim(dim));
-            return positions(written, &loops.collect::<Vec<_>>());
+            // The phases of a transposed convolution index its weights too, but stand apart from the filters.
+            let extents = generic.static_extents(ir);
+            let loops = written.as_projection()?;
+            let runs = loops.split(|&dim| !generic.maps[weights].uses_dim(dim)).filter(|run| !run.is_empty());
+            let longest = runs.max_by_key(|run| static_product(run.iter().map(|&dim| extents[dim])))?;
+            return positions(written, longest);
         }
         if Contraction::for_tiling(ir, &generic, tuning).is_some() {
             return None;
