@@ -99,12 +99,12 @@ pub const BODIES: &[Pass] = passes! {
     };
     /// Marks the `math` ops that may become polynomials, before fusion mixes them with exact ones.
     "allow-polynomials", 2 => math::allow_polynomials;
-    /// Splits transposed convolutions into phases without zeros, while they are still as exporters spell them.
-    "split-phases", 2 => graph::split_phases;
     /// Pads constants at compile time, so that they can be packed like any weight.
     "pad-constants", 2 => infallible!(graph::pad_constants);
     /// Gives generic ops empty outputs, and drops their dead results and unit dimensions, which would block fusion.
     "canonicalize-generics", 2 => graph::canonicalize_generics;
+    /// Splits transposed convolutions into phases without zeros, which fusion then gives their epilogues.
+    "split-phases", 2 => graph::split_phases;
     /// Computes elementwise producers inside their consumers, and moves reshapes out of the way. It needs tensors.
     "fuse-elementwise", 2 => graph::fuse_elementwise;
     /// Makes each attention one kernel, before its products are packed or grouped on their own.

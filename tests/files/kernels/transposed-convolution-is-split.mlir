@@ -1,8 +1,8 @@
-// test: opt --passes generalize,split-phases
+// test: opt --passes generalize,canonicalize-generics,split-phases
 // Two phases of two taps each, in one op.
 // CHECK-LABEL: @zeros
 // CHECK-NOT: tensor.insert_slice
-// CHECK: ins({{.*}} : tensor<1x2x6xf32>, tensor<2x3x2x2xf32>) outs({{.*}} : tensor<1x3x4x2xf32>)
+// CHECK: ins({{.*}} : tensor<2x6xf32>, tensor<2x3x2x2xf32>) outs({{.*}} : tensor<3x4x2xf32>)
 // CHECK: tensor.collapse_shape
 func.func @zeros(%x: tensor<1x2x4xf32>, %w: tensor<3x2x4xf32>, %y: tensor<1x3x8xf32>) -> tensor<1x3x8xf32> {
   %gaps = arith.constant dense<0.0> : tensor<1x2x11xf32>

@@ -7,7 +7,8 @@ use super::{Node, Statements};
 pub const ALL: Statements = &[(1, network), (1, special_convolution)];
 
 type Layer = fn(&mut Writer<'_>, Var) -> Var;
-const LAYERS: &[Layer] = &[dense, dense, grouped, depthwise, pooling, residual, joined, some_channels, centred];
+const LAYERS: &[Layer] =
+    &[dense, dense, grouped, depthwise, pooling, residual, skipped, joined, some_channels, centred];
 const MOST_CHANNELS: i64 = 21;
 
 fn network(w: &mut Writer<'_>, _: &[Node]) {
@@ -167,6 +168,18 @@ fn residual(w: &mut Writer<'_>, image: Var) -> Var {
     let image = w.tamed(image, 1000.0);
     let other = if w.one_in(2) { w.tamed(image.clone(), 6.0) } else { w.new_tensor(&image) };
     combined(w, "add", image, other, vec![0, 1, 2, 3])
+}
+
+/// Adds an image to its own convolution, so that a pad is not its only reader.
+fn skipped(w: &mut Writer<'_>, image: Var) -> Var {
+    let image = w.tamed(image, 6.0);
+    let padded = w.padded(&image, &[0, 0, 1, 1], &[0, 0, 1, 1]);
+    let filters = weights(w, &[image.shape[1], image.shape[1], 3, 3], image.element);
+    let [padded, filters, init] = operands(w, padded, filters, &image, 9 * image.shape[1]);
+    let inputs = typed_list(&[padded, filters]);
+    let sums =
+        w.define(&init, format!("linalg.conv_2d_nchw_fchw ins({inputs}) outs({}) -> {}", init.typed(), init.ty()));
+    combined(w, "add", sums, image, vec![0, 1, 2, 3])
 }
 
 /// Takes away a sum or an extreme over the channels, or over the image.

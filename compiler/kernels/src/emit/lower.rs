@@ -15,7 +15,7 @@ use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 use mlirc_transform::simplify::{cse, dce};
 
 use super::stages::Stages;
-use super::{attention, contraction, plain, rows, winograd};
+use super::{attention, contraction, few_filters, plain, rows, winograd};
 use crate::Tuning;
 
 /// Emits the stages, and says how for `--remarks`.
@@ -82,7 +82,9 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
 }
 
 fn emit_contraction(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
-    winograd::emit(builder, &stages, tuning).or_else(|| contraction::emit(builder, stages, tuning))
+    winograd::emit(builder, &stages, tuning)
+        .or_else(|| few_filters::emit(builder, &stages, tuning))
+        .or_else(|| contraction::emit(builder, stages, tuning))
 }
 
 /// The user's memrefs may overlap, and then only the plain loops are right.

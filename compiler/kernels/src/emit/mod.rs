@@ -4,6 +4,7 @@ mod attention;
 mod buffer;
 mod contraction;
 mod copies;
+mod few_filters;
 mod lower;
 mod nest;
 mod outline;
@@ -11,6 +12,7 @@ mod place;
 mod plain;
 mod rows;
 mod stages;
+mod sums;
 mod winograd;
 
 pub use copies::copies_to_kernels;

@@ -8,7 +8,8 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::linalg::{Destination, Kernel, KernelKind};
-use mlirc_dialects::tensor::{CollapseShape, Dim, Pad, TensorBuild};
+use mlirc_dialects::tensor::{CollapseShape, Dim, ExpandShape, Pad, TensorBuild};
+use mlirc_dialects::views::Slice;
 use mlirc_ir::{Builder, InsertPoint, Ir, Mixed, Op, Result, Use, Value};
 use mlirc_transform::Context;
 use mlirc_transform::index::add;
@@ -33,6 +34,8 @@ pub fn fold_pads(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
             if should_fold(ir, pad, tuning) {
                 fold_into_readers(ir, pad);
                 context.remark(ir.loc(pad.0), || "folded into the indexing of the ops that read it".into());
+            } else if let Some(origin) = shared_origin(ir, pad) {
+                read_from_padded(ir, pad, origin);
             }
         }
         if !pads.is_empty() {
@@ -59,6 +62,51 @@ fn fold_into_readers(ir: &mut Ir, pad: Pad) {
             None => wrap_in_kernel(ir, &[slot.op], KernelKind::Single, None),
         }
     }
+}
+
+/// The result that `pad` surrounds, give or take dimensions of size one, if other kernels read it too.
+fn shared_origin(ir: &Ir, pad: Pad) -> Option<Value> {
+    let source = pad.source(ir);
+    let ty = ir.ty(source);
+    let adds_ones = |&origin: &Value| ir.ty(origin).shape() == squeezed(ty) && ir.uses(source).len() == 1;
+    let origin = ExpandShape::defining(ir, source).map(|expand| expand.source(ir)).filter(adds_ones).unwrap_or(source);
+    let producer = Destination::of(ir, ir.defining_op(origin)?)?.op;
+    let widths = [pad.low_padding(ir), pad.high_padding(ir)].concat();
+    let is_kernel_input =
+        |slot: &&Use| Destination::of(ir, slot.op).is_some_and(|reader| (slot.index as usize) < reader.inputs.len());
+    let readers = ir.uses(origin).iter().filter(is_kernel_input).count();
+    let suits = pad.nofold(ir).is_none()
+        && ir.constant(pad.uniform_value(ir)?).is_some()
+        && ty.has_static_shape()
+        && widths.iter().all(|width| width.known(ir) >= Some(0))
+        && ir.block_of(producer) == ir.block_of(pad.0)
+        && readers > 0
+        && readers + 1 == ir.uses(origin).len();
+    suits.then_some(origin)
+}
+
+/// Pads `origin` as soon as it is made, and has its other readers take a slice. It is then computed inside its border.
+fn read_from_padded(ir: &mut Ir, pad: Pad, origin: Value) {
+    let source = pad.source(ir);
+    let link = if source == origin { pad.0 } else { ir.defining_op(source).expect("it expands the origin") };
+    let readers: Vec<Use> = ir.uses(origin).iter().copied().filter(|slot| slot.op != link).collect();
+    let known = |widths: Vec<Mixed>| -> Vec<Mixed> {
+        widths.iter().map(|width| Mixed::Static(width.known(ir).expect("it was checked"))).collect()
+    };
+    let [low, high] = [pad.low_padding(ir), pad.high_padding(ir)].map(known);
+    let padding = pad.uniform_value(ir).and_then(|value| ir.constant(value)).expect("it was checked");
+    let producer = ir.defining_op(origin).expect("it was checked");
+    let [inner, outer, whole] = [origin, source, pad.result(ir)].map(|value| ir.ty(value));
+    let sizes = Mixed::merge(outer.shape(), &[]);
+
+    let builder = &mut Builder::after(ir, producer);
+    let expanded = if inner == outer { origin } else { builder.tensor_expand(origin, &groups(outer), &sizes) };
+    let padding = builder.literal(padding);
+    let padded = builder.tensor_pad(expanded, &low, &high, padding);
+    let inside = builder.extract_slice_as(padded, &Slice::dense(&low, &sizes), inner);
+    let padded = builder.tensor_cast(padded, whole);
+    readers.into_iter().for_each(|slot| ir.set_operand(slot.op, slot.index as usize, inside));
+    ir.replace_op(pad.0, &[padded]);
 }
 
 /// Along the last dimension some lanes of a vector are padding, which takes a masked load.

@@ -12,15 +12,15 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::{AddF, AddI, IntPredicate};
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::{Structured, build_generic};
-use mlirc_dialects::tensor::{Concat, InsertSlice, TensorBuild, known_size};
+use mlirc_dialects::tensor::{CollapseShape, Concat, InsertSlice, TensorBuild, known_size};
 use mlirc_dialects::views::Slice;
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Ir, Mapping, Mixed, Op, Result, Type, Value};
 use mlirc_transform::Context;
-use mlirc_transform::simplify::dce;
 
 use super::edit::{empty_origin, position_value};
-use super::reshapes::producer_of;
-use super::{as_structured, generics};
+use super::reshapes::{producer_of, reshape_chain};
+use super::unit_dims::{groups, squeezed};
+use super::{as_structured, canonicalize_generics, generics};
 use crate::structure::Contraction;
 use crate::{Tuning, ceil_div};
 
@@ -66,26 +66,29 @@ struct Transposed {
 
 pub fn split_phases(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let relaxed = Tuning::of(context).relaxed;
-    for function in ir.functions(root) {
-        let mut changed = false;
-        for op in generics(ir, function) {
-            if let Some(transposed) = Transposed::of(ir, as_structured(ir, op), relaxed) {
-                context.remark(ir.loc(op), || "split into phases, which skip the zeros in its image".into());
-                let result = transposed.rewrite(&mut Builder::before(ir, op));
-                ir.replace_op(op, &[result]);
-                changed = true;
-            }
-        }
-        if changed {
-            dce(ir, function);
+    let mut changed = false;
+    for op in generics(ir, root) {
+        if let Some(transposed) = Transposed::of(ir, as_structured(ir, op), relaxed) {
+            context.remark(ir.loc(op), || "split into phases, which skip the zeros in its image".into());
+            let result = transposed.rewrite(&mut Builder::before(ir, op));
+            ir.replace_op(op, &[result]);
+            changed = true;
         }
     }
-    Ok(())
+    if changed { canonicalize_generics(ir, root, context) } else { Ok(()) }
+}
+
+/// The insertion that makes `image`, as it is or without its dimensions of size one.
+fn insertion_of(ir: &Ir, image: Value) -> Option<InsertSlice> {
+    let whole = CollapseShape::defining(ir, image).map(|collapse| collapse.source(ir));
+    let whole = whole.filter(|&whole| squeezed(ir.ty(whole)) == ir.ty(image).shape());
+    InsertSlice::defining(ir, whole.unwrap_or(image))
 }
 
 fn is_zeros(ir: &Ir, tensor: Value) -> bool {
     let filled = || {
-        let fill = producer_of(ir, tensor).filter(|fill| fill.output_maps()[0].is_permutation())?;
+        let fill = reshape_chain(ir, tensor).find_map(|value| producer_of(ir, value));
+        let fill = fill.filter(|fill| fill.output_maps()[0].is_permutation())?;
         let yielded = fill.yielded(ir)[0];
         let input = fill.inputs.iter().zip(ir.args(fill.body)).find(|pair| *pair.1 == yielded);
         ir.constant(input.map_or(yielded, |pair| *pair.0))
@@ -118,7 +121,7 @@ fn runs_of(stride: i64, offset: i64, all_taps: i64) -> Vec<Run> {
 
 impl Transposed {
     fn of(ir: &Ir, op: Structured, relaxed: bool) -> Option<Transposed> {
-        let is_spread = |input: usize| InsertSlice::defining(ir, op.inputs[input]);
+        let is_spread = |input: usize| insertion_of(ir, op.inputs[input]);
         if op.inputs.len() != 2 || (0..2).all(|input| is_spread(input).is_none()) {
             return None;
         }
@@ -142,19 +145,24 @@ impl Transposed {
         let slice = Slice::of(ir, spread.0);
         let mut transposed =
             Transposed { op, image, weights, spread, axes: Vec::new(), low: Vec::new(), high: Vec::new() };
+        let is_squeezed = ir.ty(transposed.op.inputs[image]).rank() < whole.rank();
         for dim in 0..whole.rank() {
             let offset = slice.offsets[dim].known(ir)?;
             let stride = slice.strides[dim].known(ir)?;
             let [size, whole_size] = [source, whole].map(|ty| ty.shape()[dim]);
+            if is_squeezed && [size, whole_size] == [1, 1] {
+                continue;
+            }
             let [low, high] = if size == DYNAMIC || whole_size == DYNAMIC {
-                let fills = offset == 0 && stride == 1 && spans_whole(ir, spread, &slice, dim);
+                let fills = whole_size != 1 && offset == 0 && stride == 1 && spans_whole(ir, spread, &slice, dim);
                 fills.then_some([0, 0])?
-            } else if size < 1 || offset < 0 || !(1..=MOST_PHASES).contains(&stride) {
+            } else if size < 1 || (is_squeezed && whole_size == 1) || offset < 0 || !(1..=MOST_PHASES).contains(&stride)
+            {
                 return None;
             } else if stride == 1 {
                 [offset, whole_size - offset - size]
             } else {
-                let axis = transposed.axis(ir, dim, stride, offset)?;
+                let axis = transposed.axis(ir, transposed.low.len(), stride, offset)?;
                 let margins = axis.margins(size);
                 transposed.axes.push(axis);
                 margins
@@ -195,6 +203,10 @@ impl Transposed {
         let output = self.op.outputs[0];
         let element = builder.ty(output).element();
         let mut image = builder.operand(self.spread.0, 0);
+        if self.low.len() < builder.ty(image).rank() {
+            let groups = groups(builder.ty(builder.result(self.spread.0)));
+            image = builder.tensor_collapse(image, &groups);
+        }
         if self.low.iter().chain(&self.high).any(|&width| width != 0) {
             let zero = builder.zero(element);
             image = builder.tensor_pad(image, &statics(&self.low), &statics(&self.high), zero);

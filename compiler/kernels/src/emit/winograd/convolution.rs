@@ -8,7 +8,8 @@ use crate::Tuning;
 use crate::emit::buffer::Buffer;
 use crate::emit::nest::{Access, Input, Lanes, Nest, Source};
 use crate::emit::stages::Stages;
-use crate::structure::{Combiner, Contraction};
+use crate::emit::sums::ending_of;
+use crate::structure::Contraction;
 
 // The loops. The first three run over pixels.
 pub(super) const BATCH: usize = 0;
@@ -156,22 +157,4 @@ fn sliding_loops(op: &Structured, map: &AffineMap) -> Option<[[usize; 2]; 2]> {
         (has_unit_steps && !op.reductions[pixel] && op.reductions[tap]).then_some([pixel, tap])
     });
     windows.collect::<Vec<_>>().try_into().ok()
-}
-
-/// In the loops of the first stage.
-fn ending_of(builder: &mut Builder<'_>, stages: &Stages) -> Option<Nest> {
-    let epilogue = stages.epilogue(builder).filter(|epilogue| epilogue.outputs.len() == 1)?;
-    let sum = &stages.nests[0];
-    let output = &sum.outputs[0];
-    let term = Combiner::of(builder, output.start.value, output.yielded)?.term;
-    let products = Input { value: term, access: Access::fixed(builder, Source::Undefined, sum.extents.len()) };
-    let addition = Nest {
-        extents: epilogue.extents.clone(),
-        inputs: vec![products],
-        ops: vec![builder.defining_op(output.yielded)?],
-        ..sum.clone()
-    };
-    let ending = addition.finished_by(epilogue);
-    let has_border = ending.accesses().any(|access| access.border.is_some());
-    (!has_border).then_some(ending)
 }

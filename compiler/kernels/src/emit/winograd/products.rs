@@ -14,6 +14,7 @@ use super::blocks::{Block, WinogradEmitter, scaled};
 use super::convolution::{BATCH, CHANNEL, FILTER, TAP_X, TAP_Y, X, Y, lanes_from};
 use super::transforms::fold_nest;
 use crate::emit::nest::Access;
+use crate::emit::sums::multiply_add;
 
 /// One chunk of channels of the transformed operands: for each, its memory and where the chunk starts in it.
 pub(super) struct Chunk {
@@ -88,7 +89,9 @@ impl WinogradEmitter<'_> {
             let at = offset(builder, rows[1], row * self.plan.chunk);
             let element = builder.load(rows[0], &[at]);
             let element = builder.broadcast(element, vector);
-            next.extend(panel.iter().zip(sums).map(|(&column, &sum)| self.multiply_add(builder, element, column, sum)));
+            next.extend(
+                panel.iter().zip(sums).map(|(&column, &sum)| multiply_add(builder, element, column, sum, self.tuning)),
+            );
         }
         next
     }
@@ -158,19 +161,11 @@ impl WinogradEmitter<'_> {
                 let element = builder.load(image.memory(), &[image.offset]);
                 let element = builder.broadcast(element, vector);
                 let weights = lanes.read(builder, &weights, Type::f32());
-                self.multiply_add(builder, element, weights, sum)
+                multiply_add(builder, element, weights, sum, self.tuning)
             });
             let column = scaled(builder, zero, position[FILTER], self.plan.lanes);
             output.advance(builder, FILTER, column);
             builder.vector_store(sum, output.memory(), &[output.offset]);
         });
-    }
-
-    fn multiply_add(&self, builder: &mut Builder<'_>, a: Value, b: Value, sum: Value) -> Value {
-        if self.tuning.fuses(Type::f32()) {
-            return builder.fma(a, b, sum);
-        }
-        let product = builder.mulf(a, b);
-        builder.addf(sum, product)
     }
 }

@@ -17,6 +17,9 @@ pub(super) fn expand(ir: &mut Ir, op: Op) {
     let builder = &mut Builder::before(ir, op);
     let constant = |ir: &Ir| ir.constant(ir.result(op)).and_then(Attr::as_dense);
     let assembled = if let Some(concat) = Concat::of(builder, op) {
+        if is_only_padded(builder, concat) {
+            return;
+        }
         concatenate(builder, concat)
     } else if let Some((pad, value)) =
         Pad::of(builder, op).and_then(|pad| Some((pad, pad.uniform_value_here(builder)?)))
@@ -33,7 +36,36 @@ pub(super) fn expand(ir: &mut Ir, op: Op) {
         return;
     };
     let result = builder.tensor_cast(assembled, builder.ty(builder.result(op)));
+    let joined = Pad::of(ir, op).and_then(|pad| Concat::defining(ir, pad.source(ir)));
     ir.replace_op(op, &[result]);
+    if let Some(concat) = joined.filter(|concat| !ir.is_used(concat.result(ir))) {
+        ir.erase(concat.0);
+    }
+}
+
+/// Then its parts go straight into the padded tensor.
+fn is_only_padded(ir: &Ir, concat: Concat) -> bool {
+    let &[slot] = ir.uses(concat.result(ir)) else { return false };
+    Pad::of(ir, slot.op).is_some_and(|pad| {
+        let widths = [pad.low_padding(ir), pad.high_padding(ir)].concat();
+        pad.uniform_value(ir).is_some()
+            && widths.iter().all(|width| width.known(ir) >= Some(0))
+            && ir.ty(concat.result(ir)).has_static_shape()
+            && concat.inputs(ir).iter().all(|&input| ir.ty(input).has_static_shape())
+            && ir.block_of(pad.0) == ir.block_of(concat.0)
+    })
+}
+
+/// Inserts the parts of `concat` into `whole`, from `corner` on.
+fn insert_parts(builder: &mut Builder<'_>, concat: Concat, mut whole: Value, corner: &[Mixed]) -> Value {
+    let dim = concat.dim(builder).as_i64().expect("the verifier checked it") as usize;
+    let mut offsets = corner.to_vec();
+    for input in concat.inputs(builder) {
+        let sizes = builder.tensor_sizes(input);
+        whole = builder.insert_slice(input, whole, &Slice::dense(&offsets, &sizes));
+        offsets[dim] = add(builder, offsets[dim], sizes[dim]);
+    }
+    whole
 }
 
 fn concatenate(builder: &mut Builder<'_>, concat: Concat) -> Value {
@@ -88,7 +120,11 @@ fn surround(builder: &mut Builder<'_>, pad: Pad, value: Value) -> Value {
     let ends: Vec<Mixed> = low.iter().zip(&inner).map(|(&low, &size)| add(builder, low, size)).collect();
     let sizes: Vec<Mixed> = ends.iter().zip(&high).map(|(&end, &high)| add(builder, end, high)).collect();
     let empty = builder.tensor_empty_as(&sizes, builder.ty(pad.result(builder)));
-    let mut whole = builder.insert_slice(source, empty, &Slice::dense(&low, &inner));
+    let concat = Concat::defining(builder, source).filter(|&concat| is_only_padded(builder, concat));
+    let mut whole = match concat {
+        Some(concat) => insert_parts(builder, concat, empty, &low),
+        None => builder.insert_slice(source, empty, &Slice::dense(&low, &inner)),
+    };
     let mut rest = Slice::dense(&vec![Mixed::Static(0); sizes.len()], &sizes);
     for dim in 0..sizes.len() {
         for (start, width) in [(Mixed::Static(0), low[dim]), (ends[dim], high[dim])] {
