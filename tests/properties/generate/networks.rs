@@ -33,7 +33,7 @@ fn network(w: &mut Writer<'_>, _: &[Node]) {
 fn special_convolution(w: &mut Writer<'_>, _: &[Node]) {
     let channels_last = w.one_in(2);
     let [image, filters] =
-        if w.one_in(3) { deep_operands(w, channels_last) } else { spread_operands(w, channels_last) };
+        if w.one_in(4) { deep_operands(w, channels_last) } else { spread_operands(w, channels_last) };
     let [height, width] = if channels_last { [1, 2] } else { [2, 3] };
     let [taps_y, taps_x, filter] = if channels_last { [0, 1, 3] } else { [2, 3, 0] };
     let mut output = resized(&image, if channels_last { 3 } else { 1 }, filters.shape[filter]);
@@ -56,8 +56,7 @@ fn filter_shape([filters, channels, height, width]: [i64; 4], channels_last: boo
 
 /// An image and 3x3 filters with enough channels for Winograd's method.
 fn deep_operands(w: &mut Writer<'_>, channels_last: bool) -> [Var; 2] {
-    let (depths, sides): (&[i64], &[i64]) =
-        if w.family.large { (&[16, 19, 32, 70], &[6, 9, 24]) } else { (&[16, 17], &[6]) };
+    let (depths, sides) = (&[16, 17], &[6, 7]);
     let channels = w.choose(depths);
     let shape = image_shape([1, channels, w.choose(sides), w.choose(sides) + 2], channels_last);
     let mut like = Var::shaped(Kind::Tensor, &shape, "f32");

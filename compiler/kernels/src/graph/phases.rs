@@ -18,9 +18,10 @@ use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Ir, Mapping, Mixed
 use mlirc_transform::Context;
 
 use super::edit::{empty_origin, position_value};
+use super::evaluate::{dense_of, evaluate};
 use super::reshapes::{producer_of, reshape_chain};
 use super::unit_dims::{groups, squeezed};
-use super::{as_structured, canonicalize_generics, generics};
+use super::{as_structured, canonicalize_generics, fold_constants, generics};
 use crate::structure::Contraction;
 use crate::{Tuning, ceil_div};
 
@@ -57,6 +58,7 @@ struct Transposed {
     /// The numbers of the two inputs.
     image: usize,
     weights: usize,
+    has_finite_weights: bool,
     spread: InsertSlice,
     axes: Vec<Axis>,
     /// The zeros before and after the image that the sums still read.
@@ -66,16 +68,19 @@ struct Transposed {
 
 pub fn split_phases(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let relaxed = Tuning::of(context).relaxed;
-    let mut changed = false;
+    if generics(ir, root).into_iter().all(|op| Transposed::of(ir, as_structured(ir, op), relaxed).is_none()) {
+        return Ok(());
+    }
+    // Exporters flip constant weights with an op.
+    fold_constants(ir, root);
     for op in generics(ir, root) {
         if let Some(transposed) = Transposed::of(ir, as_structured(ir, op), relaxed) {
             context.remark(ir.loc(op), || "split into phases, which skip the zeros in its image".into());
             let result = transposed.rewrite(&mut Builder::before(ir, op));
             ir.replace_op(op, &[result]);
-            changed = true;
         }
     }
-    if changed { canonicalize_generics(ir, root, context) } else { Ok(()) }
+    canonicalize_generics(ir, root, context)
 }
 
 /// The insertion that makes `image`, as it is or without its dimensions of size one.
@@ -96,6 +101,11 @@ fn is_zeros(ir: &Ir, tensor: Value) -> bool {
     let element = ir.ty(tensor).element();
     let zero = if element.is_float() { Attr::float(0.0, element) } else { Attr::int(0, element) };
     ir.constant(tensor).and_then(Attr::splat_value).or_else(filled) == Some(zero)
+}
+
+fn is_finite_constant(ir: &Ir, tensor: Value) -> bool {
+    let Some(dense) = dense_of(ir, tensor).filter(|dense| dense.ty().element() == Type::f32()) else { return false };
+    dense.bytes().as_chunks().0.iter().all(|&bytes| f32::from_le_bytes(bytes).is_finite())
 }
 
 fn runs_of(stride: i64, offset: i64, all_taps: i64) -> Vec<Run> {
@@ -143,8 +153,17 @@ impl Transposed {
         }
 
         let slice = Slice::of(ir, spread.0);
-        let mut transposed =
-            Transposed { op, image, weights, spread, axes: Vec::new(), low: Vec::new(), high: Vec::new() };
+        let has_finite_weights = is_finite_constant(ir, op.inputs[weights]);
+        let mut transposed = Transposed {
+            op,
+            image,
+            weights,
+            has_finite_weights,
+            spread,
+            axes: Vec::new(),
+            low: Vec::new(),
+            high: Vec::new(),
+        };
         let is_squeezed = ir.ty(transposed.op.inputs[image]).rank() < whole.rank();
         for dim in 0..whole.rank() {
             let offset = slice.offsets[dim].known(ir)?;
@@ -271,7 +290,7 @@ impl Transposed {
         let weight_loops: Vec<usize> = phase_loops.chain(loops_of(&op.maps[self.weights])).collect();
 
         let element = builder.ty(image).element();
-        let start = if element.is_float() {
+        let start = if element.is_float() && !self.has_finite_weights {
             let skipped = self.skipped_terms(builder, runs);
             let kept = weight_loops.iter().filter_map(|dim| written.iter().position(|own| own == dim));
             let maps = vec![AffineMap::projection(sizes.len(), kept), AffineMap::identity(sizes.len())];
@@ -309,7 +328,13 @@ impl Transposed {
         }
         let maps = vec![AffineMap::new(shape.len(), 0, read), AffineMap::identity(shape.len())];
         let empty = builder.tensor_empty(&statics(&shape), ty.element());
-        generic(builder, &[weights], empty, maps, &vec![false; shape.len()], |_, each| each[0])
+        let picked = generic(builder, &[weights], empty, maps, &vec![false; shape.len()], |_, each| each[0]);
+        // Together the runs take each weight once, so constant ones do not grow.
+        let pick = builder.defining_op(picked).expect("it was just built");
+        match evaluate(builder, pick, &|operand| dense_of(builder, operand)) {
+            Some(dense) => builder.literal(Attr::dense(dense)),
+            None => picked,
+        }
     }
 
     /// For each phase and filter, the sum of `0 * w` over the taps that meet only zeros.

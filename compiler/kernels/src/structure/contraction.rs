@@ -30,6 +30,10 @@ const LEAST_THIN_WEIGHTS: i64 = 1 << 14;
 /// The multiply-adds of one product of a batch.
 const MOST_TINY_WORK: i64 = 125;
 
+/// The terms of a sum that fills a few vectors at most, and how many such sums repay a panel that is mostly padding.
+const SHORT_ROW: std::ops::RangeInclusive<i64> = 9..=64;
+const MANY_SHORT_ROWS: i64 = 1024;
+
 /// Panels hold an element of an image once for each window that it is in. So either must be small.
 const LARGEST_COPIED_WINDOW: i64 = 16;
 const MOST_COPIED_ELEMENTS: i64 = 1 << 25;
@@ -197,9 +201,17 @@ impl Contraction {
     }
 
     pub fn fills_vectors(&self, ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> bool {
-        self.lanes(tuning) > 1
-            && self.columns(ir, op) >= (self.lanes(tuning) / 4).max(2)
-            && !op.static_extents(ir).contains(&0)
+        let least_columns = if self.has_many_short_rows(ir, op) { 2 } else { (self.lanes(tuning) / 4).max(2) };
+        self.lanes(tuning) > 1 && self.columns(ir, op) >= least_columns && !op.static_extents(ir).contains(&0)
+    }
+
+    /// Then vectors along the sums would spend their time on adding up lanes, as in a network's last 1x1 convolution.
+    fn has_many_short_rows(&self, ir: &Ir, op: &Structured) -> bool {
+        let extents = op.static_extents(ir);
+        let terms = static_product((0..op.loops()).filter(|&dim| op.reductions[dim]).map(|dim| extents[dim]));
+        innermost_loop(&op.maps[self.rows.input]).is_some_and(|dim| op.reductions[dim])
+            && terms.is_some_and(|terms| SHORT_ROW.contains(&terms))
+            && self.row_count(ir, op) >= MANY_SHORT_ROWS
     }
 
     /// The parallel loops that move the panel operand alone.
