@@ -8,7 +8,7 @@ use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::math::Math;
 use mlirc_dialects::tensor::{CollapseShape, Concat, Empty, ExpandShape, ExtractSlice};
 use mlirc_dialects::views::Slice;
-use mlirc_ir::{Attr, Dense, FloatKind, FxHashMap, Ir, Op, Type, Value};
+use mlirc_ir::{AffineMap, Attr, Dense, FloatKind, FxHashMap, Ir, Op, Type, Value};
 
 use super::{as_structured, constants, is_tensor_generic, reshapes::producer_of};
 use crate::structure::{fill_value, is_lane_type, is_regular, static_product};
@@ -80,16 +80,16 @@ fn evaluate_generic(ir: &Ir, op: &Structured, known: Known<'_>) -> Option<Dense>
     let types = inputs.iter().map(|input| (input.ty(), input.is_splat())).chain([(ty, false)]);
     let mut cursors: Vec<Cursor> = types
         .zip(&op.maps)
-        .map(|((ty, is_splat), map)| Cursor::new(ty, is_splat, &map.as_projection()?, &extents))
+        .map(|((ty, is_splat), map)| Cursor::new(ty, is_splat, map, &extents))
         .collect::<Option<_>>()?;
     let bytes: Vec<_> = inputs.iter().map(Dense::bytes).collect();
-    let mut counters = vec![0; extents.len()];
+    let mut counters = vec![0usize; extents.len()];
     let mut arguments = vec![0; cursors.len()];
     for _ in 0..iterations {
         for (at, cursor) in cursors.iter().enumerate() {
             arguments[at] = cursor.read(bytes.get(at).map_or(&output, |bytes| bytes));
         }
-        let at = cursors[inputs.len()].offset;
+        let at = cursors[inputs.len()].offset as usize;
         output[at..at + size].copy_from_slice(&program.run(&arguments)?.to_le_bytes()[..size]);
         for dim in (0..extents.len()).rev() {
             counters[dim] += 1;
@@ -97,7 +97,7 @@ fn evaluate_generic(ir: &Ir, op: &Structured, known: Known<'_>) -> Option<Dense>
             if counters[dim] < extents[dim] as usize {
                 break;
             }
-            cursors.iter_mut().for_each(|cursor| cursor.offset -= counters[dim] * cursor.strides[dim]);
+            cursors.iter_mut().for_each(|cursor| cursor.offset -= counters[dim] as i64 * cursor.strides[dim]);
             counters[dim] = 0;
         }
     }
@@ -116,24 +116,40 @@ fn start_of(ir: &Ir, value: Value, known: Known<'_>) -> Option<Dense> {
 
 /// A position in the bytes of an operand, and how far each loop moves it.
 struct Cursor {
-    offset: usize,
-    strides: Vec<usize>,
+    offset: i64,
+    strides: Vec<i64>,
     size: usize,
 }
 
 impl Cursor {
-    /// `None` if the operand's shape is not that of the loops `dims`.
-    fn new(ty: Type, is_splat: bool, dims: &[usize], extents: &[i64]) -> Option<Cursor> {
+    /// `None` unless each index is linear and stays inside the operand, and each that is a bare loop spans it.
+    fn new(ty: Type, is_splat: bool, map: &AffineMap, extents: &[i64]) -> Option<Cursor> {
         let size = Dense::element_bytes(ty.element())?;
-        let mut strides = vec![0; extents.len()];
-        for (&dim, stride) in dims.iter().zip(Type::row_major_strides(ty.shape())) {
-            strides[dim] = if is_splat { 0 } else { stride as usize * size };
+        if map.results.len() != ty.rank() {
+            return None;
         }
-        dims.iter().map(|&dim| &extents[dim]).eq(ty.shape()).then_some(Cursor { offset: 0, strides, size })
+        let mut cursor = Cursor { offset: 0, strides: vec![0; extents.len()], size };
+        for ((index, &length), stride) in map.results.iter().zip(ty.shape()).zip(Type::row_major_strides(ty.shape())) {
+            let linear = index.linear(extents.len(), 0)?;
+            let stride = if is_splat { 0 } else { stride * size as i64 };
+            let mut lowest = linear.constant;
+            let mut highest = linear.constant;
+            for dim in (0..extents.len()).filter(|&dim| extents[dim] > 1) {
+                let reach = linear.coefficients[dim].checked_mul(extents[dim] - 1)?;
+                lowest = lowest.checked_add(reach.min(0))?;
+                highest = highest.checked_add(reach.max(0))?;
+                cursor.strides[dim] = cursor.strides[dim].checked_add(linear.coefficients[dim].checked_mul(stride)?)?;
+            }
+            if lowest < 0 || highest >= length || index.as_dim().is_some_and(|dim| extents[dim] != length) {
+                return None;
+            }
+            cursor.offset += linear.constant * stride;
+        }
+        Some(cursor)
     }
 
     fn read(&self, bytes: &[u8]) -> u64 {
-        bits_of(&bytes[self.offset..self.offset + self.size])
+        bits_of(&bytes[self.offset as usize..][..self.size])
     }
 }
 

@@ -77,6 +77,9 @@ fn subscript(ir: &Ir, generic: &Structured, extract: Extract, at: usize, facts: 
     if let Some(repeated) = repeated(ir, generic, index) {
         return Some(repeated);
     }
+    if let Some(flipped) = flipped_constant(ir, generic, source, at, index) {
+        return Some(Subscript::Mapped(flipped));
+    }
     let mut expr = AffineExpr::constant(0);
     let mut rest = facts.polynomial(ir, generic.body, Size::Value(index));
     for (factors, coefficient) in rest.clone().terms() {
@@ -114,6 +117,16 @@ fn subscript(ir: &Ir, generic: &Structured, extract: Extract, at: usize, facts: 
         }
         _ => None,
     }
+}
+
+/// `last - counter` over a whole dimension of a constant, which can then be folded. Loops do not vectorise backwards.
+fn flipped_constant(ir: &Ir, generic: &Structured, source: Value, at: usize, index: Value) -> Option<AffineExpr> {
+    let difference = arith::SubI::defining(ir, index)?;
+    let dim = loop_of(ir, generic, difference.rhs(ir))?;
+    let last = ir.constant_int(difference.lhs(ir))?;
+    let size = ir.ty(source).shape()[at];
+    let is_whole = size > 0 && last == size - 1 && generic.static_extents(ir)[dim] == size;
+    (is_whole && ir.constant(source).is_some()).then(|| AffineExpr::dim(dim) * -1 + last)
 }
 
 fn loop_of(ir: &Ir, generic: &Structured, value: Value) -> Option<usize> {
