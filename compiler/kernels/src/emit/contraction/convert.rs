@@ -8,7 +8,7 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Builder, Ir, Type, Value};
+use mlirc_ir::{Builder, DYNAMIC, Ir, Type, Value};
 use mlirc_transform::index::{ceil_div_value, product};
 
 use super::blocks::{Block, BlockEmitter};
@@ -27,7 +27,13 @@ const MOST_GAPS: i64 = 4;
 pub(super) fn can_convert_rows(ir: &Ir, nest: &Nest, rows: &Factor) -> bool {
     let access = &nest.inputs[rows.input].access;
     let Source::Memory(flat) = access.source else { return false };
-    let is_dense = ir.defining_op(flat).is_some_and(|view| ir.ty(ir.operand(view, 0)).layout().is_none());
+    let Some(operand) = ir.defining_op(flat).map(|view| ir.ty(ir.operand(view, 0))) else { return false };
+    // `flat` does not span a view that runs backwards. One that may do so has no static length, and is not dense.
+    let runs_backwards = |&stride: &i64| stride < 0 && stride != DYNAMIC;
+    if operand.strides_and_offset().is_none_or(|(strides, _)| strides.iter().any(runs_backwards)) {
+        return false;
+    }
+    let is_dense = operand.layout().is_none();
     let read = (0..nest.extents.len())
         .filter(|&dim| access.varies(ir, dim))
         .try_fold(MOST_GAPS, |count, dim| count.checked_mul(nest.extent(ir, dim)?));
