@@ -14,7 +14,7 @@ fn upstream(text: &str, flags: &[&str]) -> Option<Vec<u8>> {
     let mut command = Command::new("mlir-opt-22");
     command.args(flags).args(["--allow-unregistered-dialect", "--mlir-disable-threading"]);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    child.stdin.take()?.write_all(text.as_bytes()).unwrap();
+    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     Some(child.wait_with_output().unwrap()).filter(|output| output.status.success()).map(|output| output.stdout)
 }
 
