@@ -12,7 +12,7 @@ use mlirc_ir::{
     Attr, Builder, DYNAMIC, FxHashMap, InsertPoint, Ir, Mapping, Op, PrintOptions, Result, Symbols, print, traits,
 };
 use mlirc_transform::Context;
-use mlirc_transform::outline::{Outlined, outline_op};
+use mlirc_transform::outline::{Outlined, inherit_cpu, outline_op};
 
 use crate::structure::{Contraction, has_window, is_regular_with_gathers};
 
@@ -39,8 +39,12 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         let loc = ir.loc(op);
         let place = InsertPoint::after(ir, op);
         let kind = kind_in_words(ir, op);
+        let caller = ir.ancestors(op).find(|&outer| ir.has_trait(outer, traits::FUNCTION));
         let Outlined { function: Func(function), captures } = outline_op(ir, op, "kernel");
         KERNEL.set(ir, function, kind);
+        if let Some(caller) = caller.filter(|_| captures.iter().any(|&value| ir.ty(value).is_vector())) {
+            inherit_cpu(ir, function, caller);
+        }
         let text = print(ir, function, PrintOptions { generic: true });
         let name = match known.get(&(module, text.clone())) {
             Some(&name) => {
