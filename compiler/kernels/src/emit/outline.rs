@@ -39,10 +39,9 @@ pub fn outline_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         let loc = ir.loc(op);
         let place = InsertPoint::after(ir, op);
         let kind = kind_in_words(ir, op);
-        let caller = ir.ancestors(op).find(|&outer| ir.has_trait(outer, traits::FUNCTION));
         let Outlined { function: Func(function), captures } = outline_op(ir, op, "kernel");
         KERNEL.set(ir, function, kind);
-        if let Some(caller) = caller.filter(|_| captures.iter().any(|&value| ir.ty(value).is_vector())) {
+        if captures.iter().any(|&value| ir.ty(value).is_vector()) {
             inherit_cpu(ir, function, caller);
         }
         let text = print(ir, function, PrintOptions { generic: true });

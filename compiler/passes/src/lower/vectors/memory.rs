@@ -204,7 +204,7 @@ impl Window<'_> {
     }
 
     fn is_wide(&self, ir: &Ir) -> bool {
-        wide_rows::is_wide(lanes_and_outer(&self.shape).0, ir.ty(self.base).element())
+        wide_rows::is_wide(lanes_and_outer(&self.shape).0, ir.ty(self.base).element(), self.target)
     }
 
     fn rows_are_adjacent(&self, ir: &Ir) -> bool {

@@ -42,8 +42,8 @@ fn value_types(ir: &Ir, op: Op) -> impl Iterator<Item = Type> {
     ir.operands(op).iter().chain(ir.results(op)).map(|&value| ir.ty(value))
 }
 
-fn is_wide_row(ty: Type) -> bool {
-    ty.is_vector() && wide_rows::is_wide(parts::lanes_and_outer(ty.shape()).0, ty.element())
+fn is_wide_row(ty: Type, target: &Target) -> bool {
+    ty.is_vector() && wide_rows::is_wide(parts::lanes_and_outer(ty.shape()).0, ty.element(), target)
 }
 
 fn is_core(ir: &Ir, op: Op, target: &Target) -> bool {
@@ -63,7 +63,9 @@ fn is_core(ir: &Ir, op: Op, target: &Target) -> bool {
         Some(Vector::Insert) => on_rows() && picks_one_lane(),
         Some(Vector::Shuffle) => on_rows() && ir.ty(ir.operand(op, 0)) == ir.ty(ir.operand(op, 1)),
         Some(Vector::Print) => !value_types(ir, op).any(Type::is_vector),
-        Some(Vector::MaskedLoad | Vector::MaskedStore) if value_types(ir, op).any(is_wide_row) => false,
+        Some(Vector::MaskedLoad | Vector::MaskedStore) if value_types(ir, op).any(|ty| is_wide_row(ty, target)) => {
+            false
+        }
         Some(Vector::Load | Vector::Store | Vector::MaskedLoad | Vector::MaskedStore) => {
             on_rows()
                 && value_types(ir, op)

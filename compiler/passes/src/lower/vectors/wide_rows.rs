@@ -5,16 +5,18 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Builder, Type, Value};
+use mlirc_ir::{Builder, Target, Type, Value};
 
-/// A masked access to a row with more lanes and more bits than these is a loop.
+/// A masked access to a row with more lanes and more registers than these is a loop. The strided loads of an
+/// unrolled kernel stay below that.
 const MOST_LANES: i64 = 64;
-const MOST_BITS: i64 = 2048;
+const MOST_REGISTERS: i64 = 16;
 /// The lanes that one trip of that loop moves.
 const PIECE: i64 = 16;
 
-pub(super) fn is_wide(lanes: i64, element: Type) -> bool {
-    lanes > MOST_LANES && lanes * i64::from(element.bits().unwrap_or(64)) > MOST_BITS
+pub(super) fn is_wide(lanes: i64, element: Type, target: &Target) -> bool {
+    lanes > MOST_LANES
+        && lanes * i64::from(element.bits().unwrap_or(64)) > MOST_REGISTERS * i64::from(target.vector_bits.max(128))
 }
 
 /// A buffer that holds `row`, then zeros up to a whole number of pieces.
