@@ -3,6 +3,8 @@
 //! Only correctly rounded arithmetic is evaluated. An op is refused if it makes a NaN, whose bits depend on the CPU,
 //! or poison. The interpreter shares none of this, and stays an independent oracle.
 
+use std::collections::hash_map::Entry;
+
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::math::Math;
@@ -241,12 +243,12 @@ impl Program {
         ir.args(op.body).iter().try_for_each(|&argument| Number::of(ir.ty(argument)).map(drop))?;
         let mut registers = vec![0; numbers.len()];
         let mut register = |value: Value, is_result: bool| {
-            if !numbers.contains_key(&value) {
+            if let Entry::Vacant(entry) = numbers.entry(value) {
                 let ty = ir.ty(value);
                 let bits = |number: Attr| bits_of(&Dense::from_elements(Type::tensor(&[], ty), &[number]).bytes());
                 Number::of(ty)?;
                 registers.push(if is_result { 0 } else { bits(ir.constant(value)?) });
-                numbers.insert(value, registers.len() - 1);
+                entry.insert(registers.len() - 1);
             }
             Some(numbers[&value])
         };

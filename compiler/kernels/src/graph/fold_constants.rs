@@ -85,8 +85,10 @@ pub(super) fn share_equal_constants(ir: &mut Ir, root: Op) {
         };
         let bytes = dense.bytes();
         let prefix = bytes[..bytes.len().min(COMPARED_PREFIX)].to_vec();
-        let alike = originals.entry((dense.ty().element(), bytes.len(), prefix)).or_default();
-        let Some(original) = alike.iter().find(|other| other.bytes() == bytes) else {
+        let alike = originals.entry((bytes.len(), prefix)).or_default();
+        let Some(original) =
+            alike.iter().find(|other| other.ty().element() == dense.ty().element() && other.bytes() == bytes)
+        else {
             alike.push(dense);
             continue;
         };
