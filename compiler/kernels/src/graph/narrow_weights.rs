@@ -223,7 +223,8 @@ fn pack_nibbles(ir: &mut Ir, op: Op, weights: usize, bytes: &Dense) -> Option<()
     let dim = (0..loops.len()).filter(splits).max_by_key(|&dim| loops[dim])?;
     let (least, most) = constants::byte_range(bytes);
     let is_unsigned = least >= 0 && most < 16;
-    if !is_unsigned && !(extends_sign && least >= -8 && most < 8) {
+    let is_signed = extends_sign && least >= -8 && most < 8;
+    if !is_unsigned && !is_signed {
         return None;
     }
     // The usual offset of 8 is taken off now, which leaves a signed nibble.
