@@ -24,7 +24,7 @@ static void announce_change(void) { pthread_cond_broadcast(&changed); }
 #else
 static void enter(void) {}
 static void leave(void) {}
-static void await_change(void) { __mlirc_fatal("error: an async group waits for tasks that nothing can add"); }
+static void await_change(void) { __mlirc_fatal("error: an await waits for something that no task is left to do"); }
 static void announce_change(void) {}
 #endif
 
@@ -34,10 +34,12 @@ enum { LONGEST_QUEUE = 256 };
 typedef int32_t task_body(void *token, struct mlirc_error *error);
 
 struct object {
-  // Null for a group.
+  // Null for a group, and for a promise: a token or a value that the program makes available itself.
   task_body *body;
   // An inherited task was queued when the process forked. The parent runs it; the child does so only to await it.
-  enum { QUEUED, INHERITED, RUNNING, DONE } state;
+  enum { QUEUED, INHERITED, RUNNING, PROMISED, DONE } state;
+  // The task that will make a promise available, if that is known.
+  struct object *producer;
   // That of the code that made the task.
   float_mode mode;
   // Of a running task: the value of `forks` in the process that runs it, and the task below it on its thread's stack.
@@ -79,6 +81,8 @@ static struct object *object_of(const void *handle) {
   memcpy(&object, handle, sizeof object);
   return object;
 }
+
+static bool is_group(const struct object *object) { return !object->body && object->state == QUEUED; }
 
 static struct object *create(int64_t data_bytes, int64_t references) {
   struct object *object = __mlirc_alloc((int64_t)sizeof *object + data_bytes, 0);
@@ -165,7 +169,26 @@ static void drain_at_exit(void) {
   leave();
 }
 
+static void await_promise(struct object *promise) {
+  while (promise->state != DONE) {
+    struct object *producer = promise->producer;
+    if (producer && producer->state == QUEUED) {
+      run_queued(producer);
+    } else if (producer && producer->state == INHERITED) {
+      run(producer);
+    } else if (producer && producer->state == DONE && producer->error.site) {
+      promise->error = producer->error;
+      promise->state = DONE;
+    } else if (first && (!producer || producer->state == DONE)) {
+      run_unrelated(first);
+    } else {
+      await_change();
+    }
+  }
+}
+
 static void finish(struct object *task) {
+  if (task->state == PROMISED) await_promise(task);
   if (task->state == QUEUED) run_queued(task);
   if (task->state == INHERITED) run(task);
   if (task->state == RUNNING && task->forks != forks) {
@@ -255,17 +278,54 @@ void __mlirc_async_join(void *handle, struct mlirc_error *error) {
   struct object *object = object_of(handle);
   error->site = NULL;
   enter();
-  if (object->body) {
+  if (!is_group(object)) {
     finish(object);
     *error = object->error;
   }
-  for (int64_t at = 0; !object->body && (at < object->held_count || at < object->size); at++) {
+  for (int64_t at = 0; is_group(object) && (at < object->held_count || at < object->size); at++) {
     // Some task has yet to add this one.
     while (at == object->held_count) first ? run_unrelated(first) : await_change();
     finish(object->held[at]);
     if (!error->site) *error = object->held[at]->error;
   }
   leave();
+}
+
+void *__mlirc_async_promise(int64_t data_bytes) {
+  struct object *promise = create(data_bytes, 1);
+  promise->state = PROMISED;
+  return promise->data;
+}
+
+void __mlirc_async_bind(void *handle, void *token) {
+  __mlirc_async_hold(handle, token);
+  enter();
+  object_of(handle)->producer = object_of(token);
+  announce_change();
+  leave();
+}
+
+// Makes a promise available: as an error, if there is a site.
+void __mlirc_async_settle(void *handle, const char *site) {
+  struct object *promise = object_of(handle);
+  enter();
+  if (promise->state == PROMISED) {
+    promise->error = (struct mlirc_error){.site = site, .code = -1};
+    promise->state = DONE;
+    announce_change();
+  }
+  leave();
+}
+
+static bool has_failed(const struct object *object) { return object->state == DONE && object->error.site; }
+
+int32_t __mlirc_async_has_failed(void *handle) {
+  const struct object *object = object_of(handle);
+  enter();
+  bool found = has_failed(object);
+  for (int64_t at = 0; is_group(object) && at < object->held_count; at++) found |= has_failed(object->held[at]);
+  leave();
+  return found;
 }
 
 void __mlirc_async_retain(void *handle) {

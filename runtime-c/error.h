@@ -12,4 +12,7 @@ struct mlirc_error {
   int64_t details[2];
 };
 
+// Reports the error and ends the program.
+_Noreturn void __mlirc_error_exit(const struct mlirc_error *error);
+
 #endif

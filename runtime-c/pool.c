@@ -238,7 +238,18 @@ void __mlirc_pool_post(void (*drain)(void)) {
   wake();
 }
 
+int __mlirc_pool_size(void) {
+  int started = threads;
+  return started ? started : wanted_threads();
+}
+
+bool __mlirc_pool_reserve(void) { return !atomic_exchange(&taken, true); }
+
+void __mlirc_pool_release(void) { taken = false; }
+
 #else
+
+int __mlirc_pool_size(void) { return 1; }
 
 void __mlirc_parallel_for(mlirc_loop_body *body, void *closure, int64_t count, int64_t grain,
                           struct mlirc_error *error) {

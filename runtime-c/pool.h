@@ -16,8 +16,16 @@ void __mlirc_parallel_for(mlirc_loop_body *body, void *closure, int64_t count, i
 // Has the workers, if there are any, call `drain` soon.
 void __mlirc_pool_post(void (*drain)(void));
 
+// How many threads the pool has or will have, the caller among them.
+int __mlirc_pool_size(void);
+
 #if MLIRC_THREADS_AVAILABLE
 #include <pthread.h>
+#include <stdbool.h>
+
+// If the pool is free, has loops run on their callers until it is released.
+bool __mlirc_pool_reserve(void);
+void __mlirc_pool_release(void);
 
 // As `pthread_create`, with the stack and the signal mask that compiled code needs.
 int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argument);

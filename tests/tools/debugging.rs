@@ -33,3 +33,15 @@ fn gdb_breaks_on_a_line_steps_and_shows_the_callers() {
 fn valgrind_names_the_line_of_a_bad_store() {
     assert_mentions(&built().run("valgrind -q ./steps --input 4 2>&1"), &["Invalid write", "steps.mlir:4"]);
 }
+
+#[test]
+fn the_example_language_fails_and_is_debugged_at_its_own_lines() {
+    let folder = Folder::new();
+    folder.run(concat!("cp '", env!("CARGO_MANIFEST_DIR"), "'/examples/language/*.* ."));
+    folder.run("python3 front_end.py account.lisp > account.mlir && mlirc account.mlir -g -O0");
+    let [output, errors] = folder.ends_with(1, "./account");
+    assert_eq!(output, "70\n500 is more than the balance\n0\n");
+    assert_mentions(&errors, &["account.lisp:5:7: error: 21 is more than the balance"]);
+    let session = folder.run("gdb -nx -batch -ex 'break account.lisp:6' -ex run -ex backtrace ./account");
+    assert_mentions(&session, &["6\t      (- balance amount)", "withdraw", "account.lisp:8"]);
+}

@@ -1,6 +1,6 @@
 //! Which calls can end in an error.
 
-use mlirc_dialects::asynchronous::{Join, Launch, Spawn};
+use mlirc_dialects::asynchronous::{Join, Launch, SetError, Spawn};
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::{cf, func};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op};
@@ -61,6 +61,7 @@ impl Fallible {
                     None if let Some(spawn) = Spawn::of(ir, op) => {
                         Some((Source::callee(spawn.callee(ir)), Source::AnyTask))
                     }
+                    None if SetError::of(ir, op).is_some() => Some((Source::Here, Source::AnyTask)),
                     None => Source::of(ir, op).zip(own),
                 };
                 if let Some((from, to)) = flow {

@@ -15,6 +15,10 @@ const VALUE: TypeRule = TypeRule::Is(|ty| payload(ty).is_some(), "an !async.valu
 const AWAITABLE: TypeRule = TypeRule::Is(is_awaitable, "an !async.token or an !async.value");
 const HANDLE: TypeRule = TypeRule::Is(is_handle, "an !async.token, an !async.value or an !async.group");
 const ERROR: TypeRule = TypeRule::Exactly(eh::error_type);
+const COROUTINE: TypeRule = TypeRule::Exactly(|| Type::named("async.coro.handle", &[]));
+const COROUTINE_ID: TypeRule = TypeRule::Exactly(|| Type::named("async.coro.id", &[]));
+const COROUTINE_STATE: TypeRule = TypeRule::Exactly(|| Type::named("async.coro.state", &[]));
+const ON_HANDLE: &str = "$operand attr-dict : type($operand)";
 const AWAIT: &str = "$operand : type($operand) attr-dict";
 
 pub fn token_type() -> Type {
@@ -73,8 +77,9 @@ ops! {
     Call = "async.call" => (arguments* ANY) -> (results* AWAITABLE) [callee: FLAT_SYMBOL]
         { syntax: "$callee ( $arguments ) attr-dict : signature($arguments,$results)", verify_symbols: verify_call }
     /// Made by the compiler: calls `callee(begin, end, captures...)` on the pool for runs of at least `grain` of the
-    /// numbers below `count`, and waits. Gives the error of the lowest run that failed.
-    Launch = "async.launch" => (count: INDEX, grain: INDEX, captures* ANY) -> (error: ERROR) [callee: FLAT_SYMBOL, fallible? UNIT]
+    /// numbers below `count`, and waits. Gives the error of the lowest run that failed. With `team`, each thread of an
+    /// OpenMP team of `count` calls it once.
+    Launch = "async.launch" => (count: INDEX, grain: INDEX, captures* ANY) -> (error: ERROR) [callee: FLAT_SYMBOL, fallible? UNIT, team? UNIT]
         { syntax: "$callee [ $count , $grain ] (? ( $captures : type($captures) ) )? attr-dict" }
     /// Made by the compiler: calls `callee` as a task. With `at_once` it has ended when the op does.
     Spawn = "async.spawn" => (captures* ANY) -> (token: TOKEN, values* VALUE) [callee: FLAT_SYMBOL, fallible? UNIT, at_once? UNIT]
@@ -83,7 +88,44 @@ ops! {
     Join = "async.join" => (handle: HANDLE) -> (error: ERROR) [] { syntax: "$handle attr-dict : type($handle)" }
     /// The value of a task that has ended.
     Load = "async.runtime.load" => (storage: VALUE) -> (result: TypeRule::From("storage", payload)) []
-        { syntax: "$storage attr-dict : type($storage)" }
+        { syntax: "$storage attr-dict : type($storage)", parse: parse_access }
+    /// A token or a value that is not yet available.
+    Create = "async.runtime.create" => () -> (result: AWAITABLE) [] { syntax: "attr-dict : type($result)" }
+    /// As `async.create_group`.
+    RuntimeCreateGroup = "async.runtime.create_group" => (size: INDEX) -> (group: GROUP) [] { syntax: "$size : type($group) attr-dict" }
+    /// As `async.add_to_group`.
+    RuntimeAddToGroup = "async.runtime.add_to_group" => (operand: AWAITABLE, group: GROUP) -> (rank: INDEX) []
+        { syntax: "$operand , $group attr-dict : type($operand)" }
+    /// Ends the wait for what `runtime.create` made.
+    SetAvailable = "async.runtime.set_available",
+    /// Ends that wait with an error.
+    SetError = "async.runtime.set_error" => (operand: AWAITABLE) -> () [] { syntax: ON_HANDLE }
+    IsError = "async.runtime.is_error" => (operand: HANDLE) -> (result: BOOL) [] { syntax: ON_HANDLE }
+    /// Waits, and raises no error.
+    RuntimeAwait = "async.runtime.await" => (operand: HANDLE) -> () [] { syntax: ON_HANDLE }
+    Store = "async.runtime.store" => (value: TypeRule::From("storage", payload), storage: VALUE) -> () []
+        { syntax: "$value , $storage attr-dict : type($storage)", parse: parse_access, verify: verify_store }
+    /// Does nothing: mlirc counts references itself.
+    AddRef = "async.runtime.add_ref",
+    /// Does nothing: mlirc counts references itself.
+    DropRef = "async.runtime.drop_ref" => (operand: HANDLE) -> () [count: I64] { syntax: ON_HANDLE }
+    NumWorkerThreads = "async.runtime.num_worker_threads" => () -> (result: INDEX) [] { syntax: "attr-dict : type($result)" }
+    /// Has the `coro.suspend` after it resume at once.
+    Resume = "async.runtime.resume" => (handle: COROUTINE) -> () [] { syntax: "$handle attr-dict", verify: verify_resume }
+    /// Has the `coro.suspend` after it resume when the operand is ready.
+    AwaitAndResume = "async.runtime.await_and_resume" => (operand: HANDLE, handle: COROUTINE) -> () []
+        { syntax: "$operand , $handle attr-dict : type($operand)", verify: verify_resume }
+    CoroId = "async.coro.id" => () -> (id: COROUTINE_ID) [] { syntax: "attr-dict", verify: verify_stays_here }
+    CoroBegin = "async.coro.begin" => (id: COROUTINE_ID) -> (handle: COROUTINE) [] { syntax: "$id attr-dict", verify: verify_stays_here }
+    CoroFree = "async.coro.free" => (id: COROUTINE_ID, handle: COROUTINE) -> () [] { syntax: "$id , $handle attr-dict" }
+    CoroEnd = "async.coro.end" => (handle: COROUTINE) -> () [] { syntax: "$handle attr-dict" }
+    CoroSave = "async.coro.save" => (handle: COROUTINE) -> (state: COROUTINE_STATE) [] { syntax: "$handle attr-dict", verify: verify_stays_here }
+    CoroSuspend = "async.coro.suspend" => (state: COROUTINE_STATE) -> () [] {
+        successors: &["suspend", "resume", "cleanup"], syntax: "$state , $suspend , $resume , $cleanup attr-dict",
+        traits: TERMINATOR, verify: verify_suspend,
+    }
+    /// Made by the compiler: says which task will make a token or a value available.
+    Bind = "async.bind" => (promise: AWAITABLE, task: TOKEN) -> () [] { syntax: "$promise , $task attr-dict : type($promise)" }
     /// Made by the compiler: counts one more reference to a task or a group.
     Retain = "async.retain",
     /// Made by the compiler: counts one reference less, and frees with the last.
@@ -91,7 +133,14 @@ ops! {
 }
 
 pub(crate) fn register(registry: &mut Registry) {
-    let types = &[("async.token", 0), ("async.value", 1), ("async.group", 0)];
+    let types = &[
+        ("async.token", 0),
+        ("async.value", 1),
+        ("async.group", 0),
+        ("async.coro.id", 0),
+        ("async.coro.handle", 0),
+        ("async.coro.state", 0),
+    ];
     registry.add(Dialect { types, ..Dialect::new("async", Async::defs()) });
 }
 
@@ -134,9 +183,60 @@ fn parse_await(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     Ok(())
 }
 
+/// A load or a store, whose type upstream shortens from `!async.value<i32>` to `<i32>`.
+fn parse_access(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    if parsed.def == Store::def() {
+        parser.syntax(parsed, "$value ,")?;
+    }
+    parser.syntax(parsed, "$storage attr-dict :")?;
+    let ty = match parser.at("<") {
+        true => Type::named("async.value", &[parser.between("<", ">", Parser::ty)?]),
+        false => parser.ty()?,
+    };
+    parsed.types("storage").push(ty);
+    Ok(())
+}
+
 fn verify_await(ir: &Ir, op: Op) -> Result {
     let (awaited, found) = (ir.ty(ir.operand(op, 0)), ir.result_types(op));
     check!(ir, op, found == payload(awaited).as_slice(), "cannot get {found:?} from {awaited}");
+    Ok(())
+}
+
+fn verify_store(ir: &Ir, op: Op) -> Result {
+    check!(
+        ir,
+        op,
+        !ir.ty(ir.operand(op, 0)).is_tensor(),
+        "stores a tensor, which mlirc supports only in 'async.yield'"
+    );
+    Ok(())
+}
+
+fn verify_stays_here(ir: &Ir, op: Op) -> Result {
+    let is_own = |user| ir.def(user).dialect() == "async" && !ir.has_trait(user, RETURN_LIKE);
+    let stays = ir.uses(ir.result(op)).iter().all(|slot| is_own(slot.op));
+    check!(ir, op, stays, "gives a value that is passed on, but mlirc resumes a coroutine only from inside it");
+    Ok(())
+}
+
+fn verify_resume(ir: &Ir, op: Op) -> Result {
+    let mut rest = std::iter::successors(ir.next(op), |&next| ir.next(next));
+    let next = rest.find(|&next| !matches!(Async::of(ir, next), Some(Async::AddRef | Async::DropRef)));
+    check!(
+        ir,
+        op,
+        next.is_some_and(|next| CoroSuspend::of(ir, next).is_some()),
+        "must come just before 'async.coro.suspend'"
+    );
+    Ok(())
+}
+
+fn verify_suspend(ir: &Ir, op: Op) -> Result {
+    let mut earlier = std::iter::successors(ir.prev(op), |&previous| ir.prev(previous));
+    let resumes = earlier.any(|other| matches!(Async::of(ir, other), Some(Async::Resume | Async::AwaitAndResume)));
+    check!(ir, op, resumes, "must follow 'async.runtime.resume' or 'async.runtime.await_and_resume'");
+    check!(ir, op, ir.successors(op).iter().all(|&block| ir.args(block).is_empty()), "passes no block arguments");
     Ok(())
 }
 

@@ -15,6 +15,9 @@ const RESULT_TYPES: AttrRule =
 const FUNCTION: TypeRule = TypeRule::Is(|ty| ty.as_function().is_some(), "a function");
 const INVOKE: &str = "$callee ( $arguments ) label edge($ok,$ok_operands) edge($error,$error_operands) attr-dict :";
 
+const INVOKE_INDIRECT: &str =
+    "$callee ( $arguments ) label edge($ok,$ok_operands) edge($error,$error_operands) attr-dict : type($callee)";
+
 pub fn error_type() -> Type {
     Type::named("eh.error", &[])
 }
@@ -26,8 +29,9 @@ ops! {
         successors: &["ok", "error"], traits: TERMINATOR, parse: parse_invoke, print: print_invoke,
         verify_symbols: verify_invoke, branch: invoke_edge,
     }
-    /// Leaves the function with a new error. The ops after it do not run.
-    Raise = "eh.raise" => (code: INT32) -> () [message: STRING] { syntax: "$code , $message attr-dict" }
+    /// Leaves the function with a new error. The ops after it do not run. Each detail takes the place of a `{}` of the message.
+    Raise = "eh.raise" => (code: INT32, details* INT_OR_INDEX) -> () [message: STRING]
+        { syntax: "$code , $message (? ( $details : type($details) ) )? attr-dict", verify: verify_raise }
     /// Leaves the function with an error that was caught.
     Rethrow = "eh.rethrow",
     /// Writes the message and a newline to standard output.
@@ -50,10 +54,10 @@ ops! {
     IsSet = "eh.is_set" => (error: ERROR) -> (result: BOOL) [] { syntax: "$error attr-dict", traits: PURE }
     /// Made by the compiler: leaves the function with an error, as a terminator.
     Unwind = "eh.unwind" => (error: ERROR) -> () [] { syntax: "$error attr-dict", traits: TERMINATOR }
-    /// Made by the compiler: an `eh.invoke` of a function value.
+    /// An invoke of a function value, which may also be written `eh.invoke %callee(...)`.
     InvokeIndirect = "eh.invoke_indirect" => (callee: FUNCTION, arguments* ANY, ok_operands* ANY, error_operands* ANY) -> () [] {
-        successors: &["ok", "error"], traits: TERMINATOR, branch: indirect_edge,
-        syntax: "$callee ( $arguments ) label edge($ok,$ok_operands) edge($error,$error_operands) attr-dict : type($callee)",
+        successors: &["ok", "error"], traits: TERMINATOR, branch: indirect_edge, verify: verify_indirect,
+        syntax: INVOKE_INDIRECT,
     }
 }
 
@@ -87,6 +91,10 @@ fn invoke_edge(ir: &Ir, op: Op, edge: usize) -> SuccessorOperands {
 }
 
 fn parse_invoke(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    if parser.at("%") {
+        *parsed = Parsed::new(InvokeIndirect::def(), parsed.loc);
+        return parser.syntax(parsed, INVOKE_INDIRECT);
+    }
     parser.syntax(parsed, INVOKE)?;
     let (inputs, results) = parser.function_type()?;
     parsed.types("arguments").extend(inputs);
@@ -113,6 +121,24 @@ fn indirect_edge(ir: &Ir, op: Op, edge: usize) -> SuccessorOperands {
     } else {
         vec![error_type()]
     })
+}
+
+fn verify_indirect(ir: &Ir, op: Op) -> Result {
+    let (inputs, results) = ir.ty(ir.operand(op, 0)).as_function().unwrap_or_default();
+    let given = ir.types(&InvokeIndirect(op).arguments(ir));
+    check!(ir, op, given == inputs, "passes {given:?} to a function that takes {inputs:?}");
+    let has_tensors = inputs.iter().chain(results).any(|ty| ty.is_tensor());
+    check!(ir, op, !has_tensors, "passes tensors: invoke a named function that makes the call");
+    Ok(())
+}
+
+fn verify_raise(ir: &Ir, op: Op) -> Result {
+    let details = ir.types(&Raise(op).details(ir));
+    let holes = Raise(op).message(ir).as_bytes().unwrap_or_default().windows(2).filter(|pair| pair == b"{}").count();
+    check!(ir, op, details.len() <= holes, "has {} details, but {holes} '{{}}' in its message", details.len());
+    let fit = details.iter().all(|ty| ty.is_index() || matches!(ty.bits(), Some(2..=64)));
+    check!(ir, op, fit, "takes details of 2 to 64 bits");
+    few_details(ir, op, 1)
 }
 
 fn few_details(ir: &Ir, op: Op, group: usize) -> Result {

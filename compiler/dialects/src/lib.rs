@@ -23,6 +23,7 @@ pub mod llvm;
 pub mod math;
 pub mod memref;
 pub mod ml_program;
+pub mod omp;
 pub mod scf;
 pub mod shape;
 pub mod tensor;
@@ -58,6 +59,7 @@ pub fn registry() -> Registry {
     llvm::register(&mut registry);
     memref::register(&mut registry);
     ml_program::register(&mut registry);
+    omp::register(&mut registry);
     scf::register(&mut registry);
     shape::register(&mut registry);
     tensor::register(&mut registry);

@@ -1,6 +1,6 @@
 //! Calls, errors, structured control flow and tasks. Parallel loops run in order, and a task at once.
 
-use mlirc_dialects::eh::{self, Eh};
+use mlirc_dialects::eh::Eh;
 use mlirc_dialects::func::{self, FuncOp};
 use mlirc_dialects::scf::{self, Scf};
 use mlirc_dialects::{cf, ub};
@@ -26,16 +26,15 @@ pub fn run_other(m: &mut Machine<'_>, op: Op) -> Step {
             other => return Err(m.unusable(op, &other)),
         },
         (Some(FuncOp::Constant), _) => vec![Val::Function(m.resolve(op, func::Constant(op).value(ir)))],
-        (_, Some(Eh::Raise)) => return Err(m.raise(op, m.int(op, operands[0])? as i32, text("message"))),
+        (_, Some(Eh::Raise)) => {
+            let message = fill_in(text("message"), &m.ints(op, &operands[1..])?);
+            return Err(m.raise(op, m.int(op, operands[0])? as i32, &message));
+        }
         (_, Some(Eh::Rethrow)) => return Err(m.rethrow(error(m)?)),
         (_, Some(Eh::Code)) => vec![Val::Int(error(m)?.code.into())],
         (_, Some(Eh::Print)) => return m.emit(op, &[&error(m)?.message[..], b"\n"].concat()),
         (_, Some(Eh::Fail)) => {
-            let template =
-                String::from_utf8_lossy(eh::Fail(op).message(ir).as_bytes().unwrap_or_default()).into_owned();
-            let message =
-                m.ints(op, operands)?.iter().fold(template, |text, detail| text.replacen("{}", &detail.to_string(), 1));
-            return Err(m.raise(op, FAILED_CHECK, message.as_bytes()));
+            return Err(m.raise(op, FAILED_CHECK, &fill_in(text("message"), &m.ints(op, operands)?)));
         }
         _ if cf::Assert::of(ir, op).is_some() => {
             return if m.int(op, operands[0])? != 0 { Ok(()) } else { Err(m.raise(op, FAILED_CHECK, text("msg"))) };
@@ -205,4 +204,15 @@ pub fn run_async(m: &mut Machine<'_>, op: Op) -> Step {
             _ => return Err(m.not_covered(op, "")),
         };
     m.give_all(op, results)
+}
+
+/// The message with each detail in place of a `{}`.
+fn fill_in(template: &[u8], details: &[impl ToString]) -> Vec<u8> {
+    let mut message = template.to_vec();
+    for detail in details {
+        if let Some(at) = message.windows(2).position(|pair| pair == b"{}") {
+            message.splice(at..at + 2, detail.to_string().bytes());
+        }
+    }
+    message
 }

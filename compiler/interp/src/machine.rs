@@ -281,8 +281,16 @@ impl<'a> Machine<'a> {
     /// The successor that a terminator takes, and the arguments that it produces for it.
     fn choose_edge(&mut self, op: Op) -> Step<(usize, Vec<Val>)> {
         let ir = self.ir;
-        if let Some(invoke) = eh::Invoke::of(ir, op) {
-            return match self.call(op, self.resolve(op, invoke.callee(ir)), self.get_all(&invoke.arguments(ir))) {
+        let invoked = match eh::Eh::of(ir, op) {
+            Some(eh::Eh::Invoke) => Some((self.resolve(op, eh::Invoke(op).callee(ir)), eh::Invoke(op).arguments(ir))),
+            Some(eh::Eh::InvokeIndirect) => match self.operand(op, 0) {
+                Val::Function(callee) => Some((callee, eh::InvokeIndirect(op).arguments(ir))),
+                other => return Err(self.unusable(op, &other)),
+            },
+            _ => None,
+        };
+        if let Some((callee, arguments)) = invoked {
+            return match self.call(op, callee, self.get_all(&arguments)) {
                 Ok(results) => Ok((0, results)),
                 Err(Stop::Raised(error, _)) => Ok((1, vec![Val::Error(error)])),
                 Err(stop) => Err(stop),

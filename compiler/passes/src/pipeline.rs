@@ -51,6 +51,10 @@ pub const SIGNATURES: &[Pass] = passes! {
 };
 
 pub const BODIES: &[Pass] = passes! {
+    /// Turns OpenMP's constructs into plain code and calls, so that later passes see only the region of a team.
+    "lower-openmp", 0 => import::lower_openmp;
+    /// Turns the coroutines of half-lowered `async` code back into tasks.
+    "lower-coroutines", 0 => import::lower_coroutines;
     /// Turns `index` ops into `arith`, so that no later pass knows both.
     "lower-index", 0 => import::lower_index;
     /// Gives unsigned loops signed bounds, for the same reason.
@@ -166,6 +170,8 @@ pub const BODIES: &[Pass] = passes! {
     "expand-buffer-ops", 0 => lower::expand_buffer_ops;
     /// Makes each task a function.
     "outline-tasks", 0 => lower::outline_tasks;
+    /// Makes the region of each OpenMP team a function.
+    "outline-teams", 0 => lower::outline_teams;
     /// Makes each parallel loop a function for the pool, or an ordinary loop.
     "lower-parallel-loops", 0 => lower::lower_parallel_loops;
     /// Turns regions into blocks.

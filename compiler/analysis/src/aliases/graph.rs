@@ -180,7 +180,7 @@ impl GraphBuilder<'_> {
             self.mark(value, CAPTURED);
         }
         let choice = if ir.ty(value).is_memref() { Link::Choice } else { Link::Derived };
-        if matches!(Async::of(ir, op), Some(Async::Yield | Async::Return)) {
+        if matches!(Async::of(ir, op), Some(Async::Yield | Async::Return | Async::Store)) {
             self.mark(value, LOST);
         } else if let Some(inputs) = self.targets.get(&slot).cloned() {
             inputs.into_iter().for_each(|input| self.link(value, input, choice));

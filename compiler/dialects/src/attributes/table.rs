@@ -49,6 +49,9 @@ pub const OF_OPS: &[Row] = &[
     row("builtin.module", "llvm.target_triple llvm.data_layout", Honoured(STRING)),
     row("builtin.module", "llvm.ident llvm.commandline llvm.dependent_libraries", Hint),
     row("builtin.module", "llvm.module_asm", Refused),
+    row("*", "omp.composite omp.combined omp.declare_target omp.version omp.requires omp.flags", Hint),
+    row("builtin.module", "omp.is_gpu omp.is_target_device omp.target_triples", Refused),
+    row("omp.loop_nest", "tile_sizes", Refused),
     row("func.func", "llvm.readnone", Hint),
     row("func.func", "func.varargs llvm.bareptr", Refused),
     row(

@@ -21,14 +21,15 @@ const ADVICE: &[(&[&str], &str)] = &[
         "mlirc compiles for CPUs: give it the program from before it was mapped to a GPU, as linalg ops or scf.parallel loops",
     ),
     (&["sparse_tensor."], "lower it first: mlir-opt --sparsifier=enable-runtime-library=false"),
-    (&["omp.", "acc."], "write the loop as scf.parallel, which mlirc runs on its own threads"),
+    (
+        &["omp.target", "omp.map.", "omp.teams", "omp.distribute", "omp.declare_mapper", "omp.workdistribute"],
+        "mlirc does not offload: use omp.parallel and omp.wsloop, which run on the host",
+    ),
+    (&["omp."], "mlirc reads only the ops of the omp dialect that docs/openmp.md lists"),
+    (&["acc."], "write the loop as scf.parallel, which mlirc runs on its own threads"),
     (
         &["x86vector.", "x86.", "amx.", "arm_neon.", "arm_sve.", "arm_sme."],
         "use the vector dialect, which compiles for every target",
-    ),
-    (
-        &["async.runtime.", "async.coro."],
-        "it exists only inside upstream's own lowering of async: give mlirc the program from before --async-to-async-runtime",
     ),
     (&["llvm."], "mlirc reads only the ops and intrinsics of the llvm dialect that docs/dialects.md lists"),
 ];

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 fn every_op_is_in_a_test_that_runs() {
     let files = super::valid_files();
     let running = files.iter().filter(|(_, text, _)| {
-        text.contains("// test: run") && ["// output:", "// CHECK"].iter().any(|mark| text.contains(mark))
+        let runs = text.lines().any(|line| line.starts_with("// test:") && line.split(' ').any(|word| word == "run"));
+        runs && ["// output:", "// CHECK"].iter().any(|mark| text.contains(mark))
     });
     let covered: BTreeSet<&str> = running.flat_map(|(_, _, program)| program.op_names()).collect();
     // The ops of the llvm dialect map one to one onto LLVM's, so samples serve for them.

@@ -16,7 +16,7 @@ const INTERNAL: &[&str] = &[
     "async.launch",
     "async.spawn",
     "async.join",
-    "async.runtime.load",
+    "async.bind",
     "async.retain",
     "async.release",
     "eh.message",
@@ -25,8 +25,8 @@ const INTERNAL: &[&str] = &[
     "eh.propagate",
     "eh.is_set",
     "eh.unwind",
-    "eh.invoke_indirect",
     "memref.compare_exchange",
+    "omp.team",
 ];
 /// Ops that verify, but that no program may hold when it is compiled.
 const REFUSED: &[&str] = &["shape.function_library"];

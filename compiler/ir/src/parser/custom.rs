@@ -24,7 +24,7 @@ pub struct Parsed {
 }
 
 impl Parsed {
-    pub(super) fn new(def: &'static OpDef, loc: Loc) -> Parsed {
+    pub fn new(def: &'static OpDef, loc: Loc) -> Parsed {
         let (operands, types) =
             (vec![Vec::new(); def.operands.len()], vec![None; def.operands.len() + def.results.len()]);
         Parsed {

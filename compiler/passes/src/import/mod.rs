@@ -1,11 +1,13 @@
 //! Turns the ops of every input dialect into the few that later passes know.
 
 mod build;
+mod coroutines;
 mod decompose;
 mod elements;
 mod index;
 mod indexed;
 mod ml_program;
+mod openmp;
 mod ownership;
 mod regions;
 mod relayout;
@@ -13,11 +15,13 @@ mod shapes;
 mod unsigned;
 mod winograd;
 
+pub use coroutines::lower_coroutines;
 pub use decompose::decompose_tensors;
 pub use index::lower_index;
 pub use ml_program::lower_ml_program;
 use mlirc_dialects::{eh::Invoke, func};
 use mlirc_ir::{Attr, Builder, Ir, Op, Type};
+pub use openmp::lower_openmp;
 pub use shapes::{inline_assuming, lower_shapes};
 pub use unsigned::count_unsigned_loops;
 pub use winograd::lower_winograd;

@@ -39,6 +39,10 @@ pub fn add_error_edges(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
                 && !fallible.callee_can_fail(invoke.callee(ir))
             {
                 to_call(ir, invoke);
+            } else if let Some(invoke) = eh::InvokeIndirect::of(ir, op)
+                && !fallible.can_fail(Source::FunctionValue)
+            {
+                to_indirect_call(ir, invoke);
             } else if eh::Propagate::of(ir, op).is_some() || cf::Assert::of(ir, op).is_some() {
                 ir.erase(op);
             }
@@ -61,6 +65,16 @@ fn to_call(ir: &mut Ir, invoke: eh::Invoke) {
     ir.erase(invoke.0);
 }
 
+fn to_indirect_call(ir: &mut Ir, invoke: eh::InvokeIndirect) {
+    let callee = invoke.callee(ir);
+    let arguments = invoke.arguments(ir);
+    let types = ir.ty(callee).as_function().expect("a function value").1;
+    let builder = &mut Builder::before(ir, invoke.0);
+    let results = func::CallIndirect::build(builder, callee, &arguments, types).results(builder);
+    builder.br(builder.successors(invoke.0)[0], &[results, invoke.ok_operands(builder)].concat());
+    ir.erase(invoke.0);
+}
+
 /// The exit releases the task handles in the stack buffers `unreleased`, with loops that are still regions.
 fn add_exit(ir: &mut Ir, op: Op, unreleased: &[Value]) {
     if eh::Unwind::of(ir, op).is_some() {
@@ -73,9 +87,7 @@ fn add_exit(ir: &mut Ir, op: Op, unreleased: &[Value]) {
     let builder = &mut Builder::new(ir, InsertPoint::End(exit), loc);
     let error = match Eh::of(builder, op) {
         Some(Eh::Rethrow | Eh::Propagate) => operands[0],
-        Some(Eh::Raise) => {
-            eh::Make::build(builder, operands[0], &[], eh::error_type(), eh::Raise(op).message(builder)).error(builder)
-        }
+        Some(Eh::Raise) => make_error(builder, operands[0], eh::Raise(op).message(builder), &operands[1..]),
         Some(_) => failed_check(builder, eh::Fail(op).message(builder), &operands),
         None if let Some(assert) = cf::Assert::of(builder, op) => failed_check(builder, assert.msg(builder), &[]),
         None => builder.add_arg(exit, eh::error_type()),
@@ -116,7 +128,11 @@ fn add_exit(ir: &mut Ir, op: Op, unreleased: &[Value]) {
 }
 
 fn failed_check(builder: &mut Builder<'_>, message: Attr, details: &[Value]) -> Value {
-    let details: Vec<Value> = details.iter().map(|&detail| builder.convert(detail, Type::i64(), true)).collect();
     let code = builder.int(CHECK_FAILED, Type::i32());
+    make_error(builder, code, message, details)
+}
+
+fn make_error(builder: &mut Builder<'_>, code: Value, message: Attr, details: &[Value]) -> Value {
+    let details: Vec<Value> = details.iter().map(|&detail| builder.convert(detail, Type::i64(), true)).collect();
     eh::Make::build(builder, code, &details, eh::error_type(), message).error(builder)
 }

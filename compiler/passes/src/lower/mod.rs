@@ -14,6 +14,7 @@ mod parts;
 mod retype;
 mod small_floats;
 mod tasks;
+mod teams;
 mod vectors;
 
 pub use affine::lower_affine;
@@ -27,4 +28,5 @@ pub use modules::merge_modules;
 pub use parallel::lower_parallel_loops;
 pub use small_floats::emulate_small_floats;
 pub use tasks::outline_tasks;
+pub use teams::outline_teams;
 pub use vectors::{fix_vscale, lower_vectors, remove_type_casts, unmask};

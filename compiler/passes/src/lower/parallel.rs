@@ -236,8 +236,9 @@ fn launch(
     let task = outliner.outline(builder, holder, "parallel");
     builder.erase(holder);
     let callee = Attr::symbol(builder.symbol_name(task.function.0).expect("an outlined function has a name"));
-    let error = asynchronous::Launch::build(builder, count, grain, &task.captures, eh::error_type(), callee, None)
-        .error(builder);
+    let error =
+        asynchronous::Launch::build(builder, count, grain, &task.captures, eh::error_type(), callee, None, None)
+            .error(builder);
     eh::Propagate::build(builder, error);
 }
 

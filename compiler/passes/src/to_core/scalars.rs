@@ -1,10 +1,11 @@
 //! Gives every value but a memref its core type, in place, and rewrites the ops that mention `index`.
 
 use mlirc_dialects::arith::{self, Arith};
+use mlirc_dialects::asynchronous::Async;
 use mlirc_dialects::func::{CallIndirect, Func};
 use mlirc_dialects::internal::SOURCE_TYPE;
 use mlirc_dialects::llvm::{self, LlvmBuild};
-use mlirc_dialects::{Build, asynchronous, vector};
+use mlirc_dialects::{Build, vector};
 use mlirc_ir::{Attr, Builder, Dense, Diagnostic, Ir, Op, Result, Type, Value, check, traits};
 
 use super::Lowering;
@@ -16,8 +17,8 @@ impl Lowering<'_> {
             note_source_types(ir, op);
             if let Some(print) = vector::Print::of(ir, op) {
                 self.lower_print(&mut Builder::before(ir, op), print)?;
-            } else if let Some(spawn) = asynchronous::Spawn::of(ir, op) {
-                super::threads::note_types(ir, spawn);
+            } else if matches!(Async::of(ir, op), Some(Async::Spawn | Async::Create | Async::Store)) {
+                super::threads::note_types(ir, op);
             } else if ir.has_trait(op, traits::ELEMENTWISE) && arith::Select::of(ir, op).is_none() {
                 let ty = ir.ty(ir.result(op));
                 check!(ir, op, ty.rank() <= 1, "cannot be compiled with the type {ty}");

@@ -18,9 +18,9 @@ use super::{Lowering, error_struct};
 /// A task's data is aligned to a pointer only, and its members are packed.
 const UNALIGNED: Option<u64> = Some(1);
 
-pub(super) fn note_types(ir: &mut Ir, spawn: asynchronous::Spawn) {
-    let ty = Type::function(&ir.types(ir.operands(spawn.0)), &ir.result_types(spawn.0));
-    TASK_TYPE.set(ir, spawn.0, ty);
+pub(super) fn note_types(ir: &mut Ir, op: Op) {
+    let ty = Type::function(&ir.types(ir.operands(op)), &ir.result_types(op));
+    TASK_TYPE.set(ir, op, ty);
 }
 
 fn packed_struct(fields: Vec<Type>) -> Type {
@@ -59,10 +59,59 @@ impl Lowering<'_> {
             }
             Async::Retain => Vec::from_iter(runtime.call(rewriter, "__mlirc_async_retain", &operands, None)),
             Async::Release => Vec::from_iter(runtime.call(rewriter, "__mlirc_async_release", &operands, None)),
-            _ => return Err(Failure::GaveUp),
+            _ => self.lower_promise(rewriter, op, kind)?,
         };
         rewriter.replace(op, &results);
         Ok(())
+    }
+
+    /// The ops on the tokens and values that a program makes available itself.
+    fn lower_promise(&self, rewriter: &mut Rewriter<'_>, op: Op, kind: Async) -> Outcome<Vec<Value>> {
+        let operands = rewriter.operands(op).to_vec();
+        let noted = TASK_TYPE.get(rewriter, op).and_then(Type::as_function).ok_or(Failure::GaveUp);
+        let runtime = self.runtime;
+        let result = match kind {
+            Async::Create => {
+                let value = payload(noted?.1[0]).map(|ty| self.stored(rewriter, ty)).transpose()?;
+                let data = packed_struct([&[Type::ptr()], value.as_slice()].concat());
+                let bytes = self.size_of(rewriter, data)?;
+                let bytes = rewriter.int(bytes, Type::i64());
+                runtime.call(rewriter, "__mlirc_async_promise", &[bytes], Some(Type::ptr()))
+            }
+            Async::Store => {
+                let ty = noted?.0[0];
+                let fields = rewriter.converted_all(&operands[..1])?;
+                let packed = self.pack(rewriter, ty, &fields)?;
+                let address = value_address(rewriter, operands[1]);
+                rewriter.llvm_store(packed, address, UNALIGNED);
+                if is_handle(ty) {
+                    runtime.call_for(rewriter, "__mlirc_async_hold", &[operands[1], operands[0]], Type::i64());
+                }
+                None
+            }
+            Async::SetAvailable | Async::SetError => {
+                let site = match kind {
+                    Async::SetError => {
+                        let site =
+                            format!("0{}\0an async value was set to the error state", self.location(rewriter.loc));
+                        runtime.string(rewriter, site.as_bytes())
+                    }
+                    _ => rewriter.llvm_zero(Type::ptr()),
+                };
+                runtime.call(rewriter, "__mlirc_async_settle", &[operands[0], site], None)
+            }
+            Async::IsError => {
+                let has_failed = runtime.call_for(rewriter, "__mlirc_async_has_failed", &operands, Type::i32());
+                Some(rewriter.convert(has_failed, Type::i1(), false))
+            }
+            Async::Bind => runtime.call(rewriter, "__mlirc_async_bind", &operands, None),
+            Async::NumWorkerThreads => {
+                let threads = runtime.call_for(rewriter, "__mlirc_pool_size", &[], Type::i32());
+                Some(rewriter.convert(threads, self.types.index, true))
+            }
+            _ => return Err(Failure::GaveUp),
+        };
+        Ok(Vec::from_iter(result))
     }
 
     /// By way of the stack: LLVM forgets the alignment of a load when it narrows it to one member.
@@ -152,7 +201,9 @@ impl Lowering<'_> {
             })?;
         let [count, grain] = [operands[0], operands[1]].map(|number| rewriter.convert(number, Type::i64(), true));
         let closure = spill(rewriter, closure);
-        Ok(self.call_for_error(rewriter, "__mlirc_parallel_for", &[entry, closure, count, grain]))
+        let is_team = asynchronous::Launch(op).team(rewriter).is_some();
+        let name = if is_team { "__mlirc_omp_parallel" } else { "__mlirc_parallel_for" };
+        Ok(self.call_for_error(rewriter, name, &[entry, closure, count, grain]))
     }
 
     /// The data of a task is each handle, with its value if it has one, and then the closure.

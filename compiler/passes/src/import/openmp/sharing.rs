@@ -1,0 +1,167 @@
+//! Private copies and reductions: their slots on the stack, and the recipes that start and end them.
+
+use mlirc_dialects::llvm::{self, LlvmBuild};
+use mlirc_dialects::omp::{self, Binding, Omp};
+use mlirc_dialects::{Build, asynchronous};
+use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Mapping, Op, Region, Type, Value, traits};
+
+use super::{Lowering, inline};
+
+pub(super) struct PrivateCopy {
+    binding: Binding,
+    recipe: Op,
+    value: Value,
+}
+
+/// The start of the function, or of the function to be, that holds the builder's point. `None` in a parallel loop,
+/// whose body may become either a function or the body of a plain loop.
+fn frame_start(builder: &Builder<'_>) -> Option<InsertPoint> {
+    let owner = builder.owner(builder.point.block(builder))?;
+    let mut outwards = std::iter::once(owner).chain(builder.ancestors(owner));
+    let host = outwards.find(|&op| builder.has_trait(op, traits::PARALLEL | traits::FUNCTION))?;
+    let is_frame = builder.has_trait(host, traits::FUNCTION)
+        || omp::Team::of(builder, host).is_some()
+        || asynchronous::Execute::of(builder, host).is_some();
+    is_frame.then(|| InsertPoint::start(builder, builder.body(host)))
+}
+
+fn recipe_type(ir: &Ir, recipe: Op) -> Type {
+    ir.attr(recipe, "type").and_then(Attr::as_type).expect("a verified recipe")
+}
+
+impl Lowering {
+    /// Room for one `ty` that belongs to the running thread.
+    pub(super) fn slot(&mut self, builder: &mut Builder<'_>, ty: Type) -> Value {
+        let start = frame_start(builder);
+        self.takes_stack |= start.is_none();
+        builder.at(start.unwrap_or(builder.point), |builder| {
+            let one = builder.int(1, Type::i32());
+            builder.llvm_alloca(ty, one, None)
+        })
+    }
+
+    /// Moves the fixed allocations with which `region` starts to the frame, where LLVM can keep them in registers.
+    pub(super) fn hoist_allocas(&mut self, builder: &mut Builder<'_>, region: Region) {
+        let start = frame_start(builder);
+        for op in builder.blocks(region).flat_map(|block| builder.ops(block)).collect::<Vec<_>>() {
+            let count = llvm::Alloca::of(builder, op).and_then(|_| builder.defining_op(builder.operand(op, 0)));
+            let constant = count.filter(|&count| {
+                builder.has_trait(count, traits::CONSTANT) || llvm::Constant::of(builder, count).is_some()
+            });
+            if let (Some(start), Some(constant)) = (start, constant)
+                && builder.block_of(op) == builder.entry(region)
+            {
+                let copy = builder.at(start, |builder| builder.clone_op(constant, &mut Mapping::default()));
+                let count = builder.result(copy);
+                builder.move_op(op, start);
+                builder.set_operand(op, 0, count);
+            } else {
+                self.takes_stack |=
+                    builder.walk(op).into_iter().any(|inner| llvm::Alloca::of(builder, inner).is_some());
+            }
+        }
+    }
+
+    /// Runs a copy of the recipe's region of this name, if it has one, and gives what that yields.
+    fn run(
+        &mut self,
+        builder: &mut Builder<'_>,
+        recipe: Op,
+        name: &str,
+        arguments: &[Value],
+        result: Option<Type>,
+    ) -> Option<Value> {
+        let region = recipe_region(builder, recipe, name)?;
+        let copy = builder.new_region();
+        builder.clone_region(region, copy, None, &mut Mapping::default());
+        self.hoist_allocas(builder, copy);
+        let taken = builder.entry(copy).map_or(0, |entry| builder.args(entry).len());
+        inline(builder, copy, &arguments[..taken], result.as_slice()).pop()
+    }
+
+    /// Makes the copies that the clauses of `op` ask for, and has its region use them.
+    pub(super) fn make_copies(&mut self, builder: &mut Builder<'_>, op: Op) -> Vec<PrivateCopy> {
+        let mut copies = Vec::new();
+        for binding in omp::bindings(builder, op) {
+            // Tasks run one after another, so those of a reduction can all use the variable itself.
+            if ![omp::PRIVATE, omp::REDUCTION].contains(&binding.clause) {
+                builder.replace_uses(binding.argument, binding.original);
+                continue;
+            }
+            let recipe = self.symbols.resolve(builder, op, binding.recipe).expect("a verified symbol");
+            let value = match binding.clause {
+                omp::PRIVATE => self.privatise(builder, recipe, binding.original),
+                _ => self.start_reduction(builder, recipe, binding),
+            };
+            builder.replace_uses(binding.argument, value);
+            copies.push(PrivateCopy { binding, recipe, value });
+        }
+        copies
+    }
+
+    fn privatise(&mut self, builder: &mut Builder<'_>, recipe: Op, original: Value) -> Value {
+        let ty = builder.ty(original);
+        let fresh = if ty.is_ptr() { self.slot(builder, recipe_type(builder, recipe)) } else { builder.llvm_zero(ty) };
+        let value = self.run(builder, recipe, "init", &[original, fresh], Some(ty)).unwrap_or(fresh);
+        let filled = self.run(builder, recipe, "copy", &[original, value], Some(ty));
+        if ty.is_ptr() { value } else { filled.unwrap_or(value) }
+    }
+
+    fn start_reduction(&mut self, builder: &mut Builder<'_>, recipe: Op, binding: Binding) -> Value {
+        let ty = recipe_type(builder, recipe);
+        if binding.by_reference {
+            let room = self.run(builder, recipe, "alloc", &[binding.original], Some(ty));
+            let arguments = [&[binding.original], room.as_slice()].concat();
+            let started = self.run(builder, recipe, "init", &arguments, Some(ty));
+            return room.or(started).expect("a reduction has an initialiser");
+        }
+        // Another thread may be adding to the variable already, so it is read only if it has to be.
+        let init = recipe_region(builder, recipe, "init").and_then(|region| builder.entry(region));
+        let reads_original = init.is_some_and(|entry| builder.is_used(builder.args(entry)[0]));
+        let mold = if reads_original { builder.llvm_load(binding.original, ty, None) } else { builder.llvm_poison(ty) };
+        let neutral = self.run(builder, recipe, "init", &[mold], Some(ty)).expect("a reduction has an initialiser");
+        let slot = self.slot(builder, ty);
+        builder.llvm_store(neutral, slot, None);
+        slot
+    }
+
+    /// Combines the reductions, in the order of the threads if a team shares `op`, and ends all the copies.
+    pub(super) fn end_copies(&mut self, builder: &mut Builder<'_>, op: Op, copies: &[PrivateCopy]) {
+        let (privates, reductions): (Vec<_>, Vec<_>) =
+            copies.iter().partition(|copy| copy.binding.clause == omp::PRIVATE);
+        let is_shared = matches!(Omp::of(builder, op), Some(Omp::Parallel | Omp::Wsloop | Omp::Sections));
+        let takes_turns = is_shared && !reductions.is_empty();
+        if takes_turns {
+            self.call(builder, "await_turn", &[]);
+        }
+        let partials: Vec<Value> = reductions.iter().map(|copy| self.combine(builder, copy)).collect();
+        if takes_turns {
+            self.call(builder, "pass_turn", &[]);
+        }
+        for (copy, partial) in reductions.into_iter().zip(partials) {
+            self.run(builder, copy.recipe, "cleanup", &[partial], None);
+        }
+        for copy in privates {
+            self.run(builder, copy.recipe, "dealloc", &[copy.value], None);
+        }
+    }
+
+    /// Gives the partial result, as the recipe takes it.
+    fn combine(&mut self, builder: &mut Builder<'_>, copy: &PrivateCopy) -> Value {
+        let ty = recipe_type(builder, copy.recipe);
+        let addresses = [copy.binding.original, copy.value];
+        if copy.binding.by_reference {
+            self.run(builder, copy.recipe, "combiner", &addresses, Some(ty));
+            return copy.value;
+        }
+        let values = addresses.map(|address| builder.llvm_load(address, ty, None));
+        let total = self.run(builder, copy.recipe, "combiner", &values, Some(ty)).expect("a reduction has a combiner");
+        builder.llvm_store(total, copy.binding.original, None);
+        values[1]
+    }
+}
+
+fn recipe_region(ir: &Ir, recipe: Op, name: &str) -> Option<Region> {
+    let number = ir.def(recipe).regions.iter().position(|own| *own == name).expect("the recipe has such a region");
+    Some(ir.region(recipe, number)).filter(|&region| ir.entry(region).is_some())
+}
