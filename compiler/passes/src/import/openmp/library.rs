@@ -43,14 +43,14 @@ pub(super) fn bind_routines(ir: &mut Ir, root: Op) {
     for (op, name) in symbols.into_iter().filter(|symbol| !defined.contains(&symbol.1)) {
         let ours = format!("__mlirc_{name}");
         ir.set_attr(op, "sym_name", Attr::string(&ours));
-        renamed.insert(Attr::symbol(name), Attr::symbol(&ours));
+        renamed.insert(name, Attr::symbol(&ours));
     }
     if renamed.is_empty() {
         return;
     }
     for op in ir.walk(root) {
         for (key, value) in ir.attrs(op).to_vec() {
-            if let Some(&ours) = renamed.get(&value) {
+            if let Some(&ours) = value.as_symbol().and_then(|name| renamed.get(name)) {
                 ir.set_attr(op, key, ours);
             }
         }
