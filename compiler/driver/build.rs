@@ -167,6 +167,13 @@ fn plan_boundary(program: &Program<'_>, has_foreign_code: bool) -> Result<Bounda
 
 fn lower(program: &mut Program<'_>, machine: &Machine, has_foreign_code: bool) -> Result<(), Error> {
     let plan = plan_boundary(program, has_foreign_code)?;
+    if program.options.debug_info && program.options.emit != Emit::Mlir {
+        let is_optimized = program.options.opt_level > 0;
+        program.step("name-values", |ir, root, sources| {
+            boundary::name_values(ir, root, sources, is_optimized);
+            Ok(())
+        })?;
+    }
     program.step("open-boundary", |ir, root, _| plan.open(ir, root, &machine.target))?;
     program.run_passes(pipeline::BODIES, &machine.target)?;
     program.step("close-boundary", |ir, root, sources| {

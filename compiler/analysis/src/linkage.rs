@@ -1,7 +1,7 @@
 //! What a linker would say of a symbol.
 
-use mlirc_dialects::llvm::{Global, Linkage};
-use mlirc_ir::{Attr, Ir, Op, Type};
+use mlirc_dialects::llvm::{self, Global, IFunc, Linkage};
+use mlirc_ir::{Attr, AttrKind, Ir, Node, Op, Type};
 
 /// The functions of the C library that converted code calls, which no private symbol may hide.
 pub const LIBC_SYMBOLS: &[&str] = &["free", "memcpy", "memmove", "memset"];
@@ -12,7 +12,7 @@ pub fn is_definition(ir: &Ir, symbol: Op) -> bool {
     let has_value = ["value", "initial_value"].iter().any(|name| ir.attr(symbol, name).is_some());
     let is_uninitialized_global =
         Global::of(ir, symbol).is_some() && !matches!(Linkage::of(ir, symbol), Linkage::External | Linkage::ExternWeak);
-    has_body || has_value || is_uninitialized_global
+    has_body || has_value || is_uninitialized_global || IFunc::of(ir, symbol).is_some()
 }
 
 /// Whether it is a definition that no other object file can name. For an `llvm` symbol the linkage alone decides.
@@ -24,7 +24,13 @@ pub fn is_local(ir: &Ir, symbol: Op) -> bool {
 
 /// Whether it is a definition that no other MLIR module can name, and that may so be renamed.
 pub fn is_private(ir: &Ir, symbol: Op) -> bool {
-    is_definition(ir, symbol) && (!ir.is_public(symbol) || Linkage::of(ir, symbol).is_local())
+    is_definition(ir, symbol) && (!ir.is_public(symbol) || Linkage::of(ir, symbol).is_local() || is_note(ir, symbol))
+}
+
+/// Whether it is a list that speaks to LLVM, such as `llvm.used`. Each file has its own.
+pub fn is_note(ir: &Ir, symbol: Op) -> bool {
+    Linkage::of(ir, symbol) == Linkage::Appending
+        && ir.attr(symbol, "section").and_then(Attr::as_str) == Some("llvm.metadata")
 }
 
 /// Whether it is a definition that the module offers to others.
@@ -56,7 +62,9 @@ pub fn kept_and_dropped(ir: &Ir, first: Op, second: Op) -> Option<(Op, Op)> {
 
 /// The type of a function or a global.
 pub fn symbol_type(ir: &Ir, symbol: Op) -> Option<Type> {
-    ["function_type", "type", "global_type"].into_iter().find_map(|key| ir.attr(symbol, key)?.as_type())
+    ["function_type", "type", "global_type", "alias_type", "i_func_type"]
+        .into_iter()
+        .find_map(|key| ir.attr(symbol, key)?.as_type())
 }
 
 /// `attr`, with the symbols that it refers to renamed.
@@ -64,6 +72,17 @@ pub fn renamed(attr: Attr, new_name: &impl Fn(&'static str) -> Option<&'static s
     match (attr.as_symbol().and_then(new_name), attr.as_array()) {
         (Some(new), _) => Attr::symbol(new),
         (_, Some(items)) => Attr::array(items.iter().map(|&item| renamed(item, new_name))),
+        _ if let Some((function, tag)) = llvm::tagged_block(attr) => {
+            let fields = vec![("function", renamed(function, new_name)), ("tag", tag)];
+            Attr::new(AttrKind::Node(Node { name: "llvm.blockaddress", template: "<function = %, tag = %>", fields }))
+        }
         _ => attr,
     }
+}
+
+/// Whether two symbols of one name may have different types, as a declaration and its definition may in C.
+pub fn may_disagree(ir: &Ir, kept: Op, dropped: Op) -> bool {
+    // Of two common symbols the linker would keep the larger.
+    let is_common = |symbol| Linkage::of(ir, symbol) == Linkage::Common;
+    [kept, dropped].iter().all(|&symbol| ir.def(symbol).dialect() == "llvm") && !(is_common(kept) && is_common(dropped))
 }

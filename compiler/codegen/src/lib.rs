@@ -8,6 +8,7 @@ mod llvm;
 mod lower;
 mod machine;
 mod masks;
+mod metadata;
 mod optimize;
 mod partition;
 mod weights;

@@ -15,6 +15,7 @@ pub use subnormals::must_avoid_float_vectors;
 
 use crate::Job;
 use crate::llvm::{Code, ON_FUNCTION, Val};
+use crate::partition::size;
 
 /// Why a function stays out of the full pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ impl Effort {
         if IS_TUNED.is_on(ir, function) {
             return Some(Effort::Tuned);
         }
-        let is_long = ops.iter().filter(|&&op| !ir.has_trait(op, traits::CONSTANT)).count() >= HUGE_OPS;
+        let is_long = size(ir, ops) >= HUGE_OPS;
         let is_wide = ir.blocks(ir.region(function, 0)).any(|block| ir.args(block).len() >= HUGE_BLOCK_ARGUMENTS);
         let passes_many = |&op: &Op| {
             let returned = if ir.has_trait(op, traits::RETURN_LIKE) { ir.operands(op) } else { ir.results(op) };
@@ -76,6 +77,10 @@ pub fn optimize(
 ) -> Result<(), String> {
     if job.machine.prefers_small_code {
         prefer_small_code(code, module, special);
+    }
+    if !code.calls_of("llvm.matrix.").is_empty() {
+        let passes = "function(lower-matrix-intrinsics<minimal>)";
+        module.run_passes(passes, machine, PassBuilderOptions::create()).map_err(|error| error.to_string())?;
     }
     if job.opt_level > 0 {
         run_pipelines(code, module, machine, job.opt_level, special)?;

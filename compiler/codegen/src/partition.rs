@@ -7,8 +7,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::internal::TUNED;
-use mlirc_dialects::llvm::Global;
-use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, traits};
+use mlirc_dialects::llvm::{self, Global, Llvm};
+use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, traits};
 
 /// Ops worth a unit of their own: fewer would not repay the setting up of LLVM's pipeline.
 const UNIT_OPS: usize = 1500;
@@ -26,6 +26,16 @@ pub struct Partition {
     pub shared: FxHashSet<Op>,
     /// Tells this module's shared private symbols from those of another in the same program.
     pub fingerprint: u32,
+}
+
+/// How many of `ops` become instructions.
+pub fn size(ir: &Ir, ops: &[Op]) -> usize {
+    let is_free = |op| {
+        ir.has_trait(op, traits::CONSTANT)
+            || llvm::is_debug_op(ir, op)
+            || matches!(Llvm::of(ir, op), Some(Llvm::Constant | Llvm::Zero | Llvm::AddressOf))
+    };
+    ops.iter().filter(|&&op| !is_free(op)).count()
 }
 
 fn find(leaders: &mut [usize], mut member: usize) -> usize {
@@ -47,7 +57,10 @@ impl Partition {
             shared: FxHashSet::default(),
             fingerprint: 0,
         };
-        if may_split {
+        // Assembly names symbols without telling us.
+        let has_assembly =
+            ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).is_some_and(|lines| !lines.is_empty());
+        if may_split && !has_assembly {
             partition.split(ir, &tops);
         }
         partition.homes =
@@ -59,16 +72,24 @@ impl Partition {
         let numbers: FxHashMap<Op, usize> = tops.iter().copied().zip(0..).collect();
         let mut sizes = Vec::new();
         let mut references = Vec::new();
+        // An alias, an ifunc or the address of a block must be in one object with what it names.
+        let mut ties = Vec::new();
         for (user, &top) in tops.iter().enumerate() {
             let ops = ir.walk(top);
-            sizes.push(ops.iter().filter(|&&op| !ir.has_trait(op, traits::CONSTANT)).count());
+            sizes.push(size(ir, &ops));
             for &op in &ops {
                 let attrs =
                     ir.attrs(op).iter().flat_map(|(_, attr)| attr.as_array().unwrap_or(std::slice::from_ref(attr)));
                 let named = attrs
                     .filter_map(|attr| self.symbols.get(attr.as_symbol()?))
                     .filter(|&&symbol| is_definition(ir, symbol));
+                if matches!(Llvm::of(ir, top), Some(Llvm::Alias | Llvm::IFunc)) {
+                    ties.extend(named.clone().map(|symbol| (user, numbers[symbol])));
+                }
                 references.extend(named.map(|symbol| (user, numbers[symbol], ir.attr(op, "callee").is_some())));
+                let owner =
+                    ir.attr(op, "block_addr").and_then(llvm::tagged_block).and_then(|(name, _)| name.as_symbol());
+                ties.extend(owner.map(|name| (user, numbers[&self.symbols[name]])));
             }
         }
         let count = (sizes.iter().sum::<usize>() / UNIT_OPS).min(MAX_UNITS);
@@ -78,6 +99,10 @@ impl Partition {
 
         let (mut leaders, mut placed): (Vec<usize>, FxHashSet<usize>) =
             ((0..tops.len()).collect(), FxHashSet::default());
+        for (user, used) in ties {
+            let (user, used) = (find(&mut leaders, user), find(&mut leaders, used));
+            leaders[used] = user;
+        }
         for &(user, used, is_call) in &references {
             let stays_apart = TUNED.is_on(ir, tops[used]) || ir.attr(tops[used], "no_inline").is_some();
             // A global lives with its first user, which can then fold loads of a constant.

@@ -120,13 +120,14 @@ pub fn parse_signature(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result<S
             signature.variadic = true;
             return Ok(None);
         }
+        let start = parser.loc();
         let name = if parser.at("%") { Some(parser.operand()?) } else { None };
         if name.is_some() {
             parser.expect(":")?;
         }
         let (ty, attrs) = type_with_attrs(parser)?;
         signature.named.extend(name.map(|name| (name, ty)));
-        parser.trailing_location().map(|()| Some((ty, attrs)))
+        parser.argument_location(parsed.loc, start).map(|()| Some((ty, attrs)))
     })?;
     let results = if parser.eat("->") { parse_results(parser)? } else { Vec::new() };
     signature.inputs = take_attrs(parsed, "arg_attrs", inputs.into_iter().flatten().collect());

@@ -42,6 +42,7 @@ pub enum AttrKind {
         name: &'static str,
         entries: Vec<(Attr, Attr)>,
     },
+    Node(crate::Node),
     /// What no pass looks into, as written: locations, dense strings, `distinct`. May have a type.
     Verbatim(String, Option<Type>),
 }

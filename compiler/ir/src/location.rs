@@ -63,6 +63,8 @@ impl Location {
 pub struct Locations {
     entries: Vec<Location>,
     of_ops: FxHashMap<Loc, LocationId>,
+    /// Where the arguments of each function are written.
+    arguments: FxHashMap<Loc, Vec<Loc>>,
 }
 
 impl Locations {
@@ -86,6 +88,26 @@ impl Locations {
 
     pub fn of_op(&self, op: Loc) -> Option<LocationId> {
         self.of_ops.get(&op).copied()
+    }
+
+    pub(crate) fn add_argument(&mut self, function: Loc, argument: Loc) {
+        self.arguments.entry(function).or_default().push(argument);
+    }
+
+    /// Empty for a function in the generic form.
+    pub fn arguments(&self, function: Loc) -> &[Loc] {
+        self.arguments.get(&function).map_or(&[], Vec::as_slice)
+    }
+
+    /// What an entry means, behind any aliases.
+    pub fn resolved(&self, mut id: LocationId) -> &Location {
+        for _ in 0..MOST_STEPS {
+            match self.get(id) {
+                Location::Alias(meaning) => id = *meaning,
+                location => return location,
+            }
+        }
+        &Location::Unknown
     }
 
     /// The op's own place in the front end's source, if it has one.

@@ -7,6 +7,7 @@ mod context;
 pub mod conversion;
 pub mod formula;
 pub mod index;
+pub mod link;
 pub mod outline;
 pub mod overlap;
 pub mod shuffles;

@@ -1,8 +1,8 @@
-//! Line tables, which take a debugger or a profiler back to the `.mlir` file.
+//! Line tables and variables, which take a debugger or a profiler back to the source.
 
 use std::ptr::{null, null_mut};
 
-use llvm_sys::core::LLVMSetCurrentDebugLocation2;
+use llvm_sys::core::*;
 use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::*;
 use mlirc_ir::Position;
@@ -14,6 +14,18 @@ pub struct DebugInfo<'c> {
     builder: LLVMDIBuilderRef,
     optimized: bool,
     function: LLVMMetadataRef,
+}
+
+/// A place in the front end's source: a local scope, a line and a column.
+pub type Frame = (Val, u32, u32);
+
+/// How a debugger shows a variable of ours.
+#[derive(Clone, Copy)]
+pub enum Encoding {
+    Address = 1,
+    Boolean = 2,
+    Float = 4,
+    Signed = 5,
 }
 
 impl<'c> DebugInfo<'c> {
@@ -92,6 +104,70 @@ impl<'c> DebugInfo<'c> {
             let (line, column) = at.map_or((0, 0), |at| (at.line as u32, at.column as u32));
             let location = LLVMDIBuilderCreateDebugLocation(self.code.context, line, column, scope, null_mut());
             LLVMSetCurrentDebugLocation2(self.code.builder, location);
+        }
+    }
+
+    /// Enters a function that the front end has described.
+    pub fn enter_subprogram(&mut self, function: Val, subprogram: Val) {
+        unsafe {
+            self.function = LLVMValueAsMetadata(subprogram);
+            LLVMSetSubprogram(function, self.function);
+        }
+        self.set_position(None);
+    }
+
+    /// Gives the following instructions the first of `frames`, inlined through the others.
+    pub fn set_frames(&self, frames: &[Frame]) {
+        unsafe {
+            let location = frames.iter().rev().fold(null_mut(), |caller, &(scope, line, column)| {
+                LLVMDIBuilderCreateDebugLocation(self.code.context, line, column, LLVMValueAsMetadata(scope), caller)
+            });
+            LLVMSetCurrentDebugLocation2(self.code.builder, location);
+        }
+    }
+
+    pub fn add_compile_unit(&self, unit: Val) {
+        unsafe { LLVMAddNamedMetadataOperand(self.code.module, c"llvm.dbg.cu".as_ptr(), unit) }
+    }
+
+    pub fn describe_global(&self, global: Val, expression: Val) {
+        unsafe { LLVMGlobalAddDebugInfo(global, LLVMValueAsMetadata(expression)) }
+    }
+
+    /// A variable of the current function. Arguments count from 1.
+    pub fn add_variable(&self, name: &str, argument: Option<u32>, (ty, bits, encoding): (&str, u64, Encoding)) -> Val {
+        unsafe {
+            let (builder, scope, file) = (self.builder, self.function, LLVMDIScopeGetFile(self.function));
+            let ty = LLVMDIBuilderCreateBasicType(builder, ty.as_ptr().cast(), ty.len(), bits, encoding as u32, 0);
+            let (text, length, line) = (name.as_ptr().cast(), name.len(), LLVMDISubprogramGetLine(scope));
+            let variable = match argument {
+                Some(at) => {
+                    LLVMDIBuilderCreateParameterVariable(builder, scope, text, length, at, file, line, ty, 0, 0)
+                }
+                None => LLVMDIBuilderCreateAutoVariable(builder, scope, text, length, file, line, ty, 0, 0, 0),
+            };
+            LLVMMetadataAsValue(self.code.context, variable)
+        }
+    }
+
+    /// Says that from here `variable` has this value, or always has this address.
+    pub fn record(&self, variable: Val, expression: Option<Val>, value: Val, is_address: bool) {
+        unsafe {
+            let expression = match expression {
+                Some(expression) => LLVMValueAsMetadata(expression),
+                None => LLVMDIBuilderCreateExpression(self.builder, null_mut(), 0),
+            };
+            let insert =
+                if is_address { LLVMDIBuilderInsertDeclareRecordAtEnd } else { LLVMDIBuilderInsertDbgValueRecordAtEnd };
+            let (location, block) = (LLVMGetCurrentDebugLocation2(self.code.builder), self.code.current_block());
+            insert(self.builder, value, LLVMValueAsMetadata(variable), expression, location, block);
+        }
+    }
+
+    pub fn record_label(&self, label: Val) {
+        unsafe {
+            let (location, block) = (LLVMGetCurrentDebugLocation2(self.code.builder), self.code.current_block());
+            LLVMDIBuilderInsertLabelAtEnd(self.builder, LLVMValueAsMetadata(label), location, block);
         }
     }
 

@@ -15,7 +15,7 @@ use std::path::Path;
 use std::ptr::null_mut;
 use std::sync::OnceLock;
 
-pub use debug::DebugInfo;
+pub use debug::{DebugInfo, Encoding};
 use inkwell::module::Module;
 use inkwell::targets::{FileType, TargetMachine};
 use llvm_sys::core::*;
@@ -174,6 +174,14 @@ calls! { self;
     fn add_function(name: &str, signature: Ty) -> Val = LLVMAddFunction(self.module, c_string(name).as_ptr(), signature);
     fn find_function(name: &str) -> Option<Val> = present(LLVMGetNamedFunction(self.module, c_string(name).as_ptr()));
     fn add_global(name: &str, ty: Ty, space: u32) -> Val = LLVMAddGlobalInAddressSpace(self.module, ty, c_string(name).as_ptr(), space);
+    fn add_alias(name: &str, ty: Ty, space: u32) -> Val =
+        LLVMAddAlias2(self.module, ty, space, self.zero(self.pointer(space)), c_string(name).as_ptr());
+    fn set_aliasee(alias: Val, address: Val) = LLVMAliasSetAliasee(alias, address);
+    fn add_ifunc(name: &str, ty: Ty, space: u32, resolver: Val) -> Val =
+        LLVMAddGlobalIFunc(self.module, name.as_ptr().cast(), name.len(), ty, space, resolver);
+    fn add_module_asm(line: &[u8]) = LLVMAppendModuleInlineAsm(self.module, line.as_ptr().cast(), line.len());
+    fn set_convention(holder: Val, number: u32) =
+        if LLVMIsAFunction(holder).is_null() { LLVMSetInstructionCallConv(holder, number) } else { LLVMSetFunctionCallConv(holder, number) };
     fn set_initializer(global: Val, value: Val) = LLVMSetInitializer(global, value);
     fn set_constant(global: Val, constant: bool) = LLVMSetGlobalConstant(global, constant.into());
     fn set_initialized_from_outside(global: Val, outside: bool) = LLVMSetExternallyInitialized(global, outside.into());
@@ -234,6 +242,12 @@ calls! { self;
     fn cond_br(condition: Val, then: Label, otherwise: Label) -> Val = LLVMBuildCondBr(self.builder, condition, then, otherwise);
     fn switch(flag: Val, default: Label) -> Val = LLVMBuildSwitch(self.builder, flag, default, 4);
     fn add_case(switch: Val, value: Val, target: Label) = LLVMAddCase(switch, value, target);
+    fn block_address(function: Val, block: Label) -> Val = LLVMBlockAddress(function, block);
+    fn indirect_br(address: Val, targets: &[Label]) -> Val = {
+        let branch = LLVMBuildIndirectBr(self.builder, address, targets.len() as u32);
+        targets.iter().for_each(|&target| LLVMAddDestination(branch, target));
+        branch
+    };
     fn unreachable() -> Val = LLVMBuildUnreachable(self.builder);
     fn call(signature: Ty, callee: Val, arguments: &[Val]) -> Val =
         LLVMBuildCall2(self.builder, signature, callee, list(arguments), arguments.len() as u32, UNNAMED);
@@ -264,6 +278,8 @@ calls! { self;
     fn set_no_signed_wrap(instruction: Val) = LLVMSetNSW(instruction, 1);
     fn set_no_unsigned_wrap(instruction: Val) = LLVMSetNUW(instruction, 1);
     fn set_exact(instruction: Val) = LLVMSetExact(instruction, 1);
+    fn set_disjoint(instruction: Val) = LLVMSetIsDisjoint(instruction, 1);
+    fn set_non_negative(instruction: Val) = LLVMSetNNeg(instruction, 1);
     fn set_fast_math(value: Val, flags: LLVMFastMathFlags) =
         if flags != 0 && self.is_instruction(value) && LLVMCanValueUseFastMathFlags(value) != 0 { LLVMSetFastMathFlags(value, flags) };
 
@@ -288,6 +304,8 @@ calls! { self;
     fn set_ordering(access: Val, ordering: LLVMAtomicOrdering) = LLVMSetOrdering(access, ordering);
     fn set_volatile(access: Val) = LLVMSetVolatile(access, 1);
     fn metadata_text(text: &str) -> Val = LLVMMetadataAsValue(self.context, LLVMMDStringInContext2(self.context, text.as_ptr().cast(), text.len()));
+    fn set_node(instruction: Val, kind: &str, node: Val) =
+        LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(self.context, kind.as_ptr().cast(), kind.len() as u32), node);
     fn set_metadata(instruction: Val, kind: &str, operands: &[Val]) = LLVMSetMetadata(
         instruction,
         LLVMGetMDKindIDInContext(self.context, kind.as_ptr().cast(), kind.len() as u32),
@@ -386,6 +404,28 @@ impl<'m> Code<'m> {
             LLVMDisposeMemoryBuffer(buffer);
             LLVMContextDispose(context);
             name.ok_or_else(refusal)
+        }
+    }
+
+    /// The nodes that `text`, in LLVM's own syntax, lists as `!all`. The C API can make neither cycles nor most kinds
+    /// of debug info. Metadata belongs to the context, so it outlives the module that it is read into.
+    pub fn parse_metadata(&self, text: &str) -> Result<Vec<Val>, String> {
+        let kept_names = self.keeps_names();
+        // LLVM reads no text while it drops names.
+        self.keep_names(true);
+        unsafe {
+            let (mut module, mut message) = (null_mut(), null_mut());
+            let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(text.as_ptr().cast(), text.len(), UNNAMED);
+            let failed = ir_reader::LLVMParseIRInContext2(self.context, buffer, &mut module, &mut message) != 0;
+            LLVMDisposeMemoryBuffer(buffer);
+            self.keep_names(kept_names);
+            if failed {
+                return Err(take_message(message));
+            }
+            let mut nodes = vec![null_mut(); LLVMGetNamedMetadataNumOperands(module, c"all".as_ptr()) as usize];
+            LLVMGetNamedMetadataOperands(module, c"all".as_ptr(), nodes.as_mut_ptr());
+            LLVMDisposeModule(module);
+            Ok(nodes)
         }
     }
 

@@ -1,8 +1,9 @@
 //! `func.call`, `llvm.call` and `llvm.invoke`.
 
 use llvm_sys::LLVMTailCallKind::{LLVMTailCallKindMustTail, LLVMTailCallKindNoTail};
+use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::llvm;
-use mlirc_ir::{Attr, Op};
+use mlirc_ir::{Attr, Op, traits};
 
 use super::abi::are_many;
 use super::parameters::states_extension;
@@ -13,12 +14,21 @@ impl Lowering<'_> {
     pub(super) fn call(&mut self, op: Op) -> Refusable<Val> {
         let (ir, code) = (self.ir, self.code);
         let (pointer, arguments) = llvm::callee_and_arguments(ir, op);
+        let intrinsic = ir.attr(op, "callee").and_then(Attr::as_symbol).filter(|name| name.starts_with("llvm."));
+        if let Some(name) = intrinsic.filter(|name| !is_definition(ir, self.partition.symbols[name]))
+            && ir.successors(op).is_empty()
+        {
+            return self.call_intrinsic(op, name);
+        }
         let (callee, declaration) = match (pointer, ir.attr(op, "callee")) {
             (None, Some(name)) => {
                 (self.named_symbol(name)?, name.as_symbol().and_then(|name| self.partition.symbols.get(name).copied()))
             }
-            _ => self.require_c_convention(op).map(|()| (self.operand(op, 0), None))?,
+            _ => (self.operand(op, 0), None),
         };
+        // An alias or an ifunc says nothing of how it is called.
+        let declaration = declaration.filter(|&symbol| ir.has_trait(symbol, traits::FUNCTION));
+        let convention = declaration.map_or_else(|| self.convention(op), |callee| self.convention_of_callee(callee))?;
         let declared =
             declaration.map_or(ir.attr(op, "var_callee_type"), |function| ir.attr(function, "function_type"));
         let variadic =
@@ -33,6 +43,8 @@ impl Lowering<'_> {
             [normal, unwind] => code.invoke(signature, callee, &sent, normal, unwind),
             _ => code.call(signature, callee, &sent),
         };
+        code.set_convention(call, convention);
+        self.metadata.attach(self.job, op, call, code);
         self.add_stated_flags(op, call);
         let tail_kind = llvm::tail_call_kind(ir, op).filter(|_| llvm::Call::of(ir, op).is_some());
         match tail_kind {

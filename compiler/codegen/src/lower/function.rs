@@ -3,12 +3,11 @@
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::cf::{self, Cf};
 use mlirc_dialects::func::FuncOp;
-use mlirc_dialects::internal::SOURCE_NAME;
 use mlirc_dialects::llvm::{self, Instruction, Intrinsic, Llvm};
 use mlirc_dialects::math::Math;
 use mlirc_dialects::ub::Ub;
 use mlirc_dialects::vector::Vector;
-use mlirc_ir::{Attr, Block, Cfg, FxHashMap, Op, Position, Result};
+use mlirc_ir::{Attr, Block, Cfg, FxHashMap, Op, Result, traits};
 
 use super::abi::are_many;
 use super::{Lowering, Refusable};
@@ -37,20 +36,10 @@ impl Lowering<'_> {
         if let Some(personality) = llvm::function_attr(ir, op, "personality") {
             code.set_personality(function, self.named_symbol(personality).map_err(refuse)?);
         }
-        if let Some(debug) = &mut self.debug {
-            let at =
-                self.job.sources.position(ir.loc(op)).unwrap_or(Position { file: "<generated>", line: 0, column: 0 });
-            let name = SOURCE_NAME.get(ir, op).or(ir.symbol_name(op));
-            debug.enter_function(function, name.unwrap_or_default(), at);
-        }
+        self.enter_function(op, function);
         // In this order a definition comes before its uses; unreachable blocks are left out.
         let order = Cfg::new(ir, ir.region(op, 0)).order;
-        let laid_out: mlirc_ir::FxHashSet<Block> = order.iter().copied().collect();
-        self.blocks = ir
-            .blocks(ir.region(op, 0))
-            .filter(|block| laid_out.contains(block))
-            .map(|block| (block, code.add_block(function)))
-            .collect();
+        self.blocks = self.early_blocks.remove(&op).unwrap_or_else(|| self.add_blocks(op, function, &order));
         let (inputs, results, _) = self.signature(op);
         let passing = self.c_signature(op, (inputs, &results)).map_err(refuse)?;
         code.go_to(self.blocks[&order[0]]);
@@ -84,13 +73,41 @@ impl Lowering<'_> {
         Ok(function)
     }
 
+    /// Gives `function` a block for each of `reachable`, in the order of the source.
+    fn add_blocks(&mut self, op: Op, function: Val, reachable: &[Block]) -> FxHashMap<Block, Label> {
+        let (ir, code) = (self.ir, self.code);
+        let kept: mlirc_ir::FxHashSet<Block> = reachable.iter().copied().collect();
+        let blocks = ir.blocks(ir.region(op, 0)).filter(|block| kept.contains(block));
+        let labels: FxHashMap<Block, Label> = blocks.map(|block| (block, code.add_block(function))).collect();
+        let tags = |block: Block| ir.ops(block).filter_map(|inner| Some(llvm::BlockTag::of(ir, inner)?.tag(ir)));
+        let tagged = reachable[1..].iter().flat_map(|block| tags(*block).map(|tag| (tag, labels[block])));
+        self.tagged_blocks.insert(op, tagged.collect());
+        labels
+    }
+
+    pub(super) fn block_address(&mut self, op: Op) -> Refusable<Val> {
+        let (ir, code) = (self.ir, self.code);
+        let (name, tag) = llvm::tagged_block(llvm::BlockAddress(op).block_addr(ir)).expect("the op is verified");
+        let function = self.named_symbol(name)?;
+        let owner = self.partition.symbols[name.as_symbol().expect("the op is verified")];
+        if !self.tagged_blocks.contains_key(&owner) {
+            let blocks = self.add_blocks(owner, function, &Cfg::new(ir, ir.region(owner, 0)).order);
+            self.early_blocks.insert(owner, blocks);
+        }
+        Ok(match self.tagged_blocks[&owner].get(&tag) {
+            Some(&block) => code.block_address(function, block),
+            // No branch can go there, so it only has to differ from null. LLVM does the same when it deletes a block.
+            None => code.cast(llvm_sys::LLVMOpcode::LLVMIntToPtr, code.i32(1), self.result_type(op)?),
+        })
+    }
+
     pub(super) fn lower_located(&mut self, op: Op) -> Result {
-        if let Some(debug) = self
-            .debug
-            .as_ref()
-            .filter(|_| self.ir.parent_op(op).is_none_or(|parent| llvm::Global::of(self.ir, parent).is_none()))
-        {
-            debug.set_position(self.job.sources.position(self.ir.loc(op)));
+        if self.ir.parent_op(op).is_some_and(|parent| self.ir.has_trait(parent, traits::FUNCTION)) {
+            self.locate(op);
+        }
+        if let Some(kind) = Intrinsic::of(self.ir, op).filter(|_| llvm::is_debug_op(self.ir, op)) {
+            self.debug_op(op, kind);
+            return Ok(());
         }
         self.lower_op(op).map_err(|refusal| self.ir.error(op, refusal))
     }
@@ -120,6 +137,9 @@ impl Lowering<'_> {
                 _ => return not_core(),
             }
         };
+        if !ir.successors(op).is_empty() && llvm::Invoke::of(ir, op).is_none() {
+            self.metadata.attach(self.job, op, value, code);
+        }
         // An op with several results gives them as one struct, but a call with many has defined them itself.
         match ir.results(op) {
             [result] => _ = self.values.insert(*result, value),

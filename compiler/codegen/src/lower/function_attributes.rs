@@ -8,7 +8,8 @@ use super::{Lowering, Refusable};
 use crate::llvm::{ON_FUNCTION, Val};
 
 /// Unit attributes, and LLVM's names for them.
-const FLAGS: [(&str, &str); 10] = [
+const FLAGS: [(&str, &str); 11] = [
+    ("inline_hint", "inlinehint"),
     ("no_inline", "noinline"),
     ("always_inline", "alwaysinline"),
     ("no_unwind", "nounwind"),
@@ -23,7 +24,7 @@ const FLAGS: [(&str, &str); 10] = [
 /// Of LLVM's built-in attributes, the others that `passthrough` hands on, and those that are hints. The rest are refused.
 const PASSED: &str = "naked nomerge noredzone noimplicitfloat null_pointer_is_valid nocf_check optsize minsize ssp sspreq \
     sspstrong speculative_load_hardening";
-const HINTS: &str = "allockind allocsize builtin disable_sanitizer_instrumentation inlinehint memory mustprogress nocallback \
+const HINTS: &str = "allockind allocsize builtin disable_sanitizer_instrumentation memory mustprogress nocallback \
     nocreateundeforpoison nofree nonlazybind noprofile norecurse nosync optdebug optnone readnone readonly skipprofile \
     speculatable uwtable vscale_range willreturn writeonly";
 /// C compilers know these by name, so a hand-written declaration need not say it.

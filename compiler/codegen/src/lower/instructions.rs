@@ -50,7 +50,14 @@ impl Lowering<'_> {
             FPExt => Arith::ExtF,
             FPTrunc => Arith::TruncF,
         };
-        self.arith(op, equivalent)
+        let value = self.arith(op, equivalent)?;
+        match kind {
+            _ if !self.code.is_instruction(value) => {}
+            Or if self.ir.attr(op, "isDisjoint").is_some() => self.code.set_disjoint(value),
+            ZExt if self.ir.attr(op, "nonNeg").is_some() => self.code.set_non_negative(value),
+            _ => {}
+        }
+        Ok(value)
     }
 
     pub(super) fn intrinsic_op(&self, op: Op, kind: Intrinsic) -> Refusable<Val> {
@@ -61,15 +68,23 @@ impl Lowering<'_> {
             Fma => return self.math(op, Math::Fma),
             Fabs => return self.math(op, Math::AbsF),
             CopySign => return self.math(op, Math::CopySign),
+            SsaCopy => return Ok(self.operand(op, 0)),
+            VScale => return Ok(code.const_int(self.result_type(op)?, 1)),
+            NoAliasScopeDecl => return self.declare_scope(op),
             _ => {}
         }
-        let name = ir.name(op).replacen("intr.", "", 1).replacen("llvm.va", "llvm.va_", 1);
+        let mut name = ir.name(op).replacen("intr.", "", 1);
+        if matches!(kind, VaStart | VaEnd | VaCopy) {
+            name.insert("llvm.va".len(), '_');
+        }
         let result = ir.results(op).first().map(|&result| ir.ty(result));
         // Only an op that computes needs narrow floats widened; one that moves them takes them as held.
         // Widening would change the class of a subnormal `half`, and how each step of a reduction rounds.
-        let is_native = matches!(kind, IsFpClass | ReduceFAdd | ReduceFMul)
+        let is_native = matches!(kind, IsFpClass | ReduceFAdd | ReduceFMul | Frexp | Sincos)
             && ir.ty(ir.operand(op, 0)).element().float_kind().is_some_and(|float| !self.is_emulated(float));
-        let computes = ir.has_trait(op, traits::PURE | traits::NO_EFFECT) && !is_native;
+        let moves =
+            matches!(kind, IsConstant | VectorInsert | VectorExtract | Interleave | Deinterleave | MatrixTranspose);
+        let computes = ir.has_trait(op, traits::PURE | traits::NO_EFFECT) && !is_native && !moves;
         let mut arguments = if computes { self.widened_operands(op)? } else { self.operands(op) };
         let narrow_result = result.filter(|ty| computes && ty.element().is_float() && ty.element().bits() < Some(32));
         let returned =
@@ -87,7 +102,16 @@ impl Lowering<'_> {
         {
             arguments.push(self.constant(attr, attr.ty().ok_or("has an attribute that is no number")?)?);
         }
+        if matches!(kind, InvariantStart | InvariantEnd) {
+            // The size comes before the address.
+            let count = arguments.len();
+            arguments.swap(count - 2, count - 1);
+        }
         let call = self.flagged(op, code.intrinsic(&name, &arguments, returned)?);
+        if matches!(kind, Memcpy | Memmove | Memset | MemcpyInline | MemsetInline) {
+            self.describe_parameters(op, call, (&ir.types(ir.operands(op)), &[]), 0, |_, _, _| None)?;
+            self.metadata.attach(self.job, op, call, code);
+        }
         if let Some(alignment) =
             ir.attr(op, "alignment").and_then(Attr::as_i64).filter(|&bytes| bytes > 0 && bytes.count_ones() == 1)
         {
@@ -99,5 +123,18 @@ impl Lowering<'_> {
             );
         }
         narrow_result.map_or(Ok(call), |ty| self.narrow(call, ty))
+    }
+
+    fn declare_scope(&self, op: Op) -> Refusable<Val> {
+        const NAME: &str = "llvm.experimental.noalias.scope.decl";
+        let code = self.code;
+        let scopes = Attr::array(self.ir.attr(op, "scope"));
+        let scopes = self.metadata.node(scopes).ok_or("has a scope without a domain")?;
+        let signature = code.signature_for(&[scopes], code.void());
+        Ok(code.call(
+            signature,
+            code.find_function(NAME).unwrap_or_else(|| code.add_function(NAME, signature)),
+            &[scopes],
+        ))
     }
 }

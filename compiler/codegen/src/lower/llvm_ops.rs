@@ -54,10 +54,13 @@ impl Lowering<'_> {
             Llvm::Undef => code.undef(self.result_type(op)?),
             Llvm::Poison => code.poison(self.result_type(op)?),
             Llvm::Zero => code.zero(self.result_type(op)?),
-            Llvm::AddressOf => {
-                let symbol = self.named_symbol(attr("global_name"))?;
-                let name = attr("global_name").as_symbol().unwrap_or_default();
-                self.require_c_convention(self.partition.symbols[name])?;
+            Llvm::BlockAddress => self.block_address(op)?,
+            Llvm::BlockTag => code.poison(code.int(1)),
+            Llvm::IndirectBr => code.indirect_br(self.operand(op, 0), &self.edges(op)),
+            Llvm::AddressOf | Llvm::DsoLocalEquivalent => {
+                let name = attr(ir.def(op).attrs[0].name);
+                let symbol = self.named_symbol(name)?;
+                self.require_callable_by_address(self.partition.symbols[name.as_symbol().unwrap_or_default()])?;
                 code.cast(llvm_sys::LLVMOpcode::LLVMAddrSpaceCast, symbol, self.result_type(op)?)
             }
             Llvm::Return => self.leave(op),
@@ -74,18 +77,7 @@ impl Lowering<'_> {
                 pad
             }
             Llvm::Resume => code.resume(self.operand(op, 0)),
-            Llvm::CallIntrinsic => {
-                let result = self.returned_type(&ir.result_types(op))?;
-                let call = code.intrinsic(attr("intrin").as_str().unwrap_or_default(), &self.operands(op), result)?;
-                self.describe_parameters(
-                    op,
-                    call,
-                    (&ir.types(ir.operands(op)), &ir.result_types(op)),
-                    0,
-                    |_, _, _| None,
-                )?;
-                self.flagged(op, call)
-            }
+            Llvm::CallIntrinsic => self.call_intrinsic(op, attr("intrin").as_str().unwrap_or_default())?,
             Llvm::InlineAsm => {
                 let arguments = self.operands(op);
                 let signature = code.signature_for(&arguments, self.returned_type(&ir.result_types(op))?);
@@ -149,10 +141,21 @@ impl Lowering<'_> {
             Llvm::VaArg => code.va_arg(self.operand(op, 0), self.result_type(op)?),
             Llvm::Freeze => code.freeze(self.operand(op, 0)),
             Llvm::Global | Llvm::GlobalCtors | Llvm::GlobalDtors | Llvm::Func | Llvm::ModuleFlags => return not_core(),
+            Llvm::Alias | Llvm::IFunc | Llvm::Comdat | Llvm::ComdatSelector => return not_core(),
         })
     }
 
+    pub(super) fn call_intrinsic(&self, op: Op, name: &str) -> Refusable<Val> {
+        let (inputs, results) = (self.ir.types(self.ir.operands(op)), self.ir.result_types(op));
+        let call = self.code.intrinsic(name, &self.operands(op), self.returned_type(&results)?)?;
+        self.describe_parameters(op, call, (&inputs, &results), 0, |_, _, _| None)?;
+        Ok(self.flagged(op, call))
+    }
+
     fn access(&self, op: Op, instruction: Val) -> Val {
+        if llvm::Alloca::of(self.ir, op).is_none() {
+            self.metadata.attach(self.job, op, instruction, self.code);
+        }
         if let Some(bytes) = self.ir.attr(op, "alignment").and_then(Attr::as_i64).filter(|&bytes| bytes > 0) {
             self.code.set_alignment(instruction, bytes as u64);
         }

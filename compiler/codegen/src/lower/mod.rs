@@ -4,6 +4,8 @@ mod abi;
 mod arith;
 mod calls;
 mod constants;
+mod conventions;
+mod debug;
 mod floats;
 mod function;
 mod function_attributes;
@@ -21,12 +23,13 @@ use std::cell::RefCell;
 pub use function_attributes::check_passthrough;
 pub use libm::unexported_names;
 pub use math::is_library_name;
-use mlirc_analysis::linkage::is_definition;
+use mlirc_analysis::linkage::{is_definition, is_note};
 use mlirc_dialects::llvm::{Intrinsic, Llvm, function_attr, tail_call_kind};
-use mlirc_ir::{Diagnostic, FxHashMap, FxHashSet, Ir, Loc, Op, Result, Type, Value, traits};
+use mlirc_ir::{Attr, Diagnostic, FxHashMap, FxHashSet, Ir, Loc, Op, Result, Type, Value, traits};
 
 use crate::Job;
 use crate::llvm::{Code, DebugInfo, Label, Ty, Val};
+use crate::metadata::Metadata;
 use crate::optimize::Effort;
 use crate::partition::Partition;
 use crate::weights::Weights;
@@ -41,6 +44,8 @@ struct Lowering<'a> {
     partition: &'a Partition,
     unit: usize,
     debug: Option<DebugInfo<'a>>,
+    debug_state: debug::DebugState,
+    metadata: Metadata,
     types: RefCell<FxHashMap<Type, Ty>>,
     /// The functions and globals declared so far.
     symbols: FxHashMap<Op, Val>,
@@ -48,6 +53,10 @@ struct Lowering<'a> {
     catches_exceptions: bool,
     /// Public definitions that must not be exported, because an op calls the maths library by their names.
     libm_namesakes: FxHashSet<Op>,
+    /// The blocks of the functions that are not yet defined, but whose blocks have had their addresses taken.
+    early_blocks: FxHashMap<Op, FxHashMap<mlirc_ir::Block, Label>>,
+    /// For each function that has its blocks, those with tags.
+    tagged_blocks: FxHashMap<Op, FxHashMap<Attr, Label>>,
     /// Of the current function.
     values: FxHashMap<Value, Val>,
     blocks: FxHashMap<mlirc_ir::Block, Label>,
@@ -70,6 +79,10 @@ pub fn lower<'a>(
         partition,
         unit,
         debug: job.debug_info.then(|| DebugInfo::new(code, main_file, job.opt_level > 0)),
+        debug_state: debug::DebugState::default(),
+        metadata: Metadata::of(job, &partition.units[unit], code)?,
+        early_blocks: FxHashMap::default(),
+        tagged_blocks: FxHashMap::default(),
         types: RefCell::default(),
         symbols: FxHashMap::default(),
         weights: Weights::default(),
@@ -79,12 +92,23 @@ pub fn lower<'a>(
         blocks: FxHashMap::default(),
         passing: None,
     };
-    let (mut special, mut unchecked, mut structors) = (Vec::new(), None, Vec::new());
+    if let Some(debug) = &lowering.debug {
+        lowering.metadata.compile_units.iter().for_each(|&unit| debug.add_compile_unit(unit));
+    }
+    // A module with assembly is one unit.
+    let assembly = ir.attr(job.root, "llvm.module_asm").and_then(Attr::as_array).unwrap_or_default();
+    assembly.iter().filter_map(|line| line.as_bytes()).for_each(|line| code.add_module_asm(line));
+    let (mut special, mut unchecked, mut structors, mut notes) = (Vec::new(), None, Vec::new(), Vec::new());
     for &op in &partition.units[unit] {
         match Llvm::of(ir, op) {
             Some(Llvm::GlobalCtors | Llvm::GlobalDtors) => structors.push(op),
             _ if !is_definition(ir, op) => lowering.check_declaration(op)?,
+            Some(Llvm::Global) if is_note(ir, op) => notes.push(op),
             Some(Llvm::Global) => lowering.define_global(op)?,
+            Some(Llvm::Alias | Llvm::IFunc) => {
+                lowering.define_global(op)?;
+                unchecked = unchecked.or(Some(op));
+            }
             _ if ir.has_trait(op, traits::FUNCTION) => {
                 let ops = ir.walk(op);
                 let effort = Effort::of(ir, op, &ops);
@@ -96,6 +120,8 @@ pub fn lower<'a>(
         }
     }
     lowering.define_structors(&structors)?;
+    lowering.define_used(&notes)?;
+    let unchecked = unchecked.or(lowering.metadata.first_user);
     let weights = std::mem::take(&mut lowering.weights);
     drop(lowering);
     if (unchecked.is_some() || cfg!(debug_assertions))
@@ -112,8 +138,10 @@ fn only_llvm_can_check(ir: &Ir, op: Op) -> bool {
     use Intrinsic::{Assume, Memcpy, Memmove, Memset, StackRestore, StackSave};
     matches!(
         Llvm::of(ir, op),
-        Some(Llvm::CallIntrinsic | Llvm::InlineAsm | Llvm::Invoke | Llvm::LandingPad | Llvm::Resume)
-    ) || tail_call_kind(ir, op) == Some("musttail")
+        Some(Llvm::CallIntrinsic | Llvm::InlineAsm | Llvm::Invoke | Llvm::LandingPad | Llvm::Resume | Llvm::IndirectBr)
+    ) || ir.attr(op, "callee").and_then(Attr::as_symbol).is_some_and(|name| name.starts_with("llvm."))
+        || ir.attr(op, "CConv").is_some()
+        || tail_call_kind(ir, op) == Some("musttail")
         || Intrinsic::of(ir, op)
             .is_some_and(|kind| !matches!(kind, Memcpy | Memmove | Memset | Assume | StackSave | StackRestore))
 }

@@ -2,11 +2,11 @@
 
 use llvm_sys::LLVMLinkage::{self, *};
 use llvm_sys::LLVMVisibility::{LLVMHiddenVisibility, LLVMProtectedVisibility};
-use mlirc_analysis::linkage::{is_definition, is_local};
+use mlirc_analysis::linkage::{is_definition, is_local, symbol_type};
 use mlirc_dialects::func;
 use mlirc_dialects::internal::CPU_VARIANT;
 use mlirc_dialects::llvm::{self, Global, Linkage, function_attr};
-use mlirc_ir::{Attr, Op, Result, Type};
+use mlirc_ir::{Attr, Op, Result, Type, TypeKind, traits};
 
 use super::math::is_library_name;
 use super::{Lowering, Refusable};
@@ -34,7 +34,8 @@ impl Lowering<'_> {
         let name = self.object_name(op);
         let symbol = match Global::of(self.ir, op) {
             Some(global) => self.declare_global(global, &name)?,
-            None => self.declare_function(op, &name)?,
+            None if self.ir.has_trait(op, traits::FUNCTION) => self.declare_function(op, &name)?,
+            None => self.declare_indirect(op, &name)?,
         };
         self.set_linkage(op, symbol);
         self.symbols.insert(op, symbol);
@@ -53,7 +54,10 @@ impl Lowering<'_> {
         let name = self.ir.symbol_name(op).unwrap_or_default();
         if !self.is_local(op) {
             let takes_arguments = || !self.signature(op).0.is_empty();
-            let is_wasi_main = name == "main" && self.job.machine.is_wasm() && takes_arguments();
+            let is_wasi_main = name == "main"
+                && self.ir.has_trait(op, traits::FUNCTION)
+                && self.job.machine.is_wasm()
+                && takes_arguments();
             return if is_wasi_main { "__main_argc_argv" } else { name }.to_owned();
         }
         // A private name can be any text, and must not capture a call that LLVM makes to the C library.
@@ -106,12 +110,29 @@ impl Lowering<'_> {
         }
     }
 
-    /// Every function is compiled with C's convention, which shows only where other code is on one side.
-    pub(super) fn require_c_convention(&self, op: Op) -> Refusable<()> {
-        match function_attr(self.ir, op, "CConv").and_then(|convention| convention.dialect_body("llvm.cconv")) {
-            None | Some("ccc") => Ok(()),
-            Some(other) => Err(format!("uses the calling convention '{other}', but only C's can cross to other code")),
+    /// An alias or an ifunc. To another unit it is a function or a global like any other.
+    fn declare_indirect(&mut self, op: Op, name: &str) -> Refusable<Val> {
+        let (ir, code) = (self.ir, self.code);
+        let is_function = symbol_type(ir, op).and_then(llvm::c_signature).is_some();
+        let ty = match symbol_type(ir, op).and_then(llvm::c_signature) {
+            Some(own) => {
+                code.signature(&self.type_list(own.inputs)?, self.returned_type(own.result.as_slice())?, own.variadic)
+            }
+            None => self.ty(symbol_type(ir, op).expect("an alias has a type"))?,
+        };
+        if let Some(ifunc) = llvm::IFunc::of(ir, op).filter(|_| self.is_defined_here(op)) {
+            let space = ifunc.address_space(ir).and_then(Attr::as_i64).unwrap_or(0) as u32;
+            return Ok(code.add_ifunc(name, ty, space, self.named_symbol(ifunc.resolver(ir))?));
         }
+        let returned = ir.regions(op).first().map(|_| ir.ty(ir.operand(ir.terminator(ir.body(op)), 0)));
+        let space = if let Some(TypeKind::Ptr(space)) = returned.map(Type::kind) { *space } else { 0 };
+        let symbol = match self.is_defined_here(op) {
+            true => code.add_alias(name, ty, space),
+            false if is_function => return Ok(code.add_function(name, ty)),
+            false => code.add_global(name, ty, space),
+        };
+        code.set_thread_local(symbol, ir.attr(op, "thread_local_").is_some() && self.job.machine.target.has_threads);
+        Ok(symbol)
     }
 
     fn declare_function(&self, op: Op, name: &str) -> Refusable<Val> {
@@ -121,9 +142,7 @@ impl Lowering<'_> {
                 "uses the name @{name}, which is LLVM's own; call an intrinsic with llvm.call_intrinsic"
             ));
         }
-        if !self.is_local(op) {
-            self.require_c_convention(op)?;
-        }
+        let convention = self.convention_of_callee(op)?;
         let (inputs, results, variadic) = self.signature(op);
         let passing = self.c_signature(op, (inputs, &results))?;
         let signature = self.function_type(&passing, variadic.then_some(inputs.len()));
@@ -139,6 +158,7 @@ impl Lowering<'_> {
         if code.signature_of(function) != signature {
             return Ok(function);
         }
+        code.set_convention(function, convention);
         self.describe_memory(function, &passing);
         self.describe_parameters(op, function, (inputs, &results), passing.hidden_parameters(), |list, at, ty| {
             self.extension(op, list, at, ty).filter(|_| list == "res_attrs" && is_definition(ir, op))
@@ -205,7 +225,10 @@ impl Lowering<'_> {
     fn declare_global(&mut self, global: Global, name: &str) -> Refusable<Val> {
         let (ir, code, layout) = (self.ir, self.code, &self.job.machine.target.layout);
         let ty = global.global_type(ir).as_type().unwrap_or(Type::void());
-        let (is_here, converted) = (self.is_defined_here(global.0), self.ty(ty)?);
+        let is_here = self.is_defined_here(global.0);
+        // A declaration may be of an incomplete type.
+        let is_opaque = !is_here && matches!(ty.kind(), TypeKind::Struct { fields: None, .. });
+        let converted = if is_opaque { code.array(code.int(8), 0) } else { self.ty(ty)? };
         if is_here && layout.size_of(ty).is_none_or(|size| size > MAX_GLOBAL_BYTES) {
             return Err(format!(
                 "@{name} is larger than the limit of {MAX_GLOBAL_BYTES} bytes for a global or a constant"
@@ -254,7 +277,8 @@ impl Lowering<'_> {
         let symbol = self
             .symbol(op)
             .map_err(|refusal| mlirc_ir::Diagnostic::error(ir.loc(op), format!("the global {refusal}")))?;
-        let Some(block) = ir.entry(ir.region(op, 0)) else { return Ok(()) };
+        self.describe_global(op, symbol);
+        let Some(block) = ir.regions(op).first().and_then(|&region| ir.entry(region)) else { return Ok(()) };
         // LLVM's builder folds instructions on constants, so the region leaves this function empty.
         let scratch = code.add_function("", code.signature(&[], code.void(), false));
         code.go_to(code.add_block(scratch));
@@ -264,8 +288,34 @@ impl Lowering<'_> {
         if !code.is_constant(contents) {
             return Err(ir.error(op, "has a region whose result is not known before the program runs"));
         }
-        code.set_initializer(symbol, contents);
+        if Global::of(ir, op).is_some() {
+            code.set_initializer(symbol, contents);
+        } else {
+            code.set_aliasee(symbol, contents);
+        }
         code.delete_function(scratch);
+        Ok(())
+    }
+
+    /// Keeps the symbols that the lists `llvm.used` and `llvm.compiler.used` of any file name. Other notes are dropped.
+    pub(super) fn define_used(&mut self, notes: &[Op]) -> Result {
+        let (ir, code) = (self.ir, self.code);
+        for list in ["llvm.used", "llvm.compiler.used"] {
+            let own = notes.iter().filter(|&&note| ir.symbol_name(note).is_some_and(|name| name.contains(list)));
+            let mut members = Vec::new();
+            for address in own.flat_map(|&note| ir.walk(note)).filter_map(|op| llvm::AddressOf::of(ir, op)) {
+                let symbol =
+                    self.named_symbol(address.global_name(ir)).map_err(|refusal| ir.error(address.0, refusal))?;
+                members.push(code.cast(llvm_sys::LLVMOpcode::LLVMAddrSpaceCast, symbol, code.pointer(0)));
+            }
+            if !members.is_empty() {
+                let table = code.const_array(code.pointer(0), &members);
+                let global = code.add_global(list, code.type_of(table), 0);
+                code.set_initializer(global, table);
+                code.set_linkage(global, LLVMAppendingLinkage);
+                code.set_section(global, "llvm.metadata");
+            }
+        }
         Ok(())
     }
 

@@ -6,14 +6,15 @@
 
 mod table;
 
-use mlirc_ir::{Attr, AttrKind, FxHashMap, Ir, Op, OpDef, Result, Type, TypeKind, check, traits};
+use mlirc_ir::builtin::Module;
+use mlirc_ir::{Attr, AttrKind, FxHashMap, Ir, Op, OpDef, Result, Symbols, Type, TypeKind, check, traits};
 pub(crate) use table::lists;
 use table::says_nothing;
 pub use table::{MODULE_FLAG_HINTS, OF_OPS, OF_PARAMETERS, Row, Treatment};
 
 use crate::func;
 use crate::internal::{self, FromSource};
-use crate::llvm::{self, Linkage};
+use crate::llvm::{self, ComdatKind, Linkage};
 
 /// `None` if the op has no attribute of this name in any release.
 pub fn treatment(def: &OpDef, name: &str) -> Option<Treatment> {
@@ -75,6 +76,35 @@ pub fn admit(ir: &mut Ir, root: Op) -> Result {
             check!(ir, op, !has_bundles, "has operand bundles, which mlirc does not support");
         }
     }
+    apply_comdats(ir, root)
+}
+
+/// Weak linkage also makes the linker choose one definition, and unlike a group it cannot discard a symbol that another
+/// object needs. So each comdat becomes that, and is removed.
+fn apply_comdats(ir: &mut Ir, root: Op) -> Result {
+    let symbols = Symbols::new(ir, root);
+    let mut members = Vec::new();
+    ir.visit(root, &mut |op| {
+        members.push(op);
+        Module::of(ir, op).is_some()
+    });
+    for &op in &members {
+        let key = if func::Func::of(ir, op).is_some() { "llvm.comdat" } else { "comdat" };
+        let Some(name) = ir.attr(op, key) else { continue };
+        let Some(selector) = symbols.resolve(ir, op, name).and_then(|found| llvm::ComdatSelector::of(ir, found)) else {
+            return Err(ir.error(op, format!("names {name}, which is no llvm.comdat_selector")));
+        };
+        let kind = ComdatKind::from_attr(selector.comdat(ir));
+        let is_supported = !matches!(kind, ComdatKind::Largest);
+        check!(ir, op, is_supported, "is in a comdat of the kind '{}', which mlirc does not support", kind.keyword());
+        let is_defined = ir.attr(op, "value").is_some() || ir.entry(ir.region(op, 0)).is_some();
+        if kind != ComdatKind::NoDeduplicate && is_defined && Linkage::of(ir, op) == Linkage::External {
+            ir.set_attr(op, if key == "comdat" { "linkage" } else { "llvm.linkage" }, Linkage::WeakOdr.dialect_attr());
+        }
+        ir.set_attr(op, key, None);
+    }
+    members.retain(|&op| llvm::Comdat::of(ir, op).is_some());
+    members.into_iter().for_each(|comdat| ir.erase(comdat));
     Ok(())
 }
 

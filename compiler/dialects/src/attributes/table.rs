@@ -37,6 +37,10 @@ const ALIGNMENT: AttrRule = AttrRule::Is(
 const PASSTHROUGH: AttrRule =
     AttrRule::Is(|attr| llvm::passthrough(attr).is_some(), "an array of strings and pairs of strings");
 const FEATURES: AttrRule = AttrRule::Is(|attr| llvm::target_features(attr).is_some(), "#llvm.target_features<[...]>");
+const STRINGS: AttrRule = AttrRule::Is(|attr| all_items(attr, |item| item.as_bytes().is_some()), "an array of strings");
+const NODE: AttrRule = AttrRule::Is(|attr| attr.as_node().is_some(), "metadata of the llvm dialect");
+const NODES: AttrRule =
+    AttrRule::Is(|attr| all_items(attr, |item| item.as_node().is_some()), "an array of metadata of the llvm dialect");
 const TAIL_CALL: AttrRule = AttrRule::Enum("llvm.tailcallkind", &["none", "tail", "musttail", "notail"]);
 
 /// The first row that fits decides. A `func.func` takes those of an `llvm.func` with the prefix `llvm.`.
@@ -48,10 +52,10 @@ pub const OF_OPS: &[Row] = &[
     row("*", "ml_program.identifier ml_program.public_global_accessors shape.lib shape.function", Hint),
     row("builtin.module", "llvm.target_triple llvm.data_layout", Honoured(STRING)),
     row("builtin.module", "llvm.ident llvm.commandline llvm.dependent_libraries", Hint),
-    row("builtin.module", "llvm.module_asm", Refused),
     row("*", "omp.composite omp.combined omp.declare_target omp.version omp.requires omp.flags", Hint),
     row("builtin.module", "omp.is_gpu omp.is_target_device omp.target_triples", Refused),
     row("omp.loop_nest", "tile_sizes", Refused),
+    row("builtin.module", "llvm.module_asm", Honoured(STRINGS)),
     row("func.func", "llvm.readnone", Hint),
     row("func.func", "func.varargs llvm.bareptr", Refused),
     row(
@@ -59,6 +63,7 @@ pub const OF_OPS: &[Row] = &[
         "arg_attrs res_attrs",
         Honoured(DICTS),
     ),
+    row("llvm.intr.mem*", "arg_attrs", Honoured(DICTS)),
     row("async.call llvm.intr.*", "arg_attrs res_attrs", Hint),
     row("func.call", "no_inline", Hint),
     row("affine.for", "lower_bound upper_bound", Upgraded),
@@ -75,7 +80,9 @@ pub const OF_OPS: &[Row] = &[
     row("vector.transpose", "transp", Upgraded),
     row("vector.extract vector.insert", "position", Upgraded),
     row("llvm.*", "fastmathFlags", Honoured(ATTR)),
-    row("llvm.*", "access_groups alias_scopes noalias_scopes tbaa loop_annotation branch_weights", Hint),
+    row("llvm.*", "access_groups alias_scopes noalias_scopes tbaa", Honoured(NODES)),
+    row("llvm.*", "loop_annotation", Honoured(NODE)),
+    row("llvm.*", "branch_weights", Hint),
     row("llvm.load llvm.store llvm.inttoptr", "dereferenceable invariantGroup", Hint),
     row("llvm.getelementptr", "inbounds inrange", Hint),
     row("llvm.intr.masked.*", "nontemporal", Hint),
@@ -88,8 +95,11 @@ pub const OF_OPS: &[Row] = &[
     row("llvm.call", "TailCallKind", Honoured(TAIL_CALL)),
     row(CALLS, "callee_type", Upgraded),
     row("llvm.mlir.global", "externally_initialized", Honoured(UNIT)),
-    row("llvm.mlir.global", "dbg_expr dbg_exprs dso_local", Hint),
-    row("llvm.mlir.global", "comdat target_specific_attrs tls_mode associated absolute_symbol", Refused),
+    row("llvm.mlir.global", "dbg_exprs", Honoured(NODES)),
+    row("llvm.mlir.global", "dbg_expr", Hint),
+    row("llvm.mlir.global llvm.mlir.alias llvm.mlir.ifunc", "dso_local", Hint),
+    row("llvm.mlir.global llvm.func", "comdat", Honoured(SYMBOL_REF)),
+    row("llvm.mlir.global", "target_specific_attrs tls_mode associated absolute_symbol", Refused),
     row("llvm.func", "alignment", Honoured(ALIGNMENT)),
     row("llvm.func", "section target_cpu tune_cpu", Honoured(STRING)),
     row("llvm.func", "target_features", Honoured(FEATURES)),
@@ -97,13 +107,13 @@ pub const OF_OPS: &[Row] = &[
     row("llvm.func", "frame_pointer", Honoured(ATTR)),
     row(
         "llvm.func llvm.call llvm.invoke",
-        "always_inline no_inline no_unwind convergent noreturn returns_twice noduplicate nobuiltin cold hot",
+        "always_inline no_inline inline_hint no_unwind convergent noreturn returns_twice noduplicate nobuiltin cold hot",
         Honoured(UNIT),
     ),
     row("llvm.func llvm.call llvm.invoke", "nobuiltins", Honoured(ARRAY)),
     row(
         "llvm.func llvm.call llvm.invoke",
-        "inline_hint will_return memory memory_effects nocallback allocsize optsize minsize builtin modular_format",
+        "will_return memory memory_effects nocallback allocsize optsize minsize builtin modular_format",
         Hint,
     ),
     row(
@@ -115,7 +125,7 @@ pub const OF_OPS: &[Row] = &[
     ),
     row(
         "llvm.func",
-        "comdat garbageCollector instrument_function_entry instrument_function_exit intel_reqd_sub_group_size \
+        "garbageCollector instrument_function_entry instrument_function_exit intel_reqd_sub_group_size \
          reqd_work_group_size arm_*",
         Refused,
     ),
@@ -129,11 +139,10 @@ pub const OF_OPS: &[Row] = &[
     row("linalg.generic", "doc library_call", Hint),
     row("affine.linearize_index", "disjoint", Hint),
     row("tensor.gather tensor.scatter", "unique", Hint),
-    row("llvm.func llvm.mlir.global", "unnamed_addr", Hint),
+    row("llvm.func llvm.mlir.global llvm.mlir.alias llvm.mlir.ifunc", "unnamed_addr", Hint),
     row("llvm.load llvm.store llvm.atomicrmw llvm.cmpxchg llvm.fence", "syncscope", Hint),
     row("llvm.load", "invariant", Hint),
     row("llvm.cmpxchg", "weak", Hint),
-    row("llvm.or", "isDisjoint", Hint),
     row("llvm.inline_asm", "tail_call_kind", Hint),
 ];
 
@@ -150,7 +159,7 @@ pub const OF_PARAMETERS: &[Row] = &[
     row(
         "*",
         "llvm.allocalign llvm.allocptr llvm.dead_on_return llvm.dead_on_unwind llvm.dereferenceable_or_null llvm.name \
-         llvm.nocapture llvm.nofpclass llvm.nofree llvm.range llvm.readnone llvm.returned llvm.writable \
+         llvm.immarg llvm.nocapture llvm.nofpclass llvm.nofree llvm.range llvm.readnone llvm.returned llvm.writable \
          ml_program.identifier shape.shape",
         Hint,
     ),

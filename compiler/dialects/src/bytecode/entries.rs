@@ -119,6 +119,10 @@ impl<'a> Entries<'a> {
         } else {
             String::from_utf8_lossy(bytes.until_nul()?).into_owned()
         };
+        if !is_binary && text.starts_with("#llvm.") {
+            // Each text counts its own from 0, so equal numbers would make different alias scopes one.
+            text = text.replace("= distinct[", &format!("= distinct[{}000000", index + 1));
+        }
         self.open.remove(&(table, index));
         self.spend(text.len())?;
         if text.len() > INLINE_BYTES || (text.starts_with("loc(") && text != UNKNOWN_LOCATION) {

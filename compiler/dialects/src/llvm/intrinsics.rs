@@ -4,12 +4,21 @@ use mlirc_ir::constraint::*;
 use mlirc_ir::ops;
 use mlirc_ir::traits::{NO_EFFECT, PURE};
 
-use super::{PTR, PTR_LIKE, VALUE};
+use super::metadata::node_of;
+use super::{PTR, PTR_LIKE, VALUE, syntax};
 
 const RESULT: TypeRule = same("result");
 const UNARY: &str = "( $operand ) attr-dict : signature($operands,$results)";
 const BINARY: &str = "( $lhs , $rhs ) attr-dict : signature($operands,$results)";
 const TERNARY: &str = "( $a , $b , $c ) attr-dict : signature($operands,$results)";
+const BYTE: TypeRule = TypeRule::Exactly(mlirc_ir::Type::i8);
+const LENGTH: AttrRule = AttrRule::Is(|attr| attr.as_int().is_some(), "an integer");
+const PROBABILITY: AttrRule = AttrRule::Is(|attr| attr.as_f64().is_some(), "a float");
+const SCOPE: AttrRule = AttrRule::Is(|attr| node_of(attr, "alias_scope").is_some(), "a #llvm.alias_scope");
+const VARIABLE: AttrRule =
+    AttrRule::Is(|attr| node_of(attr, "di_local_variable").is_some(), "a #llvm.di_local_variable");
+const EXPRESSION: AttrRule = AttrRule::Is(|attr| node_of(attr, "di_expression").is_some(), "a #llvm.di_expression");
+const LABEL: AttrRule = AttrRule::Is(|attr| node_of(attr, "di_label").is_some(), "a #llvm.di_label");
 
 ops! {
     Intrinsic;
@@ -82,7 +91,7 @@ ops! {
     VpStore = "llvm.intr.vp.store", VpStridedStore = "llvm.intr.experimental.vp.strided.store"
         => (arguments* VALUE) -> (result? VECTOR) [] {}
     Memcpy = "llvm.intr.memcpy", Memmove = "llvm.intr.memmove" => (to: PTR, from: PTR, length: INT) -> () [isVolatile: BOOL_ATTR] {}
-    Memset = "llvm.intr.memset" => (to: PTR, byte: TypeRule::Exactly(mlirc_ir::Type::i8), length: INT) -> () [isVolatile: BOOL_ATTR] {}
+    Memset = "llvm.intr.memset" => (to: PTR, byte: BYTE, length: INT) -> () [isVolatile: BOOL_ATTR] {}
     MaskedLoad = "llvm.intr.masked.load", Gather = "llvm.intr.masked.gather"
         => (address: PTR_LIKE, mask: bool_like("result"), pass_thru? RESULT) -> (result: VECTOR) [alignment: I32]
         { syntax: "$address , $mask (? , $pass_thru )? attr-dict : signature($operands,$results)" }
@@ -104,4 +113,55 @@ ops! {
     EhTypeIdFor = "llvm.intr.eh.typeid.for" => (type_info: PTR) -> (result: INT32) []
         { syntax: "$type_info attr-dict : signature($operands,$results)" }
     ThreadLocalAddress = "llvm.intr.threadlocal.address" => (global: PTR) -> (result: PTR) [] {}
+    Frexp = "llvm.intr.frexp", Sincos = "llvm.intr.sincos" => (operand: FLOAT_LIKE) -> (result: VALUE) [] { syntax: UNARY, traits: PURE }
+    MemcpyInline = "llvm.intr.memcpy.inline" => (to: PTR, from: PTR) -> () [len: LENGTH, isVolatile: BOOL_ATTR] {}
+    MemsetInline = "llvm.intr.memset.inline" => (to: PTR, byte: BYTE) -> () [len: LENGTH, isVolatile: BOOL_ATTR] {}
+    PtrMask = "llvm.intr.ptrmask" => (address: PTR_LIKE, mask: FIXED_INT_LIKE) -> (result: same("address")) []
+        { syntax: "$address , $mask attr-dict : signature($operands,$results)", traits: PURE }
+    InvariantStart = "llvm.intr.invariant.start" => (address: PTR) -> (result: TypeRule::Exactly(mlirc_ir::Type::ptr)) [size: I64]
+        { syntax: "$size , $address attr-dict : type($address)" }
+    InvariantEnd = "llvm.intr.invariant.end" => (start: TypeRule::Exactly(mlirc_ir::Type::ptr), address: PTR) -> () [size: I64]
+        { syntax: "$start , $size , $address attr-dict : type($address)" }
+    LaunderInvariantGroup = "llvm.intr.launder.invariant.group", StripInvariantGroup = "llvm.intr.strip.invariant.group"
+        => (address: PTR) -> (result: same("address")) [] { syntax: "$address attr-dict : type($address)" }
+    NoAliasScopeDecl = "llvm.intr.experimental.noalias.scope.decl" => () -> () [scope: SCOPE]
+        { syntax: "$scope attr-dict", parse: syntax::parse_node_first }
+    SsaCopy = "llvm.intr.ssa.copy" => (operand: VALUE) -> (result: same("operand")) []
+        { syntax: "$operand attr-dict : type($operand)", traits: PURE }
+    IsConstant = "llvm.intr.is.constant" => (operand: VALUE) -> (result: BOOL) [] { traits: NO_EFFECT }
+    ExpectWithProbability = "llvm.intr.expect.with.probability" => (value: INT, expected: same("value")) -> (result: same("value"))
+        [prob: PROBABILITY] { parse: syntax::parse_expect, traits: PURE }
+    UbsanTrap = "llvm.intr.ubsantrap" => () -> () [failureKind: AttrRule::Int(mlirc_ir::Type::i8)]
+        { parse: |parser, parsed| parser.syntax(parsed, "attr-dict") }
+    Annotation = "llvm.intr.annotation", PtrAnnotation = "llvm.intr.ptr.annotation", VarAnnotation = "llvm.intr.var.annotation"
+        => (arguments* VALUE) -> (result? VALUE) [] {}
+    /// Always 1, as `vector.vscale` is.
+    VScale = "llvm.intr.vscale" => () -> (result: INT) [] { traits: PURE }
+    StepVector = "llvm.intr.stepvector" => () -> (result: VECTOR) [] { syntax: "attr-dict : type($result)", traits: PURE }
+    ActiveLaneMask = "llvm.intr.get.active.lane.mask" => (base: INT, count: INT) -> (result: VECTOR) []
+        { syntax: "$base , $count attr-dict : type($base) , type($count) to type($result)", traits: PURE }
+    VectorInsert = "llvm.intr.vector.insert" => (whole: RESULT, part: VECTOR) -> (result: VECTOR) [pos: I64]
+        { syntax: "$part , $whole [ $pos ] attr-dict : type($part) into type($result)", traits: PURE }
+    VectorExtract = "llvm.intr.vector.extract" => (whole: VECTOR) -> (result: VECTOR) [pos: I64]
+        { syntax: "$whole [ $pos ] attr-dict : type($result) from type($whole)", traits: PURE }
+    Interleave = "llvm.intr.vector.interleave2" => (lhs: VECTOR, rhs: same("lhs")) -> (result: VECTOR) [] { traits: PURE }
+    Deinterleave = "llvm.intr.vector.deinterleave2" => (operand: VECTOR) -> (result: VALUE) [] { traits: PURE }
+    /// A matrix is a vector of its columns.
+    MatrixMultiply = "llvm.intr.matrix.multiply" => (lhs: VECTOR, rhs: VECTOR) -> (result: VECTOR)
+        [lhs_rows: I32, lhs_columns: I32, rhs_columns: I32]
+        { syntax: "$lhs , $rhs attr-dict : signature($operands,$results)", traits: PURE }
+    MatrixTranspose = "llvm.intr.matrix.transpose" => (matrix: VECTOR) -> (result: VECTOR) [rows: I32, columns: I32]
+        { syntax: "$matrix attr-dict : type($matrix) into type($result)", traits: PURE }
+    MatrixLoad = "llvm.intr.matrix.column.major.load" => (address: PTR, stride: INT) -> (result: VECTOR)
+        [isVolatile: BOOL_ATTR, rows: I32, columns: I32]
+        { syntax: "$address , < stride = $stride > attr-dict : type($result) from type($address) stride type($stride)" }
+    MatrixStore = "llvm.intr.matrix.column.major.store" => (matrix: VECTOR, address: PTR, stride: INT) -> ()
+        [isVolatile: BOOL_ATTR, rows: I32, columns: I32]
+        { syntax: "$matrix , $address , < stride = $stride > attr-dict : type($matrix) to type($address) stride type($stride)" }
+    /// With `-g`, tells a debugger the address or the value of a variable.
+    DbgDeclare = "llvm.intr.dbg.declare",
+    /// With `-g`, tells a debugger the address or the value of a variable.
+    DbgValue = "llvm.intr.dbg.value" => (value: VALUE) -> () [varInfo: VARIABLE, locationExpr? EXPRESSION]
+        { syntax: "$varInfo (? $locationExpr )? = $value : type($value) attr-dict", parse: syntax::parse_node_first }
+    DbgLabel = "llvm.intr.dbg.label" => () -> () [label: LABEL] { syntax: "$label attr-dict", parse: syntax::parse_node_first }
 }

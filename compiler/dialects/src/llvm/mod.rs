@@ -7,6 +7,7 @@ pub mod attributes;
 mod build;
 mod instructions;
 mod intrinsics;
+pub mod metadata;
 mod syntax;
 mod verify;
 
@@ -15,6 +16,7 @@ pub use instructions::Instruction;
 pub use intrinsics::*;
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{ALLOCATES, FUNCTION, ISOLATED, NO_EFFECT, PURE, RETURN_LIKE, SYMBOL, TERMINATOR};
+use mlirc_ir::traits::{GRAPH, SINGLE_BLOCK, SYMBOL_TABLE};
 use mlirc_ir::{Attr, Dialect, Ir, Mixed, Op, Registry, SuccessorOperands, Type, TypeKind, Value, ops};
 
 use crate::{cf, keywords};
@@ -33,6 +35,9 @@ keywords!(Linkage {
     Private = "private", Internal = "internal", AvailableExternally = "available_externally", LinkOnce = "linkonce",
     Weak = "weak", Common = "common", Appending = "appending", ExternWeak = "extern_weak",
     LinkOnceOdr = "linkonce_odr", WeakOdr = "weak_odr", External = "external",
+});
+keywords!(ComdatKind {
+    Any = "any", ExactMatch = "exactmatch", Largest = "largest", NoDeduplicate = "nodeduplicate", SameSize = "samesize",
 });
 
 impl Linkage {
@@ -101,6 +106,8 @@ const CONVENTION: AttrRule = AttrRule::BareEnum("llvm.cconv", &[
 ]);
 const C_FUNCTION: AttrRule =
     AttrRule::Is(|attr| attr.as_type().is_some_and(|ty| c_signature(ty).is_some()), "an !llvm.func type");
+const BLOCK_TAG: AttrRule = AttrRule::Is(|attr| metadata::node_of(attr, "blocktag").is_some(), "a #llvm.blocktag");
+const BLOCK_ADDRESS: AttrRule = AttrRule::Is(|attr| tagged_block(attr).is_some(), "a #llvm.blockaddress");
 /// Stands in `rawConstantIndices` for an index that is an operand.
 const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
@@ -121,6 +128,42 @@ ops! {
     ] {
         regions: &["initializer"], parse: syntax::parse_global, print: syntax::print_global, verify: verify::global,
         traits: ISOLATED | SYMBOL,
+    }
+    /// The address of a function, as one in this object.
+    DsoLocalEquivalent = "llvm.dso_local_equivalent" => () -> (result: PTR) [function_name: FLAT_SYMBOL]
+        { syntax: "$function_name attr-dict : type($result)", verify_symbols: verify::address_of, traits: PURE }
+    /// A second name for the address that the region returns.
+    Alias = "llvm.mlir.alias" => () -> () [
+        sym_name: SYMBOL_NAME, alias_type: TYPE, linkage: LINKAGE, thread_local_? UNIT, visibility_? VISIBILITY_KIND,
+        unnamed_addr? UNNAMED_ADDR,
+    ] {
+        regions: &["initializer"], parse: syntax::parse_alias, print: syntax::print_alias, verify: verify::alias,
+        traits: ISOLATED | SYMBOL | SINGLE_BLOCK,
+    }
+    /// A function whose address `resolver` gives when the program is loaded.
+    IFunc = "llvm.mlir.ifunc" => () -> () [
+        sym_name: SYMBOL_NAME, i_func_type: C_FUNCTION, resolver: FLAT_SYMBOL, resolver_type: TYPE, linkage: LINKAGE,
+        address_space? I32, visibility_? VISIBILITY_KIND, unnamed_addr? UNNAMED_ADDR,
+    ] { parse: syntax::parse_ifunc, print: syntax::print_ifunc, verify_symbols: verify::ifunc, traits: SYMBOL }
+    /// Holds selectors.
+    Comdat = "llvm.comdat" => () -> () [sym_name: SYMBOL_NAME] {
+        regions: &["body"], syntax: "$sym_name $body attr-dict", traits: SYMBOL | SYMBOL_TABLE | GRAPH | SINGLE_BLOCK,
+    }
+    /// Says what happens if several files define the symbols that name it.
+    ComdatSelector = "llvm.comdat_selector" => () -> ()
+        [sym_name: SYMBOL_NAME, comdat: AttrRule::Keyword(ComdatKind::KEYWORDS)]
+        { syntax: "$sym_name $comdat attr-dict", traits: SYMBOL, parents: &["llvm.comdat"] }
+    /// The address of the block that has the tag.
+    BlockAddress = "llvm.blockaddress" => () -> (result: PTR) [block_addr: BLOCK_ADDRESS] {
+        syntax: "$block_addr attr-dict : type($result)", parse: syntax::parse_node_first,
+        verify_symbols: verify::block_address, traits: PURE,
+    }
+    /// Marks its block for `llvm.blockaddress`.
+    BlockTag = "llvm.blocktag" => () -> () [tag: BLOCK_TAG] { syntax: "$tag attr-dict", parse: syntax::parse_node_first }
+    /// Goes to the block at `address`, which is one of its successors.
+    IndirectBr = "llvm.indirectbr" => (address: PTR, forwarded* VALUE) -> () [indbr_operand_segments: I32S] {
+        successors: &["targets"], variadic_successors: true, traits: PURE | TERMINATOR, verify: verify::indirect_branch,
+        parse: syntax::parse_indirect_branch, print: syntax::print_indirect_branch, branch: indirect_edge,
     }
     /// Functions that run before `main`.
     GlobalCtors = "llvm.mlir.global_ctors" => () -> () [ctors: ARRAY, priorities: INT_ARRAY, data? ARRAY] {
@@ -166,9 +209,7 @@ ops! {
         asm_dialect? AttrRule::Keyword(&["att", "intel"]), operand_attrs? ARRAY,
         tail_call_kind? AttrRule::Enum("llvm.tailcallkind", &["none", "tail", "musttail", "notail"]),
     ] {
-        syntax: "(? has_side_effects $has_side_effects )? (? is_align_stack $is_align_stack )? \
-            (? tail_call_kind = $tail_call_kind )? (? asm_dialect = $asm_dialect )? (? operand_attrs = $operand_attrs )? \
-            attr-dict $asm_string , $constraints $arguments : signature($arguments,$result)",
+        parse: syntax::parse_inline_asm, print: syntax::print_inline_asm,
     }
     Unreachable = "llvm.unreachable" => () -> () [] { syntax: "attr-dict", traits: TERMINATOR }
     Br = "llvm.br" => (forwarded* VALUE) -> () [] {
@@ -195,15 +236,11 @@ ops! {
         { parse: syntax::parse_gep, print: syntax::print_gep, verify: verify::gep, traits: PURE }
     Load = "llvm.load" => (address: PTR) -> (result: VALUE)
         [alignment? I64, volatile_? UNIT, nontemporal? UNIT, invariant? UNIT, ordering? ORDERING, syncscope? STRING] {
-        syntax: "(? volatile $volatile_ )? $address (? atomic (? syncscope ( $syncscope ) )? $ordering )? \
-            (? invariant $invariant )? attr-dict : type($address) -> type($result)",
-        print: syntax::print_access, verify: verify::access,
+        parse: syntax::parse_access, print: syntax::print_access, verify: verify::access,
     }
     Store = "llvm.store" => (value: VALUE, address: PTR) -> ()
         [alignment? I64, volatile_? UNIT, nontemporal? UNIT, ordering? ORDERING, syncscope? STRING] {
-        syntax: "(? volatile $volatile_ )? $value , $address (? atomic (? syncscope ( $syncscope ) )? $ordering )? \
-            attr-dict : type($value) , type($address)",
-        print: syntax::print_access, verify: verify::access,
+        parse: syntax::parse_access, print: syntax::print_access, verify: verify::access,
     }
     /// Combines memory with `value` in one step, and gives what was there.
     AtomicRmw = "llvm.atomicrmw" => (address: PTR, value: VALUE) -> (result: same("value"))
@@ -245,10 +282,29 @@ ops! {
 
 pub(crate) fn register(registry: &mut Registry) {
     let ops = [Llvm::defs(), Instruction::defs(), Intrinsic::defs()].concat();
-    registry.add(Dialect { attributes: &attributes::ALL, ..Dialect::new("llvm", ops) });
+    registry.add(Dialect {
+        attributes: &attributes::ALL,
+        parse_attr: Some(metadata::parse_attr),
+        ..Dialect::new("llvm", ops)
+    });
     registry.add_alias("llvm.mlir.null", Zero::def());
     registry.add_spelling(Assume::def(), syntax::parse_assume_with_bundles);
     syntax::add_typed_pointer_spellings(registry);
+}
+
+/// The function and the tag that a `#llvm.blockaddress` names.
+pub fn tagged_block(address: Attr) -> Option<(Attr, Attr)> {
+    let node = metadata::node_of(address, "blockaddress")?;
+    node.get("function").filter(|name| name.as_symbol().is_some()).zip(node.get("tag"))
+}
+
+fn indirect_edge(_: &Ir, op: Op, edge: usize) -> SuccessorOperands {
+    SuccessorOperands::forwarding_part(op, 1, "indbr_operand_segments", edge)
+}
+
+/// Whether the op only describes the source to a debugger.
+pub fn is_debug_op(ir: &Ir, op: Op) -> bool {
+    matches!(Intrinsic::of(ir, op), Some(Intrinsic::DbgDeclare | Intrinsic::DbgValue | Intrinsic::DbgLabel))
 }
 
 /// Whether an SSA value of the `llvm` dialect can have this type.

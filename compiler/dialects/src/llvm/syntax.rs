@@ -17,6 +17,7 @@ pub fn parse_global(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     parser.syntax(parsed, GLOBAL_HEAD)?;
     let value = parser.list("(", ")", Parser::attr)?.pop();
     parsed.attrs.extend(value.map(|value| ("value", value)));
+    parse_comdat(parser, parsed)?;
     parser.syntax(parsed, "attr-dict")?;
     let ty = match value.and_then(Attr::as_bytes) {
         Some(text) if !parser.at(":") => Type::array(text.len() as u64, Type::i8()),
@@ -27,6 +28,108 @@ pub fn parse_global(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
         parser.region(parsed, &[])?;
     }
     Ok(())
+}
+
+fn parse_comdat(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    if parser.eat("comdat") {
+        parsed.set_attr("comdat", parser.between("(", ")", Parser::attr)?);
+    }
+    Ok(())
+}
+
+const ALIAS_HEAD: &str = "(? $linkage )? (? $visibility_ )? (? thread_local $thread_local_ )? (? $unnamed_addr )? \
+    (? thread_local $thread_local_ )?";
+const ALIAS_TAIL: &str = "$sym_name attr-dict : $alias_type $initializer";
+
+pub fn parse_alias(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parsed.set_attr("linkage", Linkage::External.dialect_attr());
+    parser.syntax(parsed, ALIAS_HEAD)?;
+    parser.syntax(parsed, ALIAS_TAIL)
+}
+
+pub fn print_alias(printer: &mut Printer<'_>, op: Op) {
+    printer.syntax(op, "$linkage");
+    print_unless_default(printer, op, "$visibility_");
+    print_unless_default(printer, op, "$unnamed_addr");
+    printer.syntax(op, "(? thread_local $thread_local_ )?");
+    printer.syntax(op, ALIAS_TAIL);
+}
+
+const IFUNC_TAIL: &str = "$sym_name : $i_func_type , $resolver_type $resolver attr-dict";
+
+pub fn parse_ifunc(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parsed.set_attr("linkage", Linkage::External.dialect_attr());
+    parser.syntax(parsed, "(? $linkage )? (? $visibility_ )? (? $unnamed_addr )?")?;
+    parser.syntax(parsed, IFUNC_TAIL)
+}
+
+pub fn print_ifunc(printer: &mut Printer<'_>, op: Op) {
+    printer.syntax(op, "$linkage");
+    print_unless_default(printer, op, "$visibility_");
+    print_unless_default(printer, op, "$unnamed_addr");
+    printer.syntax(op, IFUNC_TAIL);
+}
+
+/// For an op whose form starts with a node, which may be written without its name.
+pub fn parse_node_first(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    let key = parsed.def.attrs[0].name;
+    let kind = match key {
+        "scope" => "llvm.alias_scope",
+        "label" => "llvm.di_label",
+        "varInfo" => "llvm.di_local_variable",
+        _ => parsed.def.name,
+    };
+    parsed.set_attr(key, metadata::parse_implied(parser, kind)?);
+    parser.syntax(parsed, table_syntax(parsed).split_once(' ').expect("more follows the node").1)
+}
+
+pub fn parse_indirect_branch(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parser.syntax(parsed, "$address : type($address) ,")?;
+    let mut sizes = Vec::new();
+    for (block, operands, types) in parser.list("[", "]", Parser::edge)? {
+        parsed.successors.push(block);
+        sizes.push(operands.len() as i64);
+        parsed.types("forwarded").extend(types);
+        parsed.operands("forwarded").extend(operands);
+    }
+    parsed.set_attr("indbr_operand_segments", Attr::i32s(&sizes));
+    parser.syntax(parsed, "attr-dict")
+}
+
+pub fn print_indirect_branch(printer: &mut Printer<'_>, op: Op) {
+    let ir = printer.ir;
+    printer.syntax(op, "$address : type($address) , [");
+    for (edge, &target) in ir.successors(op).iter().enumerate() {
+        printer.text(if edge > 0 { "," } else { "" });
+        printer.edge(target, indirect_edge(ir, op, edge).forwarded(ir));
+    }
+    printer.elide(&["indbr_operand_segments"]);
+    printer.syntax(op, "] attr-dict");
+}
+
+const ASM_HEAD: &str = "(? has_side_effects $has_side_effects )? (? is_align_stack $is_align_stack )? \
+    (? tail_call_kind = $tail_call_kind )? (? asm_dialect = $asm_dialect )? (? operand_attrs = $operand_attrs )? \
+    attr-dict $asm_string ,";
+const ASM_TAIL: &str = "$arguments : signature($arguments,$result)";
+
+pub fn parse_inline_asm(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parser.syntax(parsed, ASM_HEAD)?;
+    // Read as an attribute, the string would take the op's type for its own.
+    parsed.set_attr("constraints", Attr::string(parser.string()?));
+    parser.syntax(parsed, ASM_TAIL)
+}
+
+pub fn print_inline_asm(printer: &mut Printer<'_>, op: Op) {
+    printer.elide(&["constraints"]);
+    printer.syntax(op, ASM_HEAD);
+    printer.syntax(op, "$constraints");
+    printer.syntax(op, ASM_TAIL);
+}
+
+pub fn parse_expect(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    parser.syntax(parsed, "$value , $expected ,")?;
+    parsed.set_attr("prob", parser.number_of(Type::f64())?);
+    parser.syntax(parsed, "attr-dict : type($value)")
 }
 
 /// Prints `syntax`, which spells one enum attribute, unless that has its default, the first value.
@@ -53,7 +156,17 @@ pub fn parse_function(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     ensure!(signature.results.len() <= 1, parsed.loc, "an llvm.func has at most one result");
     let ty = c_function(&signature.inputs, signature.results.first().copied(), signature.variadic);
     parsed.set_attr("function_type", Attr::of_type(ty));
-    func::parse_body(parser, parsed, &signature)
+    if parser.eat("vscale_range") {
+        // A hint, and `vscale` is always 1.
+        parser.list("(", ")", Parser::integer)?;
+    }
+    parse_comdat(parser, parsed)?;
+    parser.syntax(parsed, "attr-dict-with-keyword")?;
+    // With an empty body it is a declaration.
+    if parser.at("{") && !parser.at("{-#") {
+        parser.region(parsed, &signature.named)?;
+    }
+    Ok(())
 }
 
 pub fn print_function(printer: &mut Printer<'_>, op: Op) {
@@ -185,7 +298,11 @@ pub fn parse_switch(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     let (flag, mut cases, mut sizes) = (parsed.types("flag")[0], Vec::new(), Vec::new());
     ensure!(flag.is_int(), parsed.loc, "a switch needs an integer, not {flag}");
     while !parser.at("]") && (cases.is_empty() || parser.eat(",")) {
-        cases.push(Attr::int(parser.integer()?, flag));
+        let start = parser.loc();
+        cases.push(parser.integer().map(|case| Attr::int(case, flag)).or_else(|_| {
+            parser.rewind(start);
+            parser.number_of(flag)
+        })?);
         let (block, operands, types) = parser.expect(":").and_then(|()| parser.edge())?;
         parsed.successors.push(block);
         sizes.push(operands.len() as i64);
@@ -271,6 +388,26 @@ pub fn print_gep(printer: &mut Printer<'_>, op: Op) {
     printer.syntax(op, "attr-dict : signature($operands,$results) , $elem_type");
 }
 
+const LOAD_TAIL: &str = "attr-dict : type($address) -> type($result)";
+const STORE_TAIL: &str = "attr-dict : type($value) , type($address)";
+
+pub fn parse_access(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    let is_load = parsed.def == Load::def();
+    parser.syntax(parsed, "(? volatile $volatile_ )?")?;
+    parser.syntax(parsed, if is_load { "$address" } else { "$value , $address" })?;
+    parser.syntax(parsed, "(? atomic (? syncscope ( $syncscope ) )? $ordering )?")?;
+    if is_load {
+        parser.syntax(parsed, "(? invariant $invariant )?")?;
+    }
+    if parser.eat("invariant_group") {
+        parsed.set_attr("invariantGroup", Attr::unit());
+    }
+    if is_load && parser.eat("dereferenceable") {
+        parsed.set_attr("dereferenceable", parser.opaque_attr("llvm.dereferenceable")?);
+    }
+    parser.syntax(parsed, if is_load { LOAD_TAIL } else { STORE_TAIL })
+}
+
 /// Prints a load or a store; the ordering `not_atomic` has no spelling.
 pub fn print_access(printer: &mut Printer<'_>, op: Op) {
     let is_load = Load::of(printer.ir, op).is_some();
@@ -280,14 +417,10 @@ pub fn print_access(printer: &mut Printer<'_>, op: Op) {
         printer.syntax(op, "atomic (? syncscope ( $syncscope ) )? $ordering");
     }
     printer.elide(&["ordering"]);
-    printer.syntax(
-        op,
-        if is_load {
-            "(? invariant $invariant )? attr-dict : type($address) -> type($result)"
-        } else {
-            "attr-dict : type($value) , type($address)"
-        },
-    );
+    if is_load {
+        printer.syntax(op, "(? invariant $invariant )?");
+    }
+    printer.syntax(op, if is_load { LOAD_TAIL } else { STORE_TAIL });
 }
 
 pub fn parse_member(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {

@@ -73,11 +73,48 @@ pub fn global(ir: &Ir, op: Op) -> Result {
 }
 
 pub fn address_of(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
-    let name = AddressOf(op).global_name(ir);
-    let found = symbols
-        .resolve(ir, op, name)
-        .is_some_and(|symbol| Global::of(ir, symbol).is_some() || ir.has_trait(symbol, FUNCTION));
+    let name = ir.attr(op, ir.def(op).attrs[0].name).expect("the op's entry requires it");
+    let found = symbols.resolve(ir, op, name).is_some_and(|symbol| {
+        matches!(Llvm::of(ir, symbol), Some(Llvm::Global | Llvm::Alias | Llvm::IFunc)) || ir.has_trait(symbol, FUNCTION)
+    });
     check!(ir, op, found, "names {name}, but no llvm.mlir.global or function of that name is defined or declared");
+    Ok(())
+}
+
+pub fn alias(ir: &Ir, op: Op) -> Result {
+    let returns_address = |block| {
+        let returned = ir.last_op(block).and_then(|last| Return::of(ir, last)?.value(ir));
+        returned.is_some_and(|value| ir.ty(value).is_ptr())
+            && ir.args(block).is_empty()
+            && ir.ops(block).all(|inner| ir.has_trait(inner, PURE | NO_EFFECT))
+    };
+    let fits = ir.entry(ir.region(op, 0)).is_some_and(returns_address);
+    check!(ir, op, fits, "needs a region without arguments or side effects that returns a pointer");
+    Ok(())
+}
+
+fn names_definition(ir: &Ir, op: Op, name: Attr, symbols: &Symbols) -> Result {
+    let function = symbols.resolve(ir, op, name).filter(|&symbol| Func::of(ir, symbol).is_some());
+    let is_defined = function.is_some_and(|function| ir.entry(ir.region(function, 0)).is_some());
+    check!(ir, op, is_defined, "names {name}, which is no llvm.func with a body");
+    Ok(())
+}
+
+pub fn ifunc(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
+    names_definition(ir, op, IFunc(op).resolver(ir), symbols)
+}
+
+pub fn block_address(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
+    let (function, _) = tagged_block(BlockAddress(op).block_addr(ir)).expect("the op's entry requires it");
+    names_definition(ir, op, function, symbols)
+}
+
+pub fn indirect_branch(ir: &Ir, op: Op) -> Result {
+    let sizes = IndirectBr(op).indbr_operand_segments(ir).ints();
+    let fits = sizes.len() == ir.successors(op).len()
+        && sizes.iter().all(|size| (0..1 << 32).contains(size))
+        && sizes.iter().sum::<i64>() + 1 == ir.operands(op).len() as i64;
+    check!(ir, op, fits, "needs 'indbr_operand_segments' to divide its operands among its successors");
     Ok(())
 }
 
@@ -89,13 +126,6 @@ pub fn structors(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
         op,
         list("priorities").is_some_and(|all| all.len() == functions.len()),
         "needs one priority for each function"
-    );
-    let has_no_data = |data: &Attr| matches!(data.kind(), AttrKind::Dialect { name: "llvm.zero", .. });
-    check!(
-        ir,
-        op,
-        list("data").unwrap_or_default().iter().all(has_no_data),
-        "has 'data', which mlirc does not support"
     );
     for &name in functions {
         let found = symbols.resolve(ir, op, name).is_some_and(|symbol| ir.has_trait(symbol, FUNCTION));
@@ -130,6 +160,8 @@ pub fn call(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
     let (arguments, result) = (ir.types(arguments), ir.result_types(op).pop());
     let declared = match ir.attr(op, "callee").map(|name| (name, symbols.resolve(ir, op, name))) {
         Some((_, Some(callee))) if Func::of(ir, callee).is_some() => Func(callee).function_type(ir).as_type(),
+        Some((_, Some(callee))) if IFunc::of(ir, callee).is_some() => IFunc(callee).i_func_type(ir).as_type(),
+        Some((_, Some(callee))) if Alias::of(ir, callee).is_some() => Alias(callee).alias_type(ir).as_type(),
         Some((_, Some(callee))) if func::Func::of(ir, callee).is_some() => {
             let (inputs, results) = func::signature(ir, callee);
             Some(c_function(

@@ -1,6 +1,6 @@
 //! Attributes that had another name or another kind, or could be left out.
 
-use mlirc_ir::{AffineMap, Attr, AttrKind, DYNAMIC, Ir, Op, Symbols};
+use mlirc_ir::{AffineMap, Attr, AttrKind, Builder, DYNAMIC, Ir, NewOp, Op, Symbols, Type};
 
 use crate::affine::{self, Affine};
 use crate::vector::{Transfer, Vector};
@@ -65,6 +65,10 @@ pub(super) fn upgrade(ir: &mut Ir, op: Op) {
         ir.set_operands(op, &[ir.operand(op, 0)]);
         ir.set_attr(op, "op_bundle_tags", None);
         ir.set_attr(op, "op_bundle_sizes", Attr::i32s(&[]));
+    } else if def == llvm::InlineAsm::def() && ir.result_types(op) == [Type::void()] && !ir.is_used(ir.result(op)) {
+        let parts = NewOp { attrs: ir.attrs(op).to_vec(), ..NewOp::new(ir.operands(op), &[]) };
+        Builder::before(ir, op).insert(def, parts);
+        return ir.erase(op);
     } else if def == llvm::Call::def() {
         supply(ir, op, "operandSegmentSizes", Attr::i32s(&[ir.operands(op).len() as i64, 0]));
     } else if def == tensor::ExpandShape::def() && ir.results(op).len() == 1 {
@@ -89,9 +93,14 @@ pub(super) fn upgrade(ir: &mut Ir, op: Op) {
 
 /// A call of a variadic function did not repeat the function's type.
 pub(super) fn name_variadic_type(ir: &mut Ir, op: Op, symbols: &Symbols) {
-    let callee = llvm::Call::of(ir, op).and_then(|call| symbols.resolve(ir, op, call.callee(ir)?));
+    let callee = ir.def(op).attr_def("var_callee_type").and_then(|_| symbols.resolve(ir, op, ir.attr(op, "callee")?));
     let is_variadic = |ty: &Attr| ty.as_type().and_then(llvm::c_signature).is_some_and(|signature| signature.variadic);
-    if let Some(ty) = callee.and_then(|callee| ir.attr(callee, "function_type")).filter(is_variadic) {
+    if let Some(ty) = callee
+        .and_then(|callee| {
+            ["function_type", "i_func_type", "alias_type"].into_iter().find_map(|key| ir.attr(callee, key))
+        })
+        .filter(is_variadic)
+    {
         supply(ir, op, "var_callee_type", ty);
     }
 }

@@ -37,6 +37,8 @@ pub(crate) fn upgrade(ir: &mut Ir, root: Op) -> Result {
     for op in ir.walk(root) {
         if !ir.is_erased(op) {
             attributes::upgrade(ir, op);
+        }
+        if !ir.is_erased(op) {
             attributes::name_variadic_type(ir, op, &symbols);
             structure::upgrade(ir, op)?;
             retired::rewrite(ir, op)?;

@@ -193,6 +193,15 @@ ops! {
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add(Dialect::new("vector", Vector::defs()));
+    // Without an operand, the names that follow are those of the next op's results.
+    registry.add_spelling(Print::def(), |parser, _| {
+        let start = parser.loc();
+        parser.separated(|parser| {
+            parser.operand()?;
+            if parser.eat(":") { parser.integer().map(drop) } else { Ok(()) }
+        })?;
+        parser.expect("=").map(|()| parser.rewind(start))
+    });
 }
 
 pub fn is_scalable(ty: Type) -> bool {

@@ -3,8 +3,8 @@
 use num_bigint::Sign;
 use num_traits::ToPrimitive;
 
-use super::Parser;
 use super::cursor::Number;
+use super::{Extent, Parser};
 use crate::schema::Instance;
 use crate::{Attr, AttrKind, DYNAMIC, FxHashSet, Loc, Result, Signedness, Type, TypeKind, bail, ensure, intern_str};
 
@@ -121,8 +121,17 @@ impl Parser<'_> {
             let (loc, name) = (parser.loc(), parser.name()?);
             ensure!(!name.is_empty(), loc, "an attribute needs a name");
             ensure!(seen.insert(name), loc, "the key '{name}' is in this dictionary twice");
-            Ok((name, if parser.eat("=") { parser.attr_with_type()? } else { Attr::unit() }))
+            Ok((name, if parser.eat("=") { parser.entry_value()? } else { Attr::unit() }))
         })
+    }
+
+    /// A front end may note a type of its own on an op. An op that uses such a type is refused later.
+    fn entry_value(&mut self) -> Result<Attr> {
+        let allowed = self.allow_unregistered;
+        self.allow_unregistered |= self.at("!");
+        let value = self.attr_with_type();
+        self.allow_unregistered = allowed;
+        value
     }
 
     fn strided_layout(&mut self) -> Result<Attr> {
@@ -176,7 +185,9 @@ impl Parser<'_> {
             let Some(&alias) = self.attr_aliases.get(name) else {
                 bail!(loc, "the attribute alias #{name} is not defined")
             };
-            return self.use_alias(alias, loc);
+            // A node is never written out in full.
+            let added_bytes = if alias.0.as_node().is_some() { 0 } else { alias.1.added_bytes };
+            return self.use_alias((alias.0, Extent { added_bytes, ..alias.1 }), loc);
         }
         if let Some(instance) = self.structured_attr(name)? {
             return Ok(Attr::new(AttrKind::Structured(instance)));
@@ -185,9 +196,15 @@ impl Parser<'_> {
         if let Some(parse) = self.registry.dialect(dialect).and_then(|dialect| dialect.parse_attr) {
             return parse(self, name);
         }
+        self.opaque_attr(name)
+    }
+
+    /// What follows `#name`, kept as written.
+    pub fn opaque_attr(&mut self, name: &'static str) -> Result<Attr> {
+        let has_body = self.at("<") && self.token_end == self.position;
         let body = if has_body { Some(self.balanced_body()?) } else { None };
         // `#dialect<kind<body>>` is the long spelling of `#dialect.kind<body>`.
-        if name == dialect
+        if !name.contains('.')
             && let Some((kind, inner)) = body.as_deref().and_then(|body| body.strip_suffix('>')?.split_once('<'))
             && kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         {

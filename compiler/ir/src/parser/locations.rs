@@ -3,12 +3,21 @@
 use super::Parser;
 use crate::diagnostic::printable_line;
 use crate::location::{FileName, Location, LocationId};
-use crate::{Attr, Result, intern_str};
+use crate::{Attr, Loc, Result, intern_str};
 
 impl<'a> Parser<'a> {
     /// Passes over the `loc(...)` of an argument, if it is there.
     pub fn trailing_location(&mut self) -> Result {
         self.optional_location().map(drop)
+    }
+
+    /// Reads the `loc(...)`, if it is there, of the next argument of the function at `function`. Its name is at `name`.
+    pub fn argument_location(&mut self, function: Loc, name: Loc) -> Result {
+        if let Some(location) = self.optional_location()? {
+            self.ir.locations.annotate(name, location);
+        }
+        self.ir.locations.add_argument(function, name);
+        Ok(())
     }
 
     pub(super) fn optional_location(&mut self) -> Result<Option<LocationId>> {

@@ -182,7 +182,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Runs `parse` one level deeper, within the limit.
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.reach_depth(self.depth + 1, self.loc())?;
         self.depth += 1;
         let parsed = parse(self);

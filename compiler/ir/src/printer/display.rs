@@ -219,6 +219,7 @@ impl Display for Attr {
                     Attr::int(bits, *ty).untyped()
                 })
             ),
+            AttrKind::Node(node) => crate::node::display(*self, node, f),
             AttrKind::Structured(instance) => write!(f, "#{instance}"),
             AttrKind::Dialect { name, body: None } => write!(f, "#{name}"),
             AttrKind::Dialect { name, body: Some(body) } => write!(f, "#{name}<{body}>"),

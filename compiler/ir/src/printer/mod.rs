@@ -17,12 +17,12 @@ pub struct PrintOptions {
 
 /// `root` must be valid, unless the generic form is asked for.
 pub fn print(ir: &Ir, root: Op, options: PrintOptions) -> String {
-    print_file(ir, root, options, None)
+    crate::node::with_aliases(|| print_file(ir, root, options, None))
 }
 
 /// Like [`print`], with a `loc(...)` after each op.
 pub fn print_with_locations(ir: &Ir, root: Op, options: PrintOptions, sources: &Sources) -> String {
-    print_file(ir, root, options, Some(LocationAliases::new(sources)))
+    crate::node::with_aliases(|| print_file(ir, root, options, Some(LocationAliases::new(sources))))
 }
 
 fn print_file<'a>(ir: &'a Ir, root: Op, options: PrintOptions, locations: Option<LocationAliases<'a>>) -> String {

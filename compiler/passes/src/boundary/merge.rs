@@ -1,7 +1,8 @@
 //! Joins the modules of several files into one, as a linker would.
 
-use mlirc_analysis::linkage::{is_private, kept_and_dropped, symbol_type};
+use mlirc_analysis::linkage::{is_private, kept_and_dropped, may_disagree, symbol_type};
 use mlirc_ir::{Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, intern_str};
+use mlirc_transform::link;
 
 use super::rename;
 
@@ -24,6 +25,8 @@ pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
     for name in TARGET_ATTRS {
         ir.set_attr(root, name, ir.attr(root, name).or(ir.attr(other, name)));
     }
+    link::append_module_asm(ir, root, other);
+    let mut disagreeing = Vec::new();
     let (ours, theirs) = (symbols_of(ir, root), symbols_of(ir, other));
     let mut our_names = FxHashMap::default();
     let mut their_names = FxHashMap::default();
@@ -39,14 +42,19 @@ pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
         }
         let clash =
             |message: String| Err(Diagnostic::error(ir.loc(new), message).note(ir.loc(old), "the other one is here"));
-        let Some((_, dropped)) = kept_and_dropped(ir, old, new) else {
+        let Some((kept, dropped)) = kept_and_dropped(ir, old, new) else {
             return clash(format!("@{name} is defined in two files"));
         };
-        if (ir.def(new), symbol_type(ir, new)) != (ir.def(old), symbol_type(ir, old)) {
+        if (ir.def(new), symbol_type(ir, new)) == (ir.def(old), symbol_type(ir, old)) {
+            ir.erase(dropped);
+        } else if may_disagree(ir, kept, dropped) {
+            disagreeing.push(dropped);
+        } else {
             return clash(format!("@{name} has another type in another file"));
         }
-        ir.erase(dropped);
     }
+    link::call_through_addresses(ir, &disagreeing);
+    disagreeing.into_iter().for_each(|symbol| ir.erase(symbol));
     rename(ir, root, &our_names);
     rename(ir, other, &their_names);
     ir.ops(ir.body(other)).collect::<Vec<_>>().into_iter().for_each(|op| ir.move_op(op, end));

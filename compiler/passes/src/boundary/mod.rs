@@ -8,6 +8,7 @@ mod entry;
 mod merge;
 mod profile;
 mod start;
+mod variables;
 
 pub use checked::{Passing, checked_name, checked_signature};
 pub use entry::{donate, find_entry, takes_data};
@@ -16,6 +17,7 @@ use mlirc_analysis::linkage::{self, is_exported};
 use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
 use mlirc_dialects::llvm::{self, Linkage};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, Result, Target, intern_str};
+pub use variables::name_values;
 
 /// The name of C's `main` until the user's has made room.
 const START: &str = "__mlirc_start_main";
@@ -120,6 +122,9 @@ impl Boundary {
         }
         let symbols: Vec<Op> = ir.ops(ir.body(root)).filter(|&op| ir.symbol_name(op).is_some()).collect();
         let has_start = symbols.iter().any(|&symbol| ir.symbol_name(symbol) == Some(START));
+        // Assembly names symbols without telling us, so then none is hidden.
+        let has_assembly = ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).is_some_and(|all| !all.is_empty())
+            || symbols.iter().any(|&symbol| linkage::is_note(ir, symbol));
         let mut names = FxHashMap::default();
         for &symbol in &symbols {
             let name = ir.symbol_name(symbol).expect("a symbol has a name");
@@ -135,6 +140,7 @@ impl Boundary {
             } else if !is_exported(ir, symbol) || (name == "main" && self.entry.is_some()) {
                 continue;
             } else if self.is_standalone
+                && !has_assembly
                 && !replaces_the_allocator(name)
                 && llvm::Global::of(ir, symbol).is_none_or(|global| global.section(ir).is_none())
             {

@@ -4,7 +4,7 @@
 //! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
 
 use mlirc_analysis::linkage::LIBC_SYMBOLS;
-use mlirc_analysis::linkage::{is_private, kept_and_dropped, renamed, symbol_type};
+use mlirc_analysis::linkage::{is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::llvm::Llvm;
@@ -12,16 +12,16 @@ use mlirc_ir::builtin::Module;
 use mlirc_ir::{
     Attr, Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, Severity, Symbols, Target, Type, check, traits,
 };
-use mlirc_transform::Context;
+use mlirc_transform::{Context, link};
 
 pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    let mut members = Vec::new();
+    let (mut members, mut modules) = (Vec::new(), Vec::new());
     ir.visit(root, &mut |op| {
-        Module::of(ir, op).is_some() || {
-            members.push(op);
-            false
-        }
+        let is_module = Module::of(ir, op).is_some();
+        if is_module { &mut modules } else { &mut members }.push(op);
+        is_module
     });
+    modules.into_iter().skip(1).for_each(|module| link::append_module_asm(ir, root, module));
     let (members, stray): (Vec<Op>, Vec<Op>) = members.into_iter().partition(|&op| belongs_in_module(ir, op));
     if let Some(&op) = stray.iter().find(|&&op| effects::may_write(ir, op)) {
         let message = format!("'{}' is in no function, so it never runs", ir.name(op));
@@ -29,17 +29,29 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     }
     stray.into_iter().for_each(|op| ir.erase(op));
 
+    let (mut agreeing, mut disagreeing) = (Vec::new(), Vec::new());
     let mut owners = FxHashMap::<&str, Op>::default();
     for &op in members.iter().filter(|&&op| !is_private(ir, op)).collect::<Vec<_>>() {
         let Some(name) = ir.symbol_name(op) else { continue };
         if let Some(earlier) = owners.insert(name, op) {
             let (kept, dropped) = kept_and_dropped(ir, earlier, op)
                 .ok_or_else(|| ir.error(op, format!("exports @{name}, and so does another module")))?;
-            check_link(ir, kept, dropped, context)?;
             owners.insert(name, kept);
-            ir.erase(dropped);
+            let differs = (ir.def(kept), symbol_type(ir, kept)) != (ir.def(dropped), symbol_type(ir, dropped));
+            if differs && may_disagree(ir, kept, dropped) {
+                disagreeing.push(dropped);
+            } else {
+                check_link(ir, kept, dropped, context)?;
+                agreeing.push(dropped);
+            }
         }
     }
+    // A symbol that agrees with one that gives way later may disagree with the last.
+    let last_of = |dropped| owners[ir.symbol_name(dropped).expect("a symbol has a name")];
+    let differs = |op| (ir.def(last_of(op)), symbol_type(ir, last_of(op))) != (ir.def(op), symbol_type(ir, op));
+    disagreeing.extend(agreeing.extract_if(.., |&mut op| differs(op) && may_disagree(ir, last_of(op), op)));
+    link::call_through_addresses(ir, &disagreeing);
+    disagreeing.into_iter().chain(agreeing).for_each(|symbol| ir.erase(symbol));
     let mut renames: FxHashMap<(Op, &str), &str> = FxHashMap::default();
     let originals = Symbols::new(ir, root);
     for &op in &members {

@@ -55,9 +55,9 @@ pub fn inline_tensor_functions(ir: &mut Ir, root: Op) {
 fn is_candidate(ir: &Ir, op: Op) -> bool {
     let Some(function) = Func::of(ir, op) else { return false };
     let is_straight = |entry| ir.next_block(entry).is_none() && Return::of(ir, ir.terminator(entry)).is_some();
-    // Stack memory lives until its function returns, and `restrict` is a promise about one function.
+    // Stack memory lives until its function returns, and `restrict` and alias scopes are promises about one call.
     let is_tied_to_its_function = |inner| {
-        ir.attr(inner, "restrict").is_some()
+        ["restrict", "alias_scopes", "noalias_scopes"].iter().any(|name| ir.attr(inner, name).is_some())
             || (ir.has_trait(inner, traits::ALLOCATES)
                 && ir.results(inner).iter().any(|&result| !ir.ty(result).is_tensor()))
     };

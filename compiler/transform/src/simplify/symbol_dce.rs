@@ -39,6 +39,7 @@ pub(super) fn for_each_reference(ir: &Ir, root: Op, found: &mut dyn FnMut(&'stat
             AttrKind::Symbol(path) => path.iter().for_each(|name| found(name)),
             AttrKind::Array(items) => items.iter().for_each(|&item| search(item, found)),
             AttrKind::Dict(entries) => entries.iter().for_each(|entry| search(entry.1, found)),
+            AttrKind::Node(node) => node.get("function").into_iter().for_each(|function| search(function, found)),
             _ => {}
         }
     }

@@ -1,0 +1,40 @@
+//! What joining two modules takes beyond moving their symbols.
+
+use mlirc_dialects::llvm::{self, LlvmBuild};
+use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, traits};
+
+const MODULE_ASM: &str = "llvm.module_asm";
+
+/// Gives `root` the assembly of `other`, after its own.
+pub fn append_module_asm(ir: &mut Ir, root: Op, other: Op) {
+    let lines = |module| ir.attr(module, MODULE_ASM).and_then(Attr::as_array).unwrap_or_default();
+    if !lines(other).is_empty() {
+        ir.set_attr(root, MODULE_ASM, Attr::array([lines(root), lines(other)].concat()));
+    }
+}
+
+/// Readies the calls of each of `symbols` for it to give way to a symbol of another type. They go through its address,
+/// and so pass their arguments as their own module declared them.
+pub fn call_through_addresses(ir: &mut Ir, symbols: &[Op]) {
+    let key = |symbol| ir.parent_op(symbol).zip(ir.symbol_name(symbol));
+    let by_name: FxHashMap<(Op, &str), Op> = symbols.iter().filter_map(|&op| Some((key(op)?, op))).collect();
+    let mut modules: Vec<Op> = by_name.keys().map(|key| key.0).collect();
+    modules.sort_by_key(|module| module.index());
+    modules.dedup();
+    for call in modules.into_iter().flat_map(|module| ir.walk(module)).collect::<Vec<_>>() {
+        if llvm::Call::of(ir, call).is_none() && llvm::Invoke::of(ir, call).is_none() {
+            continue;
+        }
+        let name = ir.attr(call, "callee").and_then(Attr::as_symbol);
+        let Some(key) = ir.enclosing(call, traits::SYMBOL_TABLE).zip(name) else { continue };
+        let Some(&declaration) = by_name.get(&key) else { continue };
+        for name in ["arg_attrs", "res_attrs"] {
+            ir.set_attr(call, name, ir.attr(call, name).or(ir.attr(declaration, name)));
+        }
+        ir.set_attr(call, "CConv", ir.attr(declaration, "CConv").or(ir.attr(call, "CConv")));
+        let address = Builder::before(ir, call).address_of(key.1);
+        let operands = [&[address], ir.operand_group(call, 0)].concat();
+        ir.set_operand_group(call, 0, &operands);
+        ir.set_attr(call, "callee", None);
+    }
+}
