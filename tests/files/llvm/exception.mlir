@@ -11,9 +11,29 @@ func.func @quarter(%x: i32) -> i32 {
   return %quarter : i32
 }
 
+llvm.mlir.global external constant @_ZTIi() : !llvm.ptr
+
+// Passes the exception on. It has no clause for `int`, so that is never the selector.
+llvm.func @watched(%x: i32) -> i32 attributes {personality = @__gxx_personality_v0} {
+  %int = llvm.mlir.addressof @_ZTIi : !llvm.ptr
+  %quarter = llvm.invoke @quarter(%x) to ^returned unwind ^thrown : (i32) -> i32
+^returned:
+  llvm.return %quarter : i32
+^thrown:
+  %landed = llvm.landingpad cleanup : !llvm.struct<(ptr, i32)>
+  %selector = llvm.extractvalue %landed[1] : !llvm.struct<(ptr, i32)>
+  %id = llvm.intr.eh.typeid.for %int : (!llvm.ptr) -> i32
+  %is_int = llvm.icmp "eq" %selector, %id : i32
+  llvm.cond_br %is_int, ^impossible, ^onward
+^impossible:
+  llvm.unreachable
+^onward:
+  llvm.resume %landed : !llvm.struct<(ptr, i32)>
+}
+
 llvm.func @quarter_or_thrown(%x: i32) -> i32 attributes {personality = @__gxx_personality_v0} {
   %anything = llvm.mlir.zero : !llvm.ptr
-  %quarter = llvm.invoke @quarter(%x) to ^returned unwind ^thrown : (i32) -> i32
+  %quarter = llvm.invoke @watched(%x) to ^returned unwind ^thrown : (i32) -> i32
 ^returned:
   llvm.return %quarter : i32
 ^thrown:

@@ -10,8 +10,7 @@ fn every_op_is_in_a_test_that_runs() {
         runs && ["// output:", "// CHECK"].iter().any(|mark| text.contains(mark))
     });
     let covered: BTreeSet<&str> = running.flat_map(|(_, _, program)| program.op_names()).collect();
-    // The ops of the llvm dialect map one to one onto LLVM's, so samples serve for them.
-    let ops = super::supported_ops().into_values().flatten().filter(|def| def.dialect() != "llvm");
+    let ops = super::supported_ops().into_values().flatten();
     let missing: Vec<&str> = ops.map(|def| def.name).filter(|name| !covered.contains(name)).collect();
     assert!(
         missing.is_empty(),
