@@ -70,6 +70,7 @@ impl Lowering<'_> {
             CopySign => return self.math(op, Math::CopySign),
             SsaCopy => return Ok(self.operand(op, 0)),
             VScale => return Ok(code.const_int(self.result_type(op)?, 1)),
+            VpStridedLoad | VpStridedStore => return self.strided_access(op, kind == VpStridedStore),
             NoAliasScopeDecl => return self.declare_scope(op),
             _ => {}
         }
@@ -123,6 +124,24 @@ impl Lowering<'_> {
             );
         }
         narrow_result.map_or(Ok(call), |ty| self.narrow(call, ty))
+    }
+
+    /// As a gather or a scatter, which LLVM can compile for any target.
+    fn strided_access(&self, op: Op, is_store: bool) -> Refusable<Val> {
+        let (code, operands) = (self.code, self.operands(op));
+        let (stored, types) = (usize::from(is_store), self.ir.types(self.ir.operands(op)));
+        let lanes = match types.get(stored..) {
+            Some(&[base, stride, mask, _]) if base.is_ptr() && stride.is_int() && mask.is_vector() => mask.shape()[0],
+            _ => return Err("needs a pointer, a stride, a mask and a length".into()),
+        };
+        let (base, stride) = (operands[stored], code.resize(operands[stored + 1], code.int(64), true));
+        let steps = code.const_vector(&(0..lanes).map(|lane| code.const_int(code.int(64), lane)).collect::<Vec<_>>());
+        let first = code.insert_lane(code.poison(code.type_of(steps)), stride, code.i32(0));
+        let offsets = code.binary(LLVMMul, code.shuffle(first, first, &vec![0; lanes as usize]), steps);
+        let addresses = code.gep(code.int(8), base, &[offsets], 0);
+        let arguments = [&operands[..stored], &[addresses], &operands[stored + 2..]].concat();
+        let name = if is_store { "llvm.vp.scatter" } else { "llvm.vp.gather" };
+        code.intrinsic(name, &arguments, self.returned_type(&self.ir.result_types(op))?)
     }
 
     fn declare_scope(&self, op: Op) -> Refusable<Val> {

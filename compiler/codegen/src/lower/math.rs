@@ -37,9 +37,10 @@ impl Lowering<'_> {
             AbsF if is_narrow => Ok(self.with_sign_of(a, code.zero(code.type_of(a)))),
             CopySign if is_narrow => Ok(self.with_sign_of(a, self.operand(op, 1))),
             AbsF => intrinsic("fabs"),
+            CopySign => intrinsic("copysign"),
             PowF => intrinsic("pow"),
-            Acos | Asin | Atan | Atan2 | Ceil | CopySign | Cos | Cosh | Exp | Exp2 | Floor | Log | Log10 | Log2
-            | Round | RoundEven | Sin | Sinh | Sqrt | Tan | Tanh | Trunc => intrinsic(name),
+            Acos | Asin | Atan | Atan2 | Ceil | Cos | Cosh | Exp | Exp2 | Floor | Log | Log10 | Log2 | Round
+            | RoundEven | Sin | Sinh | Sqrt | Tan | Tanh | Trunc => intrinsic(name),
             Acosh | Asinh | Atanh | Cbrt | Erf | Erfc | ExpM1 | Log1p => {
                 self.float_op(op, |operands| self.call_maths_library(name, operands[0]))
             }

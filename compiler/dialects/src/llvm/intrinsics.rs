@@ -60,7 +60,10 @@ ops! {
     ReduceAnd = "llvm.intr.vector.reduce.and", ReduceOr = "llvm.intr.vector.reduce.or",
     ReduceXor = "llvm.intr.vector.reduce.xor", ReduceSMax = "llvm.intr.vector.reduce.smax",
     ReduceSMin = "llvm.intr.vector.reduce.smin", ReduceUMax = "llvm.intr.vector.reduce.umax",
-    ReduceUMin = "llvm.intr.vector.reduce.umin", ReduceFMax = "llvm.intr.vector.reduce.fmax",
+    ReduceUMin = "llvm.intr.vector.reduce.umin"
+        => (operand: VECTOR) -> (result: element_of("operand")) []
+        { parse: |parser, parsed| parser.syntax(parsed, UNARY), traits: PURE }
+    ReduceFMax = "llvm.intr.vector.reduce.fmax",
     ReduceFMin = "llvm.intr.vector.reduce.fmin", ReduceFMaximum = "llvm.intr.vector.reduce.fmaximum",
     ReduceFMinimum = "llvm.intr.vector.reduce.fminimum"
         => (operand: VECTOR) -> (result: element_of("operand")) [] { syntax: UNARY, traits: PURE }

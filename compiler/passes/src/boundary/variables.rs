@@ -8,7 +8,7 @@
 //! Passes take the new op for one with effects. So that `-g` does not change what they do, an optimised build names
 //! only the arguments of functions that have no tensors or structured ops.
 
-use mlirc_dialects::{Build, affine, arith, llvm, scf};
+use mlirc_dialects::{affine, arith, llvm, scf};
 use mlirc_ir::location::Location;
 use mlirc_ir::{Attr, AttrKind, Builder, InsertPoint, Ir, Loc, Node, Op, Sources, Type, Value, traits};
 
