@@ -105,24 +105,23 @@ impl Lowering<'_> {
             _ if ty.is_ptr() => (self.job.machine.target.layout.pointer_bits, Encoding::Address),
             _ => return None,
         };
-        let value = if ty == Type::i1() { code.resize(value, code.int(8), false) } else { value };
+        let held = if ty == Type::i1() { code.int(8) } else { code.type_of(value) };
         let (node, slot) = *state.variables.entry((variable, ty)).or_insert_with(|| {
             let argument =
                 argument.filter(|&number| (1..1 << 16).contains(&number) && state.argument_numbers.insert(number));
             let node = debug.add_variable(name, argument, (&ty.to_string(), bits.into(), encoding));
             // Unoptimised code keeps no value for a debugger unless it is in memory.
-            let slot = (self.job.opt_level == 0).then(|| code.frame_slot(code.type_of(value)));
+            let slot = (self.job.opt_level == 0).then(|| code.frame_slot(held));
             slot.into_iter().for_each(|slot| debug.record(node, None, slot, true));
             (node, slot)
         });
+        if slot.is_some() && argument.is_some() {
+            // Without a place the store is part of the prologue, which a breakpoint skips.
+            debug.set_frames(&[]);
+        }
+        let value = if ty == Type::i1() { code.resize(value, held, false) } else { value };
         match slot {
-            Some(slot) => {
-                if argument.is_some() {
-                    // Without a place the store is part of the prologue, which a breakpoint skips.
-                    debug.set_frames(&[]);
-                }
-                code.store(value, slot);
-            }
+            Some(slot) => _ = code.store(value, slot),
             None => debug.record(node, None, value, false),
         }
         Some(())

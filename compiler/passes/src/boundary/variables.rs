@@ -21,7 +21,9 @@ pub fn name_values(ir: &mut Ir, root: Op, sources: &Sources, is_optimized: bool)
             ir.def(op).dialect() == "linalg"
                 || ir.operands(op).iter().chain(ir.results(op)).any(|&value| ir.ty(value).is_tensor())
         };
-        if is_optimized && ir.walk(function).into_iter().any(is_structured) {
+        let stated = llvm::function_attr(ir, function, "passthrough").and_then(llvm::passthrough).unwrap_or_default();
+        let has_no_frame = stated.iter().any(|entry| entry.0 == "naked");
+        if has_no_frame || (is_optimized && ir.walk(function).into_iter().any(is_structured)) {
             continue;
         }
         let mut named = Vec::new();
