@@ -171,6 +171,8 @@ impl Parser<'_> {
         let Some(schema) = self.peek_keyword().and_then(|kind| self.registry.attribute(&format!("{name}.{kind}")))
         else {
             self.rewind(start);
+            // The bracket still touches the name.
+            self.token_end = self.position;
             return Ok(None);
         };
         self.keyword()?;
