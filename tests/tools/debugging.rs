@@ -26,7 +26,10 @@ fn built() -> Folder {
 fn gdb_breaks_on_a_line_steps_and_shows_the_callers() {
     let session =
         built().run("gdb -nx -batch -ex 'break steps.mlir:4' -ex 'run --input 2' -ex next -ex backtrace ./steps");
-    assert_mentions(&session, &["4\t  memref.store", "5\t  vector.print", "leaf (at=2) at", "main (at=2) at", "steps.mlir:10"]);
+    assert_mentions(
+        &session,
+        &["4\t  memref.store", "5\t  vector.print", "leaf (at=2) at", "main (at=2) at", "steps.mlir:10"],
+    );
 }
 
 #[test]
