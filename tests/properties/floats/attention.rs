@@ -40,7 +40,8 @@ struct Case {
     float: Float,
     /// Sets of keys, the heads that share each, queries, keys, the depth and the columns.
     sizes: [usize; 6],
-    is_dynamic: bool,
+    /// The letters of the dimensions that are dynamic.
+    dynamic: &'static str,
     softmax: Softmax,
     mask: Mask,
     /// Whether the keys are scaled and transposed, or the scores scaled and capped.
@@ -78,11 +79,12 @@ fn cases() -> impl Strategy<Value = Case> {
                 Just(Mask::Causal)
             ];
             let softmax = select(vec![Softmax::Named, Softmax::Safe, Softmax::Reciprocal]);
-            (any::<[bool; 2]>(), softmax, mask, operands, vec(row, rows)).prop_map(
-                move |([is_dynamic, scales_keys], softmax, mask, operands, is_kept)| Case {
+            let dynamic = select(vec!["", "", "rk", "shrkdc"]);
+            (dynamic, any::<bool>(), softmax, mask, operands, vec(row, rows)).prop_map(
+                move |(dynamic, scales_keys, softmax, mask, operands, is_kept)| Case {
                     float,
                     sizes: [sets, group, rows, keys, depth, columns],
-                    is_dynamic,
+                    dynamic,
                     softmax,
                     mask,
                     scales_keys,
@@ -206,7 +208,7 @@ impl Writer<'_> {
     }
 
     fn is_dynamic(&self, dim: char) -> bool {
-        self.case.is_dynamic && "rk".contains(dim)
+        self.case.dynamic.contains(dim)
     }
 
     fn ty(&self, dims: &str, element: &str) -> String {
@@ -237,7 +239,7 @@ impl Writer<'_> {
         let size = |dim| if self.is_dynamic(dim) { format!("%{dim}") } else { self.size(dim).to_string() };
         let sizes = dims.chars().map(size).collect::<Vec<_>>().join(", ");
         let (mut from, mut flat) = (format!("tensor<?x{ty}>"), flat);
-        if !self.case.is_dynamic {
+        if self.case.dynamic.is_empty() {
             let to = format!("tensor<{}x{ty}>", values.len());
             flat = self.define("", ty, &format!("tensor.cast {flat} : {from} to {to}")).name;
             from = to;
@@ -337,7 +339,7 @@ impl Writer<'_> {
             self.number(name, value);
         }
         self.text += "%true = arith.constant true\n%first = arith.constant 0 : index\n";
-        for dim in ['r', 'k'] {
+        for dim in case.dynamic.chars() {
             let counted = self.hidden(&vec![0.0; self.size(dim)]);
             _ = writeln!(self.text, "%{dim} = tensor.dim {counted}, %first : tensor<?x{ty}>");
         }
@@ -361,7 +363,7 @@ impl Writer<'_> {
         let logits = self.masked(scores);
         let weights = self.softmax(&logits);
         let result = self.reduce(&[&weights, &values], "hrc", ty, "%zero", MULTIPLY_ADD);
-        let count = if case.is_dynamic {
+        let count = if !case.dynamic.is_empty() {
             "?".to_owned()
         } else {
             "hrc".chars().map(|dim| self.size(dim)).product::<usize>().to_string()
