@@ -245,7 +245,9 @@ pub fn parse() -> Cli {
         eprint!("{error}");
         std::process::exit(2)
     });
-    let is_build = words.get(1).is_some_and(|first| {
+    let is_global =
+        |word: &&OsString| word.to_string_lossy().starts_with("--diagnostics") || *word == "json" || *word == "text";
+    let is_build = words.iter().skip(1).find(|word| !is_global(word)).is_some_and(|first| {
         let names_file = first.to_string_lossy().contains(['.', '/', '-']) || std::path::Path::new(first).is_file();
         names_file
             && definition.find_subcommand(first).is_none()

@@ -6,52 +6,52 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Args};
 use mlirc::{Dependencies, Error, LinkerArgument, Options};
 
+const HEADING: &str = "As in cc, where one dash is enough";
 const NESTED_FILES: usize = 4;
 /// Those that `cc` spells with one dash, and clap with two.
 const ONE_DASH: &[&str] =
     &["shared", "static", "pthread", "fPIC", "MD", "MF", "MT", "march", "mcpu", "mabi", "mcmodel"];
 
 #[derive(Args)]
-#[command(next_help_heading = "As in cc, where one dash is enough")]
 pub struct Flags {
     /// Look for the headers of C and C++ files in this folder
-    #[arg(short = 'I', value_name = "DIR")]
+    #[arg(short = 'I', value_name = "DIR", help_heading = HEADING)]
     include_paths: Vec<PathBuf>,
     /// Define a macro in C and C++ files
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = HEADING)]
     defines: Vec<String>,
     /// Give these to the linker: -Wl,A,B
-    #[arg(long = "Wl", value_name = "A,B", allow_hyphen_values = true)]
+    #[arg(long = "Wl", value_name = "A,B", allow_hyphen_values = true, help_heading = HEADING)]
     for_linker: Vec<String>,
     /// Link with no shared library
-    #[arg(long = "static")]
+    #[arg(long = "static", help_heading = HEADING)]
     is_static: bool,
     /// Link with threads, as is always done
-    #[arg(long)]
+    #[arg(long, help_heading = HEADING)]
     pthread: bool,
     /// Make position-independent code, as is always done for an operating system
-    #[arg(long = "fPIC")]
+    #[arg(long = "fPIC", help_heading = HEADING)]
     pic: bool,
     /// The instruction set, such as x86-64-v3, armv8.2-a+dotprod, rv64gcv or native
-    #[arg(long, value_name = "NAME", conflicts_with = "cpu")]
+    #[arg(long, value_name = "NAME", conflicts_with = "cpu", help_heading = HEADING)]
     march: Option<String>,
     /// The CPU, with any +extensions
-    #[arg(long, value_name = "NAME", conflicts_with = "cpu")]
+    #[arg(long, value_name = "NAME", conflicts_with = "cpu", help_heading = HEADING)]
     mcpu: Option<String>,
     /// The ABI of RISC-V, such as lp64 or ilp32f
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
     mabi: Option<String>,
     /// The code model, such as medium or medany
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
     mcmodel: Option<String>,
     /// Also write a rule for make that lists the inputs
-    #[arg(long = "MD")]
+    #[arg(long = "MD", help_heading = HEADING)]
     dependencies: bool,
     /// Where to write that rule [default: the output, with the extension .d]
-    #[arg(long = "MF", value_name = "FILE", requires = "dependencies")]
+    #[arg(long = "MF", value_name = "FILE", requires = "dependencies", help_heading = HEADING)]
     dependency_file: Option<PathBuf>,
     /// The target of that rule [default: the output]
-    #[arg(long = "MT", value_name = "TARGET", requires = "dependencies")]
+    #[arg(long = "MT", value_name = "TARGET", requires = "dependencies", help_heading = HEADING)]
     dependency_target: Option<String>,
     #[arg(skip)]
     linker_arguments: Vec<LinkerArgument>,
