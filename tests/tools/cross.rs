@@ -100,3 +100,16 @@ fn riscv_extensions_can_be_turned_off() {
         assert!(usual.contains(extension) && !reduced.contains(extension), "{extension}: {usual}{reduced}");
     }
 }
+
+#[test]
+fn passing_an_f16_needs_no_helper_of_the_system() {
+    let folder = Folder::new();
+    folder.write(
+        "pick.mlir",
+        "func.func @pick(%c: i1, %a: f16, %b: f16) -> f16 { %x = arith.select %c, %a, %b : f16 return %x : f16 }",
+    );
+    for triple in ["s390x-linux-gnu", "riscv64-linux-gnu", "armv7-linux-gnueabihf"] {
+        let symbols = folder.run(&format!("mlirc -c pick.mlir --target {triple} && readelf -sW pick.o"));
+        assert!(symbols.contains("pick") && !symbols.contains("hf2") && !symbols.contains("hfsf"), "{symbols}");
+    }
+}

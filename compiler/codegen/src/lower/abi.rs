@@ -230,11 +230,24 @@ impl Lowering<'_> {
     fn reinterpreted(&self, value: Val, ty: Ty) -> Val {
         let code = self.code;
         if [ty, code.type_of(value)].contains(&code.half()) {
-            return code.cast(LLVMBitCast, value, ty);
+            return match self.job.machine.has_half() {
+                true => code.cast(LLVMBitCast, value, ty),
+                false => code.cast(LLVMBitCast, self.hidden_bits(code.cast(LLVMBitCast, value, code.int(16))), ty),
+            };
         }
         let loaded = code.load(ty, self.spilled(value));
         code.set_alignment(loaded, 1);
         loaded
+    }
+
+    /// The same `i16`. Or LLVM would make ops on `half` of those around it, which call helpers that the system may lack.
+    fn hidden_bits(&self, bits: Val) -> Val {
+        let code = self.code;
+        let wide = [code.resize(bits, code.int(32), false)];
+        let signature = code.signature_for(&wide, code.int(32));
+        let dialect = llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
+        let barrier = code.inline_asm(signature, b"", b"=r,0", false, false, dialect);
+        code.resize(code.call(signature, barrier, &wide), code.int(16), false)
     }
 
     fn send(&self, passing: Passing, value: Val) -> Val {
