@@ -26,7 +26,14 @@ static void spell(const struct mlirc_error *error, void (*write)(void *, const c
 
 static void to_file(void *file, const char *text, size_t length) { fwrite(text, 1, length, file); }
 
-static void to_terminal(void *file, const char *text, size_t length) { __mlirc_write_printable(file, text, length); }
+// The lines of a program's own message stay as it wrote them.
+static void to_terminal(void *file, const char *text, size_t length) {
+  for (const char *end; (end = memchr(text, '\n', length)); length -= (size_t)(end + 1 - text), text = end + 1) {
+    __mlirc_write_printable(file, text, (size_t)(end - text));
+    fputc('\n', file);
+  }
+  __mlirc_write_printable(file, text, length);
+}
 
 enum { MESSAGE_BYTES = 1024 };
 

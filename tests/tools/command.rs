@@ -196,3 +196,10 @@ fn bytecode_is_read_as_its_text_is() {
     folder.write("fails.mlir", "func.func @main() { %no = arith.constant false\ncf.assert %no, \"stop\" return }");
     folder.refuses("mlir-opt-22 fails.mlir --emit-bytecode | mlirc run -", &["fails.mlir:2:1", "stop"]);
 }
+
+#[test]
+fn an_assertion_keeps_its_lines() {
+    let folder = Folder::new();
+    folder.write("stop.mlir", r#"func.func @main() { %no = arith.constant false cf.assert %no, "a\nb\n\1B" return }"#);
+    folder.refuses("mlirc run stop.mlir", &["a\nb\n\\1B"]);
+}
