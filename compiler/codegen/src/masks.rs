@@ -3,7 +3,7 @@
 //! When LLVM 22 splits a wide masked load and only then finds one register's share of the mask to be constant, it can
 //! load that share in full. An empty piece of assembly keeps it from finding out.
 
-use llvm_sys::{LLVMInlineAsmDialect, LLVMIntPredicate, LLVMOpcode};
+use llvm_sys::{LLVMIntPredicate, LLVMOpcode};
 
 use crate::Machine;
 use crate::llvm::{Code, Val};
@@ -39,10 +39,7 @@ fn hidden(code: &Code<'_>, mask: Val, bits: u32) -> Val {
     let mut whole = wide;
     for first in (0..lanes).step_by(each as usize) {
         let part = code.shuffle(wide, wide, &(first..first + each).map(|lane| lane.min(lanes - 1)).collect::<Vec<_>>());
-        let signature = code.signature_for(&[part], code.type_of(part));
-        let nothing =
-            code.inline_asm(signature, b"", b"=x,0", false, false, LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
-        let part = code.call(signature, nothing, &[part]);
+        let part = code.opaque(part, b"=x,0");
         let spread = code.shuffle(part, part, &(0..lanes).map(|lane| lane % each).collect::<Vec<_>>());
         let pick = |lane| if (first..first + each).contains(&lane) { lanes + lane } else { lane };
         whole = code.shuffle(whole, spread, &(0..lanes).map(pick).collect::<Vec<_>>());

@@ -407,6 +407,13 @@ impl<'m> Code<'m> {
         }
     }
 
+    /// `value`, through empty assembly that LLVM cannot see past. `constraints` name the kind of register.
+    pub fn opaque(&self, value: Val, constraints: &[u8]) -> Val {
+        let signature = self.signature_for(&[value], self.type_of(value));
+        let dialect = LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
+        self.call(signature, self.inline_asm(signature, b"", constraints, false, false, dialect), &[value])
+    }
+
     /// The nodes that `text`, in LLVM's own syntax, lists as `!all`. The C API can make neither cycles nor most kinds
     /// of debug info. Metadata belongs to the context, so it outlives the module that it is read into.
     pub fn parse_metadata(&self, text: &str) -> Result<Vec<Val>, String> {

@@ -243,11 +243,7 @@ impl Lowering<'_> {
     /// The same `i16`. Or LLVM would make ops on `half` of those around it, which call helpers that the system may lack.
     fn hidden_bits(&self, bits: Val) -> Val {
         let code = self.code;
-        let wide = [code.resize(bits, code.int(32), false)];
-        let signature = code.signature_for(&wide, code.int(32));
-        let dialect = llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
-        let barrier = code.inline_asm(signature, b"", b"=r,0", false, false, dialect);
-        code.resize(code.call(signature, barrier, &wide), code.int(16), false)
+        code.resize(code.opaque(code.resize(bits, code.int(32), false), b"=r,0"), code.int(16), false)
     }
 
     fn send(&self, passing: Passing, value: Val) -> Val {
