@@ -61,7 +61,6 @@ impl Progress {
         let mut line = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
             Event::Stage(stage) => line.stage = stage.to_owned(),
-            Event::Hint(_) if !stderr().is_terminal() => {}
             Event::Message(text) | Event::Hint(text) => {
                 line.clear();
                 show_message(Event::Message(text));
