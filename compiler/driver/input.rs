@@ -2,16 +2,20 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
 use memmap2::{Mmap, UncheckedAdvice};
+use mlirc_ir::Bytes;
 
 use crate::Error;
 
 const MAPPED_FROM: u64 = 1 << 20;
+/// A smaller part of a file is copied: it shares its pages with others.
+const SHARED_FROM: usize = 16 << 10;
 const RELEASE_EVERY: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,6 +59,28 @@ impl AsRef<[u8]> for Text {
     }
 }
 
+/// A constant that stays in its file. Its pages are given back with it.
+struct Part {
+    whole: Text,
+    range: Range<usize>,
+}
+
+impl AsRef<[u8]> for Part {
+    fn as_ref(&self) -> &[u8] {
+        &self.whole.as_ref()[self.range.clone()]
+    }
+}
+
+#[allow(unsafe_code)]
+impl Drop for Part {
+    fn drop(&mut self) {
+        if let Text::Mapped(map) = &self.whole {
+            // SAFETY: the mapping is of a file and is never written, so no contents are lost.
+            _ = unsafe { map.unchecked_advise_range(UncheckedAdvice::DontNeed, self.range.start, self.range.len()) };
+        }
+    }
+}
+
 #[allow(unsafe_code)]
 impl Text {
     pub fn read(path: &Path) -> Result<Text, Error> {
@@ -81,10 +107,19 @@ impl Text {
         })
     }
 
+    /// `None` if `range` is outside the text.
+    pub fn part(&self, range: Range<usize>) -> Option<Bytes> {
+        let bytes = self.as_ref().get(range.clone())?;
+        if bytes.len() < SHARED_FROM {
+            return Some(Bytes::copy_from_slice(bytes));
+        }
+        Some(Bytes::from_owner(Part { whole: self.clone(), range }))
+    }
+
     /// Runs `work`, giving mapped pages back to the system meanwhile and afterwards. One that is
     /// needed again is read again.
-    pub fn scan<T>(&self, work: impl FnOnce(&[u8]) -> T) -> T {
-        let Text::Mapped(map) = self else { return work(self.as_ref()) };
+    pub fn scan<T>(&self, work: impl FnOnce() -> T) -> T {
+        let Text::Mapped(map) = self else { return work() };
         // SAFETY: the mapping is of a file and is never written, so no contents are lost.
         let release = || _ = unsafe { map.unchecked_advise(UncheckedAdvice::DontNeed) };
         std::thread::scope(|scope| {
@@ -95,7 +130,7 @@ impl Text {
                 }
                 release();
             });
-            work(map)
+            work()
         })
     }
 }

@@ -105,17 +105,17 @@ impl<'a> Program<'a> {
             let written_out = written_out.map_err(|reason| Error::new(format!("cannot read '{name}': {reason}")))?;
             let is_bytecode = written_out.is_some();
             let file = sources.add(name, written_out.map_or(text.clone(), |own| Text::Read(Arc::new(own.into()))));
-            let parse = |bytes: &[u8]| {
+            let part = |range| text.part(range);
+            let parse = || {
                 if let Text::Mapped(_) = text {
                     // Finding the lines reads the whole text, which later would keep all of it in memory.
                     sources.position_in_text(Loc::new(file, 0));
                 }
-                let data = if is_bytecode { bytes } else { &[] };
                 mlirc_dialects::parse_with_data(
                     &mut ir,
                     file,
                     sources.text(file),
-                    data,
+                    is_bytecode.then_some(&part),
                     options.allow_unregistered_dialect,
                 )
             };

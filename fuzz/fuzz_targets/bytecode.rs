@@ -2,12 +2,13 @@
 
 #![no_main]
 
-use mlirc_ir::{Blob, Ir, limits};
+use mlirc_ir::{Blob, Bytes, Ir, limits};
 
 fn read(bytes: &[u8]) {
     let Ok(text) = mlirc_dialects::bytecode::to_text(bytes) else { return };
     let mut ir = Ir::new();
-    if let Ok(root) = mlirc_dialects::parse_with_data(&mut ir, 0, text.as_bytes(), bytes, true) {
+    let part = |range| bytes.get(range).map(Bytes::copy_from_slice);
+    if let Ok(root) = mlirc_dialects::parse_with_data(&mut ir, 0, text.as_bytes(), Some(&part), true) {
         _ = mlirc_ir::verify(&ir, root);
     }
 }

@@ -14,7 +14,7 @@ use inkwell::module::{Linkage, Module};
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
 use inkwell::values::AsValueRef;
-use mlirc_ir::FxHashSet;
+use mlirc_ir::{Bytes, FxHashSet};
 
 use crate::llvm::{Code, Val};
 
@@ -26,13 +26,13 @@ const WINDOW_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
 pub struct Weights {
-    contents: Vec<Arc<Vec<u8>>>,
+    contents: Vec<Arc<Bytes>>,
     placeholders: FxHashSet<Val>,
 }
 
 impl Weights {
     /// A constant as long as `bytes`. Its global must be marked as initialised from outside.
-    pub fn placeholder(&mut self, code: &Code<'_>, bytes: Arc<Vec<u8>>) -> Val {
+    pub fn placeholder(&mut self, code: &Code<'_>, bytes: Arc<Bytes>) -> Val {
         let marker = [&MAGIC[..], &(self.contents.len() as u64).to_le_bytes()].concat();
         let zeros = code.zero(code.array(code.int(8), (bytes.len() - MARKER_BYTES) as u64));
         self.contents.push(bytes);

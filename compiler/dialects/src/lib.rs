@@ -37,7 +37,7 @@ pub mod winograd;
 use std::sync::LazyLock;
 
 pub use build::Build;
-use mlirc_ir::{Dialect, Ir, Op, Registry, Result};
+use mlirc_ir::{Data, Dialect, Ir, Op, Registry, Result};
 
 /// Every dialect that mlirc reads. A test can add its own to the result.
 pub fn registry() -> Registry {
@@ -78,11 +78,17 @@ pub(crate) fn standard_registry() -> &'static Registry {
 
 /// Parses file number `file` into a module that is in no block. The result is not verified.
 pub fn parse(ir: &mut Ir, file: usize, text: &[u8], allow_unregistered: bool) -> Result<Op> {
-    parse_with_data(ir, file, text, &[], allow_unregistered)
+    parse_with_data(ir, file, text, None, allow_unregistered)
 }
 
 /// As [`parse`], for the text that [`bytecode::to_text`] made of `data`.
-pub fn parse_with_data(ir: &mut Ir, file: usize, text: &[u8], data: &[u8], allow_unregistered: bool) -> Result<Op> {
+pub fn parse_with_data(
+    ir: &mut Ir,
+    file: usize,
+    text: &[u8],
+    data: Option<Data<'_>>,
+    allow_unregistered: bool,
+) -> Result<Op> {
     let root = mlirc_ir::parse_with_data(ir, standard_registry(), file, text, data, allow_unregistered)?;
     upgrade::upgrade(ir, root).map(|()| root)
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock, Weak};
 
+use bytes::Bytes;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// From this size, bytes are not compared, and can be released before their scope ends.
@@ -14,21 +15,21 @@ const LARGE: usize = 16 << 10;
 pub enum Blob {
     /// Equal contents have one slot.
     Small(&'static Slot),
-    /// Also a resource. Its memory is given back once no op of its `Ir` refers to it.
-    Large(Arc<RwLock<Option<Arc<Vec<u8>>>>>),
+    /// Also a resource. It may lie in the input file. Its memory is given back once no op of its `Ir` refers to it.
+    Large(Arc<RwLock<Option<Arc<Bytes>>>>),
 }
 
 /// Small bytes, while some scope holds them. An empty slot is used again for contents with the same hash.
 #[derive(Debug)]
 pub struct Slot {
     hash: u64,
-    bytes: RwLock<Weak<Vec<u8>>>,
+    bytes: RwLock<Weak<Bytes>>,
 }
 
 #[derive(Default)]
 struct Scope {
     /// By the address of the slot.
-    small: FxHashMap<usize, Arc<Vec<u8>>>,
+    small: FxHashMap<usize, Arc<Bytes>>,
     large: Vec<Blob>,
 }
 
@@ -43,15 +44,15 @@ thread_local! {
 }
 
 /// The slot for these contents, and the bytes that keep it filled.
-fn find_slot(bytes: Vec<u8>) -> (&'static Slot, Arc<Vec<u8>>) {
+fn find_slot(bytes: &[u8]) -> (&'static Slot, Arc<Bytes>) {
     static SLOTS: LazyLock<Mutex<FxHashMap<u64, Vec<&'static Slot>>>> = LazyLock::new(Mutex::default);
-    let hash = FxBuildHasher.hash_one(&bytes);
+    let hash = FxBuildHasher.hash_one(bytes);
     let mut table = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
     let slots = table.entry(hash).or_default();
     let mut empty = None;
     for &slot in slots.iter() {
         match Blob::Small(slot).get() {
-            Some(held) if *held == bytes => return (slot, held),
+            Some(held) if **held == *bytes => return (slot, held),
             Some(_) => {}
             None => empty = Some(slot),
         }
@@ -61,7 +62,7 @@ fn find_slot(bytes: Vec<u8>) -> (&'static Slot, Arc<Vec<u8>>) {
         slots.push(slot);
         slot
     });
-    let held = Arc::new(bytes);
+    let held = Arc::new(Bytes::copy_from_slice(bytes));
     *slot.bytes.write().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&held);
     (slot, held)
 }
@@ -76,7 +77,8 @@ impl Blob {
         result
     }
 
-    pub fn new(bytes: Vec<u8>) -> Blob {
+    pub fn new(bytes: impl Into<Bytes>) -> Blob {
+        let bytes = bytes.into();
         SCOPE.with_borrow_mut(|scope| {
             if bytes.len() >= LARGE {
                 let blob = Blob::Large(Arc::new(RwLock::new(Some(Arc::new(bytes)))));
@@ -85,7 +87,7 @@ impl Blob {
                 }
                 return blob;
             }
-            let (slot, held) = find_slot(bytes);
+            let (slot, held) = find_slot(&bytes);
             let blob = Blob::Small(slot);
             match scope {
                 Some(scope) => _ = scope.small.insert(blob.address(), held),
@@ -100,13 +102,13 @@ impl Blob {
         Blob::Large(Arc::default())
     }
 
-    pub(crate) fn set(&self, bytes: Option<Vec<u8>>) {
+    pub(crate) fn set(&self, bytes: Option<Bytes>) {
         if let Blob::Large(cell) = self {
             *cell.write().unwrap_or_else(PoisonError::into_inner) = bytes.map(Arc::new);
         }
     }
 
-    pub fn get(&self) -> Option<Arc<Vec<u8>>> {
+    pub fn get(&self) -> Option<Arc<Bytes>> {
         match self {
             Blob::Small(slot) => slot.bytes.read().unwrap_or_else(PoisonError::into_inner).upgrade(),
             Blob::Large(cell) => cell.read().unwrap_or_else(PoisonError::into_inner).clone(),

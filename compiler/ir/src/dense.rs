@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, Sign};
 
-use crate::{Attr, AttrKind, Blob, Type, TypeKind};
+use crate::{Attr, AttrKind, Blob, Bytes, Type, TypeKind};
 
 /// The elements of a tensor or vector constant: row-major, little-endian, each in
 /// [`Dense::element_bytes`] bytes. A splat holds one element.
@@ -18,11 +18,15 @@ pub struct Dense {
 
 impl Dense {
     /// `bytes` holds every element of `ty`, or one to repeat.
-    pub fn new(ty: Type, mut bytes: Vec<u8>) -> Dense {
+    pub fn new(ty: Type, bytes: Vec<u8>) -> Dense {
+        Dense::shared(ty, bytes.into())
+    }
+
+    pub(crate) fn shared(ty: Type, mut bytes: Bytes) -> Dense {
         let size = Dense::element_bytes(ty.element()).expect("a numeric element");
         let splat = !bytes.is_empty() && bytes[size..] == bytes[..bytes.len() - size];
         if splat {
-            bytes = bytes[..size].to_vec();
+            bytes = Bytes::copy_from_slice(&bytes[..size]);
         }
         Dense { ty, splat, blob: Blob::new(bytes), resource: None }
     }
@@ -81,7 +85,7 @@ impl Dense {
     }
 
     /// Empty unless [`Dense::has_data`].
-    pub fn bytes(&self) -> Arc<Vec<u8>> {
+    pub fn bytes(&self) -> Arc<Bytes> {
         self.blob.get().unwrap_or_default()
     }
 

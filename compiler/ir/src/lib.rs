@@ -39,6 +39,7 @@ pub use affine::{AffineExpr, AffineKind, AffineMap, AffineOp, IntegerSet, Linear
 pub use attr::{Attr, AttrKind};
 pub use blob::Blob;
 pub use builder::{Builder, InsertPoint, Mixed};
+pub use bytes::Bytes;
 pub use clone::Mapping;
 pub use dense::Dense;
 pub use diagnostic::{Diagnostic, Loc, Position, Result, Severity, Sources, nearest_name, printable};
@@ -51,7 +52,7 @@ pub use intern::intern_str;
 pub use node::Node;
 pub use num_bigint::BigInt;
 pub use op_def::{Arity, AttrDef, Folded, Group, OpDef, ParseFn, PrintFn, traits};
-pub use parser::{Argument, Operand, Parsed, Parser, parse, parse_with_data};
+pub use parser::{Argument, Data, Operand, Parsed, Parser, parse, parse_with_data};
 pub use printer::{PrintOptions, Printer, print, print_with_locations};
 pub use registry::{Dialect, Registry};
 pub use rustc_hash::{FxHashMap, FxHashSet};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use llvm_sys::LLVMOpcode::LLVMBitCast;
-use mlirc_ir::{Attr, AttrKind, BigInt, Dense, Type, TypeKind};
+use mlirc_ir::{Attr, AttrKind, BigInt, Bytes, Dense, Type, TypeKind};
 
 use super::{Lowering, Refusable};
 use crate::llvm::Val;
@@ -77,7 +77,7 @@ impl Lowering<'_> {
     }
 
     /// The bytes that a global of type `ty` starts with, if they are many and need not be spelled out.
-    pub(super) fn raw_contents(&self, value: Attr, ty: Type) -> Option<Arc<Vec<u8>>> {
+    pub(super) fn raw_contents(&self, value: Attr, ty: Type) -> Option<Arc<Bytes>> {
         let (layout, dense) = (&self.job.machine.target.layout, value.as_dense()?);
         let (bytes, size) = (dense.blob().get()?, layout.size_of(ty)?);
         let scalar = Scalars::new(dense, &bytes).size;
@@ -92,7 +92,7 @@ impl Lowering<'_> {
         if layout.big_endian {
             data.chunks_mut(scalar).for_each(<[u8]>::reverse);
         }
-        Some(Arc::new(data))
+        Some(Arc::new(data.into()))
     }
 
     /// Whether `ty` lies in memory as scalars of `size` bytes with nothing between them.
@@ -164,7 +164,7 @@ impl Lowering<'_> {
     }
 }
 
-fn dense_bytes(dense: &Dense) -> Refusable<Arc<Vec<u8>>> {
+fn dense_bytes(dense: &Dense) -> Refusable<Arc<Bytes>> {
     let missing =
         || format!("uses the resource '{}', whose data is not in the file", dense.resource().unwrap_or_default());
     dense.blob().get().ok_or_else(missing)

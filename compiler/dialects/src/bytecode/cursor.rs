@@ -49,6 +49,14 @@ impl<'a> Cursor<'a> {
         self.uint().map(|value| (value >> 1, value & 1 != 0))
     }
 
+    pub fn optional(&mut self) -> Result<Option<u64>> {
+        match self.flagged()? {
+            (0, false) => Ok(None),
+            (value, true) => Ok(Some(value)),
+            _ => Err(self.damaged("something absent has a number")),
+        }
+    }
+
     pub fn blob(&mut self) -> Result<Cursor<'a>> {
         let length = self.uint()?;
         self.take(length)

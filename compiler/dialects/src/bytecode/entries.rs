@@ -7,7 +7,7 @@ use mlirc_ir::{Attr, BigInt, DYNAMIC, FloatKind, FxHashMap, FxHashSet, limits};
 
 use super::cursor::Cursor;
 use super::sections::{Entry, File};
-use super::{Result, affine};
+use super::{Result, affine, llvm};
 
 /// Longer text is written once, so that the whole grows no faster than the file.
 const INLINE_BYTES: usize = 120;
@@ -36,7 +36,7 @@ enum Table {
 }
 
 pub struct Entries<'a> {
-    file: &'a File<'a>,
+    pub file: &'a File<'a>,
     known: FxHashMap<(Table, u64), Rc<str>>,
     /// Those that are being decoded.
     open: FxHashSet<(Table, u64)>,
@@ -74,7 +74,7 @@ impl<'a> Entries<'a> {
         Ok(Attr::string(bytes).to_string())
     }
 
-    fn spend(&mut self, bytes: usize) -> Result {
+    pub fn spend(&mut self, bytes: usize) -> Result {
         let left = self.allowance.checked_sub(bytes);
         self.allowance =
             left.ok_or("this bytecode repeats its strings and attributes past the limit of 64 times its size")?;
@@ -88,21 +88,28 @@ impl<'a> Entries<'a> {
         }
     }
 
-    /// The code and the fields of an entry that must be builtin and binary.
-    fn builtin(&self, table: Table, index: u64) -> Result<(u64, Cursor<'a>)> {
+    /// The code and the fields of an entry that must be binary, and of that dialect.
+    fn binary(&self, wanted: &str, table: Table, index: u64) -> Result<(u64, Cursor<'a>)> {
         let &Entry { dialect, is_binary, mut bytes } = self.entry(table, index)?;
-        match (dialect, is_binary) {
-            ("builtin", true) => Ok((bytes.uint()?, bytes)),
-            (_, true) => Err(format!("mlirc does not read the binary attributes and types of the dialect '{dialect}'")),
-            _ => Err(bytes.damaged("an attribute or a type is of the wrong kind")),
+        if dialect != wanted || !is_binary {
+            return Err(bytes.damaged("an attribute or a type is of the wrong kind"));
         }
+        Ok((bytes.uint()?, bytes))
+    }
+
+    pub fn binary_attribute(&self, dialect: &str, index: u64) -> Result<(u64, Cursor<'a>)> {
+        self.binary(dialect, Table::Attributes, index)
+    }
+
+    fn builtin(&self, table: Table, index: u64) -> Result<(u64, Cursor<'a>)> {
+        self.binary("builtin", table, index)
     }
 
     fn text(&mut self, table: Table, index: u64) -> Result<Rc<str>> {
         if let Some(text) = self.known.get(&(table, index)) {
             return Ok(text.clone());
         }
-        let &Entry { is_binary, mut bytes, .. } = self.entry(table, index)?;
+        let &Entry { dialect, is_binary, mut bytes } = self.entry(table, index)?;
         if !self.open.insert((table, index)) {
             return Err(bytes.damaged("an attribute or a type holds itself"));
         }
@@ -110,22 +117,29 @@ impl<'a> Entries<'a> {
             return Err(format!("an attribute or a type is nested deeper than the limit of {}", limits::NESTING));
         }
         let mut text = if is_binary {
-            let (code, mut from) = self.builtin(table, index)?;
-            let text = match table {
-                Table::Attributes => self.builtin_attribute(code, &mut from, index)?,
-                Table::Types => self.builtin_type(code, &mut from)?,
+            let code = bytes.uint()?;
+            let text = match (dialect, table) {
+                ("builtin", Table::Attributes) => self.builtin_attribute(code, &mut bytes, index)?,
+                ("builtin", Table::Types) => self.builtin_type(code, &mut bytes)?,
+                ("llvm", Table::Attributes) => self.llvm_attribute(code, &mut bytes)?,
+                _ => {
+                    return Err(format!(
+                        "mlirc does not read the binary attributes and types of the dialect '{dialect}'"
+                    ));
+                }
             };
-            from.end().map(|()| text)?
+            bytes.end().map(|()| text)?
         } else {
             String::from_utf8_lossy(bytes.until_nul()?).into_owned()
         };
         if !is_binary && text.starts_with("#llvm.") {
-            // Each text counts its own from 0, so equal numbers would make different alias scopes one.
-            text = text.replace("= distinct[", &format!("= distinct[{}000000", index + 1));
+            text = llvm::renumber_distinct(&text, index);
         }
         self.open.remove(&(table, index));
         self.spend(text.len())?;
-        if text.len() > INLINE_BYTES || (text.starts_with("loc(") && text != UNKNOWN_LOCATION) {
+        // Each time that a constant is written out, the parser goes through its bytes.
+        let is_constant = text.starts_with("dense<") || text.starts_with("sparse<");
+        if text.len() > INLINE_BYTES || is_constant || (text.starts_with("loc(") && text != UNKNOWN_LOCATION) {
             let alias = format!("{}{index}", if table == Table::Types { "!t" } else { "#a" });
             _ = writeln!(self.definitions, "{alias} = {text}");
             text = alias;
@@ -145,7 +159,7 @@ impl<'a> Entries<'a> {
         Ok(from.list(|from| self.next_type(from))?.join(", "))
     }
 
-    fn next_string(&mut self, from: &mut Cursor) -> Result<String> {
+    pub fn next_string(&mut self, from: &mut Cursor) -> Result<String> {
         self.quoted(from.item(&self.file.strings, "string")?)
     }
 
@@ -219,9 +233,12 @@ impl<'a> Entries<'a> {
             11 => format!("{}:{}:{}", self.name(from.uint()?)?, from.uint()?, from.uint()?),
             12 | 13 => {
                 let parts = from.list(|from| self.next_location(from))?;
-                // Nothing uses the metadata, which is often in a binary form of another dialect.
-                from.repeat(code - 12, Cursor::uint)?;
-                format!("fused[{}]", parts.join(", "))
+                // Only a debug scope has a use, and as text it has lost what tells it from others.
+                let metadata = (code == 13).then(|| from.uint()).transpose()?;
+                match metadata.filter(|&index| self.binary_attribute("llvm", index).is_ok()) {
+                    Some(scope) => format!("fused<{}>[{}]", self.attribute(scope)?, parts.join(", ")),
+                    None => format!("fused[{}]", parts.join(", ")),
+                }
             }
             14 => format!("{}({})", self.name(from.uint()?)?, self.next_location(from)?),
             15 => "unknown".to_owned(),
@@ -245,7 +262,10 @@ impl<'a> Entries<'a> {
             20 => _ = from.blob()?,
             _ => return Err(from.damaged("the type of a constant has no shape")),
         }
-        from.list(Cursor::sint)
+        match from.uint()? {
+            rank if rank > limits::RANK as u64 => Err(format!("a rank is past the limit of {}", limits::RANK)),
+            rank => from.repeat(rank, Cursor::sint),
+        }
     }
 
     fn element_count(&self, ty: u64) -> Result<u64> {

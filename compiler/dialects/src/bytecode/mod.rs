@@ -4,6 +4,7 @@
 mod affine;
 mod cursor;
 mod entries;
+mod llvm;
 mod print;
 mod properties;
 mod sections;

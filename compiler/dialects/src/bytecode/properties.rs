@@ -8,6 +8,7 @@ use super::Result;
 use super::cursor::Cursor;
 use super::sections::{File, since};
 
+#[derive(PartialEq)]
 pub enum Property {
     Attribute(u64),
     Text(String),
@@ -30,20 +31,21 @@ static LAYOUTS: LazyLock<FxHashMap<&str, Vec<Layout>>> = LazyLock::new(|| {
 pub fn read(file: &File, op: &str, values: Cursor) -> Result<Vec<(&'static str, Property)>> {
     let layouts = LAYOUTS.get(op).map_or(&[][..], Vec::as_slice);
     let last_in = |release: u32| layouts.iter().rposition(|layout| layout.0 <= release).unwrap_or(0);
-    // A snapshot lies between two releases. The table has neither 18 nor the exact layouts after 22.
     let possible = match file.release() {
+        // The table has only those orders of 18 that neither of its neighbours has.
+        Some((18, false)) if layouts.iter().any(|layout| layout.0 == 18) => last_in(18)..=last_in(18),
         Some((18, _) | (19, true)) => last_in(17)..=last_in(19),
+        // The orders after 22 are those of two snapshots.
         Some((23.., _)) => last_in(22)..=last_in(u32::MAX),
+        // A snapshot lies between two releases.
         Some((release, is_snapshot)) => last_in(release.saturating_sub(is_snapshot.into()))..=last_in(release),
         None => 0..=last_in(u32::MAX),
     };
-    let fitting = possible.rev().find_map(|at| decode(layouts.get(at)?.1, values, file.version).ok());
-    fitting.ok_or_else(|| {
-        format!(
-            "the properties of '{op}' are damaged, or are not those that mlirc knows for '{}'; \
-             write the file as text, or with --emit-bytecode-version=4, which names them",
-            String::from_utf8_lossy(&file.producer[..file.producer.len().min(100)])
-        )
+    let mut fitting = possible.filter_map(|at| decode(layouts.get(at)?.1, values, file.version).ok());
+    // If two orders fit and disagree, a guess could change what the op means.
+    let agreed = fitting.next().filter(|first| fitting.all(|other| other == *first));
+    agreed.ok_or_else(|| {
+        file.unknown_layout(&format!("properties of '{op}'")) + ", or with --emit-bytecode-version=4, which names them"
     })
 }
 
@@ -56,13 +58,10 @@ fn decode(layout: &'static str, mut from: Cursor, version: u64) -> Result<Vec<(&
                 segments.push((name, length));
                 continue;
             }
-            ("optional", _) => match from.flagged()? {
-                (0, false) => continue,
-                (index, true) => Property::Attribute(index),
-                _ => return Err(from.damaged("an absent attribute has a number")),
+            ("optional", _) => match from.optional()? {
+                Some(index) => Property::Attribute(index),
+                None => continue,
             },
-            ("absent", _) if from.uint()? == 0 => continue,
-            ("absent", _) => return Err(from.damaged("an unknown property is there")),
             ("number", _) => Property::Text(format!("{} : i32", from.uint()?)),
             ("bool", _) if from.byte()? == 0 => continue,
             ("bool", _) => Property::Text("unit".to_owned()),

@@ -99,6 +99,14 @@ impl<'a> File<'a> {
         Some((version.split('.').next()?.parse().ok()?, version.contains("git")))
     }
 
+    /// The message for `what`, whose order differs from release to release.
+    pub fn unknown_layout(&self, what: &str) -> String {
+        format!(
+            "the {what} are damaged, or are not in an order that mlirc knows for '{}'; write the file as text",
+            String::from_utf8_lossy(&self.producer[..self.producer.len().min(100)])
+        )
+    }
+
     fn read_strings(&mut self, mut from: Cursor<'a>) -> Result {
         for length in from.list(Cursor::uint)?.into_iter().rev() {
             let text = from.take(length)?.rest;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use mlirc_dialects::bytecode;
+use mlirc_ir::Bytes;
 
 use super::{Program, project_path, valid_files};
 
@@ -23,7 +24,8 @@ fn encode(text: &str, version: usize) -> Option<Vec<u8>> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Program, String> {
-    Program::read_with_data(bytecode::to_text(bytes)?.as_bytes(), bytes)
+    let part = |range| bytes.get(range).map(Bytes::copy_from_slice);
+    Program::read_with_data(bytecode::to_text(bytes)?.as_bytes(), Some(&part))
 }
 
 fn assert_same(name: &str, text: &[u8], bytes: &[u8]) {

@@ -61,10 +61,10 @@ struct Program {
 impl Program {
     /// Parses and verifies.
     fn read(text: &[u8]) -> Result<Program, String> {
-        Program::read_with_data(text, &[])
+        Program::read_with_data(text, None)
     }
 
-    fn read_with_data(text: &[u8], data: &[u8]) -> Result<Program, String> {
+    fn read_with_data(text: &[u8], data: Option<mlirc_ir::Data<'_>>) -> Result<Program, String> {
         let mut ir = Ir::new();
         let root = mlirc_dialects::parse_with_data(&mut ir, 0, text, data, false).map_err(|error| error.message)?;
         mlirc_ir::verify(&ir, root).map_err(|errors| errors[0].message.clone())?;

@@ -2,15 +2,16 @@
 
 use super::Parser;
 use crate::dense::append_number;
-use crate::{Attr, AttrKind, Blob, Dense, Diagnostic, Loc, Result, Type, bail, ensure, limits};
+use crate::{Attr, AttrKind, Blob, Bytes, Dense, Diagnostic, Loc, Result, Type, bail, ensure, limits};
 
 pub(super) struct Resource {
     pub blob: Blob,
     uses: Vec<(Loc, Type)>,
 }
 
-fn decode_hex(digits: &[u8], loc: Loc) -> Result<Vec<u8>> {
+fn decode_hex(digits: &[u8], loc: Loc) -> Result<Bytes> {
     const_hex::decode(digits)
+        .map(Bytes::from)
         .map_err(|_| Diagnostic::error(loc, "expected \"0x\" and an even number of hexadecimal digits"))
 }
 
@@ -52,7 +53,7 @@ impl Parser<'_> {
         }
         self.rewind(start);
         let dense = self.between("<", ">", |parser| match kind {
-            "dense" => parser.dense_bytes(ty).map(|bytes| Dense::new(ty, bytes)),
+            "dense" => parser.dense_bytes(ty).map(|bytes| Dense::shared(ty, bytes)),
             "sparse" => parser.sparse_bytes(ty).map(|bytes| Dense::new(ty, bytes)),
             _ => {
                 let name = parser.name()?;
@@ -70,37 +71,44 @@ impl Parser<'_> {
     }
 
     fn at_data(&self) -> bool {
-        !self.data.is_empty() && self.at("bytes")
+        self.data.is_some() && self.at("bytes")
     }
 
     /// `bytes(offset, length)`
-    fn data(&mut self) -> Result<Vec<u8>> {
+    fn data(&mut self) -> Result<Bytes> {
         let (loc, place) = (self.loc(), self.keyword().and_then(|_| self.list("(", ")", Self::dimension))?);
         let &[offset, length] = &place[..] else { bail!(loc, "expected an offset and a length") };
-        let bytes = self.data.get(offset as usize..).and_then(|rest| rest.get(..length as usize));
-        bytes.map(<[u8]>::to_vec).ok_or_else(|| Diagnostic::error(loc, "these bytes are outside the file"))
+        let bytes = self.data.and_then(|part| part(offset as usize..(offset as usize).checked_add(length as usize)?));
+        bytes.ok_or_else(|| Diagnostic::error(loc, "these bytes are outside the file"))
     }
 
-    fn dense_bytes(&mut self, ty: Type) -> Result<Vec<u8>> {
-        let (loc, count, mut bytes) = (self.loc(), ty.element_count(), Vec::new());
+    /// Elements as they lie in memory, but for those of one bit, which may be packed.
+    fn raw_elements(&mut self, ty: Type) -> Result<Bytes> {
+        let (loc, count) = (self.loc(), ty.element_count());
+        let bytes = if self.at_data() { self.data()? } else { decode_hex(self.raw_string()?, loc)? };
+        let is_boolean = ty.element().bits() == Some(1);
+        if is_boolean && let Some(count) = count.filter(|&count| (count as usize).div_ceil(8) == bytes.len()) {
+            return Ok((0..count as usize).map(|bit| bytes[bit / 8] >> (bit % 8) & 1).collect());
+        }
+        ensure!(
+            [byte_length(ty), Dense::element_bytes(ty.element())].contains(&Some(bytes.len())),
+            loc,
+            "these {} bytes are not the size of {ty}",
+            bytes.len()
+        );
+        if count == Some(0) {
+            return Ok(Bytes::new());
+        }
+        // A splat of true is written 0xFF.
+        Ok(if is_boolean { bytes.iter().map(|&byte| u8::from(byte != 0)).collect() } else { bytes })
+    }
+
+    fn dense_bytes(&mut self, ty: Type) -> Result<Bytes> {
         if self.at("\"") || self.at_data() {
-            bytes = if self.at_data() { self.data()? } else { decode_hex(self.raw_string()?, loc)? };
-            if ty.element().bits() == Some(1)
-                && let Some(count) = count.filter(|&count| (count as usize).div_ceil(8) == bytes.len())
-            {
-                return Ok((0..count as usize).map(|bit| bytes[bit / 8] >> (bit % 8) & 1).collect());
-            }
-            ensure!(
-                [byte_length(ty), Dense::element_bytes(ty.element())].contains(&Some(bytes.len())),
-                loc,
-                "these {} bytes are not the size of {ty}",
-                bytes.len()
-            );
-            if ty.element().bits() == Some(1) {
-                // A splat of true is written 0xFF.
-                bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
-            }
-        } else if self.at(">") {
+            return self.raw_elements(ty);
+        }
+        let (loc, count, mut bytes) = (self.loc(), ty.element_count(), Vec::new());
+        if self.at(">") {
             ensure!(count == Some(0), loc, "{ty} needs elements, but none are given");
         } else if self.at("(") && !ty.element().is_complex() {
             self.nested_pairs(ty.element(), &mut bytes)?;
@@ -108,7 +116,7 @@ impl Parser<'_> {
         } else {
             self.nested_elements(if self.at("[") { ty.shape() } else { &[] }, ty.element(), &mut bytes)?;
         }
-        Ok(if count == Some(0) { Vec::new() } else { bytes })
+        Ok(if count == Some(0) { Bytes::new() } else { bytes.into() })
     }
 
     fn nested_elements(&mut self, shape: &[i64], element: Type, bytes: &mut Vec<u8>) -> Result {

@@ -14,17 +14,21 @@ mod types;
 pub use custom::Parsed;
 pub use names::{Argument, Operand};
 
+use std::ops::Range;
+
 use crate::builtin::Module;
 use crate::location::{Location, LocationId, Locations};
-use crate::{Attr, Blob, FxHashMap, Ir, Loc, Op, Registry, Result, Type, bail, ensure, limits};
+use crate::{Attr, Blob, Bytes, FxHashMap, Ir, Loc, Op, Registry, Result, Type, bail, ensure, limits};
+
+/// Gives a part of the bytecode that a text was written from, unless that is outside it.
+pub type Data<'a> = &'a dyn Fn(Range<usize>) -> Option<Bytes>;
 
 pub struct Parser<'a> {
     pub ir: &'a mut Ir,
     registry: &'a Registry,
     allow_unregistered: bool,
     text: &'a [u8],
-    /// The bytecode that the text was written from, if any.
-    data: &'a [u8],
+    data: Option<Data<'a>>,
     file: usize,
     /// Always at the start of a token.
     position: usize,
@@ -58,7 +62,7 @@ struct Extent {
 
 /// Parses file number `file` into a module that is in no block. The result is not verified.
 pub fn parse(ir: &mut Ir, registry: &Registry, file: usize, text: &[u8], allow_unregistered: bool) -> Result<Op> {
-    parse_with_data(ir, registry, file, text, &[], allow_unregistered)
+    parse_with_data(ir, registry, file, text, None, allow_unregistered)
 }
 
 /// As [`parse`], for text whose constants may be given as `bytes(offset, length)` of `data`.
@@ -67,7 +71,7 @@ pub fn parse_with_data(
     registry: &Registry,
     file: usize,
     text: &[u8],
-    data: &[u8],
+    data: Option<Data<'_>>,
     allow_unregistered: bool,
 ) -> Result<Op> {
     let position = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };

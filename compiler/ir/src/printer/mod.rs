@@ -69,7 +69,7 @@ pub struct Printer<'a> {
     blocks: FxHashMap<Block, usize>,
     /// The attributes of the current op that `attr-dict` leaves out.
     elided: Vec<&'static str>,
-    resources: Vec<(&'static str, std::sync::Arc<Vec<u8>>)>,
+    resources: Vec<(&'static str, std::sync::Arc<crate::Bytes>)>,
 }
 
 impl Printer<'_> {
