@@ -1,33 +1,19 @@
-//! Lists the CPUs and features of each architecture, which LLVM's C API cannot do.
+//! Compiles the few calls that LLVM's C API lacks, and finds LLVM's tools.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-fn output(program: &Path, arguments: &[&str]) -> String {
-    let Ok(done) = Command::new(program).args(arguments).output() else { return String::new() };
-    String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned()
+fn llvm_config(query: &str) -> String {
+    let config = std::env::var_os("DEP_LLVM_22_CONFIG_PATH").expect("llvm-sys has found llvm-config");
+    let done = std::process::Command::new(config).arg(query).output().expect("llvm-config runs");
+    String::from_utf8_lossy(&done.stdout).trim().to_owned()
 }
 
 fn main() {
-    let config = PathBuf::from(std::env::var_os("DEP_LLVM_22_CONFIG_PATH").unwrap_or_default());
-    let tools = output(&config, &["--bindir"]);
-    println!("cargo::rustc-env=MLIRC_LLVM_TOOLS={}", tools.trim());
-    let llc = Path::new(tools.trim()).join("llc");
-    let first_words = |text: &str| -> Vec<String> {
-        text.lines()
-            .filter(|line| line.contains(" - "))
-            .filter_map(|line| line.split_whitespace().next())
-            .map(String::from)
-            .collect()
-    };
-    // Without llc the table is empty, and names go unchecked.
-    let mut table = String::new();
-    for backend in first_words(&output(&llc, &["--version"])) {
-        let help = output(&llc, &["-march", &backend, "-mcpu=help"]);
-        let (cpus, features) = help.split_once("Available features").unwrap_or_default();
-        table += &format!("{backend}\t{}\t{}\n", first_words(cpus).join(" "), first_words(features).join(" "));
+    println!("cargo::rustc-env=MLIRC_LLVM_TOOLS={}", llvm_config("--bindir"));
+    let mut build = cc::Build::new();
+    for flag in llvm_config("--cxxflags").split_whitespace() {
+        // As system headers, LLVM's own cause no warnings.
+        build.flag(flag.strip_prefix("-I").map_or(flag.to_owned(), |folder| format!("-isystem{folder}")));
     }
-    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    std::fs::write(out.join("backends.tsv"), table).expect("OUT_DIR is writable");
-    println!("cargo::rerun-if-changed=build.rs");
+    build.define("LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING", "1");
+    build.cpp(true).debug(false).file("src/llvm/subtarget.cpp").compile("mlirc_subtarget");
+    println!("cargo::rerun-if-changed=src/llvm/subtarget.cpp");
 }

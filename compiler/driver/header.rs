@@ -102,7 +102,7 @@ pub fn header(program: &Program<'_>, target: &Target) -> Header {
     let architecture = target.triple.split('-').next().unwrap_or_default();
     let has_hard_floats = match architecture {
         "armv7" => target.triple.ends_with("hf"),
-        "riscv64" => target.features.split(',').any(|feature| feature == "+d"),
+        "riscv64" => target.has_feature("d"),
         _ => true,
     };
     let mut plain = Vec::new();

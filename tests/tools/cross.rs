@@ -69,6 +69,35 @@ fn a_cpu_name_sets_the_vector_width() {
 }
 
 #[test]
+fn float_abi_and_instruction_set_agree_with_clang() {
+    let folder = Folder::new();
+    folder.write("add.c", "float add(float a, float b) { return a + b; }");
+    folder
+        .write("add.mlir", "func.func @add(%a: f32, %b: f32) -> f32 { %c = arith.addf %a, %b : f32 return %c : f32 }");
+    let facts = "readelf -hA add.o | grep -E 'Flags|Tag_(CPU_arch|FP_arch|MVE_arch|ABI_VFP_args|RISCV_arch)'";
+    for flags in [
+        "thumbv6m-none-eabi",
+        "thumbv7em-none-eabi",
+        "thumbv7em-none-eabihf",
+        "arm-none-eabi -mcpu=cortex-m4",
+        "thumbv8m.main-none-eabihf",
+        "thumbv8.1m.main-none-eabihf",
+        "thumbv8.1m.main-none-eabihf -mcpu=cortex-m55",
+        "riscv32-unknown-elf",
+        "riscv32-unknown-elf -mcpu=sifive-e20",
+        "riscv32-unknown-elf -march=rv32imafc",
+        "riscv64-unknown-elf",
+        "riscv64-unknown-elf -march=rv64gc",
+        "riscv32-linux-gnu",
+    ] {
+        let of = |compile: &str| folder.run(&format!("{compile} -c --target={flags} && {facts}"));
+        assert_eq!(of("mlirc add.mlir -O0"), of("clang-22 add.c"), "{flags}");
+    }
+    folder.refuses("mlirc add.mlir -c --target thumbv7m-none-eabihf", &["use thumbv7m-unknown-none-eabi"]);
+    folder.refuses("mlirc add.mlir -c --target riscv32-unknown-elf --cpu sifive-u74", &["cannot run riscv32"]);
+}
+
+#[test]
 fn large_weights_reach_the_program_in_the_targets_byte_order() {
     let folder = Folder::new();
     let hex: String = (0..100_000u32).flat_map(|at| (3 * at).to_le_bytes()).map(|byte| format!("{byte:02X}")).collect();

@@ -18,6 +18,7 @@ pub fn cpu_and_features(value: &str) -> (Option<&str>, Vec<String>) {
     let architecture = match name.strip_prefix("armv").and_then(|rest| rest.strip_suffix("-a")) {
         Some("7" | "8") => Some(None),
         Some(version) => Some(Some(format!("+v{version}a"))),
+        None if name.starts_with("armv") && name.contains("-m") => Some(Some(format!("+{name}"))),
         None => None,
     };
     let extensions = parts.map(|part| {
@@ -30,7 +31,9 @@ pub fn cpu_and_features(value: &str) -> (Option<&str>, Vec<String>) {
 /// Of `gc_zba`: a letter for each of the first extensions, and then longer names.
 fn riscv_features(extensions: &str) -> Vec<String> {
     let mut words = extensions.split('_');
-    let letters = words.next().unwrap_or_default().replace('g', "imafd");
+    let letters = words.next().unwrap_or_default();
+    let words = letters.contains('g').then_some("zifencei").into_iter().chain(words);
+    let letters = letters.replace('g', "imafd");
     // The baseline has these, unless they are left out.
     let absent = "mafdc".chars().filter(|&letter| !letters.contains(letter)).map(|letter| format!("-{letter}"));
     let present = letters.chars().filter(|&letter| letter != 'i').map(String::from).chain(words.map(String::from));
@@ -50,10 +53,9 @@ impl Machine {
         let Some(&abi) = known.iter().find(|&&own| own == name) else {
             return Err(format!("mlirc has no ABI '{name}' for {}", self.target.triple));
         };
-        let needed = format!("+{}", abi.trim_start_matches(|letter| !"fd".contains(letter)));
-        let last = self.target.features.split(',').rfind(|own| own.get(1..) == needed.get(1..));
-        if needed != "+" && last != Some(&needed) {
-            return Err(format!("the ABI '{name}' needs the feature {needed}; name it with -march"));
+        let needed = abi.trim_start_matches(|letter| !"fd".contains(letter));
+        if !needed.is_empty() && !self.target.has_feature(needed) {
+            return Err(format!("the ABI '{name}' needs the feature +{needed}; name it with -march"));
         }
         self.abi = Some(abi);
         Ok(())
@@ -80,7 +82,8 @@ mod tests {
             ("x86-64-v3", Some("x86-64-v3"), ""),
             ("armv8.2-a+dotprod+fp16", None, "+v8.2a,+dotprod,+fullfp16"),
             ("cortex-a76+nocrypto", Some("cortex-a76"), "-crypto"),
-            ("rv64gcv_zba", None, "+m,+a,+f,+d,+c,+v,+zba"),
+            ("armv8.1-m.main+mve.fp", None, "+armv8.1-m.main,+mve.fp"),
+            ("rv64gcv_zba", None, "+m,+a,+f,+d,+c,+v,+zifencei,+zba"),
             ("rv32imc", None, "-a,-f,-d,+m,+c"),
         ] {
             let found = cpu_and_features(value);

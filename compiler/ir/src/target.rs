@@ -88,6 +88,8 @@ pub struct Target {
     pub cpu: String,
     /// In LLVM's spelling: `+avx2,-avx512f`.
     pub features: String,
+    /// Every feature that is on, those that the triple, the CPU's name or another feature implies too.
+    pub enabled_features: Vec<&'static str>,
     pub layout: DataLayout,
     /// The width of a vector register; 0 if there are none.
     pub vector_bits: u32,
@@ -103,6 +105,8 @@ pub struct Target {
     /// Whether multiplying a vector by powers of two, as `ldexp` does, is one instruction.
     pub has_vector_scale: bool,
     pub has_threads: bool,
+    /// Without one, every buffer lies in an arena that the caller gives.
+    pub has_heap: bool,
     /// Data cache sizes that blocking may count on. They follow from the CPU's name, never from the
     /// machine that compiles, so that builds are reproducible.
     pub l2_bytes: u64,
@@ -124,6 +128,11 @@ pub struct Variant {
 }
 
 impl Target {
+    /// `name` is LLVM's, such as `dotprod` or `mve`.
+    pub fn has_feature(&self, name: &str) -> bool {
+        self.enabled_features.contains(&name)
+    }
+
     pub fn at_level(&self, level: i64) -> &Target {
         self.variants.iter().find(|variant| i64::from(variant.level) == level).map_or(self, |variant| &variant.target)
     }
@@ -149,6 +158,7 @@ impl Default for Target {
             triple: "x86_64-unknown-linux-gnu".into(),
             cpu: "x86-64".into(),
             features: String::new(),
+            enabled_features: Vec::new(),
             layout,
             vector_bits: 128,
             vector_registers: 16,
@@ -158,6 +168,7 @@ impl Default for Target {
             has_float_extremes: false,
             has_vector_scale: false,
             has_threads: true,
+            has_heap: true,
             l2_bytes: 256 << 10,
             l3_bytes: 3 << 20,
             variants: Vec::new(),

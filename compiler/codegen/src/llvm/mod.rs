@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod debug;
+pub mod subtarget;
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_void};

@@ -131,7 +131,7 @@ impl Lowering<'_> {
 
     fn carrier(&self, ty: Type) -> Refusable<Ty> {
         let architecture = self.job.machine.architecture();
-        let has_both = self.job.machine.has_half() || self.is_arm32() || architecture.starts_with("riscv");
+        let has_both = self.job.machine.has_half() || self.job.machine.is_arm32() || architecture.starts_with("riscv");
         Ok(match ty.kind() {
             _ if ty == Type::f16() && (has_both || architecture == "s390x") => self.code.half(),
             _ if ty == Type::bf16() && has_both => self.code.half(),
@@ -144,11 +144,6 @@ impl Lowering<'_> {
         })
     }
 
-    fn is_arm32(&self) -> bool {
-        let architecture = self.job.machine.architecture();
-        (architecture.starts_with("arm") || architecture.starts_with("thumb")) && !architecture.starts_with("arm64")
-    }
-
     /// The convention for complex numbers with these parts, if it is one that is known here.
     fn complex_convention(&self, part: Type) -> Option<&str> {
         let (machine, triple) = (self.job.machine, &self.job.machine.target.triple);
@@ -156,9 +151,8 @@ impl Lowering<'_> {
             _ if part != Type::f32() && part != Type::f64() => return None,
             "x86_64" if triple.contains("windows") => "win64",
             "arm64" => "aarch64",
-            "riscv64" if machine.target.features.split(',').any(|feature| feature == "-d") => return None,
-            "riscv64" if machine.abi.is_some_and(|abi| abi != "lp64d") => return None,
-            _ if self.is_arm32() && triple.ends_with("hf") => "armhf",
+            "riscv64" if machine.abi != Some("lp64d") => return None,
+            _ if machine.is_arm32() && triple.ends_with("hf") => "armhf",
             other => other,
         };
         Some(name)

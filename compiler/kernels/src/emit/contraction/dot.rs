@@ -58,13 +58,7 @@ impl Dot {
     }
 
     fn of_target(target: &Target) -> Vec<Dot> {
-        let has = |feature: &str| {
-            target
-                .features
-                .split(',')
-                .rfind(|own| own.get(1..) == Some(feature))
-                .is_some_and(|own| own.starts_with('+'))
-        };
+        let has = |feature: &str| target.has_feature(feature);
         let bytes =
             |name, has_signed_rows| Dot { terms: 4, has_signed_rows, instruction: Instruction::Intrinsic(name) };
         let words = Dot { terms: 2, has_signed_rows: true, instruction: Instruction::PairsOfWords };
