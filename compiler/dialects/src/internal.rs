@@ -6,10 +6,11 @@
 use std::marker::PhantomData;
 
 use mlirc_ir::constraint::*;
-use mlirc_ir::traits::{PURE, VIEW};
-use mlirc_ir::{Attr, Dialect, Ir, Op, Registry, Result, Type, check, ops};
+use mlirc_ir::traits::{NO_EFFECT, PURE, VIEW};
+use mlirc_ir::{Attr, Dialect, Ir, Op, Registry, Result, Symbols, Type, check, ops};
 
 use crate::attributes::lists;
+use crate::bufferizable::{Access, Bufferizable};
 pub use crate::linalg::{Kernel, KernelYield};
 
 /// What `build` and `run` do with an attribute that they find in a source file.
@@ -185,11 +186,41 @@ ops! {
     AllocationOf = "mlirc.allocation_of" => (buffer: ANY_MEMREF) -> (result: POINTER) [] { syntax: MARKER, traits: PURE }
 }
 
+ops! {
+    Routines;
+    /// Calls a function on the dense buffers of its operands. It only reads the inputs, and writes every element of the
+    /// outputs; each result is an output's new contents. Made by `import`; the bufferizer turns it into a call.
+    CallRoutine = "mlirc.call_routine" => (inputs* ANY, outputs* TENSOR) -> (results* same("outputs")) [routine: FLAT_SYMBOL] {
+        syntax: "$routine (? ins ( $inputs : type($inputs) ) )? outs ( $outputs : type($outputs) ) attr-dict -> type($results)",
+        verify_symbols: verify_routine, traits: NO_EFFECT, interfaces: &[&OVERWRITES_OUTPUTS],
+    }
+}
+
+static OVERWRITES_OUTPUTS: Bufferizable = Bufferizable {
+    accesses: |ir, op| {
+        let [inputs, outputs] = [0, 1].map(|group| ir.operand_group(op, group).len());
+        [vec![Access::Read; inputs], vec![Access::Write { reads: false }; outputs]].concat()
+    },
+    may_share: |_, _, _, _| false,
+};
+
+impl CallRoutine {
+    /// The type in which the function takes an operand of the type `ty`.
+    pub fn parameter_type(ty: Type) -> Type {
+        if ty.is_tensor() { ty.dense_memref(None) } else { ty }
+    }
+}
+
+fn verify_routine(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
+    let parameters: Vec<Type> = ir.types(ir.operands(op)).into_iter().map(CallRoutine::parameter_type).collect();
+    crate::func::verify_callee(ir, op, symbols, CallRoutine(op).routine(ir), &parameters, &[])
+}
+
 const MARKER: &str = "$buffer attr-dict : type($buffer)";
 const POINTER: TypeRule = TypeRule::Exactly(Type::ptr);
 
 pub(crate) fn register(registry: &mut Registry) {
-    registry.add(Dialect::new("mlirc", Ownership::defs()));
+    registry.add(Dialect::new("mlirc", [Ownership::defs(), Routines::defs()].concat()));
     registry.verify_attribute = Some(verify_attribute);
 }
 

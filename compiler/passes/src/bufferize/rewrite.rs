@@ -12,7 +12,7 @@ use mlirc_analysis::buffers::viewed_root;
 use mlirc_analysis::calls::Call;
 use mlirc_dialects::bufferizable::{self, Access};
 use mlirc_dialects::bufferization::{AllocTensor, Bufferization, ToBuffer};
-use mlirc_dialects::internal::{Adopt, Borrow, HandOver, IN_PLACE};
+use mlirc_dialects::internal::{Adopt, Borrow, CallRoutine, HandOver, IN_PLACE};
 use mlirc_dialects::linalg::Kernel;
 use mlirc_dialects::memref::layouts::can_cast;
 use mlirc_dialects::memref::{self, MemRefBuild};
@@ -178,6 +178,8 @@ impl Rewrite {
             Vec::from_iter(tensor_op(builder, op, kind))
         } else if let Some(kind) = Bufferization::of(builder, op) {
             Vec::from_iter(bufferization_op(builder, op, kind)?)
+        } else if let Some(call) = CallRoutine::of(builder, op) {
+            call_routine(builder, call)
         } else {
             return swap_operands(builder, step, accesses);
         };
@@ -226,6 +228,25 @@ fn tensor_type(buffer: Type) -> Type {
     } else {
         Type::tensor(buffer.shape(), buffer.element())
     }
+}
+
+/// A routine takes dense buffers, so an output that is a slice is computed aside.
+fn call_routine(builder: &mut Builder<'_>, call: CallRoutine) -> Vec<Value> {
+    let outputs = call.outputs(builder);
+    let mut arguments = builder.operands(call.0).to_vec();
+    for argument in &mut arguments {
+        if builder.ty(*argument).is_memref() {
+            *argument = densify(builder, *argument, None);
+        }
+    }
+    let name = call.routine(builder).as_symbol().expect("a verified symbol");
+    builder.call(name, &arguments, &[]);
+    for (&written, &output) in arguments[arguments.len() - outputs.len()..].iter().zip(&outputs) {
+        if viewed_root(builder, written) != viewed_root(builder, output) {
+            builder.copy(written, output);
+        }
+    }
+    outputs
 }
 
 /// For an op that is valid on buffers as it is.

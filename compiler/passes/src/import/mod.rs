@@ -11,7 +11,9 @@ mod openmp;
 mod ownership;
 mod regions;
 mod relayout;
+mod routines;
 mod shapes;
+mod tm_tensor;
 mod unsigned;
 mod winograd;
 
@@ -23,6 +25,7 @@ use mlirc_dialects::{eh::Invoke, func};
 use mlirc_ir::{Attr, Builder, Ir, Op, Type};
 pub use openmp::lower_openmp;
 pub use shapes::{inline_assuming, lower_shapes};
+pub use tm_tensor::lower_tm_tensor;
 pub use unsigned::count_unsigned_loops;
 pub use winograd::lower_winograd;
 

@@ -1,0 +1,94 @@
+//! The memory of a [`Program`].
+
+use mlirc_dialects::memref::MemRefBuild;
+use mlirc_ir::{Mixed, Type, Value};
+
+use super::program::{Num, Program, remainder};
+
+/// A dense memref.
+#[derive(Clone, Copy)]
+pub struct Buffer<'p> {
+    pub program: &'p Program<'p>,
+    pub value: Value,
+}
+
+impl<'p> Buffer<'p> {
+    pub(super) fn of(program: &'p Program<'p>, value: Value) -> Self {
+        Buffer { program, value }
+    }
+
+    /// Memory without contents, which the compiler places and frees.
+    pub fn scratch(program: &'p Program<'p>, sizes: &[Num<'p>], element: Type) -> Self {
+        let sizes = as_static_as_known(program, sizes);
+        Buffer { program, value: program.with(|builder| builder.owned_alloc(&sizes, element)) }
+    }
+
+    pub fn sizes(self) -> Vec<Num<'p>> {
+        let sizes = self.program.with(|builder| builder.memref_dims(self.value));
+        sizes.into_iter().map(|size| self.program.size(size)).collect()
+    }
+
+    /// The same elements in another shape.
+    pub fn reshape(self, sizes: &[Num<'p>]) -> Self {
+        let p = self.program;
+        let strides: Vec<Num<'p>> = (1..=sizes.len()).map(|dim| product(p, &sizes[dim..])).collect();
+        let [sizes, strides] = [sizes, &strides].map(|list| as_static_as_known(p, list));
+        Buffer { value: p.with(|builder| builder.reinterpret_cast(self.value, 0.into(), &sizes, &strides)), ..self }
+    }
+
+    pub fn get<const RANK: usize>(self, at: [Num<'p>; RANK]) -> Num<'p> {
+        self.program.build(|builder| builder.load(self.value, &at.map(|index| index.value)))
+    }
+
+    pub fn set<const RANK: usize>(self, at: [Num<'p>; RANK], element: Num<'p>) {
+        self.program.with(|builder| builder.store(element.value, self.value, &at.map(|index| index.value)));
+    }
+}
+
+/// A buffer as its lines along one dimension.
+#[derive(Clone, Copy)]
+pub struct Lines<'p> {
+    /// Of the shape `outer x length x inner`.
+    pub buffer: Buffer<'p>,
+    pub count: Num<'p>,
+    pub length: Num<'p>,
+    pub inner: Num<'p>,
+}
+
+impl<'p> Lines<'p> {
+    pub fn of(buffer: Buffer<'p>, dim: usize) -> Self {
+        let sizes = buffer.sizes();
+        let [outer, inner] = [&sizes[..dim], &sizes[dim + 1..]].map(|sizes| product(buffer.program, sizes));
+        let length = sizes[dim];
+        Lines { buffer: buffer.reshape(&[outer, length, inner]), count: outer * inner, length, inner }
+    }
+
+    pub fn line(self, number: Num<'p>) -> Line<'p> {
+        Line { buffer: self.buffer, outer: number / self.inner, inner: remainder(number, self.inner) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Line<'p> {
+    buffer: Buffer<'p>,
+    pub outer: Num<'p>,
+    pub inner: Num<'p>,
+}
+
+impl<'p> Line<'p> {
+    pub fn get(self, at: Num<'p>) -> Num<'p> {
+        self.buffer.get([self.outer, at, self.inner])
+    }
+
+    pub fn set(self, at: Num<'p>, element: Num<'p>) {
+        self.buffer.set([self.outer, at, self.inner], element);
+    }
+}
+
+pub fn product<'p>(program: &'p Program<'p>, factors: &[Num<'p>]) -> Num<'p> {
+    factors.iter().copied().reduce(|a, b| a * b).unwrap_or_else(|| program.index(1))
+}
+
+fn as_static_as_known<'p>(program: &Program<'p>, sizes: &[Num<'p>]) -> Vec<Mixed> {
+    sizes.iter().map(|&size| program.known(size).map_or(size.value.into(), Mixed::Static)).collect()
+}
