@@ -7,6 +7,7 @@ use mlirc_ir::{Attr, Dialect, Ir, Op, Registry, Result, Type, check, ops};
 use crate::views::may_equal;
 
 const WITH_BODY: u32 = RECURSIVE | SINGLE_BLOCK;
+const FLOAT_ATTR: AttrRule = AttrRule::Is(|attr| attr.as_f64().is_some(), "a float");
 
 ops! {
     TmTensor;
@@ -34,8 +35,8 @@ ops! {
         syntax: "attr-dict dimension ( $dimension ) ins ( $inputs : type($inputs) ) \
             outs ( $outputs : type($outputs) ) $body -> type($results)",
     }
-    /// `softmax(q kᵀ / sqrt(d) + mask) v`, of the inputs `q`, `k`, `v` and perhaps `mask`.
-    Attention = "tm_tensor.attention" => (inputs* TENSOR, outputs* TENSOR) -> (results* same("outputs")) [] {
+    /// `softmax(scale q kᵀ + mask) v`, of the inputs `q`, `k`, `v` and perhaps `mask`. By default, `scale` is `1 / sqrt(d)`.
+    Attention = "tm_tensor.attention" => (inputs* TENSOR, outputs* TENSOR) -> (results* same("outputs")) [scale? FLOAT_ATTR] {
         verify: verify_attention, traits: NO_EFFECT,
         syntax: "attr-dict ins ( $inputs : type($inputs) ) outs ( $outputs : type($outputs) ) -> type($results)",
     }

@@ -12,5 +12,11 @@ func.func @main() {
       outs(%out : tensor<1x3x2xf32>) -> tensor<1x3x2xf32>
   %read = vector.transfer_read %r[%c0, %c0, %c0], %f0 : tensor<1x3x2xf32>, vector<3x2xf32>
   vector.print %read : vector<3x2xf32> // output: ( ( 7, 2 ), ( 4, 8 ), ( 0, 0 ) )
+
+  // With twice that scale, the weights are 1/10 and 9/10.
+  %scaled = tm_tensor.attention {scale = 1.0 : f64} ins(%q, %k, %v : tensor<1x3x4xf32>, tensor<1x2x4xf32>, tensor<1x2x2xf32>)
+      outs(%out : tensor<1x3x2xf32>) -> tensor<1x3x2xf32>
+  %row = vector.transfer_read %scaled[%c0, %c0, %c0], %f0 : tensor<1x3x2xf32>, vector<2xf32>
+  vector.print %row : vector<2xf32> // output: ( 7.6, 0.8 )
   return
 }

@@ -3,7 +3,7 @@
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::tm_tensor::Attention;
 use mlirc_dialects::{Build, linalg};
-use mlirc_ir::{AffineExpr, AffineMap, Builder, Mixed, Type, Value};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Mixed, Type, Value};
 use mlirc_transform::formula::{Num, share};
 use mlirc_transform::tensors::fill;
 
@@ -32,7 +32,10 @@ pub(super) fn attention(builder: &mut Builder<'_>, op: Attention) -> Value {
     };
 
     let scores = product(builder, query, key, [column, summed], &score_sizes);
-    let scale = scale(builder, depth, element);
+    let scale = match op.scale(builder).and_then(Attr::as_f64) {
+        Some(given) => builder.float(given, element),
+        None => default_scale(builder, depth, element),
+    };
     let mut logit_inputs = vec![(scores, each())];
     if let Some(&mask) = inputs.get(3) {
         let index = |(dim, &size)| if size == 1 { AffineExpr::constant(0) } else { AffineExpr::dim(dim) };
@@ -69,7 +72,7 @@ pub(super) fn attention(builder: &mut Builder<'_>, op: Attention) -> Value {
     generic(builder, &[(result, each())], (empty, each()), |x| x[0].convert(result_type, true))
 }
 
-fn scale(builder: &mut Builder<'_>, depth: Mixed, element: Type) -> Value {
+fn default_scale(builder: &mut Builder<'_>, depth: Mixed, element: Type) -> Value {
     match depth {
         Mixed::Static(depth) => builder.float(1.0 / (depth.max(1) as f64).sqrt(), element),
         Mixed::Dynamic(depth) => {
