@@ -5,7 +5,7 @@
 !rows = tensor<?x2xf32>
 !scores = tensor<?x?xf32>
 
-func.func private @last_of_causal(%rows: index, %keys: index, %last_value: f32) attributes {no_inline} {
+func.func private @last_of_causal(%rows: index, %keys: index, %last_value: f32, %unit: f32) attributes {no_inline} {
   %zero = arith.constant 0.0 : f32
   %masked = arith.constant 0xFF800000 : f32
   %c0 = arith.constant 0 : index
@@ -24,7 +24,8 @@ func.func private @last_of_causal(%rows: index, %keys: index, %last_value: f32) 
     %number = arith.index_cast %key : index to i32
     %float = arith.sitofp %number : i32 to f32
     %value = arith.select %is_last, %last_value, %float : f32
-    tensor.yield %value : f32
+    %scaled = arith.mulf %value, %unit : f32
+    tensor.yield %scaled : f32
   } : !rows
   %empty = tensor.empty(%rows, %keys) : !scores
   %zeros = linalg.fill ins(%zero : f32) outs(%empty : !scores) -> !scores
@@ -56,19 +57,24 @@ func.func @main() {
   %keys = arith.constant 400 : index
   %finite = arith.constant 7.0 : f32
   %infinite = arith.constant 0x7F800000 : f32
+  %plain = arith.constant 1.0 : f32
+  %huge = arith.constant 4.0e35 : f32
+  // The values add up to more than an f32 holds, but their mean does not.
+  // output: 2.54e+37
+  call @last_of_causal(%rows, %keys, %finite, %huge) : (index, index, f32, f32) -> ()
   // output: 63.5
-  call @last_of_causal(%rows, %keys, %finite) : (index, index, f32) -> ()
+  call @last_of_causal(%rows, %keys, %finite, %plain) : (index, index, f32, f32) -> ()
   // output: 7
-  call @last_of_causal(%one, %one, %finite) : (index, index, f32) -> ()
+  call @last_of_causal(%one, %one, %finite, %plain) : (index, index, f32, f32) -> ()
   // A sum of no terms.
   // output: 0
-  call @last_of_causal(%rows, %none, %finite) : (index, index, f32) -> ()
+  call @last_of_causal(%rows, %none, %finite, %plain) : (index, index, f32, f32) -> ()
   // output: 0
-  call @last_of_causal(%one, %none, %finite) : (index, index, f32) -> ()
+  call @last_of_causal(%one, %none, %finite, %plain) : (index, index, f32, f32) -> ()
   // A masked infinity has a weight of 0, which gives NaN.
   // output: -1
-  call @last_of_causal(%rows, %keys, %infinite) : (index, index, f32) -> ()
+  call @last_of_causal(%rows, %keys, %infinite, %plain) : (index, index, f32, f32) -> ()
   // output: -1
-  call @last_of_causal(%one, %keys, %infinite) : (index, index, f32) -> ()
+  call @last_of_causal(%one, %keys, %infinite, %plain) : (index, index, f32, f32) -> ()
   return
 }

@@ -2,6 +2,7 @@
 //!
 //! While every logit so far is -inf, the powers are taken from 0 instead of from the maximum, and so are 0 and not NaN.
 //! The maximum passes over a NaN, which reaches the total and the result through its power.
+//! Each power is divided by the number of keys, so that a sum of weighted values cannot outgrow the largest value.
 
 use std::ops::Range;
 
@@ -86,15 +87,24 @@ impl Softmax<'_> {
             shifts.push(shift);
             factors.push(factor);
         }
+        let share = self.share_of_one_key(builder);
         // The block has a sum of its own, so that rounding errors do not grow with the number of keys.
         let sums = self.sweep(builder, range, &vec![zero; totals.len()], |builder, at, number, sum| {
             let logit = builder.vector_load(block, &[at], self.vector());
             let power = self.power(builder, logit, shifts[number]);
+            let power = builder.mulf(power, share);
             builder.vector_store(power, block, &[at]);
             builder.addf(sum, power)
         });
         let totals = totals.into_iter().zip(&sums).map(|(total, &sum)| builder.addf(total, sum)).collect();
         Absorbed { running: Running { maxima, totals }, factors, sums }
+    }
+
+    fn share_of_one_key(self, builder: &mut Builder<'_>) -> Value {
+        let count = builder.convert(self.key_count, self.element, true);
+        let one = builder.float(1.0, self.element);
+        let share = builder.divf(one, count);
+        builder.broadcast(share, self.vector())
     }
 
     fn power(self, builder: &mut Builder<'_>, logit: Value, shift: Value) -> Value {
