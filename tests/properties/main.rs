@@ -24,18 +24,18 @@ macro_rules! families {
 use Property::*;
 const PLAIN: &[Property] = &[Optimized, Unoptimized, EachPass, BarePointers, Checked, Arm32, BigEndian, Upstream];
 const MANAGED: &[Property] =
-    &[Optimized, Unoptimized, EachPass, TinyCaches, StrictFloats, Checked, FreedOnce, Avx2, Arm32, BigEndian];
-const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce, Avx2];
+    &[Optimized, Unoptimized, EachPass, TinyCaches, StrictFloats, Checked, FreedOnce, Variants, Arm32, BigEndian];
+const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce, Variants];
 
 families! {
     arithmetic: ARITHMETIC, 20, 130, PLAIN;
     control: CONTROL, 10, 130, PLAIN;
     errors: ERRORS, 10, 100, &[Optimized, Unoptimized, EachPass, Checked, FreedOnce, Arm32, BigEndian];
     memory: MEMORY, 10, 100, PLAIN;
-    buffers: BUFFERS, 10, 40, &[Optimized, EachPass, Checked, FreedOnce, Avx2];
+    buffers: BUFFERS, 10, 40, &[Optimized, EachPass, Checked, FreedOnce, Variants];
     narrow_index: NARROW, 10, 50, &[Optimized, Unoptimized, EachPass, Checked];
-    vectors: VECTORS, 10, 70, &[PLAIN, &[Avx2]].concat();
-    nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Avx2]].concat();
+    vectors: VECTORS, 10, 70, &[PLAIN, &[Variants]].concat();
+    nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Variants]].concat();
     tensors: TENSORS, 10, 120, MANAGED;
     kernels: KERNELS, 10, 80, MANAGED;
     dynamic: DYNAMIC, 10, 30, MANAGED;

@@ -25,8 +25,8 @@ pub enum Property {
     TinyCaches,
     /// Valgrind finds no leak, no double free and no stray access.
     FreedOnce,
-    /// Code for AVX2 has other vector widths and masks, whatever this machine has beyond it.
-    Avx2,
+    /// Each copy of the code in a build without `--cpu`, since vector widths and masks differ among them.
+    Variants,
     Arm32,
     BigEndian,
     /// Upstream MLIR agrees with the interpreter.
@@ -38,7 +38,8 @@ impl Property {
     pub fn period(self) -> usize {
         match self {
             Self::Optimized => 1,
-            Self::Unoptimized | Self::Avx2 => 2,
+            Self::Unoptimized => 2,
+            Self::Variants => 3,
             Self::StrictFloats | Self::EachPass | Self::TinyCaches | Self::FreedOnce => 8,
             Self::BarePointers | Self::Checked => 16,
             Self::Arm32 | Self::BigEndian | Self::Upstream => 32,
@@ -123,8 +124,14 @@ impl Subject {
             Property::FreedOnce => {
                 self.built_output(&[], &["valgrind", "-q", "--leak-check=full", "--error-exitcode=9"], 2)?
             }
-            Property::Avx2 if !has_avx2() => return Ok(()),
-            Property::Avx2 => self.built_output(&["--cpu", "x86-64-v3"], &[], 2)?,
+            Property::Variants => {
+                let best = self.built_output(&[], &[], 2)?;
+                for cap in ["MLIRC_CPU=baseline", "MLIRC_CPU=avx2", "MLIRC_CPU=avx512"] {
+                    agree(&expected, &self.output("env", &[cap, "./out"], 2)?, TOLERANCE)
+                        .map_err(|error| format!("with {cap}: {error}"))?;
+                }
+                best
+            }
             Property::Arm32 => self.built_output(
                 &["--target", "armv7-unknown-linux-gnueabihf"],
                 &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
