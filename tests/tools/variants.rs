@@ -64,3 +64,16 @@ fn arm_cpus_with_and_without_dot_products_run_one_binary() {
         assert_eq!(folder.run(&format!("qemu-aarch64 -cpu {cpu} ./variants")), EXPECTED, "{cpu}");
     }
 }
+
+#[test]
+fn an_object_is_one_file_however_many_cores_made_it() {
+    let folder = Folder::new();
+    for (target, runner) in [("", ""), ("--target aarch64-linux-gnu", "qemu-aarch64 ")] {
+        for flags in ["", "-g"] {
+            folder.run(&format!("mlirc variants.mlir -c {target} {flags} -o many.o"));
+            folder.run(&format!("taskset -c 0 mlirc variants.mlir -c {target} {flags} -o one.o && cmp one.o many.o"));
+            assert_eq!(folder.run(&format!("mlirc many.o {target} -o joined && {runner}./joined")), EXPECTED);
+            assert!(!folder.run("nm -g many.o").contains("kernel"), "private symbols stay private");
+        }
+    }
+}

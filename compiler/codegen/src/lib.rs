@@ -4,6 +4,7 @@
 
 mod cc_flags;
 mod cpu;
+mod join;
 mod llvm;
 mod lower;
 mod machine;
@@ -49,20 +50,31 @@ pub struct Job<'a> {
     pub debug_info: bool,
     /// Lets LLVM reassociate, contract and approximate every float operation.
     pub relaxed_floats: bool,
-    /// Lets a large module become several files, which are compiled in parallel.
+    /// Whether the result may be several objects.
     pub may_split: bool,
 }
 
 /// Writes the code into `folder` and returns its files. They depend only on the job, not on the
 /// number of cores.
 pub fn compile(job: &Job<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
-    let partition = Partition::new(job.ir, job.root, job.may_split);
+    let joins = !job.may_split && job.format == Format::Object && join::can_join(job);
+    let paths = compile_units(job, &Partition::new(job.ir, job.root, job.may_split || joins), folder)?;
+    if !joins || paths.len() == 1 {
+        return Ok(paths);
+    }
+    let joined = folder.join("joined.o");
+    join::join(&paths, &joined)
+        .map_err(|reason| Diagnostic::error(Loc::UNKNOWN, format!("cannot write the object: {reason}")))?;
+    Ok(vec![joined])
+}
+
+fn compile_units(job: &Job<'_>, partition: &Partition, folder: &Path) -> Result<Vec<PathBuf>> {
     let paths: Vec<PathBuf> = (0..partition.units.len()).map(|unit| folder.join(format!("unit{unit}.o"))).collect();
     let (next, errors) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
     let work = || {
         let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         for unit in claimed.take_while(|&unit| unit < paths.len()) {
-            if let Err(error) = compile_unit(job, &partition, unit, &paths[unit]) {
+            if let Err(error) = compile_unit(job, partition, unit, &paths[unit]) {
                 errors.lock().expect("no worker panicked").push((unit, error));
             }
         }

@@ -6,15 +6,21 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use mlirc_analysis::linkage::is_definition;
-use mlirc_dialects::internal::TUNED;
+use mlirc_dialects::internal::{CPU_VARIANT, TUNED};
 use mlirc_dialects::llvm::{self, Global, Llvm};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, traits};
 
 /// Ops worth a unit of their own: fewer would not repay the setting up of LLVM's pipeline.
 const UNIT_OPS: usize = 1500;
+/// The same for the copies of a function for each CPU, whose loops and vectors cost LLVM far more for each op.
+const UNIT_VARIANT_OPS: usize = 150;
+const MAX_SMALL_UNITS: usize = 4;
 const MAX_UNITS: usize = 16;
 /// No larger function is worth inlining for the sake of its call.
 const INLINE_OPS: usize = 400;
+
+/// Starts the name of a private definition that another unit refers to.
+pub const SHARED_PREFIX: &str = "__mlirc_unit_";
 
 pub struct Partition {
     /// The top-level ops of each unit, the largest unit first.
@@ -92,7 +98,9 @@ impl Partition {
                 ties.extend(owner.map(|name| (user, numbers[&self.symbols[name]])));
             }
         }
-        let count = (sizes.iter().sum::<usize>() / UNIT_OPS).min(MAX_UNITS);
+        let variants = tops.iter().zip(&sizes).filter(|&(&top, _)| CPU_VARIANT.get(ir, top).is_some());
+        let for_variants = (variants.map(|(_, size)| size).sum::<usize>() / UNIT_VARIANT_OPS).min(MAX_SMALL_UNITS);
+        let count = (sizes.iter().sum::<usize>() / UNIT_OPS).clamp(for_variants, MAX_UNITS);
         if count < 2 {
             return;
         }
@@ -104,7 +112,9 @@ impl Partition {
             leaders[used] = user;
         }
         for &(user, used, is_call) in &references {
-            let stays_apart = TUNED.is_on(ir, tops[used]) || ir.attr(tops[used], "no_inline").is_some();
+            let stays_apart = TUNED.is_on(ir, tops[used])
+                || ir.attr(tops[used], "no_inline").is_some()
+                || CPU_VARIANT.get(ir, tops[used]).unwrap_or(0) > CPU_VARIANT.get(ir, tops[user]).unwrap_or(0);
             // A global lives with its first user, which can then fold loads of a constant.
             let joins = if Global::of(ir, tops[used]).is_some() {
                 placed.insert(used)

@@ -12,6 +12,7 @@ use super::math::is_library_name;
 use super::{Lowering, Refusable};
 use crate::Format;
 use crate::llvm::{ON_FUNCTION, ON_RESULT, Val};
+use crate::partition::SHARED_PREFIX;
 use crate::weights::LARGE_BYTES;
 
 /// The contents of a global are held in memory, and some object formats reach no further.
@@ -66,7 +67,7 @@ impl Lowering<'_> {
             .map(|letter| if letter.is_ascii_alphanumeric() || letter == '.' { letter } else { '_' })
             .collect();
         if self.partition.shared.contains(&op) {
-            format!("__mlirc_{:08x}_{}.{plain}", self.partition.fingerprint, op.index())
+            format!("{SHARED_PREFIX}{:08x}_{}.{plain}", self.partition.fingerprint, op.index())
         } else if is_library_name(&plain)
             || plain != name
             || plain.starts_with("llvm.")
