@@ -132,10 +132,4 @@ fn the_advice_for_other_dialects_works() {
           return
         }";
     assert_eq!(follow_advice(sparse), "2\n");
-    let tosa = r#"func.func @main() -> tensor<1xf32> {
-          %x = "tosa.const"() {values = dense<-2.0> : tensor<1xf32>} : () -> tensor<1xf32>
-          %y = tosa.abs %x : (tensor<1xf32>) -> tensor<1xf32>
-          return %y : tensor<1xf32>
-        }"#;
-    assert_eq!(follow_advice(tosa), "tensor<1xf32>\n[2.000000]\n");
 }

@@ -28,6 +28,7 @@ pub mod scf;
 pub mod shape;
 pub mod tensor;
 pub mod tm_tensor;
+pub mod tosa;
 pub mod ub;
 pub mod upgrade;
 pub mod vector;
@@ -64,6 +65,7 @@ pub fn registry() -> Registry {
     shape::register(&mut registry);
     tensor::register(&mut registry);
     tm_tensor::register(&mut registry);
+    tosa::register(&mut registry);
     ub::register(&mut registry);
     vector::register(&mut registry);
     upgrade::register(&mut registry);

@@ -1,7 +1,7 @@
 //! The dialects that the parser knows.
 
 use crate::schema::Schema;
-use crate::{Attr, FxHashMap, Ir, Op, OpDef, ParseFn, Parser, Result, builtin};
+use crate::{Attr, FxHashMap, Ir, Op, OpDef, ParseFn, Parser, Result, Type, builtin};
 
 type ParseAttrFn = fn(&mut Parser<'_>, name: &'static str) -> Result<Attr>;
 
@@ -36,6 +36,8 @@ pub struct Registry {
     pub skipped_dialects: &'static [&'static str],
     /// Given the name of an unknown op, says what to do about it.
     pub advice: fn(&str) -> Option<String>,
+    /// Given the name and the body of a type of a dialect that is not read, the type that stands for it, if any.
+    pub stand_in_type: fn(&str, &str) -> Option<Type>,
     /// Whether `<{...}>` may give the op an attribute of this name that is not in its table entry.
     pub is_property: fn(&OpDef, &str) -> bool,
     /// Checks each attribute of each op, for those that belong to a dialect and not to the op.
@@ -52,6 +54,7 @@ impl Default for Registry {
             keyword_aliases: &[],
             skipped_dialects: &[],
             advice: |_| None,
+            stand_in_type: |_, _| None,
             is_property: |_, name| name == crate::op_def::SEGMENTS,
             verify_attribute: None,
         };

@@ -62,6 +62,11 @@ pub struct Instance {
 }
 
 impl Instance {
+    pub fn new(schema: &'static Schema, values: Vec<Option<Attr>>) -> Instance {
+        assert_eq!(values.len(), schema.parameters.len());
+        Instance { schema, values }
+    }
+
     /// `None` for an optional parameter that was left out.
     pub fn get(&self, name: &str) -> Option<Attr> {
         self.values[self.schema.position(name)]

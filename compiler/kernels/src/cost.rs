@@ -69,6 +69,11 @@ impl<'a> Tuning<'a> {
     }
 }
 
+/// Whether the target's products of bytes take one side without a sign, as those of x86 do.
+pub fn prefers_unsigned_bytes(target: &Target) -> bool {
+    target.triple.starts_with("x86_64")
+}
+
 /// The bytes that the packed panels of one task may take. A guess: a third of L2, beside the other operand and the result.
 pub(crate) fn panel_bytes(target: &Target) -> i64 {
     target.l2_bytes as i64 / 3

@@ -46,6 +46,8 @@ pub const SIGNATURES: &[Pass] = passes! {
     "drop-unreachable", 0 => infallible!(simplify::erase_unreachable_blocks);
     /// Turns shapes into tensors of extents, and constraints into assertions.
     "lower-shapes", 0 => import::lower_shapes;
+    /// Turns TOSA into generic ops, `tensor` and `scf`, and its variables into the globals that the next pass lowers.
+    "lower-tosa", 0 => import::lower_tosa;
     /// Turns `ml_program` functions and globals into those of `func` and `memref`.
     "lower-ml-program", 0 => import::lower_ml_program;
 };

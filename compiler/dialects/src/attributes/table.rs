@@ -54,6 +54,12 @@ pub const OF_OPS: &[Row] = &[
     row("builtin.module", "llvm.ident llvm.commandline llvm.dependent_libraries", Hint),
     row("*", "omp.composite omp.combined omp.declare_target omp.version omp.requires omp.flags", Hint),
     row("builtin.module", "omp.is_gpu omp.is_target_device omp.target_triples", Refused),
+    row(
+        "tosa.*",
+        "value quantization_info input_zp input1_zp weight_zp output_zp a_zp b_zp multiplier shift double_round new_shape \
+         start size multiples scale offset border out_shape min_int max_int min_fp max_fp name identifier config",
+        Upgraded,
+    ),
     row("omp.loop_nest", "tile_sizes", Refused),
     row("builtin.module", "llvm.module_asm", Honoured(STRINGS)),
     row("func.func", "llvm.readnone", Hint),

@@ -3,11 +3,6 @@
 /// A prefix of the name, and the advice. The first match counts.
 const ADVICE: &[(&[&str], &str)] = &[
     (
-        &["tosa."],
-        "lower it first: mlir-opt --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named, tosa-to-linalg, \
-         tosa-to-arith{include-apply-rescale}, tosa-to-tensor, tosa-to-scf))'",
-    ),
-    (
         &["stablehlo.", "chlo.", "vhlo.", "mhlo."],
         "lower it first: stablehlo-opt --chlo-legalize-to-stablehlo --stablehlo-legalize-to-linalg",
     ),
@@ -26,6 +21,7 @@ const ADVICE: &[(&[&str], &str)] = &[
         "mlirc does not offload: use omp.parallel and omp.wsloop, which run on the host",
     ),
     (&["omp."], "mlirc reads only the ops of the omp dialect that docs/openmp.md lists"),
+    (&["tosa."], "mlirc reads TOSA 1.0 and 0.80, without the block-scaled ops of later drafts"),
     (&["acc."], "write the loop as scf.parallel, which mlirc runs on its own threads"),
     (
         &["x86vector.", "x86.", "amx.", "arm_neon.", "arm_sve.", "arm_sme."],

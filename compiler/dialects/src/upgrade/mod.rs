@@ -33,6 +33,7 @@ pub(crate) fn register(registry: &mut Registry) {
 }
 
 pub(crate) fn upgrade(ir: &mut Ir, root: Op) -> Result {
+    crate::tosa::upgrade(ir, root)?;
     let symbols = Symbols::new(ir, root);
     for op in ir.walk(root) {
         if !ir.is_erased(op) {

@@ -29,7 +29,7 @@ const INTERNAL: &[&str] = &[
     "omp.team",
 ];
 /// Ops that verify, but that no program may hold when it is compiled.
-const REFUSED: &[&str] = &["shape.function_library"];
+const REFUSED: &[&str] = &["shape.function_library", "tosa.custom"];
 
 /// The ops that a user can write and compile, by dialect.
 fn supported_ops() -> BTreeMap<&'static str, Vec<&'static OpDef>> {

@@ -23,7 +23,7 @@ fn upstream_ops() -> BTreeMap<String, Vec<String>> {
     let output = Command::new("llvm-config-22").arg("--includedir").output().expect("llvm-config-22 is installed");
     let folder = Path::new(String::from_utf8(output.stdout).unwrap().trim()).join("mlir");
     let dialects = "Affine Arith Async Bufferization Complex ControlFlow Func Index Linalg LLVMIR Math MemRef MLProgram \
-        OpenMP SCF Shape Tensor UB Vector";
+        OpenMP SCF Shape Tensor Tosa UB Vector";
     let is_of_a_gpu =
         |path: &PathBuf| ["NVVM", "ROCDL", "XeVM"].iter().any(|name| path.to_string_lossy().contains(name));
     let headers = dialects.split(' ').flat_map(|dialect| headers_in(&folder.join("Dialect").join(dialect)));

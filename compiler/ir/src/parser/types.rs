@@ -161,14 +161,14 @@ impl Parser<'_> {
             return Ok(Type::named(name, &parameters));
         }
         ensure!(self.registry.dialect(dialect).is_none(), loc, "the dialect '{dialect}' has no type !{name}");
+        let body = if has_body { Some(self.balanced_body()?) } else { None };
+        if let Some(ty) = body.as_deref().and_then(|body| (self.registry.stand_in_type)(name, body)) {
+            return Ok(ty);
+        }
         if !self.allow_unregistered {
             return Err(self.unknown_dialect(name, "type", loc));
         }
-        Ok(Type::new(TypeKind::Opaque(if has_body {
-            format!("{name}<{}>", self.balanced_body()?)
-        } else {
-            name.to_owned()
-        })))
+        Ok(Type::new(TypeKind::Opaque(body.map_or_else(|| name.to_owned(), |body| format!("{name}<{body}>")))))
     }
 
     /// A type inside an LLVM type, where the `!llvm.` may be left out.

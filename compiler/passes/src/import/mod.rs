@@ -14,6 +14,7 @@ mod relayout;
 mod routines;
 mod shapes;
 mod tm_tensor;
+mod tosa;
 mod unsigned;
 mod winograd;
 
@@ -26,6 +27,7 @@ use mlirc_ir::{Attr, Builder, Ir, Op, Type};
 pub use openmp::lower_openmp;
 pub use shapes::{inline_assuming, lower_shapes};
 pub use tm_tensor::lower_tm_tensor;
+pub use tosa::lower_tosa;
 pub use unsigned::count_unsigned_loops;
 pub use winograd::lower_winograd;
 
