@@ -172,6 +172,9 @@ fn absorbable(ir: &Ir, consumer: &Structured, input: &Operand, is_contraction: b
     if !is_regular(ir, consumer) && follows_reduction(ir, &producer) {
         return None;
     }
+    if consumer.reductions.contains(&true) && narrows_integer_sum(ir, &producer) {
+        return None;
+    }
     let is_sole_user = ir.uses(input.value).iter().all(|slot| slot.op == consumer.op);
     (is_sole_user || is_cheaper_than_memory(ir, &producer, &body)).then_some(producer)
 }
@@ -184,6 +187,16 @@ fn may_gather(ir: &Ir, op: &Structured) -> bool {
 fn follows_reduction(ir: &Ir, op: &Structured) -> bool {
     let origins = op.inputs.iter().filter_map(|&input| reshape_chain(ir, input).last());
     origins.filter_map(|origin| producer_of(ir, origin)).any(|producer| producer.reductions.contains(&true))
+}
+
+/// Whether `op` requantizes a sum of products. As that sum's epilogue, it keeps the wide sums out of memory.
+fn narrows_integer_sum(ir: &Ir, op: &Structured) -> bool {
+    let result = ir.ty(op.outputs[0]).element();
+    let origins = op.inputs.iter().filter_map(|&input| reshape_chain(ir, input).last());
+    origins.filter_map(|origin| producer_of(ir, origin)).any(|sum| {
+        let element = ir.ty(sum.outputs[0]).element();
+        element.is_int() && result.bits() < element.bits() && Contraction::matches(ir, &sum)
+    })
 }
 
 /// Each copy of a product that is read several times seems to have one user, but no sum may fuse it.
