@@ -7,8 +7,9 @@
 
 #include "mlirc_runtime.h"
 
+#if MLIRC_STDIO_AVAILABLE
 void __mlirc_fatal(const char *format, ...) {
-  char message[2048];
+  char message[MLIRC_BARE_METAL ? 256 : 2048];
   va_list arguments;
   fflush(stdout);
   va_start(arguments, format);
@@ -18,35 +19,55 @@ void __mlirc_fatal(const char *format, ...) {
   fputc('\n', stderr);
   exit(1);
 }
+#endif
+
+#if defined(_WIN32)
+enum { MALLOC_ALIGNMENT = 2 * sizeof(void *) };
+
+static void *allocate_aligned(size_t size, size_t alignment) { return malloc(size + alignment); }
+#elif MLIRC_BARE_METAL
+#include <malloc.h>
+
+enum { MALLOC_ALIGNMENT = sizeof(void *) };
+
+/* newlib has no `posix_memalign`. */
+static void *allocate_aligned(size_t size, size_t alignment) { return memalign(alignment, size); }
+#else
+enum { MALLOC_ALIGNMENT = _Alignof(max_align_t), LARGE_BYTES = 1 << 16 };
 
 /* glibc's aligned allocation needs room to spare, so it passes over the block that the last call's result left, and
    faults fresh pages in. Plain malloc finds that block. */
-static void *reuse_aligned(size_t size, size_t alignment) {
-  enum { LARGE_BYTES = 1 << 16 };
+static void *allocate_aligned(size_t size, size_t alignment) {
   void *memory = size >= LARGE_BYTES ? malloc(size) : NULL;
-  if ((uintptr_t)memory % alignment == 0) return memory;
+  if (memory && (uintptr_t)memory % alignment == 0) return memory;
   free(memory);
-  return NULL;
+  return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
 }
+#endif
 
 void *__mlirc_alloc(uint64_t bytes, uint64_t alignment) {
-  void *memory = NULL;
   if (bytes > PTRDIFF_MAX)
     __mlirc_fatal("error: out of memory: a buffer's size is negative or larger than the address space");
   size_t size = bytes ? (size_t)bytes : 1;
-  if (alignment <= _Alignof(max_align_t))
-    memory = malloc(size);
-  else if (!(memory = reuse_aligned(size, (size_t)alignment)) && posix_memalign(&memory, (size_t)alignment, size) != 0)
-    memory = NULL;
+  void *memory = alignment <= MALLOC_ALIGNMENT ? malloc(size) : allocate_aligned(size, (size_t)alignment);
   if (!memory)
     __mlirc_fatal("error: out of memory: cannot allocate %llu bytes", (unsigned long long)bytes);
   return memory;
 }
 
 MLIRC_REPLACEABLE void *mlirAlloc(uint64_t bytes) { return __mlirc_alloc(bytes, 0); }
-MLIRC_REPLACEABLE void *mlirAlignedAlloc(uint64_t alignment, uint64_t bytes) { return __mlirc_alloc(bytes, alignment); }
 MLIRC_REPLACEABLE void mlirFree(void *memory) { free(memory); }
+
+#ifdef _WIN32
+MLIRC_REPLACEABLE void *mlirAlignedAlloc(uint64_t alignment, uint64_t bytes) { return _aligned_malloc(bytes, alignment); }
+MLIRC_REPLACEABLE void mlirAlignedFree(void *memory) { _aligned_free(memory); }
+
+/* The caller of a DLL may have another C library, with a heap of its own. */
+void mlirc_free(void *memory) { free(memory); }
+#else
+MLIRC_REPLACEABLE void *mlirAlignedAlloc(uint64_t alignment, uint64_t bytes) { return __mlirc_alloc(bytes, alignment); }
 MLIRC_REPLACEABLE void mlirAlignedFree(void *memory) { free(memory); }
+#endif
 
 #ifdef __wasm__
 /* The compiler library's wide division is built with a stack protector, which WASI's libc lacks. */

@@ -14,7 +14,7 @@
 #include "pool.h"
 
 #if MLIRC_THREADS_AVAILABLE
-#include <pthread.h>
+#include "system_threads.h"
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static void enter(void) { pthread_mutex_lock(&lock); }

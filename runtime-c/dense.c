@@ -1,33 +1,24 @@
 // Tests that the descriptor which other code gives for a tensor is that of a dense array of its type.
 #include <stdarg.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "mlirc_runtime.h"
 
 enum { MAX_RANK = 64 };
 
 // `subject` is two strings, between which the number of the argument or result goes.
-static _Noreturn void refuse(const char *subject, int64_t number, const char *format, ...) {
-  va_list details;
-  va_start(details, format);
-  fflush(stdout);
-  fprintf(stderr, "%s%lld%s ", subject, (long long)number, subject + strlen(subject) + 1);
-  vfprintf(stderr, format, details);
-  va_end(details);
-  fputc('\n', stderr);
-  exit(1);
-}
+#define REFUSE(subject, number, format, ...) \
+  __mlirc_fatal("%s%lld%s " format, subject, (long long)number, subject + strlen(subject) + 1, __VA_ARGS__)
 
 static void test_layout(const char *subject, int64_t number, int rank, const int64_t *sizes, const int64_t *strides) {
   for (int dim = 0; dim < rank; dim++)
-    if (sizes[dim] < 0) refuse(subject, number, "has the size %lld in dimension %d", (long long)sizes[dim], dim);
+    if (sizes[dim] < 0) REFUSE(subject, number, "has the size %lld in dimension %d", (long long)sizes[dim], dim);
   for (int dim = 0; dim < rank; dim++)
     if (sizes[dim] == 0) return;
   uint64_t dense = 1;
   for (int dim = rank - 1; dim >= 0; dense *= (uint64_t)sizes[dim--])
     if (sizes[dim] != 1 && (uint64_t)strides[dim] != dense)
-      refuse(subject, number, "has the stride %lld in dimension %d, but a tensor is dense, with the stride %lld there",
+      REFUSE(subject, number, "has the stride %lld in dimension %d, but a tensor is dense, with the stride %lld there",
              (long long)strides[dim], dim, (long long)dense);
 }
 
@@ -41,7 +32,7 @@ void __mlirc_require_dense(const char *subject, int64_t number, int64_t rank, ..
     sizes[dim] = va_arg(entries, int64_t);
     strides[dim] = va_arg(entries, int64_t);
     if (stated >= 0 && sizes[dim] != stated)
-      refuse(subject, number, "has the size %lld in dimension %d, but its type says %lld", (long long)sizes[dim], dim,
+      REFUSE(subject, number, "has the size %lld in dimension %d, but its type says %lld", (long long)sizes[dim], dim,
              (long long)stated);
   }
   va_end(entries);
@@ -58,9 +49,9 @@ static int64_t entry(const void *descriptor, int64_t index_bytes, int position) 
 void __mlirc_require_dense_unranked(const char *subject, int64_t number, int64_t rank, int64_t index_bytes,
                                     const void *descriptor) {
   int64_t sizes[MAX_RANK], strides[MAX_RANK];
-  if (rank < 0 || rank > MAX_RANK) refuse(subject, number, "has the rank %lld", (long long)rank);
+  if (rank < 0 || rank > MAX_RANK) REFUSE(subject, number, "has the rank %lld", (long long)rank);
   if (entry(descriptor, index_bytes, 0) != 0)
-    refuse(subject, number, "has the offset %lld, but an unranked tensor starts at its aligned pointer",
+    REFUSE(subject, number, "has the offset %lld, but an unranked tensor starts at its aligned pointer",
            (long long)entry(descriptor, index_bytes, 0));
   for (int dim = 0; dim < rank; dim++) {
     sizes[dim] = entry(descriptor, index_bytes, 1 + dim);

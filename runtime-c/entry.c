@@ -3,14 +3,48 @@
  * The compiler's `main` calls __mlirc_start, __mlirc_input for each argument, the entry,
  * __mlirc_output for each result, and __mlirc_finish if there were any of either. */
 #define _POSIX_C_SOURCE 200809L
+/* Or `stat` fails on a 32-bit system for a file with a large number. */
+#define _FILE_OFFSET_BITS 64
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "files.h"
 #include "values.h"
+
+#ifndef _WIN32
+#include <sys/stat.h>
+
+static struct file_identity identify(int failure, const struct stat *status) {
+  if (failure)
+    return (struct file_identity){0};
+  return (struct file_identity){S_ISREG(status->st_mode), (uint64_t)status->st_dev, status->st_ino};
+}
+
+struct file_identity __mlirc_identify_stream(FILE *stream) {
+  struct stat status;
+  return identify(fstat(fileno(stream), &status), &status);
+}
+
+struct file_identity __mlirc_identify_path(const char *path) {
+  struct stat status;
+  return identify(stat(path, &status), &status);
+}
+
+struct file_identity __mlirc_identify_program(const char *name) {
+  struct file_identity own = __mlirc_identify_path("/proc/self/exe");
+  return own.is_regular ? own : __mlirc_identify_path(name);
+}
+
+bool __mlirc_is_special_file(const char *path) {
+  struct stat status;
+  return lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+bool __mlirc_replace_file(const char *from, const char *to) { return rename(from, to) == 0; }
+FILE *__mlirc_as_binary(FILE *stream) { return stream; }
+#endif
 
 /* Of a dynamic dimension, when an input is made up. */
 enum { MADE_UP_SIZE = 8 };
@@ -52,21 +86,19 @@ static bool is_stream(const char *path) { return strcmp(path, "-") == 0; }
 
 /* Where an output is written first, so that a failure leaves an existing file alone. Null for a device or a pipe. */
 static char *temporary_path(const char *path) {
-  struct stat status;
-  if (is_stream(path) || (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+  if (is_stream(path) || __mlirc_is_special_file(path))
     return NULL;
   char *temporary = __mlirc_alloc(strlen(path) + sizeof ".mlirc-partial", 0);
   return strcat(strcpy(temporary, path), ".mlirc-partial");
 }
 
-static bool is_same_file(const char *output, const struct stat *input) {
-  struct stat status;
-  int failure = is_stream(output) ? fstat(STDOUT_FILENO, &status) : stat(output, &status);
-  return !failure && S_ISREG(status.st_mode) && status.st_dev == input->st_dev && status.st_ino == input->st_ino;
+static bool is_same_file(const char *output, struct file_identity input) {
+  struct file_identity own = is_stream(output) ? __mlirc_identify_stream(stdout) : __mlirc_identify_path(output);
+  return own.is_regular && input.is_regular && own.device == input.device && own.number == input.number;
 }
 
 /* Ends the program if an output would replace this file, by whatever name. */
-static void protect(const struct stat *file, const char *role) {
+static void protect(struct file_identity file, const char *role) {
   for (struct slot *slot = entry.outputs; slot < entry.outputs + entry.output_count && slot->word; slot++) {
     char *temporary = temporary_path(slot->word);
     bool is_replaced = is_same_file(slot->word, file) || (temporary && is_same_file(temporary, file));
@@ -119,9 +151,8 @@ void __mlirc_start(char **argv, const char *signature, int64_t inputs, int64_t o
     require_count("--input", "argument", inputs_given, entry.input_count, signature);
   if (outputs_given)
     require_count("--output", "result", outputs_given, entry.output_count, signature);
-  struct stat program;
-  if (outputs_given && (stat("/proc/self/exe", &program) == 0 || stat(argv[0], &program) == 0))
-    protect(&program, "this program");
+  if (outputs_given)
+    protect(__mlirc_identify_program(argv[0]), "this program");
 }
 
 /* As NumPy would: "float32". Returns the length. */
@@ -140,10 +171,9 @@ static void describe(char *text, const struct mlirc_array *array) {
 }
 
 static struct contents read_all(int number, const char *path, const struct mlirc_type *type) {
-  FILE *file = is_stream(path) ? stdin : fopen(path, "rb");
-  struct stat status;
-  if (file && fstat(fileno(file), &status) == 0)
-    protect(&status, "an input");
+  FILE *file = is_stream(path) ? __mlirc_as_binary(stdin) : fopen(path, "rb");
+  if (file)
+    protect(__mlirc_identify_stream(file), "an input");
   struct contents contents = {0};
   for (size_t room = 1 << 16; file && !feof(file) && !ferror(file); room *= 2) {
     if (!(contents.bytes = realloc(contents.bytes, room)))
@@ -216,7 +246,7 @@ static bool read_number(int number, const char *word, const struct mlirc_type *t
   bool overflows = errno == ERANGE && isinf(real);
   if (end == word || *end || array->rank > 0)
     return false;
-  array->data = memset(__mlirc_alloc(array->bytes, 64), 0, array->bytes);
+  array->data = memset(__mlirc_alloc(array->bytes, MLIRC_ARRAY_ALIGNMENT), 0, array->bytes);
   if (array->kind == 'f' || array->kind == 'c') {
     if (!__mlirc_float_fits(type, real) || overflows)
       __mlirc_fatal("error: input %d: expected a number that fits in %s, found '%s'", number, type->text, word);
@@ -239,7 +269,7 @@ static void make_up(struct mlirc_array *array) {
   for (int dim = 0; dim < array->rank; dim++)
     array->shape[dim] = array->shape[dim] < 0 ? MADE_UP_SIZE : array->shape[dim];
   size_t bytes = __mlirc_array_length(array) * array->bytes, step = array->bytes >> (array->kind == 'c');
-  array->data = __mlirc_alloc(bytes, 64);
+  array->data = __mlirc_alloc(bytes, MLIRC_ARRAY_ALIGNMENT);
   for (size_t at = 0; at < bytes; at += step) {
     seed = seed * 1664525 + 1013904223;
     if (array->kind == 'f' || array->kind == 'c')
@@ -278,7 +308,7 @@ static void write_outputs(void) {
       char *temporary = temporary_path(slot->word);
       bool is_done = true;
       if (pass == 0 && !failed && is_stream(slot->word)) {
-        is_done = __mlirc_npy_write(stdout, &slot->result) && fflush(stdout) == 0;
+        is_done = __mlirc_npy_write(__mlirc_as_binary(stdout), &slot->result) && fflush(stdout) == 0;
         if (!is_done)
           clearerr(stdout);
       } else if (pass == 0 && !failed) {
@@ -286,7 +316,7 @@ static void write_outputs(void) {
         is_done = file && __mlirc_npy_write(file, &slot->result);
         is_done = file && fclose(file) == 0 && is_done;
       } else if (pass == 1 && temporary && !failed) {
-        is_done = rename(temporary, slot->word) == 0;
+        is_done = __mlirc_replace_file(temporary, slot->word);
       }
       if (!is_done) {
         failed = slot->word;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "mlirc_runtime.h"
+#include "text.h"
 
 // The location may be followed by notes, each after a newline.
 static const char *location(const struct mlirc_error *error) { return error->site + 1; }
@@ -16,14 +17,29 @@ static int location_length(const struct mlirc_error *error) { return (int)strcsp
 static void spell(const struct mlirc_error *error, void (*write)(void *, const char *, size_t), void *sink) {
   const char *rest = error->site + strlen(error->site) + 1, *hole;
   for (int detail = 0; detail < error->site[0] - '0' && (hole = strstr(rest, "{}")); detail++) {
-    char number[24];
+    char digits[NUMBER_BYTES];
+    const char *number = spell_number(digits, error->details[detail]);
     write(sink, rest, (size_t)(hole - rest));
-    write(sink, number, (size_t)snprintf(number, sizeof number, "%lld", (long long)error->details[detail]));
+    write(sink, number, strlen(number));
     rest = hole + 2;
   }
   write(sink, rest, strlen(rest));
 }
 
+const char *__mlirc_error_message(const struct mlirc_error *error) {
+#if MLIRC_THREADS_AVAILABLE
+  static _Thread_local char message[MESSAGE_BYTES];
+#else
+  static char message[MESSAGE_BYTES];
+#endif
+  message[0] = '\0';
+  append(message, location(error), (size_t)location_length(error));
+  append(message, ": ", 2);
+  spell(error, append, message);
+  return message;
+}
+
+#if MLIRC_STDIO_AVAILABLE
 static void to_file(void *file, const char *text, size_t length) { fwrite(text, 1, length, file); }
 
 // The lines of a program's own message stay as it wrote them.
@@ -35,28 +51,9 @@ static void to_terminal(void *file, const char *text, size_t length) {
   __mlirc_write_printable(file, text, length);
 }
 
-enum { MESSAGE_BYTES = 1024 };
-
-static void to_message(void *message, const char *text, size_t length) {
-  size_t used = strlen(message);
-  snprintf((char *)message + used, MESSAGE_BYTES - used, "%.*s", (int)length, text);
-}
-
 void __mlirc_error_print(const struct mlirc_error *error) {
   spell(error, to_file, stdout);
   putchar('\n');
-}
-
-// "file:line:col: message", good until this thread's next call.
-const char *__mlirc_error_message(const struct mlirc_error *error) {
-#if MLIRC_THREADS_AVAILABLE
-  static _Thread_local char message[MESSAGE_BYTES];
-#else
-  static char message[MESSAGE_BYTES];
-#endif
-  snprintf(message, sizeof message, "%.*s: ", location_length(error), location(error));
-  spell(error, to_message, message);
-  return message;
 }
 
 _Noreturn void __mlirc_error_exit(const struct mlirc_error *error) {
@@ -66,3 +63,4 @@ _Noreturn void __mlirc_error_exit(const struct mlirc_error *error) {
   fprintf(stderr, "%s\n", location(error) + location_length(error));
   exit(1);
 }
+#endif

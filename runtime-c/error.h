@@ -12,6 +12,9 @@ struct mlirc_error {
   int64_t details[2];
 };
 
+// "file:line:col: message", good until this thread's next call.
+const char *__mlirc_error_message(const struct mlirc_error *error);
+
 // Reports the error and ends the program.
 _Noreturn void __mlirc_error_exit(const struct mlirc_error *error);
 

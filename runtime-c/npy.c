@@ -121,7 +121,7 @@ size_t __mlirc_npy_decode(const unsigned char *file, size_t size, struct mlirc_a
     strides[dim] = stride;
     stride *= array->shape[dim];
   }
-  array->data = __mlirc_alloc(needed, 64);
+  array->data = __mlirc_alloc(needed, MLIRC_ARRAY_ALIGNMENT);
   __mlirc_array_gather(array, (const char *)file + start + length, strides);
   if (is_swapped)
     swap_bytes(array);

@@ -7,7 +7,7 @@
 
 #include "mlirc_runtime.h"
 
-enum { MLIRC_MAX_RANK = 64 };
+enum { MLIRC_MAX_RANK = 64, MLIRC_ARRAY_ALIGNMENT = 64 };
 
 /* Elements in row-major order and this machine's byte order. */
 struct mlirc_array {

@@ -107,7 +107,10 @@ struct mlirc_memref *__mlirc_to_memref(const struct mlirc_type *type, struct mli
     __mlirc_store_integer(array->data + at * type->bytes, type->bytes, extend(bits, type->bits, false));
   }
   struct mlirc_memref *memref = __mlirc_alloc(field_offset(type, 1 + 2 * rank) + sizeof *memref, 0);
-  memref->allocated = memref->aligned = array->data;
+  memref->allocated = array->data;
+  memref->aligned = __mlirc_aligned(array->data, MLIRC_ARRAY_ALIGNMENT);
+  if (memref->aligned != array->data)
+    memmove(memref->aligned, array->data, __mlirc_array_length(array) * type->bytes);
   __mlirc_store_integer((char *)memref + field_offset(type, 0), type->index_bytes, 0);
   int64_t stride = 1;
   for (int dim = rank; dim-- > 0; stride *= array->shape[dim]) {

@@ -9,6 +9,15 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#if MLIRC_BARE_METAL
+
+// Memory is scarce and has no pages, so a block has just its own size and is not kept.
+void *__mlirc_workspace_acquire(int64_t bytes) { return __mlirc_alloc((uint64_t)bytes, 64); }
+void *__mlirc_workspace_acquire_dynamic(int64_t bytes) { return __mlirc_workspace_acquire(bytes); }
+void __mlirc_workspace_release(void *workspace) { free(workspace); }
+
+#else
+
 enum {
   HEADER_BYTES = 64,
   SMALLEST_CLASS = 12,
@@ -25,10 +34,18 @@ typedef struct Block {
   // Of a kept block: the length of the list that it begins, and the rest of that list.
   int count;
   struct Block *next;
+  void *allocation;
 } Block;
 
+static Block *create(uint64_t bytes, int size_class) {
+  void *allocation = __mlirc_alloc(HEADER_BYTES + bytes, HEADER_BYTES);
+  Block *block = __mlirc_aligned(allocation, HEADER_BYTES);
+  *block = (Block){.size_class = size_class, .allocation = allocation};
+  return block;
+}
+
 #if MLIRC_THREADS_AVAILABLE
-#include <pthread.h>
+#include "system_threads.h"
 
 static _Thread_local Block *kept[CLASSES];
 static _Thread_local bool frees_at_end;
@@ -39,7 +56,7 @@ static void free_kept(void *unused) {
   (void)unused;
   frees_at_end = false;
   for (int size_class = 0; size_class < CLASSES; size_class++)
-    for (Block *block; (block = kept[size_class]); free(block))
+    for (Block *block; (block = kept[size_class]); free(block->allocation))
       kept[size_class] = block->next;
 }
 
@@ -76,27 +93,23 @@ void *__mlirc_workspace_acquire(int64_t bytes) {
   while (size_class < CLASSES - 1 && capacity(size_class) < bytes)
     size_class++;
   Block *block = kept[size_class];
-  if (block) {
+  if (block)
     kept[size_class] = block->next;
-  } else {
-    block = __mlirc_alloc(HEADER_BYTES + capacity(size_class), HEADER_BYTES);
-    block->size_class = size_class;
-  }
+  else
+    block = create((uint64_t)capacity(size_class), size_class);
   return (char *)block + HEADER_BYTES;
 }
 
 void *__mlirc_workspace_acquire_dynamic(int64_t bytes) {
   if (bytes <= LARGEST_KEPT_TEMPORARY)
     return __mlirc_workspace_acquire(bytes);
-  Block *block = __mlirc_alloc(HEADER_BYTES + (uint64_t)bytes, HEADER_BYTES);
-  block->size_class = NOT_KEPT;
-  return (char *)block + HEADER_BYTES;
+  return (char *)create((uint64_t)bytes, NOT_KEPT) + HEADER_BYTES;
 }
 
 void __mlirc_workspace_release(void *workspace) {
   Block *block = (Block *)((char *)workspace - HEADER_BYTES);
   if (block->size_class == NOT_KEPT) {
-    free(block);
+    free(block->allocation);
     return;
   }
   block->next = kept[block->size_class];
@@ -104,5 +117,7 @@ void __mlirc_workspace_release(void *workspace) {
   if (block->count <= WAYS && may_keep())
     kept[block->size_class] = block;
   else
-    free(block);
+    free(block->allocation);
 }
+
+#endif

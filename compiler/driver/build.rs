@@ -9,13 +9,14 @@ use mlirc_passes::boundary::{self, Boundary};
 use mlirc_passes::pipeline;
 
 use crate::input::{self, Kind};
-use crate::output::Output;
+use crate::output::{self, Output, default_output};
 use crate::program::{Program, Stages, find_pass, whereabouts};
-use crate::toolchain::Toolchain;
+use crate::toolchain::{LinkJob, Toolchain};
 use crate::{Emit, Error, FloatMode, Observer, Options, header, targets};
 
 pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error> {
     let machine = targets::machine(options)?;
+    let options = &targets::suited_to(&machine, options)?;
     let foreign: Vec<&Path> =
         options.inputs.iter().map(PathBuf::as_path).filter(|path| input::kind(path) != Kind::Mlir).collect();
     check_options(options, &foreign)?;
@@ -27,6 +28,7 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         options.dependencies.iter().try_for_each(|wanted| wanted.write(&path, &headers, options)).map(|()| path.clone())
     };
 
+    let mut returns_memory = !foreign.is_empty();
     let (mut stages, objects) = if foreign.len() == options.inputs.len() && toolchain.is_some() {
         (Stages::new(options, observer), Vec::new())
     } else {
@@ -39,8 +41,9 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
                 boundary::donate(ir, entry, &options.donate)
             })?;
         }
+        returns_memory = header::returns_memory(&program);
         if options.emit == Emit::Header {
-            let mut header = header::header(&program, &machine.target);
+            let mut header = header::header(&program, &machine);
             // Only lowering shows whether an op calls the C routine that a function is named like.
             if header.plain_names().any(mlirc_codegen::is_library_name) {
                 lower(&mut program, &machine, !foreign.is_empty())?;
@@ -59,9 +62,16 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
     let finished = match &toolchain {
         Some(toolchain) => {
             let destination = output.file().map_or_else(|| default_output(options, &machine), Path::to_owned);
-            let linked = stages.run("link", || toolchain.link(&objects, &foreign, output.scratch.path(), &destination));
+            let scratch = output.scratch.path();
+            let job =
+                LinkJob { objects: &objects, foreign: &foreign, scratch, destination: &destination, returns_memory };
+            let linked = stages.run("link", || toolchain.link(&job));
             toolchain.take_warnings().into_iter().for_each(|warning| stages.say("warning", warning));
-            linked?
+            let linked = linked?;
+            if let Some((staged, library)) = linked.import_library.zip(output.file()) {
+                Output::prepare(&output::import_library_of(library, &machine), options)?.deliver(&staged)?;
+            }
+            linked.file
         }
         None => objects[0].clone(),
     };
@@ -118,25 +128,6 @@ fn check_options(options: &Options, foreign: &[&Path]) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-fn default_output(options: &Options, machine: &Machine) -> PathBuf {
-    let first = options.inputs.iter().find(|path| input::kind(path) == Kind::Mlir).unwrap_or(&options.inputs[0]);
-    let stem = first.file_stem().filter(|_| first.extension().is_some()).map(|stem| stem.to_string_lossy());
-    let name = stem.as_deref().unwrap_or("a");
-    PathBuf::from(match options.emit {
-        Emit::Exe if machine.is_wasm() => format!("{name}.wasm"),
-        Emit::Exe if stem.is_none() => "a.out".into(),
-        Emit::Exe => name.into(),
-        Emit::Obj => format!("{name}.o"),
-        Emit::Asm => format!("{name}.s"),
-        Emit::LlvmIr => format!("{name}.ll"),
-        Emit::LlvmBc => format!("{name}.bc"),
-        Emit::Shared => format!("lib{name}.so"),
-        Emit::Static => format!("lib{name}.a"),
-        Emit::Header => format!("{name}.h"),
-        Emit::Mlir => "-".into(),
-    })
 }
 
 /// Decides what the module exports, and whether it gets C's `main`.

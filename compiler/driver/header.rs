@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use mlirc_analysis::layout;
+use mlirc_codegen::Machine;
 use mlirc_dialects::bufferization::is_marked_writable;
 use mlirc_dialects::func::Func;
-use mlirc_ir::{DYNAMIC, Signedness, Target, Type, TypeKind};
+use mlirc_ir::{DYNAMIC, Signedness, Type, TypeKind};
 use mlirc_passes::boundary::{self, Passing};
 
 use crate::program::Program;
+use crate::toolchain::FREE;
 
 /// Those of C and C++, which no declaration can have as its name.
 const KEYWORDS: &str = "alignas alignof and asm auto bool break case catch char class const constexpr continue default \
@@ -17,8 +19,7 @@ const KEYWORDS: &str = "alignas alignof and asm auto bool break case catch char 
     switch template this throw true try typedef typeid typename typeof union unsigned using virtual void volatile \
     while xor";
 
-const PREAMBLE: &str = "/* Made by mlirc. Link with the library or the object, and with -lm -pthread. */
-#pragma once
+const PREAMBLE: &str = "#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -97,12 +98,21 @@ struct Writer<'a> {
     descriptors: BTreeMap<String, String>,
 }
 
-pub fn header(program: &Program<'_>, target: &Target) -> Header {
+/// Whether a public function may return memory for its caller to free.
+pub fn returns_memory(program: &Program<'_>) -> bool {
+    let ir = &program.ir;
+    let exported =
+        boundary::exported_functions(ir, program.root).into_iter().filter_map(|function| Func::of(ir, function));
+    exported.flat_map(|function| function.results(ir)).any(|ty| ty.is_tensor() || ty.is_memref())
+}
+
+pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
+    let target = &machine.target;
     let (ir, prefix) = (&program.ir, &program.options.prefix);
     let architecture = target.triple.split('-').next().unwrap_or_default();
     let has_hard_floats = match architecture {
         "armv7" => target.triple.ends_with("hf"),
-        "riscv64" => target.has_feature("d"),
+        "riscv64" => machine.abi() == Some("lp64d"),
         _ => true,
     };
     let mut plain = Vec::new();
@@ -160,7 +170,24 @@ pub fn header(program: &Program<'_>, target: &Target) -> Header {
     let guarded = |(name, fields): (&String, &String)| {
         format!("\n#ifndef {name}_DEFINED\n#define {name}_DEFINED\ntypedef struct {{ {fields} }} {name};\n#endif\n")
     };
-    let mut text = PREAMBLE.to_owned();
+    let libraries = if machine.is_windows() {
+        ""
+    } else if target.has_threads {
+        ", and with -lm -pthread"
+    } else {
+        ", and with -lm"
+    };
+    let mut text = format!("/* Made by mlirc. Link with the library or the object{libraries}. */\n{PREAMBLE}");
+    if returns_memory(program) {
+        text += "\n/* A tensor that a function returns in a block of its own is the caller's: the pointer that _try stores, or a\n   \
+                 descriptor's `allocated`. ";
+        text += &match machine.is_windows() {
+            true => format!(
+                "Release it with {FREE}, since a DLL may have a heap of its own. */\nvoid {FREE}(void *block);\n"
+            ),
+            false => "Release it with free(). */\n".into(),
+        };
+    }
     for OptionalType { name, spelling, condition } in optional_types.into_values() {
         text += &format!(
             "\n#if {condition} && !defined({name}_DEFINED)\n#define {name}_DEFINED\n\

@@ -33,7 +33,7 @@ pub fn kind(path: &Path) -> Kind {
         Some("c" | "s" | "S") => Kind::C,
         Some("cpp" | "cc" | "cxx" | "C") => Kind::Cpp,
         Some("o" | "obj") => Kind::Object,
-        Some("a" | "so" | "dylib") => Kind::Library,
+        Some("a" | "so" | "dylib" | "dll" | "lib") => Kind::Library,
         Some(extension) if is_versioned_library && extension != "mlir" => Kind::Library,
         _ => Kind::Mlir,
     }
@@ -41,7 +41,7 @@ pub fn kind(path: &Path) -> Kind {
 
 /// Whether a build takes this input for a shared library, which goes by its name.
 pub fn is_shared_library(path: &Path) -> bool {
-    kind(path) == Kind::Library && path.extension().is_some_and(|extension| extension != "a")
+    kind(path) == Kind::Library && path.extension().is_some_and(|extension| extension != "a" && extension != "lib")
 }
 
 #[derive(Clone)]

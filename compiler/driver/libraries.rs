@@ -23,14 +23,18 @@ pub fn link_arguments(path: &Path, destination: &Path, scratch: &Path) -> io::Re
         // Another library has the same name, or the file system has no links.
         arguments.push(Path::new(".").join(path).into());
     }
-    let folder = if path.is_absolute() {
-        folder_of(path)?
-    } else {
-        // The bytes of the output then do not depend on where the project is, and the two can move together.
-        Path::new("$ORIGIN").join(relative_path(&folder_of(destination)?, &folder_of(path)?))
-    };
+    let folder = search_folder(path, destination, "$ORIGIN")?;
     arguments.extend(["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), folder.into()]);
     Ok(arguments)
+}
+
+/// Where the output looks for the library when it starts. `origin` is the system's word for the output's own folder.
+pub fn search_folder(path: &Path, destination: &Path, origin: &str) -> io::Result<PathBuf> {
+    if path.is_absolute() {
+        return folder_of(path);
+    }
+    // The bytes of the output then do not depend on where the project is, and the two can move together.
+    Ok(Path::new(origin).join(relative_path(&folder_of(destination)?, &folder_of(path)?)))
 }
 
 fn folder_of(file: &Path) -> io::Result<PathBuf> {

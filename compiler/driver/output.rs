@@ -7,7 +7,10 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{Error, Options};
+use mlirc_codegen::Machine;
+
+use crate::input::{self, Kind};
+use crate::{Emit, Error, Options};
 
 static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -85,6 +88,42 @@ pub fn check_not_an_input(output: &Path, options: &Options) -> Result<(), Error>
         return Err(Error::new(format!("cannot write '{}': it is also an input", output.display())));
     }
     Ok(())
+}
+
+/// Named after the first input, as the target's own tools would.
+pub fn default_output(options: &Options, machine: &Machine) -> PathBuf {
+    let first = options.inputs.iter().find(|path| input::kind(path) == Kind::Mlir).unwrap_or(&options.inputs[0]);
+    let stem = first.file_stem().filter(|_| first.extension().is_some()).map(|stem| stem.to_string_lossy());
+    let name = stem.as_deref().unwrap_or("a");
+    PathBuf::from(match options.emit {
+        Emit::Exe | Emit::Shared if machine.is_wasm() => format!("{name}.wasm"),
+        Emit::Exe if machine.is_windows() => format!("{name}.exe"),
+        Emit::Exe if stem.is_none() => "a.out".into(),
+        Emit::Exe => name.into(),
+        Emit::Obj if is_msvc(machine) => format!("{name}.obj"),
+        Emit::Obj => format!("{name}.o"),
+        Emit::Asm => format!("{name}.s"),
+        Emit::LlvmIr => format!("{name}.ll"),
+        Emit::LlvmBc => format!("{name}.bc"),
+        Emit::Shared if machine.is_windows() => format!("{name}.dll"),
+        Emit::Shared if machine.is_apple() => format!("lib{name}.dylib"),
+        Emit::Shared => format!("lib{name}.so"),
+        Emit::Static if is_msvc(machine) => format!("{name}.lib"),
+        Emit::Static => format!("lib{name}.a"),
+        Emit::Header => format!("{name}.h"),
+        Emit::Mlir => "-".into(),
+    })
+}
+
+fn is_msvc(machine: &Machine) -> bool {
+    machine.target.triple.ends_with("-msvc")
+}
+
+/// Beside the DLL, under the name that `-l` looks for.
+pub fn import_library_of(library: &Path, machine: &Machine) -> PathBuf {
+    let stem = library.file_stem().unwrap_or_default().to_string_lossy();
+    let prefix = if stem.starts_with("lib") { "" } else { "lib" };
+    library.with_file_name(if is_msvc(machine) { format!("{stem}.lib") } else { format!("{prefix}{stem}.dll.a") })
 }
 
 /// Where a result goes. It is made in `scratch`, which is beside a regular file so that a rename suffices.

@@ -3,13 +3,13 @@
 use mlirc_codegen::Machine;
 use mlirc_ir::nearest_name;
 
-use crate::{Error, Options};
+use crate::{Emit, Error, Options};
 
 pub struct KnownTarget {
     pub triple: &'static str,
     /// The C compiler that links for it on a Debian host of another kind. Without one, mlirc only makes objects.
     pub linker: Option<&'static str>,
-    /// The Debian packages that provide the linker.
+    /// The Debian packages that provide the linker, if there are any.
     pub packages: &'static str,
 }
 
@@ -21,6 +21,13 @@ const fn unlinked(triple: &'static str) -> KnownTarget {
     KnownTarget { triple, linker: None, packages: "" }
 }
 
+const WASM_COMPILER: &str = "clang-22 --target=wasm32-wasi -Wno-deprecated";
+const WASM_PACKAGES: &str = "clang-22 lld-22 wasi-libc libclang-rt-22-dev-wasm32";
+const ARM_COMPILER: &str = "arm-none-eabi-gcc";
+const ARM_PACKAGES: &str = "gcc-arm-none-eabi picolibc-arm-none-eabi";
+const RISCV_COMPILER: &str = "riscv64-unknown-elf-gcc";
+const RISCV_PACKAGES: &str = "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf";
+
 /// The tested targets. Objects and assembly can be made for any other triple that LLVM knows.
 pub const TARGETS: &[KnownTarget] = &[
     linked("x86_64-unknown-linux-gnu", "x86_64-linux-gnu-gcc", "gcc-x86-64-linux-gnu libc6-dev-amd64-cross"),
@@ -29,14 +36,38 @@ pub const TARGETS: &[KnownTarget] = &[
     linked("armv7-unknown-linux-gnueabihf", "arm-linux-gnueabihf-gcc", "gcc-arm-linux-gnueabihf libc6-dev-armhf-cross"),
     linked("s390x-unknown-linux-gnu", "s390x-linux-gnu-gcc", "gcc-s390x-linux-gnu libc6-dev-s390x-cross"),
     linked(
-        "wasm32-unknown-wasip1",
-        "clang-22 --target=wasm32-wasi -Wno-deprecated",
-        "clang-22 lld-22 wasi-libc libclang-rt-22-dev-wasm32",
+        "powerpc64le-unknown-linux-gnu",
+        "powerpc64le-linux-gnu-gcc",
+        "gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross",
     ),
-    unlinked("arm64-apple-macosx11.0"),
+    linked("i686-unknown-linux-gnu", "i686-linux-gnu-gcc", "gcc-i686-linux-gnu libc6-dev-i386-cross"),
+    linked("x86_64-unknown-linux-musl", "x86_64-linux-musl-gcc", "musl-tools"),
+    linked("x86_64-w64-windows-gnu", "x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64-win32"),
+    linked("arm64-apple-macosx11.0", "zig cc", ""),
+    linked("x86_64-apple-macosx11.0", "zig cc", ""),
+    linked("wasm32-unknown-wasip1", WASM_COMPILER, WASM_PACKAGES),
+    linked("wasm32-unknown-unknown", WASM_COMPILER, WASM_PACKAGES),
+    linked("thumbv6m-unknown-none-eabi", ARM_COMPILER, ARM_PACKAGES),
+    linked("thumbv7em-unknown-none-eabihf", ARM_COMPILER, ARM_PACKAGES),
+    linked("thumbv8.1m.main-unknown-none-eabihf", ARM_COMPILER, ARM_PACKAGES),
+    linked("riscv32-unknown-unknown-elf", RISCV_COMPILER, RISCV_PACKAGES),
+    linked("riscv64-unknown-unknown-elf", RISCV_COMPILER, RISCV_PACKAGES),
     unlinked("x86_64-pc-windows-msvc"),
-    unlinked("thumbv7em-unknown-none-eabihf"),
 ];
+
+/// The tested target whose toolchain serves this machine.
+pub fn known(machine: &Machine) -> Option<&'static KnownTarget> {
+    let is_mingw = machine.target.triple.ends_with("-windows-gnu") && machine.architecture() == "x86_64";
+    let like = match machine.architecture() {
+        "wasm32" if machine.is_web() => "wasm32-unknown-unknown",
+        _ if machine.is_bare_metal() && machine.is_arm32() => "thumbv6m-unknown-none-eabi",
+        _ if machine.is_bare_metal() && machine.is_riscv() => "riscv32-unknown-unknown-elf",
+        _ if machine.is_apple() => "arm64-apple-macosx11.0",
+        _ if is_mingw => "x86_64-w64-windows-gnu",
+        _ => &machine.target.triple,
+    };
+    TARGETS.iter().find(|known| known.triple == like)
+}
 
 /// Words of a triple after its architecture. LLVM takes any other for an unknown system, without complaint.
 const SYSTEM_WORDS: &[&str] = &[
@@ -92,7 +123,8 @@ pub fn machine(options: &Options) -> Result<Machine, Error> {
     let suggest = |error: Error, triple: &str| {
         let spellings: Vec<String> =
             TARGETS.iter().flat_map(|known| [known.triple.to_owned(), known.triple.replace("-unknown", "")]).collect();
-        let near = nearest_name(triple, spellings.iter().map(String::as_str).chain(["wasm32-wasi"]));
+        let near =
+            nearest_name(triple, spellings.iter().map(String::as_str).chain(["wasm32-wasi", "x86_64-w64-mingw32"]));
         error.help(
             near.map_or("`mlirc targets` lists the tested triples".into(), |near| format!("did you mean '{near}'?")),
         )
@@ -123,4 +155,20 @@ pub fn machine(options: &Options) -> Result<Machine, Error> {
         machine.add_variants().map_err(Error::new)?;
     }
     Ok(machine)
+}
+
+/// Without a system, nothing starts a program: a module for the web is a library, and firmware is linked by its owner.
+pub fn suited_to(machine: &Machine, options: &Options) -> Result<Options, Error> {
+    let mut options = options.clone();
+    if machine.is_web() && options.emit == Emit::Exe && options.linker.is_none() {
+        options.emit = Emit::Shared;
+    } else if machine.is_bare_metal()
+        && !machine.is_web()
+        && matches!(options.emit, Emit::Exe | Emit::Shared)
+        && options.linker.is_none()
+    {
+        return Err(Error::new(format!("{} has no operating system to load a program", machine.target.triple))
+            .help("make a library with --emit static and --emit header, and link that into your firmware"));
+    }
+    Ok(options)
 }

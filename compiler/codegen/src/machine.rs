@@ -174,6 +174,15 @@ impl Machine {
         self.architecture().starts_with("wasm")
     }
 
+    /// WebAssembly without WASI.
+    pub fn is_web(&self) -> bool {
+        self.is_wasm() && self.is_bare_metal()
+    }
+
+    pub fn is_position_independent(&self) -> bool {
+        !self.is_wasm() && (!self.is_bare_metal() || self.wants_pic)
+    }
+
     pub fn is_linux(&self) -> bool {
         self.target.triple.contains("-linux")
     }
@@ -223,14 +232,13 @@ impl Machine {
             "riscv64" => self.is_bare_metal(),
             _ => false,
         };
-        let is_static = self.is_wasm() || (self.is_bare_metal() && !self.wants_pic);
         let options = TargetMachineOptions::new()
             .set_cpu(&self.target.cpu)
             .set_features(&self.target.features)
             .set_abi(self.abi.unwrap_or_default())
             .set_level(level[usize::from(opt_level.min(3))])
             .set_code_model(self.code_model.unwrap_or(if is_medium { CodeModel::Medium } else { CodeModel::Default }))
-            .set_reloc_mode(if is_static { RelocMode::Static } else { RelocMode::PIC });
+            .set_reloc_mode(if self.is_position_independent() { RelocMode::PIC } else { RelocMode::Static });
         let instance = backend(&self.target.triple)?
             .create_target_machine_from_options(&triple, options)
             .ok_or_else(|| format!("LLVM cannot make code for {}", self.target.triple))?;

@@ -63,17 +63,19 @@ impl Lowering<'_> {
                 .error(op, format!("cannot allocate {ty}: it has more bytes than the target can address"))
                 .into());
         }
-        let address = if on_heap {
+        let from_malloc = alignment <= u64::from(self.types.layout.pointer_bits / 4);
+        let allocated = if on_heap {
             let element_size = Mixed::Static(self.size_of(rewriter, element)?);
             let bytes = checked_product(rewriter, &[factors, vec![element_size]].concat());
-            let from_malloc = alignment <= u64::from(self.types.layout.pointer_bits / 4);
             self.heap(rewriter, bytes, if from_malloc { 0 } else { alignment as i64 })
         } else {
             let count = factors.into_iter().fold(Mixed::Static(1), |count, factor| self.mul(rewriter, count, factor));
             let count = self.value(rewriter, count);
             take_stack(rewriter, op, element, count, Some(alignment))
         };
-        let descriptor = Descriptor { allocated: address, aligned: address, offset, sizes, strides };
+        let starts_later = on_heap && !from_malloc && !self.frees_aligned_blocks;
+        let aligned = if starts_later { align_up(rewriter, allocated, alignment) } else { allocated };
+        let descriptor = Descriptor { allocated, aligned, offset, sizes, strides };
         let fields = self.fields_of(rewriter, &descriptor, ty)?;
         rewriter.replace_each(op, [fields]);
         Ok(())
@@ -224,6 +226,14 @@ impl Lowering<'_> {
         rewriter.memmove(to, from, bytes);
         Ok(())
     }
+}
+
+fn align_up(builder: &mut Builder<'_>, address: Value, alignment: u64) -> Value {
+    let number = builder.ptr_to_int(address, Type::i64());
+    let [zero, mask] = [0, alignment as i64 - 1].map(|constant| builder.int(constant, Type::i64()));
+    let negated = builder.subi(zero, number);
+    let padding = builder.andi(negated, mask);
+    builder.gep(address, Type::i8(), &[padding.into()], true)
 }
 
 /// An `llvm.alloca` on behalf of `op`.

@@ -43,6 +43,8 @@ struct Lowering<'a> {
     sources: &'a Sources,
     bare_ptr: bool,
     tests_descriptors: bool,
+    /// If not, the runtime gives a block that is larger by the alignment.
+    frees_aligned_blocks: bool,
 }
 
 pub fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
@@ -51,8 +53,16 @@ pub fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
     for symbol in ir.ops(ir.body(root)).collect::<Vec<_>>() {
         let types = Types::new(layout::at_or_above(ir, symbol, context.target));
         let (bare_ptr, tests_descriptors) = (context.options.bare_ptr, context.options.checks != Checks::None);
-        Lowering { types, runtime: &runtime, sources: context.sources, bare_ptr, tests_descriptors }
-            .convert(ir, symbol)?;
+        let frees_aligned_blocks = !context.target.triple.contains("-windows");
+        Lowering {
+            types,
+            runtime: &runtime,
+            sources: context.sources,
+            bare_ptr,
+            tests_descriptors,
+            frees_aligned_blocks,
+        }
+        .convert(ir, symbol)?;
     }
     ir.functions(root).into_iter().for_each(|function| FOREIGN_TENSORS.remove(ir, function));
     let Some(&cast) = remove_casts(ir, root).first() else { return Ok(()) };
