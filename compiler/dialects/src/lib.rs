@@ -26,6 +26,7 @@ pub mod ml_program;
 pub mod omp;
 pub mod scf;
 pub mod shape;
+pub mod stablehlo;
 pub mod tensor;
 pub mod tm_tensor;
 pub mod tosa;
@@ -63,6 +64,7 @@ pub fn registry() -> Registry {
     omp::register(&mut registry);
     scf::register(&mut registry);
     shape::register(&mut registry);
+    stablehlo::register(&mut registry);
     tensor::register(&mut registry);
     tm_tensor::register(&mut registry);
     tosa::register(&mut registry);

@@ -94,6 +94,17 @@ impl Schema {
         }
     }
 
+    /// The attribute with these values, one for each parameter.
+    pub fn attr(&'static self, values: Vec<Option<Attr>>) -> Attr {
+        assert_eq!(values.len(), self.parameters.len());
+        Attr::new(AttrKind::Structured(Instance { schema: self, values }))
+    }
+
+    /// Parses an attribute that a custom form spells without its name.
+    pub fn parse_attr(&'static self, parser: &mut Parser<'_>) -> Result<Attr> {
+        Ok(Attr::new(AttrKind::Structured(self.parse(parser)?)))
+    }
+
     fn position(&self, name: &str) -> usize {
         self.parameters.iter().position(|parameter| parameter.name == name).expect("the schema has the parameter")
     }

@@ -62,6 +62,15 @@ pub const OF_OPS: &[Row] = &[
     ),
     row("omp.loop_nest", "tile_sizes", Refused),
     row("builtin.module", "llvm.module_asm", Honoured(STRINGS)),
+    row("*", "sdy.* stablehlo.mesh", Hint),
+    row("stablehlo.custom_call", "error_message", Honoured(STRING)),
+    row("stablehlo.custom_call", "result_tilings", Hint),
+    row(
+        "stablehlo.all_* stablehlo.collective_* stablehlo.reduce_scatter stablehlo.cross-replica-sum stablehlo.infeed \
+         stablehlo.outfeed stablehlo.send stablehlo.recv",
+        "*",
+        Refused,
+    ),
     row("func.func", "llvm.readnone", Hint),
     row("func.func", "func.varargs llvm.bareptr", Refused),
     row(
@@ -166,7 +175,7 @@ pub const OF_PARAMETERS: &[Row] = &[
         "*",
         "llvm.allocalign llvm.allocptr llvm.dead_on_return llvm.dead_on_unwind llvm.dereferenceable_or_null llvm.name \
          llvm.immarg llvm.nocapture llvm.nofpclass llvm.nofree llvm.range llvm.readnone llvm.returned llvm.writable \
-         ml_program.identifier shape.shape",
+         ml_program.identifier shape.shape sdy.*",
         Hint,
     ),
 ];

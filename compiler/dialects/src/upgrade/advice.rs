@@ -3,9 +3,7 @@
 /// A prefix of the name, and the advice. The first match counts.
 const ADVICE: &[(&[&str], &str)] = &[
     (
-        &["stablehlo.", "chlo.", "vhlo.", "mhlo."],
-        "lower it first: stablehlo-opt --chlo-legalize-to-stablehlo --stablehlo-legalize-to-linalg",
-    ),
+    (&["mhlo."], "mlirc reads StableHLO, which JAX, TensorFlow and torch-mlir write in place of MHLO"),
     (
         &["torch.", "torch_c."],
         "export with output_type=\"linalg-on-tensors\", or lower it first: torch-mlir-opt --torch-backend-to-linalg-on-tensors-backend-pipeline",

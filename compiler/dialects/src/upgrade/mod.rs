@@ -41,6 +41,7 @@ pub(crate) fn upgrade(ir: &mut Ir, root: Op) -> Result {
         }
         if !ir.is_erased(op) {
             attributes::name_variadic_type(ir, op, &symbols);
+            crate::stablehlo::upgrade(ir, op);
             structure::upgrade(ir, op)?;
             retired::rewrite(ir, op)?;
         }

@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 use super::{Program, valid_files};
 
 /// Prefixes of what MLIR 22 lacks, or has only in a narrower form.
-const BEYOND_UPSTREAM: &[&str] = &["eh.", "mlirc.", "tm_tensor.", "arith.subui_extended"];
+const BEYOND_UPSTREAM: &[&str] =
+    &["eh.", "mlirc.", "tm_tensor.", "stablehlo.", "chlo.", "check.", "sdy.", "arith.subui_extended"];
 /// A file that is valid only for a later release, or only for us, says so with these words.
 const OPT_OUT: &str = "not valid in MLIR 22";
 const SEPARATOR: &str = "// -----\n";
