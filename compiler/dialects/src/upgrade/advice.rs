@@ -2,7 +2,6 @@
 
 /// A prefix of the name, and the advice. The first match counts.
 const ADVICE: &[(&[&str], &str)] = &[
-    (
     (&["mhlo."], "mlirc reads StableHLO, which JAX, TensorFlow and torch-mlir write in place of MHLO"),
     (
         &["torch.", "torch_c."],

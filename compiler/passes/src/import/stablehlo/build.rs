@@ -31,7 +31,12 @@ pub(super) fn cast_all(builder: &mut Builder<'_>, values: &[Value], op: Op) -> R
 pub(super) fn cast_to(builder: &mut Builder<'_>, values: &[Value], types: &[Type], op: Op) -> Result<Vec<Value>> {
     let found = builder.types(values);
     let fits = |(a, b): (&Type, &Type)| a == b || (a.element() == b.element() && a.shape_is_compatible(*b));
-    check!(builder, op, found.len() == types.len() && found.iter().zip(types).all(fits), "gives {found:?} where {types:?} is needed");
+    check!(
+        builder,
+        op,
+        found.len() == types.len() && found.iter().zip(types).all(fits),
+        "gives {found:?} where {types:?} is needed"
+    );
     Ok(values.iter().zip(types).map(|(&value, &ty)| builder.tensor_cast(value, ty)).collect())
 }
 
@@ -203,9 +208,10 @@ pub(super) fn parallel(
 ) -> Value {
     let empty = builder.tensor_empty(sizes, element);
     maps.push(AffineMap::identity(sizes.len()));
-    let generic = linalg::build_generic(builder, inputs, &[empty], maps, &vec![false; sizes.len()], |builder, elements| {
-        vec![body(builder, &elements[..inputs.len()])]
-    });
+    let generic =
+        linalg::build_generic(builder, inputs, &[empty], maps, &vec![false; sizes.len()], |builder, elements| {
+            vec![body(builder, &elements[..inputs.len()])]
+        });
     builder.result(generic)
 }
 
@@ -220,7 +226,8 @@ pub(super) fn apply(builder: &mut Builder<'_>, block: Block, scalars: &[Value]) 
     let mut mapping = Mapping::of(builder.args(block), &boxed);
     let end = builder.terminator(block);
     for op in builder.ops(block).filter(|&op| op != end).collect::<Vec<_>>() {
-        let known = Extract::of(builder, op).and_then(|extract| uniform_value(builder, mapping.get(extract.source(builder))));
+        let known =
+            Extract::of(builder, op).and_then(|extract| uniform_value(builder, mapping.get(extract.source(builder))));
         match known {
             Some(value) => mapping.set(builder.result(op), value),
             None => _ = builder.clone_op(op, &mut mapping),

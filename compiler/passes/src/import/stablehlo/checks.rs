@@ -79,7 +79,9 @@ fn passes_test(builder: &mut Builder<'_>, a: Value, b: Value, test: Test) -> Val
     let [x, y] = [a, b].map(|value| if ty.bits() < Some(64) { value.convert(Type::f64(), true) } else { value });
     let passes = match test {
         Test::Equal => x.equals(y),
-        Test::Within(tolerance) => x.equals(y) | (x.is_nan() & y.is_nan()) | (x - y).abs().compare(arith::FloatPredicate::Ole, tolerance),
+        Test::Within(tolerance) => {
+            x.equals(y) | (x.is_nan() & y.is_nan()) | (x - y).abs().compare(arith::FloatPredicate::Ole, tolerance)
+        }
         Test::Ulps(least, most) => {
             let bits = ty.bits().expect("a float has a width");
             let [a, b] = [a, b].map(|value| {
@@ -105,7 +107,9 @@ pub(super) fn shape_assertion(builder: &mut Builder<'_>, source: &Source) -> Res
     let text = builder.attr(source.op, "error_message").and_then(Attr::as_str).unwrap_or("a shape assertion fails");
     let (mut message, mut shown) = (String::new(), Vec::new());
     for (at, piece) in text.replace("{}", "{ }").split('{').enumerate() {
-        let placeholder = piece.split_once('}').and_then(|(digits, rest)| Some((digits.parse::<usize>().ok()?.checked_add(1)?, rest)));
+        let placeholder = piece
+            .split_once('}')
+            .and_then(|(digits, rest)| Some((digits.parse::<usize>().ok()?.checked_add(1)?, rest)));
         match placeholder.filter(|&(number, _)| at > 0 && number < values.len()) {
             Some((number, rest)) if shown.len() < eh::MAX_DETAILS => {
                 shown.push(number);

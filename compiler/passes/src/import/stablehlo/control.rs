@@ -11,7 +11,13 @@ use super::Source;
 use super::build::{cast_to, scalar};
 
 /// Moves region number `region` of `op` to the builder's place, and returns what it gives, as `types`.
-fn take_region(builder: &mut Builder<'_>, op: Op, region: usize, arguments: &[Value], types: &[Type]) -> Result<Vec<Value>> {
+fn take_region(
+    builder: &mut Builder<'_>,
+    op: Op,
+    region: usize,
+    arguments: &[Value],
+    types: &[Type],
+) -> Result<Vec<Value>> {
     let block = builder.entry(builder.region(op, region)).expect("the region is verified");
     let arguments = cast_to(builder, arguments, &builder.types(builder.args(block)), op)?;
     let returned = take_block(builder, block, &arguments);

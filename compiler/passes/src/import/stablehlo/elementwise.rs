@@ -49,7 +49,11 @@ pub(super) fn arithmetic(builder: &mut Builder<'_>, kind: Stablehlo, x: &[Value]
     }
 }
 
-fn formula(builder: &mut Builder<'_>, x: &[Value], build: impl for<'a, 'ir> FnOnce(Num<'a, 'ir>, Num<'a, 'ir>) -> Num<'a, 'ir>) -> Value {
+fn formula(
+    builder: &mut Builder<'_>,
+    x: &[Value],
+    build: impl for<'a, 'ir> FnOnce(Num<'a, 'ir>, Num<'a, 'ir>) -> Num<'a, 'ir>,
+) -> Value {
     let shared = share(builder);
     build(Num::new(&shared, x[0]), Num::new(&shared, x[x.len() - 1])).value
 }
@@ -68,7 +72,9 @@ fn on_floats(builder: &mut Builder<'_>, kind: Stablehlo, x: &[Value]) -> Value {
         Complex => return builder.simple(complex::Create::def(), x, Type::complex(ty)),
         IsFinite => return formula(builder, x, |x, _| x.convert(at_least_f32(ty), true).is_finite()),
         Sign => {
-            return formula(builder, x, |x, _| x.replace_if(x.compare(FloatPredicate::One, 0.0), x.constant(1.0).copysign(x)));
+            return formula(builder, x, |x, _| {
+                x.replace_if(x.compare(FloatPredicate::One, 0.0), x.constant(1.0).copysign(x))
+            });
         }
         Logistic => {
             return formula(builder, x, |x, _| {
@@ -214,7 +220,11 @@ fn power(builder: &mut Builder<'_>, x: &[Value], signed: bool) -> Value {
         // `math.ipowi` would take an exponent with its top bit set for a negative one.
         let root = base.binary(math::IPowI::def(), exponent >> i64::from(base.ty() != Type::i1()));
         let whole = root * root * base.replace_if((exponent & 1).equals(0), 1);
-        if signed { whole.replace_if(exponent.less_than(0) & base.not_equals(1) & base.not_equals(-1), 0) } else { whole }
+        if signed {
+            whole.replace_if(exponent.less_than(0) & base.not_equals(1) & base.not_equals(-1), 0)
+        } else {
+            whole
+        }
     })
 }
 
@@ -325,7 +335,8 @@ fn saturate(builder: &mut Builder<'_>, float: Value, to: Type) -> Value {
 
 /// Rounds the significand to nearest even, then sends what the exponent cannot hold to infinity or to zero.
 fn reduce_precision(builder: &mut Builder<'_>, op: ReducePrecision, value: Value) -> Value {
-    let [exponent, mantissa] = [op.exponent_bits(builder), op.mantissa_bits(builder)].map(|bits| bits.as_i64().expect("an i32"));
+    let [exponent, mantissa] =
+        [op.exponent_bits(builder), op.mantissa_bits(builder)].map(|bits| bits.as_i64().expect("an i32"));
     let own = builder.ty(value);
     let ty = match own.bits() {
         Some(16 | 32 | 64) => own,
@@ -376,7 +387,11 @@ pub(super) fn bitcast(builder: &mut Builder<'_>, source: &Source) -> Value {
     let from = builder.ty(operand).element();
     let (from_bits, to_bits) = (width_of(from), width_of(to));
     if from_bits == to_bits {
-        return if from == to { operand } else { map(builder, &[operand], to, |builder, x| reinterpret(builder, x[0], to)) };
+        return if from == to {
+            operand
+        } else {
+            map(builder, &[operand], to, |builder, x| reinterpret(builder, x[0], to))
+        };
     }
     let wide = Type::int(from_bits.max(to_bits));
     let mut sizes = builder.tensor_sizes(operand);
@@ -388,12 +403,19 @@ pub(super) fn bitcast(builder: &mut Builder<'_>, source: &Source) -> Value {
     };
     if from_bits > to_bits {
         sizes.push(Mixed::Static((from_bits / to_bits).into()));
-        return parallel(builder, &[operand], vec![AffineMap::projection(rank + 1, 0..rank)], &sizes, to, |builder, x| {
-            let (whole, place) = (reinterpret(builder, x[0], wide), place(builder, rank));
-            let shifted = builder.binary(arith::ShrUI::def(), whole, place);
-            let part = builder.convert(shifted, Type::int(to_bits), false);
-            reinterpret(builder, part, to)
-        });
+        return parallel(
+            builder,
+            &[operand],
+            vec![AffineMap::projection(rank + 1, 0..rank)],
+            &sizes,
+            to,
+            |builder, x| {
+                let (whole, place) = (reinterpret(builder, x[0], wide), place(builder, rank));
+                let shifted = builder.binary(arith::ShrUI::def(), whole, place);
+                let part = builder.convert(shifted, Type::int(to_bits), false);
+                reinterpret(builder, part, to)
+            },
+        );
     }
     let mut shape = builder.ty(operand).shape().to_vec();
     shape[rank - 1] = (to_bits / from_bits).into();

@@ -12,7 +12,8 @@ use mlirc_ir::{AffineMap, Block, Builder, Mixed, Type, Value};
 
 use super::Source;
 use super::build::{
-    apply, as_size, carry_through_nest, compute, filled, is_signed, is_single, listed_sizes, read, scalar, shared_sizes, static_sizes, tabulate,
+    apply, as_size, carry_through_nest, compute, filled, is_signed, is_single, listed_sizes, read, scalar,
+    shared_sizes, static_sizes, tabulate,
 };
 use super::layout::take_slice;
 use super::reductions::promoted;
@@ -26,7 +27,8 @@ fn clamp(builder: &mut Builder<'_>, start: Value, signed: bool, last: Mixed) -> 
         _ => {}
     }
     // Vectors hold twice as many indices of 32 bits.
-    let is_narrow = builder.ty(start).bits().is_some_and(|bits| bits <= 32) && matches!(last, Mixed::Static(..0x7FFF_FFFF));
+    let is_narrow =
+        builder.ty(start).bits().is_some_and(|bits| bits <= 32) && matches!(last, Mixed::Static(..0x7FFF_FFFF));
     let ty = if is_narrow { Type::i32() } else { Type::i64() };
     let start = builder.convert(start, ty, signed);
     let last = match last {
@@ -80,7 +82,11 @@ struct Indices {
 
 impl Indices {
     fn of(builder: &Builder<'_>, source: &Source, at: usize) -> Indices {
-        Indices { tensor: source.operands[at], signed: is_signed(source.operand_elements[at]), dims: IndexDims::of(builder, source.op) }
+        Indices {
+            tensor: source.operands[at],
+            signed: is_signed(source.operand_elements[at]),
+            dims: IndexDims::of(builder, source.op),
+        }
     }
 
     /// The sizes of the dimensions that list the vectors.
@@ -132,12 +138,14 @@ pub(super) fn gather(builder: &mut Builder<'_>, source: &Source) -> Value {
         None => listed_sizes(builder, source.operands[2], source.operand_elements[2]),
     };
     dims.collapsed.iter().for_each(|&dim| window[dim] = 1.into());
-    let lasts: Vec<Mixed> = dims.indexed.iter().map(|&dim| compute(builder, room[dim], Build::subi, window[dim])).collect();
+    let lasts: Vec<Mixed> =
+        dims.indexed.iter().map(|&dim| compute(builder, room[dim], Build::subi, window[dim])).collect();
     let sizes = indices.interleave(&indices.batch_sizes(builder), &pick(&window, &spanned));
     tabulate(builder, &sizes, ty, |builder, at| {
         let batch = pick(at, &other_dims(at.len(), &[&dims.window]));
         let vector = indices.vector(builder, &batch);
-        let starts: Vec<Value> = vector.into_iter().zip(&lasts).map(|(start, &last)| clamp(builder, start, indices.signed, last)).collect();
+        let starts: Vec<Value> =
+            vector.into_iter().zip(&lasts).map(|(start, &last)| clamp(builder, start, indices.signed, last)).collect();
         let mut position = indices.corner(builder, room.len(), &batch, &starts);
         for (&dim, &own) in spanned.iter().zip(&dims.window) {
             position[dim] = builder.addi(position[dim], at[own]);
@@ -188,7 +196,12 @@ pub(super) fn scatter(builder: &mut Builder<'_>, source: &Source) -> Vec<Value> 
 }
 
 /// Nested loops, but for those that would run once.
-fn for_each_index(builder: &mut Builder<'_>, sizes: &[Mixed], carried: &[Value], body: super::super::build::Body<'_>) -> Vec<Value> {
+fn for_each_index(
+    builder: &mut Builder<'_>,
+    sizes: &[Mixed],
+    carried: &[Value],
+    body: super::super::build::Body<'_>,
+) -> Vec<Value> {
     let looped: Vec<usize> = (0..sizes.len()).filter(|&dim| sizes[dim] != Mixed::Static(1)).collect();
     let mut indices = vec![builder.index(0); sizes.len()];
     carry_through_nest(builder, &pick(sizes, &looped), &[], carried, &mut |builder, counters, carried| {
@@ -207,9 +220,11 @@ impl Scatter {
             // Though the test makes it needless, the clamp shows that the window is in bounds.
             let clamped = clamp(builder, start, indices.signed, last);
             starts.push(clamped);
-            if !matches!((builder.constant_int(start), last), (Some(start), Mixed::Static(last)) if (0..=last).contains(&start)) {
+            if !matches!((builder.constant_int(start), last), (Some(start), Mixed::Static(last)) if (0..=last).contains(&start))
+            {
                 let last = builder.materialize(last);
-                let [start, last, zero] = [(start, indices.signed), (last, true), (builder.index(0), true)].map(|(value, signed)| builder.convert(value, Type::i64(), signed));
+                let [start, last, zero] = [(start, indices.signed), (last, true), (builder.index(0), true)]
+                    .map(|(value, signed)| builder.convert(value, Type::i64(), signed));
                 tests.push(builder.cmpi(IntPredicate::Ule, start, last));
                 if self.room[dim].known(builder).is_none() || self.window[dim].known(builder).is_none() {
                     tests.push(builder.cmpi(IntPredicate::Sge, last, zero));
@@ -217,12 +232,16 @@ impl Scatter {
             }
         }
         let corner = indices.corner(builder, self.room.len(), batch, &starts);
-        let Some(is_inside) = tests.into_iter().reduce(|a, b| builder.andi(a, b)) else { return self.update_window(builder, batch, &corner, arrays) };
+        let Some(is_inside) = tests.into_iter().reduce(|a, b| builder.andi(a, b)) else {
+            return self.update_window(builder, batch, &corner, arrays);
+        };
         let may_overlap_edge = indexed.iter().any(|&dim| self.window[dim] != Mixed::Static(1));
         builder.if_else(
             is_inside,
             |builder| self.update_window(builder, batch, &corner, arrays),
-            |builder| if may_overlap_edge { self.update_at_edge(builder, batch, &vector, arrays) } else { arrays.to_vec() },
+            |builder| {
+                if may_overlap_edge { self.update_at_edge(builder, batch, &vector, arrays) } else { arrays.to_vec() }
+            },
         )
     }
 
@@ -233,40 +252,58 @@ impl Scatter {
         values.into_iter().zip(arrays).map(|(value, &array)| builder.tensor_insert(value, array, to)).collect()
     }
 
-    fn update_window(&self, builder: &mut Builder<'_>, batch: &[Value], corner: &[Value], arrays: &[Value]) -> Vec<Value> {
+    fn update_window(
+        &self,
+        builder: &mut Builder<'_>,
+        batch: &[Value],
+        corner: &[Value],
+        arrays: &[Value],
+    ) -> Vec<Value> {
         let sizes = pick(&self.window, &self.spanned);
         let origin = self.indices.interleave(batch, &vec![builder.index(0); sizes.len()]);
         let shape: Vec<i64> = Mixed::statics(&sizes).into_iter().filter(|&size| size != 1).collect();
         if shape.is_empty() {
             return self.update_element(builder, &origin, corner, arrays);
         }
-        let [origin, corner] = [&origin[..], corner].map(|at| at.iter().map(|&index| as_size(builder, index)).collect::<Vec<_>>());
+        let [origin, corner] =
+            [&origin[..], corner].map(|at| at.iter().map(|&index| as_size(builder, index)).collect::<Vec<_>>());
         let from = Slice::dense(&origin, &self.indices.interleave(&vec![1.into(); batch.len()], &sizes));
         let to = Slice::dense(&corner, &self.window);
         let mut windows = |tensors: &[Value], slice: &Slice| -> Vec<Value> {
-            tensors.iter().map(|&tensor| builder.extract_slice_as(tensor, slice, builder.ty(tensor).with_shape(&shape))).collect()
+            tensors
+                .iter()
+                .map(|&tensor| builder.extract_slice_as(tensor, slice, builder.ty(tensor).with_shape(&shape)))
+                .collect()
         };
         let (mut values, old) = (windows(&self.updates, &from), windows(arrays, &to));
         let count = arrays.len();
         if builder.operands(builder.terminator(self.body)) != &builder.args(self.body)[count..] {
             let maps = vec![AffineMap::identity(shape.len()); 2 * count];
-            let generic = linalg::build_generic(builder, &values, &old, maps, &vec![false; shape.len()], |builder, x| {
-                apply(builder, self.body, &[&x[count..], &x[..count]].concat())
-            });
+            let generic =
+                linalg::build_generic(builder, &values, &old, maps, &vec![false; shape.len()], |builder, x| {
+                    apply(builder, self.body, &[&x[count..], &x[..count]].concat())
+                });
             values = builder.results(generic).to_vec();
         }
         values.into_iter().zip(arrays).map(|(value, &array)| builder.insert_slice(value, array, &to)).collect()
     }
 
     /// Tests each element of a window that is partly outside.
-    fn update_at_edge(&self, builder: &mut Builder<'_>, batch: &[Value], vector: &[Value], arrays: &[Value]) -> Vec<Value> {
+    fn update_at_edge(
+        &self,
+        builder: &mut Builder<'_>,
+        batch: &[Value],
+        vector: &[Value],
+        arrays: &[Value],
+    ) -> Vec<Value> {
         let indices = &self.indices;
         for_each_index(builder, &self.window, arrays, &mut |builder, within, arrays| {
             let mut is_inside = builder.bool(true);
             let mut position = indices.corner(builder, self.room.len(), batch, &[]);
             self.spanned.iter().for_each(|&dim| position[dim] = within[dim]);
             for (&start, &dim) in vector.iter().zip(&indices.dims.indexed) {
-                let (start, size) = (builder.convert(start, Type::i64(), indices.signed), builder.materialize(self.room[dim]));
+                let (start, size) =
+                    (builder.convert(start, Type::i64(), indices.signed), builder.materialize(self.room[dim]));
                 let [offset, size] = [within[dim], size].map(|value| builder.convert(value, Type::i64(), true));
                 let start = if indices.signed { start } else { builder.binary(arith::MinUI::def(), start, size) };
                 let index = builder.addi(start, offset);
@@ -276,7 +313,11 @@ impl Scatter {
                 position[dim] = clamp(builder, index, true, last);
             }
             let from = indices.interleave(batch, &pick(within, &self.spanned));
-            builder.if_else(is_inside, |builder| self.update_element(builder, &from, &position, arrays), |_| arrays.to_vec())
+            builder.if_else(
+                is_inside,
+                |builder| self.update_element(builder, &from, &position, arrays),
+                |_| arrays.to_vec(),
+            )
         })
     }
 }

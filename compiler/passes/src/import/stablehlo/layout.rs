@@ -13,7 +13,8 @@ use mlirc_transform::sizes::regroup;
 
 use super::Source;
 use super::build::{
-    compute, element_at, filled, from_elements, is_single, listed_sizes, literal, parallel, scalar, static_sizes, tabulate, uniform_value,
+    compute, element_at, filled, from_elements, is_single, listed_sizes, literal, parallel, scalar, static_sizes,
+    tabulate, uniform_value,
 };
 use super::elementwise::convert;
 
@@ -59,21 +60,31 @@ pub(super) fn iota(builder: &mut Builder<'_>, source: &Source) -> Value {
 pub(super) fn broadcast(builder: &mut Builder<'_>, source: &Source) -> Value {
     let (operand, ty) = (source.operands[0], source.ty(builder));
     let (own, rank) = (builder.tensor_sizes(operand), ty.rank());
-    let targets = builder.attr(source.op, "broadcast_dimensions").map_or((rank - own.len().min(rank)..rank).collect(), dims);
+    let targets =
+        builder.attr(source.op, "broadcast_dimensions").map_or((rank - own.len().min(rank)..rank).collect(), dims);
     let sizes = match builder.attr(source.op, "broadcast_sizes") {
         Some(leading) => [static_sizes(leading.ints()), own.clone()].concat(),
         None if source.operands.len() == 2 => result_sizes(builder, source, 1),
         None => {
             let mut sizes = static_sizes(ty.shape());
-            targets.iter().zip(&own).filter(|pair| ty.shape()[*pair.0] == DYNAMIC).for_each(|(&at, &size)| sizes[at] = size);
+            targets
+                .iter()
+                .zip(&own)
+                .filter(|pair| ty.shape()[*pair.0] == DYNAMIC)
+                .for_each(|(&at, &size)| sizes[at] = size);
             sizes
         }
     };
-    if let Some(value) = if is_single(builder.ty(operand)) { Some(scalar(builder, operand)) } else { uniform_value(builder, operand) } {
+    if let Some(value) =
+        if is_single(builder.ty(operand)) { Some(scalar(builder, operand)) } else { uniform_value(builder, operand) }
+    {
         return filled(builder, value, &sizes);
     }
-    let kept = DynamicBroadcastInDim::of(builder, source.op).and_then(|op| op.known_nonexpanding_dimensions(builder)).map_or(Vec::new(), dims);
-    let may_expand = |dim: usize| matches!(own[dim], Mixed::Dynamic(_)) && own[dim] != sizes[targets[dim]] && !kept.contains(&dim);
+    let kept = DynamicBroadcastInDim::of(builder, source.op)
+        .and_then(|op| op.known_nonexpanding_dimensions(builder))
+        .map_or(Vec::new(), dims);
+    let may_expand =
+        |dim: usize| matches!(own[dim], Mixed::Dynamic(_)) && own[dim] != sizes[targets[dim]] && !kept.contains(&dim);
     if (0..own.len()).any(may_expand) {
         let (zero, one) = (builder.index(0), builder.index(1));
         let is_unit = |dim: usize| {
@@ -82,7 +93,9 @@ pub(super) fn broadcast(builder: &mut Builder<'_>, source: &Source) -> Value {
         };
         let units: Vec<Option<Value>> = (0..own.len()).map(is_unit).collect();
         return tabulate(builder, &sizes, ty.with_shape(&Mixed::statics(&sizes)), |builder, indices| {
-            let index = |(unit, &at): (&Option<Value>, &usize)| unit.map_or(indices[at], |unit| builder.select(unit, zero, indices[at]));
+            let index = |(unit, &at): (&Option<Value>, &usize)| {
+                unit.map_or(indices[at], |unit| builder.select(unit, zero, indices[at]))
+            };
             let indices: Vec<Value> = units.iter().zip(&targets).map(index).collect();
             builder.tensor_extract(operand, &indices)
         });
@@ -91,7 +104,8 @@ pub(super) fn broadcast(builder: &mut Builder<'_>, source: &Source) -> Value {
     if own.len() == rank && targets.is_sorted() && !(0..rank).any(expands) {
         return operand;
     }
-    let indices = (0..own.len()).map(|dim| if expands(dim) { AffineExpr::constant(0) } else { AffineExpr::dim(targets[dim]) });
+    let indices =
+        (0..own.len()).map(|dim| if expands(dim) { AffineExpr::constant(0) } else { AffineExpr::dim(targets[dim]) });
     parallel(builder, &[operand], vec![AffineMap::new(rank, 0, indices.collect())], &sizes, ty.element(), |_, x| x[0])
 }
 
@@ -163,18 +177,23 @@ pub(super) fn reverse(builder: &mut Builder<'_>, tensor: Value, dims: &[usize]) 
 
 pub(super) fn concatenate(builder: &mut Builder<'_>, source: &Source) -> Value {
     let (along, ty) = (dim(Concatenate(source.op).dimension(builder)), source.ty(builder));
-    let parts: Vec<Value> = source.operands.iter().copied().filter(|&part| builder.ty(part).shape()[along] != 0).collect();
+    let parts: Vec<Value> =
+        source.operands.iter().copied().filter(|&part| builder.ty(part).shape()[along] != 0).collect();
     let types = builder.types(&parts);
     if parts.len() < 2 {
         return parts.first().copied().unwrap_or(source.operands[0]);
     }
     let is_list = ty.element().is_int_or_index() && ty.element_count().is_some_and(|count| count <= LONGEST_LIST);
     if is_list && ty.shape()[..along].iter().all(|&size| size == 1) && types.iter().all(|ty| ty.has_static_shape()) {
-        let places = parts.iter().zip(&types).flat_map(|(&part, ty)| (0..ty.element_count().unwrap_or(0)).map(move |at| (part, at)));
+        let places = parts
+            .iter()
+            .zip(&types)
+            .flat_map(|(&part, ty)| (0..ty.element_count().unwrap_or(0)).map(move |at| (part, at)));
         let elements: Vec<Value> = places.map(|(part, at)| element_at(builder, part, at as usize)).collect();
         return from_elements(builder, &elements, ty.shape());
     }
-    let mut shape: Vec<i64> = (0..ty.rank()).map(|dim| types.iter().map(|ty| ty.shape()[dim]).max().expect("there are parts")).collect();
+    let mut shape: Vec<i64> =
+        (0..ty.rank()).map(|dim| types.iter().map(|ty| ty.shape()[dim]).max().expect("there are parts")).collect();
     shape[along] = types.iter().map(|ty| ty.shape()[along]).fold(0, plus);
     tensor::Concat::build(builder, &parts, ty.with_shape(&shape), Attr::i64(along as i64)).result(builder)
 }
@@ -189,10 +208,12 @@ pub(super) struct Padding {
 
 pub(super) fn pad_op(builder: &mut Builder<'_>, source: &Source) -> Value {
     let [low, high, interior] = match Pad::of(builder, source.op) {
-        Some(op) => [op.edge_padding_low(builder), op.edge_padding_high(builder), op.interior_padding(builder)].map(|list| static_sizes(list.ints())),
+        Some(op) => [op.edge_padding_low(builder), op.edge_padding_high(builder), op.interior_padding(builder)]
+            .map(|list| static_sizes(list.ints())),
         None => [2, 3, 4].map(|at| listed_sizes(builder, source.operands[at], source.operand_elements[at])),
     };
-    let widths: Vec<Padding> = (0..low.len()).map(|dim| Padding { low: low[dim], high: high[dim], interior: interior[dim] }).collect();
+    let widths: Vec<Padding> =
+        (0..low.len()).map(|dim| Padding { low: low[dim], high: high[dim], interior: interior[dim] }).collect();
     let value = scalar(builder, source.operands[1]);
     pad(builder, source.operands[0], value, &widths)
 }
@@ -206,8 +227,14 @@ pub(super) fn pad(builder: &mut Builder<'_>, tensor: Value, value: Value, widths
         let [low, high] = [width.low, width.high].map(|edge| compute(builder, edge, Build::maxsi, 0));
         let gaps = compute(builder, size, Build::subi, 1);
         let gaps = compute(builder, gaps, Build::maxsi, 0);
-        let holes = if width.interior == Mixed::Static(0) { 0.into() } else { compute(builder, gaps, Build::muli, width.interior) };
-        let mut total = |edges: [Mixed; 2]| [holes, edges[0], edges[1]].into_iter().fold(size, |sum, term| compute(builder, sum, Build::addi, term));
+        let holes = if width.interior == Mixed::Static(0) {
+            0.into()
+        } else {
+            compute(builder, gaps, Build::muli, width.interior)
+        };
+        let mut total = |edges: [Mixed; 2]| {
+            [holes, edges[0], edges[1]].into_iter().fold(size, |sum, term| compute(builder, sum, Build::addi, term))
+        };
         grown.push(total([low, high]));
         kept.push(total([width.low, width.high]));
         cuts.push(compute(builder, low, Build::subi, width.low));
@@ -239,12 +266,14 @@ pub(super) fn take_slice(builder: &mut Builder<'_>, tensor: Value, mut slice: Sl
     if slice.shape().contains(&0) {
         return builder.tensor_empty(&slice.sizes, ty.element());
     }
-    let is_dense = slice.offsets.iter().all(|&offset| offset == 0.into()) && slice.strides.iter().all(|&stride| stride == 1.into());
+    let is_dense = slice.offsets.iter().all(|&offset| offset == 0.into())
+        && slice.strides.iter().all(|&stride| stride == 1.into());
     if is_dense && ty.has_static_shape() && slice.shape() == ty.shape() {
         return tensor;
     }
     for (dim, &room) in ty.shape().iter().enumerate() {
-        let [offset, size, stride] = [slice.offsets[dim], slice.sizes[dim], slice.strides[dim]].map(|number| Mixed::statics(&[number])[0]);
+        let [offset, size, stride] =
+            [slice.offsets[dim], slice.sizes[dim], slice.strides[dim]].map(|number| Mixed::statics(&[number])[0]);
         let last = i128::from(offset) + i128::from(size.max(1) - 1) * i128::from(stride.max(1));
         if offset < 0 || stride < 1 || (room != DYNAMIC && last >= room.into()) {
             slice.offsets[dim] = builder.materialize(slice.offsets[dim]).into();
@@ -263,7 +292,8 @@ pub(super) fn slice(builder: &mut Builder<'_>, source: &Source) -> Value {
         return take_slice(builder, operand, Slice::dense(&vec![0.into(); rank], &sizes));
     }
     let [offsets, limits, strides] = match stablehlo::Slice::of(builder, source.op) {
-        Some(op) => [op.start_indices(builder), op.limit_indices(builder), op.strides(builder)].map(|list| static_sizes(list.ints())),
+        Some(op) => [op.start_indices(builder), op.limit_indices(builder), op.strides(builder)]
+            .map(|list| static_sizes(list.ints())),
         None => [1, 2, 3].map(|at| listed_sizes(builder, source.operands[at], source.operand_elements[at])),
     };
     let ty = source.ty(builder);
@@ -288,7 +318,8 @@ pub(super) fn slice(builder: &mut Builder<'_>, source: &Source) -> Value {
 }
 
 pub(super) fn dimension_size(builder: &mut Builder<'_>, source: &Source) -> Value {
-    let (along, element) = (dim(builder.attr(source.op, "dimension").expect("it is required")), source.ty(builder).element());
+    let (along, element) =
+        (dim(builder.attr(source.op, "dimension").expect("it is required")), source.ty(builder).element());
     let size = match builder.tensor_dim(source.operands[0], along) {
         Mixed::Static(size) => builder.int(size, element),
         Mixed::Dynamic(size) => builder.convert(size, element, true),

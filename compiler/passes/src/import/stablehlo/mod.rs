@@ -88,7 +88,10 @@ impl Importer {
     /// What replaces the results, up to a `tensor.cast`.
     fn import(&mut self, builder: &mut Builder<'_>, source: &Source) -> Result<Vec<Value>> {
         let op = source.op;
-        if builder.has_trait(op, traits::PURE) && builder.results(op).len() == 1 && source.ty(builder).element_count() == Some(0) {
+        if builder.has_trait(op, traits::PURE)
+            && builder.results(op).len() == 1
+            && source.ty(builder).element_count() == Some(0)
+        {
             let sizes = build::static_sizes(source.ty(builder).shape());
             return Ok(vec![builder.tensor_empty(&sizes, source.ty(builder).element())]);
         }
@@ -142,7 +145,9 @@ impl Importer {
         match target {
             "Sharding" | "LayoutConstraint" | "annotate_device_placement" => Ok(source.operands.clone()),
             "shape_assertion" => checks::shape_assertion(builder, source),
-            "check.expect_eq" | "check.expect_almost_eq" | "check.expect_close" => checks::check_call(builder, source, target),
+            "check.expect_eq" | "check.expect_almost_eq" | "check.expect_close" => {
+                checks::check_call(builder, source, target)
+            }
             "stablehlo.dynamic_reduce_window" => windows::dynamic_reduce_window(builder, source, &self.symbols),
             _ if target.contains("python") && target.ends_with("callback") => Err(builder
                 .error(source.op, format!("calls @{}, which needs Python at run time", printable(target)))

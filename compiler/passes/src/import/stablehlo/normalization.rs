@@ -22,19 +22,37 @@ struct Features {
 
 impl Features {
     /// The result has the shape of the first operand.
-    fn map(&self, builder: &mut Builder<'_>, operands: &[Value], to: Type, formula: impl for<'a, 'ir> FnOnce(&[Num<'a, 'ir>]) -> Num<'a, 'ir>) -> Value {
+    fn map(
+        &self,
+        builder: &mut Builder<'_>,
+        operands: &[Value],
+        to: Type,
+        formula: impl for<'a, 'ir> FnOnce(&[Num<'a, 'ir>]) -> Num<'a, 'ir>,
+    ) -> Value {
         let sizes = builder.tensor_sizes(operands[0]);
         let is_whole = |&operand: &Value| builder.ty(operand).rank() == sizes.len();
-        let map = |operand| if is_whole(operand) { AffineMap::identity(sizes.len()) } else { AffineMap::projection(self.rank, [self.dim]) };
+        let map = |operand| {
+            if is_whole(operand) {
+                AffineMap::identity(sizes.len())
+            } else {
+                AffineMap::projection(self.rank, [self.dim])
+            }
+        };
         let maps = operands.iter().map(map).collect();
         parallel(builder, operands, maps, &sizes, to, |builder, elements| {
             let shared = share(builder);
-            let numbers: Vec<_> = elements.iter().map(|&value| Num::new(&shared, value).convert(self.element, true)).collect();
+            let numbers: Vec<_> =
+                elements.iter().map(|&value| Num::new(&shared, value).convert(self.element, true)).collect();
             formula(&numbers).convert(to, true).value
         })
     }
 
-    fn sum(&self, builder: &mut Builder<'_>, operands: &[Value], term: impl for<'a, 'ir> FnOnce(&[Num<'a, 'ir>]) -> Num<'a, 'ir>) -> Value {
+    fn sum(
+        &self,
+        builder: &mut Builder<'_>,
+        operands: &[Value],
+        term: impl for<'a, 'ir> FnOnce(&[Num<'a, 'ir>]) -> Num<'a, 'ir>,
+    ) -> Value {
         let (terms, zero) = (self.map(builder, operands, self.element, term), builder.zero(self.element));
         let reduced = other_dims(self.rank, &[&[self.dim]]);
         reduce_along(builder, &[terms], &[zero], &reduced, |builder, sum, term| vec![builder.addf(sum[0], term[0])])[0]
@@ -76,13 +94,18 @@ pub(super) fn batch_norm(builder: &mut Builder<'_>, source: &Source, kind: Stabl
     let narrowed = |builder: &mut Builder<'_>, value| features.map(builder, &[value], own, |v| v[0]);
     if kind != Stablehlo::BatchNormGrad {
         let output = features.map(builder, &[x, mean, gain, operands[2]], own, |v| (v[0] - v[1]) * v[2] + v[3]);
-        return if kind == Stablehlo::BatchNormInference { vec![output] } else { vec![output, narrowed(builder, mean), narrowed(builder, variance)] };
+        return if kind == Stablehlo::BatchNormInference {
+            vec![output]
+        } else {
+            vec![output, narrowed(builder, mean), narrowed(builder, variance)]
+        };
     }
     let slope = operands[4];
     let of_offset = features.sum(builder, &[slope], |v| v[0]);
     let of_scale = features.sum(builder, &[slope, x, mean, inverse], |v| v[0] * (v[1] - v[2]) * v[3]);
     let level = features.map(builder, &[of_offset, counts], wide, |v| v[0] / v[1]);
     let tilt = features.map(builder, &[of_scale, inverse, counts], wide, |v| v[0] * v[1] / v[2]);
-    let of_operand = features.map(builder, &[slope, x, mean, level, tilt, gain], own, |v| (v[0] - v[3] - (v[1] - v[2]) * v[4]) * v[5]);
+    let of_operand = features
+        .map(builder, &[slope, x, mean, level, tilt, gain], own, |v| (v[0] - v[3] - (v[1] - v[2]) * v[4]) * v[5]);
     vec![of_operand, narrowed(builder, of_scale), narrowed(builder, of_offset)]
 }

@@ -18,30 +18,47 @@ fn accumulator(builder: &Builder<'_>, source: &Source) -> Type {
     let algorithm = builder.attr(source.op, "algorithm").and_then(|attr| ALGORITHM.of_attr(attr));
     let asked = algorithm.and_then(|algorithm| algorithm.required("accumulation_type").as_type());
     let result = source.result_elements[0];
-    let floats = source.operand_elements.iter().copied().chain(asked).filter(|ty| ty.is_float() && !result.is_complex());
-    at_least_f32(floats.fold(result, |widest, ty| if !widest.is_float() || ty.bits() > widest.bits() { ty } else { widest }))
+    let floats =
+        source.operand_elements.iter().copied().chain(asked).filter(|ty| ty.is_float() && !result.is_complex());
+    at_least_f32(
+        floats.fold(result, |widest, ty| if !widest.is_float() || ty.bits() > widest.bits() { ty } else { widest }),
+    )
 }
 
 /// Sums the products of `factors` over the loops after those of `sizes`.
-fn sum_products(builder: &mut Builder<'_>, source: &Source, factors: &[Value], mut maps: Vec<AffineMap>, sizes: &[Mixed]) -> Value {
+fn sum_products(
+    builder: &mut Builder<'_>,
+    source: &Source,
+    factors: &[Value],
+    mut maps: Vec<AffineMap>,
+    sizes: &[Mixed],
+) -> Value {
     let (wide, result, loops) = (accumulator(builder, source), source.result_elements[0], maps[0].dims);
     let zero = number(builder, 0, signless(wide));
     let zeros = filled(builder, zero, sizes);
     maps.push(AffineMap::projection(loops, 0..sizes.len()));
     let reductions: Vec<bool> = (0..loops).map(|dim| dim >= sizes.len()).collect();
     let sums = linalg::build_generic(builder, factors, &[zeros], maps, &reductions, |builder, x| {
-        let widened: Vec<Value> = (0..factors.len()).map(|at| convert(builder, x[at], source.operand_elements[at], wide)).collect();
-        let term = if let [only] = widened[..] { only } else { arithmetic(builder, Stablehlo::Multiply, &widened, wide) };
+        let widened: Vec<Value> =
+            (0..factors.len()).map(|at| convert(builder, x[at], source.operand_elements[at], wide)).collect();
+        let term =
+            if let [only] = widened[..] { only } else { arithmetic(builder, Stablehlo::Multiply, &widened, wide) };
         vec![arithmetic(builder, Stablehlo::Add, &[x[factors.len()], term], wide)]
     });
     let sums = builder.result(sums);
-    if wide == result { sums } else { map(builder, &[sums], signless(result), |builder, x| convert(builder, x[0], wide, result)) }
+    if wide == result {
+        sums
+    } else {
+        map(builder, &[sums], signless(result), |builder, x| convert(builder, x[0], wide, result))
+    }
 }
 
 pub(super) fn contraction(builder: &mut Builder<'_>, source: &Source) -> Value {
     let contraction = match builder.attr(source.op, "einsum_config").and_then(Attr::as_str) {
         Some(config) => Contraction::of_einsum(config).expect("the op is verified"),
-        None => DotDims::of(builder, source.op).contraction([0, 1].map(|side| builder.ty(source.operands[side]).rank())),
+        None => {
+            DotDims::of(builder, source.op).contraction([0, 1].map(|side| builder.ty(source.operands[side]).rank()))
+        }
     };
     let mut sizes: Vec<Option<Mixed>> = vec![None; contraction.loops];
     for (loops, &operand) in contraction.operands.iter().zip(&source.operands) {
@@ -77,7 +94,8 @@ fn padded_input(builder: &mut Builder<'_>, source: &Source, layout: &ConvLayout,
     };
     let mut widths = vec![Padding { low: 0.into(), high: 0.into(), interior: 0.into() }; slidings.len() + 2];
     for (at, &dim) in layout.spatial.iter().enumerate() {
-        widths[dim] = Padding { low: edges[2 * at], high: edges[2 * at + 1], interior: (slidings[at].base_dilation - 1).into() };
+        widths[dim] =
+            Padding { low: edges[2 * at], high: edges[2 * at + 1], interior: (slidings[at].base_dilation - 1).into() };
     }
     let zero = number(builder, 0, signless(source.operand_elements[0]));
     pad(builder, source.operands[0], zero, &widths)
@@ -91,10 +109,12 @@ pub(super) fn convolution(builder: &mut Builder<'_>, source: &Source) -> Value {
     let rank = slidings.len() + 2;
     let mut image = padded_input(builder, source, &input, &slidings);
     let flags = builder.attr(op, "window_reversal").map_or(&[][..], Attr::ints);
-    let reversed: Vec<usize> = kernel.spatial.iter().zip(flags).filter(|pair| *pair.1 != 0).map(|pair| *pair.0).collect();
+    let reversed: Vec<usize> =
+        kernel.spatial.iter().zip(flags).filter(|pair| *pair.1 != 0).map(|pair| *pair.0).collect();
     let mut weights = reverse(builder, source.operands[1], &reversed);
 
-    let [feature_groups, batch_groups] = ["feature_group_count", "batch_group_count"].map(|name| builder.attr(op, name).and_then(Attr::as_i64).expect("an i64"));
+    let [feature_groups, batch_groups] = ["feature_group_count", "batch_group_count"]
+        .map(|name| builder.attr(op, name).and_then(Attr::as_i64).expect("an i64"));
     let groups = feature_groups * batch_groups;
     let grouped = usize::from(groups > 1);
     let of_output = |dim: usize| AffineExpr::dim(dim + if dim >= output.feature { grouped } else { 0 });
@@ -113,7 +133,8 @@ pub(super) fn convolution(builder: &mut Builder<'_>, source: &Source) -> Value {
         sizes[to] = places(builder, image_sizes[from], weight_sizes[tap], sliding);
     }
     if groups > 1 {
-        let (group, split) = (AffineExpr::dim(output.feature), if batch_groups > 1 { input.batch } else { input.feature });
+        let (group, split) =
+            (AffineExpr::dim(output.feature), if batch_groups > 1 { input.batch } else { input.feature });
         image = split_groups(builder, image, split, groups);
         image_indices.insert(split, group);
         weights = split_groups(builder, weights, kernel.feature, groups);

@@ -93,7 +93,11 @@ pub(super) fn bit_generator(builder: &mut Builder<'_>, source: &Source) -> Vec<V
     let mut blocks = shape.to_vec();
     paired.into_iter().for_each(|dim| blocks[dim] = (shape[dim] + 1) / 2);
     let per_block = if bits == 64 { 2 } else { 4 };
-    let steps = if is_threefry { ty.with_shape(&blocks).element_count().unwrap_or(count) } else { (count as u64).div_ceil(per_block) as i64 };
+    let steps = if is_threefry {
+        ty.with_shape(&blocks).element_count().unwrap_or(count)
+    } else {
+        (count as u64).div_ceil(per_block) as i64
+    };
     let high = state.get(2).copied().unwrap_or(state[0]);
 
     let output = tabulate(builder, &static_sizes(shape), ty, |builder, indices| {

@@ -54,5 +54,7 @@ pub(super) fn reduce_along(
 pub(super) fn reduce(builder: &mut Builder<'_>, source: &Source) -> Vec<Value> {
     let (inputs, inits) = inputs_and_inits(builder, source);
     let (reduced, body) = (dims(Reduce(source.op).dimensions(builder)), builder.body(source.op));
-    reduce_along(builder, &inputs, &inits, &reduced, |builder, so_far, next| apply(builder, body, &[so_far, next].concat()))
+    reduce_along(builder, &inputs, &inits, &reduced, |builder, so_far, next| {
+        apply(builder, body, &[so_far, next].concat())
+    })
 }

@@ -24,9 +24,7 @@ fn signless_tensor(ty: Type) -> Type {
 /// A bound on a dynamic size is only a promise.
 fn unbounded(ty: Type) -> Type {
     match ty.kind() {
-        TypeKind::Tensor { encoding: Some(encoding), .. }
-            if matches!(encoding.kind(), AttrKind::Dialect { name, .. } if name.starts_with("stablehlo")) =>
-        {
+        TypeKind::Tensor { encoding: Some(encoding), .. } if matches!(encoding.kind(), AttrKind::Dialect { name, .. } if name.starts_with("stablehlo")) => {
             ty.with_shape(ty.shape())
         }
         _ => ty,
@@ -38,7 +36,11 @@ pub(super) fn make_signless(ir: &mut Ir, root: Op) -> FxHashMap<Op, (Vec<Type>, 
     let ops = ir.walk(root);
     ops.iter().for_each(|&op| retype(ir, op, unbounded));
     let elements = |values: &[Value]| values.iter().map(|&value| ir.ty(value).element()).collect();
-    let written = ops.iter().filter(|&&op| is_hlo(ir, op)).map(|&op| (op, (elements(ir.operands(op)), elements(ir.results(op))))).collect();
+    let written = ops
+        .iter()
+        .filter(|&&op| is_hlo(ir, op))
+        .map(|&op| (op, (elements(ir.operands(op)), elements(ir.results(op)))))
+        .collect();
 
     let converted = converted_ops(ir, root, &ops);
     let wanted = |op: Op, ty: Type| if converted.contains(&op) { signless_tensor(ty) } else { ty };
@@ -51,7 +53,9 @@ pub(super) fn make_signless(ir: &mut Ir, root: Op) -> FxHashMap<Op, (Vec<Type>, 
             let value = ir.operand(op, index);
             if ir.ty(value) != ty {
                 let (place, loc) = (InsertPoint::after_value(ir, value), ir.loc(op));
-                let cast = *casts.entry((value, ty)).or_insert_with(|| Builder::new(ir, place, loc).simple(Cast::def(), &[value], ty));
+                let cast = *casts
+                    .entry((value, ty))
+                    .or_insert_with(|| Builder::new(ir, place, loc).simple(Cast::def(), &[value], ty));
                 ir.set_operand(op, index, cast);
             }
         }
@@ -63,11 +67,15 @@ pub(super) fn make_signless(ir: &mut Ir, root: Op) -> FxHashMap<Op, (Vec<Type>, 
 fn converted_ops(ir: &Ir, root: Op, ops: &[Op]) -> FxHashSet<Op> {
     let symbols = Symbols::new(ir, root);
     let is_call = |op| Call::of(ir, op).is_some() || Composite::of(ir, op).is_some();
-    let named_by = |op: Op| ir.attrs(op).iter().filter_map(|entry| symbols.resolve(ir, op, entry.1)).collect::<Vec<_>>();
+    let named_by =
+        |op: Op| ir.attrs(op).iter().filter_map(|entry| symbols.resolve(ir, op, entry.1)).collect::<Vec<_>>();
     let pinned: FxHashSet<Op> = ops.iter().filter(|&&op| !is_call(op)).flat_map(|&op| named_by(op)).collect();
     let follows = |function: Op| {
         let is_straight = Func::of(ir, function).is_some() && ir.blocks(ir.region(function, 0)).count() == 1;
-        is_straight && !ir.is_public(function) && ir.attr(function, func::C_INTERFACE).is_none() && !pinned.contains(&function)
+        is_straight
+            && !ir.is_public(function)
+            && ir.attr(function, func::C_INTERFACE).is_none()
+            && !pinned.contains(&function)
     };
     let is_converted = |&op: &Op| match op {
         _ if is_call(op) => named_by(op).into_iter().all(follows),

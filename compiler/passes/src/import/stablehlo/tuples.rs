@@ -26,7 +26,9 @@ pub(super) fn flatten(ir: &mut Ir, root: Op) -> Result {
     for &op in &ops {
         let blocks: Vec<_> = ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).collect();
         let arguments = blocks.iter().flat_map(|&block| ir.args(block));
-        if func::Func::of(ir, op).is_none() && !arguments.chain(ir.operands(op)).chain(ir.results(op)).any(|&value| is_compound(ir.ty(value))) {
+        if func::Func::of(ir, op).is_none()
+            && !arguments.chain(ir.operands(op)).chain(ir.results(op)).any(|&value| is_compound(ir.ty(value)))
+        {
             continue;
         }
         let is_known = is_hlo(ir, op) || matches!(ir.name(op), "func.func" | "func.call" | "func.return");
@@ -52,7 +54,9 @@ pub(super) fn flatten(ir: &mut Ir, root: Op) -> Result {
         }
         ir.set_operands(op, &operands);
         match Stablehlo::of(ir, op) {
-            Some(Stablehlo::Tuple | Stablehlo::GetTupleElement | Stablehlo::AfterAll | Stablehlo::CreateToken) => forwarding.push(op),
+            Some(Stablehlo::Tuple | Stablehlo::GetTupleElement | Stablehlo::AfterAll | Stablehlo::CreateToken) => {
+                forwarding.push(op)
+            }
             _ if func::Func::of(ir, op).is_some() => flatten_signature(ir, op),
             _ => {}
         }

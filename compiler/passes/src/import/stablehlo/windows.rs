@@ -12,7 +12,8 @@ use mlirc_transform::index::delinearize;
 
 use super::Source;
 use super::build::{
-    apply, carry_through_nest, cast_all, compute, counter, filled, from_elements, listed_sizes, scalar, shared_sizes, static_sizes,
+    apply, carry_through_nest, cast_all, compute, counter, filled, from_elements, listed_sizes, scalar, shared_sizes,
+    static_sizes,
 };
 use super::elementwise::convert;
 use super::layout::{Padding, pad};
@@ -33,7 +34,9 @@ impl Window {
     fn all(builder: &Builder<'_>, source: &Source) -> Vec<Window> {
         let sizes = window_sizes(builder, source.op);
         let slidings = Sliding::all(builder, source.op, sizes.len()).expect("the op is verified");
-        let window = |(size, sliding): (i64, Sliding)| Window::new(size.into(), [sliding.low.into(), sliding.high.into()], sliding);
+        let window = |(size, sliding): (i64, Sliding)| {
+            Window::new(size.into(), [sliding.low.into(), sliding.high.into()], sliding)
+        };
         sizes.into_iter().zip(slidings).map(window).collect()
     }
 
@@ -70,27 +73,45 @@ pub(super) fn reduce_window(builder: &mut Builder<'_>, source: &Source) -> Vec<V
 }
 
 /// After the inputs and the initial values come the sizes, strides, base and window dilations, and padding.
-pub(super) fn dynamic_reduce_window(builder: &mut Builder<'_>, source: &Source, symbols: &Symbols) -> Result<Vec<Value>> {
+pub(super) fn dynamic_reduce_window(
+    builder: &mut Builder<'_>,
+    source: &Source,
+    symbols: &Symbols,
+) -> Result<Vec<Value>> {
     let (op, types, results) = (source.op, builder.types(&source.operands), builder.result_types(source.op));
     let count = results.len();
-    check!(builder, op, count > 0 && types.len() == 2 * count + 5, "needs an input and an initial value for each result, and five lists");
+    check!(
+        builder,
+        op,
+        count > 0 && types.len() == 2 * count + 5,
+        "needs an input and an initial value for each result, and five lists"
+    );
     let rank = types[0].rank();
     let elements: Vec<Type> = results.iter().map(|ty| ty.with_shape(&[])).collect();
-    let inputs_fit = (0..count).all(|at| types[at].shape() == types[0].shape() && types[at].element() == results[at].element());
-    let is_list = |(at, ty): (usize, &Type)| ty.element().is_int() && ty.element_count() == Some(if at == 4 { 2 * rank } else { rank } as i64);
-    let is_valid = inputs_fit && types[count..2 * count] == elements && types[2 * count..].iter().enumerate().all(is_list);
+    let inputs_fit =
+        (0..count).all(|at| types[at].shape() == types[0].shape() && types[at].element() == results[at].element());
+    let is_list = |(at, ty): (usize, &Type)| {
+        ty.element().is_int() && ty.element_count() == Some(if at == 4 { 2 * rank } else { rank } as i64)
+    };
+    let is_valid =
+        inputs_fit && types[count..2 * count] == elements && types[2 * count..].iter().enumerate().all(is_list);
     check!(builder, op, is_valid, "has operands that do not fit @stablehlo.dynamic_reduce_window");
     let Some(&[callee]) = CustomCall(op).called_computations(builder).and_then(Attr::as_array) else {
         return Err(builder.error(op, "needs one called computation"));
     };
     func::verify_callee(builder, op, symbols, callee, &elements.repeat(2), &elements)?;
 
-    let [sizes, strides, base, dilations, edges] =
-        [0, 1, 2, 3, 4].map(|at| listed_sizes(builder, source.operands[2 * count + at], source.operand_elements[2 * count + at]));
+    let [sizes, strides, base, dilations, edges] = [0, 1, 2, 3, 4]
+        .map(|at| listed_sizes(builder, source.operands[2 * count + at], source.operand_elements[2 * count + at]));
     let mut windows = Vec::new();
     for dim in 0..rank {
         let steps = Mixed::statics(&[strides[dim], base[dim], dilations[dim]]);
-        check!(builder, op, steps.iter().all(|step| (1..1 << 31).contains(step)), "needs strides and dilations that are positive constants");
+        check!(
+            builder,
+            op,
+            steps.iter().all(|step| (1..1 << 31).contains(step)),
+            "needs strides and dilations that are positive constants"
+        );
         check!(builder, op, !matches!(sizes[dim], Mixed::Static(..1)), "needs positive window sizes");
         let sliding = Sliding { stride: steps[0], low: 0, high: 0, base_dilation: steps[1], window_dilation: steps[2] };
         windows.push(Window::new(sizes[dim], [edges[2 * dim], edges[2 * dim + 1]], sliding));
@@ -104,13 +125,24 @@ pub(super) fn dynamic_reduce_window(builder: &mut Builder<'_>, source: &Source, 
     Ok(reduce_windows(builder, source, &inputs, &inits, &windows, &call))
 }
 
-fn reduce_windows(builder: &mut Builder<'_>, source: &Source, inputs: &[Value], inits: &[Value], windows: &[Window], reducer: Reducer<'_>) -> Vec<Value> {
+fn reduce_windows(
+    builder: &mut Builder<'_>,
+    source: &Source,
+    inputs: &[Value],
+    inits: &[Value],
+    windows: &[Window],
+    reducer: Reducer<'_>,
+) -> Vec<Value> {
     let direct = |builder: &mut Builder<'_>| slide(builder, inputs, inits, windows, reducer);
     let moving: Vec<usize> = (0..windows.len()).filter(|&dim| !windows[dim].is_trivial()).collect();
     let &[dim] = &moving[..] else { return direct(builder) };
     let window = windows[dim];
     let is_backwards = window.padding.low == Mixed::Static(0);
-    let (behind, ahead) = if is_backwards { (window.padding.high, window.padding.low) } else { (window.padding.low, window.padding.high) };
+    let (behind, ahead) = if is_backwards {
+        (window.padding.high, window.padding.low)
+    } else {
+        (window.padding.low, window.padding.high)
+    };
     if !window.is_dense() || ahead != Mixed::Static(0) || behind == Mixed::Static(0) {
         return direct(builder);
     }
@@ -126,7 +158,8 @@ fn reduce_windows(builder: &mut Builder<'_>, source: &Source, inputs: &[Value], 
     let is_cumulative = builder.andi(ends_here, covers_all);
     // Either may have a static size that the result's type lacks, or the reverse.
     let loosened = |builder: &mut Builder<'_>, values: Vec<Value>| -> Vec<Value> {
-        let loose = |value| builder.tensor_cast(value, builder.ty(value).with_shape(&vec![mlirc_ir::DYNAMIC; windows.len()]));
+        let loose =
+            |value| builder.tensor_cast(value, builder.ty(value).with_shape(&vec![mlirc_ir::DYNAMIC; windows.len()]));
         let values: Vec<Value> = values.into_iter().map(loose).collect();
         cast_all(builder, &values, source.op).unwrap_or(values)
     };
@@ -156,13 +189,19 @@ struct WindowNest {
 impl WindowNest {
     fn new(builder: &mut Builder<'_>, inputs: &[Value], fills: &[Value], windows: &[Window]) -> WindowNest {
         let widths: Vec<Padding> = windows.iter().map(|window| window.padding).collect();
-        let mut inputs: Vec<Value> = inputs.iter().zip(fills).map(|(&input, &fill)| pad(builder, input, fill, &widths)).collect();
+        let mut inputs: Vec<Value> =
+            inputs.iter().zip(fills).map(|(&input, &fill)| pad(builder, input, fill, &widths)).collect();
         let padded = shared_sizes(builder, &inputs);
-        let places = padded.iter().zip(windows).map(|(&size, window)| places(builder, size, window.size, &window.sliding)).collect();
+        let places = padded
+            .iter()
+            .zip(windows)
+            .map(|(&size, window)| places(builder, size, window.size, &window.sliding))
+            .collect();
         let rank = windows.len();
         let spanned: Vec<usize> = (0..rank).filter(|&dim| windows[dim].size != Mixed::Static(1)).collect();
         let loops = rank + spanned.len();
-        let mut indices: Vec<AffineExpr> = (0..rank).map(|dim| AffineExpr::dim(dim) * windows[dim].sliding.stride).collect();
+        let mut indices: Vec<AffineExpr> =
+            (0..rank).map(|dim| AffineExpr::dim(dim) * windows[dim].sliding.stride).collect();
         for (&dim, tap) in spanned.iter().zip(rank..) {
             indices[dim] = indices[dim] + AffineExpr::dim(tap) * windows[dim].sliding.window_dilation;
         }
@@ -173,26 +212,47 @@ impl WindowNest {
         WindowNest { inputs, maps, reductions: (0..loops).map(|dim| dim >= rank).collect(), places, spanned }
     }
 
-    fn reduce(&self, builder: &mut Builder<'_>, inits: &[Value], body: impl FnOnce(&mut Builder<'_>, &[Value], &[Value]) -> Vec<Value>) -> Vec<Value> {
+    fn reduce(
+        &self,
+        builder: &mut Builder<'_>,
+        inits: &[Value],
+        body: impl FnOnce(&mut Builder<'_>, &[Value], &[Value]) -> Vec<Value>,
+    ) -> Vec<Value> {
         let outputs: Vec<Value> = inits.iter().map(|&init| filled(builder, init, &self.places)).collect();
         let mut maps = self.maps.clone();
         maps.extend(vec![AffineMap::projection(self.reductions.len(), 0..self.places.len()); inits.len()]);
-        let generic = linalg::build_generic(builder, &self.inputs, &outputs, maps, &self.reductions, |builder, elements| {
-            body(builder, &elements[self.inputs.len()..], &elements[..self.inputs.len() - 1])
-        });
+        let generic =
+            linalg::build_generic(builder, &self.inputs, &outputs, maps, &self.reductions, |builder, elements| {
+                body(builder, &elements[self.inputs.len()..], &elements[..self.inputs.len() - 1])
+            });
         builder.results(generic).to_vec()
     }
 }
 
-fn slide(builder: &mut Builder<'_>, inputs: &[Value], inits: &[Value], windows: &[Window], reducer: Reducer<'_>) -> Vec<Value> {
-    WindowNest::new(builder, inputs, inits, windows).reduce(builder, inits, |builder, so_far, next| reducer(builder, &[so_far, next].concat()))
+fn slide(
+    builder: &mut Builder<'_>,
+    inputs: &[Value],
+    inits: &[Value],
+    windows: &[Window],
+    reducer: Reducer<'_>,
+) -> Vec<Value> {
+    WindowNest::new(builder, inputs, inits, windows)
+        .reduce(builder, inits, |builder, so_far, next| reducer(builder, &[so_far, next].concat()))
 }
 
 /// The running results along `dim`. If other dimensions follow it, each step takes a whole slice of those.
-fn scan(builder: &mut Builder<'_>, inputs: &[Value], inits: &[Value], dim: usize, is_backwards: bool, reducer: Reducer<'_>) -> Vec<Value> {
+fn scan(
+    builder: &mut Builder<'_>,
+    inputs: &[Value],
+    inits: &[Value],
+    dim: usize,
+    is_backwards: bool,
+    reducer: Reducer<'_>,
+) -> Vec<Value> {
     let sizes = shared_sizes(builder, inputs);
     let shape = Mixed::statics(&sizes);
-    let inputs: Vec<Value> = inputs.iter().map(|&input| builder.tensor_cast(input, builder.ty(input).with_shape(&shape))).collect();
+    let inputs: Vec<Value> =
+        inputs.iter().map(|&input| builder.tensor_cast(input, builder.ty(input).with_shape(&shape))).collect();
     let outputs: Vec<Value> = inits.iter().map(|&init| builder.tensor_empty(&sizes, builder.ty(init))).collect();
     let (inner, count) = (&sizes[dim + 1..], inputs.len());
     let [zero, one, length] = [0.into(), 1.into(), sizes[dim]].map(|number| builder.materialize(number));
@@ -209,16 +269,26 @@ fn scan(builder: &mut Builder<'_>, inputs: &[Value], inits: &[Value], dim: usize
             if inner.is_empty() {
                 let next: Vec<Value> = inputs.iter().map(|&input| builder.tensor_extract(input, &at)).collect();
                 let values = combine(builder, so_far, &next);
-                let stored = values.iter().zip(outputs).map(|(&value, &output)| builder.tensor_insert(value, output, &at));
+                let stored =
+                    values.iter().zip(outputs).map(|(&value, &output)| builder.tensor_insert(value, output, &at));
                 return [stored.collect(), values].concat();
             }
-            let offsets: Vec<Mixed> = at.iter().map(|&index| index.into()).chain(inner.iter().map(|_| 0.into())).collect();
+            let offsets: Vec<Mixed> =
+                at.iter().map(|&index| index.into()).chain(inner.iter().map(|_| 0.into())).collect();
             let slice = Slice::dense(&offsets, &[&static_sizes(&vec![1; dim + 1]), inner].concat());
-            let next: Vec<Value> = inputs.iter().zip(so_far).map(|(&input, &like)| builder.extract_slice_as(input, &slice, builder.ty(like))).collect();
+            let next: Vec<Value> = inputs
+                .iter()
+                .zip(so_far)
+                .map(|(&input, &like)| builder.extract_slice_as(input, &slice, builder.ty(like)))
+                .collect();
             let maps = vec![AffineMap::identity(inner.len()); 2 * count];
-            let generic = linalg::build_generic(builder, &next, so_far, maps, &vec![false; inner.len()], |builder, x| combine(builder, &x[count..], &x[..count]));
+            let generic =
+                linalg::build_generic(builder, &next, so_far, maps, &vec![false; inner.len()], |builder, x| {
+                    combine(builder, &x[count..], &x[..count])
+                });
             let values = builder.results(generic).to_vec();
-            let stored = values.iter().zip(outputs).map(|(&value, &output)| builder.insert_slice(value, output, &slice));
+            let stored =
+                values.iter().zip(outputs).map(|(&value, &output)| builder.insert_slice(value, output, &slice));
             [stored.collect(), values].concat()
         });
         ended[..count].to_vec()
@@ -228,7 +298,8 @@ fn scan(builder: &mut Builder<'_>, inputs: &[Value], inits: &[Value], dim: usize
 /// First finds, for each place of the window, the number of the tap that is selected. Padding never is.
 pub(super) fn select_and_scatter(builder: &mut Builder<'_>, source: &Source) -> Value {
     let (operand, windows) = (source.operands[0], Window::all(builder, source));
-    let [select, scatter] = [0, 1].map(|at| builder.entry(builder.region(source.op, at)).expect("the region is verified"));
+    let [select, scatter] =
+        [0, 1].map(|at| builder.entry(builder.region(source.op, at)).expect("the region is verified"));
     let sizes = builder.tensor_sizes(operand);
     let init = scalar(builder, source.operands[2]);
     let nest = WindowNest::new(builder, &[operand], &[init], &windows);
