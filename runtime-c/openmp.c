@@ -20,20 +20,30 @@ static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 int64_t __mlirc_omp_thread(void) { return __mlirc_omp_self()->number; }
 
+int64_t __mlirc_omp_threads(void) { return __mlirc_omp_self()->others + 1; }
+
 // OMP_SCHEDULE is `[modifier:]kind[,chunk]`.
-static enum schedule schedule_from_environment(int64_t *chunk) {
+struct run_schedule __mlirc_omp_run_schedule(void) {
+  struct run_schedule chosen = __mlirc_omp_self()->settings.schedule;
+  if (chosen.is_set) return chosen;
   const char *setting = getenv("OMP_SCHEDULE"), *mark;
-  if (!setting) return STATIC;
+  if (!setting) return chosen;
   if ((mark = strchr(setting, ':'))) setting = mark + 1;
-  if ((mark = strchr(setting, ','))) *chunk = strtol(mark + 1, NULL, 10);
+  if ((mark = strchr(setting, ','))) chosen.chunk = atoi(mark + 1);
   setting += strspn(setting, " \t");
-  return !strncasecmp(setting, "dynamic", 7) ? DYNAMIC : !strncasecmp(setting, "guided", 6) ? GUIDED : STATIC;
+  chosen.kind = !strncasecmp(setting, "dynamic", 7) ? DYNAMIC : !strncasecmp(setting, "guided", 6) ? GUIDED : STATIC;
+  return chosen;
 }
 
 void __mlirc_omp_loop(struct loop *loop, uint64_t count, int64_t chunk, int32_t schedule, int32_t is_ordered) {
   struct member *self = __mlirc_omp_self();
   uint64_t size = (uint64_t)self->others + 1, number = (uint64_t)self->number;
-  if (schedule == RUNTIME) schedule = schedule_from_environment(&chunk);
+  if (schedule == RUNTIME) {
+    struct run_schedule chosen = __mlirc_omp_run_schedule();
+    schedule = chosen.kind;
+    chunk = chosen.chunk;
+  }
+  if (schedule == AUTO) schedule = STATIC;
   *loop = (struct loop){.count = count, .chunk = chunk < 1 ? 1 : smaller((uint64_t)chunk, count), .first_turn = self->turns,
                         .schedule = self->team ? schedule : STATIC, .is_ordered = is_ordered && self->team};
   if (loop->is_ordered) self->turns += count;
@@ -51,7 +61,7 @@ void __mlirc_omp_loop(struct loop *loop, uint64_t count, int64_t chunk, int32_t 
 }
 
 static bool claim(struct loop *loop, const struct member *self) {
-  _Atomic uint64_t *claimed = &__mlirc_omp_counters(self->team)->claimed;
+  _Atomic uint64_t *claimed = &self->team->claimed;
   for (uint64_t seen = *claimed; seen - loop->cursor < loop->count;) {
     uint64_t begin = seen - loop->cursor, left = loop->count - begin;
     uint64_t share = loop->schedule == GUIDED ? left / (2 * ((uint64_t)self->others + 1)) : 0;
@@ -65,20 +75,32 @@ static bool claim(struct loop *loop, const struct member *self) {
   return false;
 }
 
-static void await_turn(const struct member *self, uint64_t turn) {
-  __mlirc_omp_await(self->team, &__mlirc_omp_counters(self->team)->turn, turn);
+struct turn_wait {
+  const struct team *team;
+  uint64_t turn;
+};
+
+static bool is_turn(void *argument) {
+  const struct turn_wait *wait = argument;
+  return wait->team->turn >= wait->turn || wait->team->has_failed;
+}
+
+// False if the team has failed.
+static bool await_turn(const struct member *self, uint64_t turn) {
+  __mlirc_gang_await(is_turn, &(struct turn_wait){self->team, turn});
+  return !self->team->has_failed;
 }
 
 static void set_turn(const struct member *self, uint64_t turn) {
-  __mlirc_omp_counters(self->team)->turn = turn;
-  __mlirc_omp_wake(self->team);
+  self->team->turn = turn;
+  __mlirc_gang_wake();
 }
 
 // Ends this thread's run of iterations, and finds its next if there is one.
 int32_t __mlirc_omp_next(struct loop *loop) {
   struct member *self = __mlirc_omp_self();
   if (loop->is_ordered && loop->begin < loop->end) {
-    await_turn(self, loop->first_turn + loop->begin);
+    if (!await_turn(self, loop->first_turn + loop->begin)) return false;
     set_turn(self, loop->first_turn + loop->end);
   }
   if (loop->schedule == STATIC) {
@@ -93,30 +115,31 @@ int32_t __mlirc_omp_next(struct loop *loop) {
   return true;
 }
 
-void __mlirc_omp_ordered(void) {
+int32_t __mlirc_omp_ordered(int32_t can_leave) {
   const struct member *self = __mlirc_omp_self();
   if (self->team) await_turn(self, self->ordered_turn);
+  return __mlirc_omp_goes_on(self, can_leave);
 }
 
 int32_t __mlirc_omp_single(void) {
   struct member *self = __mlirc_omp_self();
   uint64_t unclaimed = self->claims++;
-  return !self->team || atomic_compare_exchange_strong(&__mlirc_omp_counters(self->team)->claimed, &unclaimed, unclaimed + 1);
+  return !self->team || atomic_compare_exchange_strong(&self->team->claimed, &unclaimed, unclaimed + 1);
 }
 
-// Gives all threads the address that the chosen one passes. A barrier must follow before the next call.
-void *__mlirc_omp_broadcast(void *address, int32_t is_chosen) {
+// For `copyprivate`. Barriers lie between the offer, the calls that take it, and the next offer.
+void __mlirc_omp_offer(void *address) {
   struct team *team = __mlirc_omp_self()->team;
-  if (!team) return address;
-  if (is_chosen) __mlirc_omp_counters(team)->broadcast = address;
-  __mlirc_omp_barrier();
-  return __mlirc_omp_counters(team)->broadcast;
+  if (team) team->offered = address;
 }
+
+void *__mlirc_omp_offered(void) { return __mlirc_omp_self()->team->offered; }
 
 // Threads add their parts of a reduction in the order of their numbers, so that a sum of floats is repeatable.
-void __mlirc_omp_await_turn(void) {
+int32_t __mlirc_omp_await_turn(int32_t can_leave) {
   const struct member *self = __mlirc_omp_self();
   if (self->team) await_turn(self, self->turns + (uint64_t)self->number);
+  return __mlirc_omp_goes_on(self, can_leave);
 }
 
 void __mlirc_omp_pass_turn(void) {
@@ -131,6 +154,8 @@ struct entry {
   uint64_t key;
   struct entry *next;
   atomic_int lock;
+  // The lock that its holder took before.
+  struct entry *outer;
   _Alignas(64) char bytes[];
 };
 
@@ -150,17 +175,37 @@ static struct entry *find_or_add(struct entry *_Atomic *list, uint64_t key, cons
   static atomic_int adding;
   struct entry *entry = find(*list, key);
   if (entry) return entry;
-  __mlirc_omp_lock(&adding);
+  spin_lock(&adding);
   if (!(entry = find(*list, key))) *list = entry = create(*list, key, bytes, size);
-  __mlirc_omp_leave(&adding);
+  unlock(&adding);
   return entry;
 }
 
-atomic_int *__mlirc_omp_enter(uint64_t name) {
+// A thread that has failed may hold one of the program's own locks for ever.
+int32_t __mlirc_omp_lock(atomic_int *lock, int32_t can_leave) {
+  for (unsigned attempt = 1; !try_lock(lock); attempt++) {
+    if (!__mlirc_omp_goes_on(__mlirc_omp_self(), can_leave)) return false;
+    __mlirc_back_off(attempt);
+  }
+  return true;
+}
+
+int32_t __mlirc_omp_enter(uint64_t name, int32_t can_leave) {
   static struct entry *_Atomic locks;
-  atomic_int *lock = &find_or_add(&locks, name, NULL, 0)->lock;
-  __mlirc_omp_lock(lock);
-  return lock;
+  struct entry *entry = find_or_add(&locks, name, NULL, 0);
+  if (!__mlirc_omp_lock(&entry->lock, can_leave)) return false;
+  struct member *self = __mlirc_omp_self();
+  entry->outer = self->critical;
+  self->critical = entry;
+  return true;
+}
+
+// Ends the innermost critical region.
+void __mlirc_omp_leave(void) {
+  struct member *self = __mlirc_omp_self();
+  struct entry *entry = self->critical;
+  self->critical = entry->outer;
+  unlock(&entry->lock);
 }
 
 // A worker has a copy of what the global held when any thread first asked for it. Other threads use the global.

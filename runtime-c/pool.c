@@ -3,6 +3,9 @@
 // The pool runs one loop at a time, and the caller works on it too. A loop that finds the pool taken, be
 // it nested or from another thread of the host, runs on its caller alone. Idle workers spin for a moment,
 // since loops tend to come in quick succession, and then sleep.
+//
+// The threads of a gang must all run at once, or its barriers would never open. A gang takes the pool as a loop
+// does, and hires the workers that are not running tasks. For the rest it hires spares, which do nothing else.
 #define _GNU_SOURCE
 #include "pool.h"
 
@@ -30,7 +33,9 @@ static void run_alone(mlirc_loop_body *body, void *closure, int64_t count, struc
 #include "cpu_quota.h"
 #endif
 
-enum { MOST_THREADS = 256, SPIN_NANOSECONDS = 200000, PAUSES_PER_YIELD = 64, STACK_BYTES = 8 << 20 };
+enum { MOST_THREADS = 256, PAUSES_PER_YIELD = 64, STACK_BYTES = 8 << 20 };
+// A gang's work is less evenly shared than a loop's, so its threads spin for longer.
+enum { SPIN_NANOSECONDS = 200000, GANG_SPIN_NANOSECONDS = 2000000 };
 
 struct loop {
   mlirc_loop_body *body;
@@ -43,15 +48,44 @@ struct loop {
   struct mlirc_error *error;
 };
 
+struct gang {
+  mlirc_gang_body *body;
+  void *context;
+  int size;
+  float_mode mode;
+  atomic_int working;
+};
+
+// Where threads sleep once they have spun for long enough.
+struct bell {
+  pthread_cond_t rung;
+  atomic_int sleepers;
+};
+
+enum state { IDLE, DRAINING, HIRED };
+
+struct worker {
+  _Alignas(64) struct gang *_Atomic gang;
+  _Atomic enum state state;
+  atomic_bool is_asleep;
+  bool is_spare;
+  int number;
+  unsigned seen_posts;
+  struct worker *next_hired;
+  pthread_t thread;
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t woken = PTHREAD_COND_INITIALIZER;
-static pthread_t workers[MOST_THREADS];
+static struct bell pool_bell = {.rung = PTHREAD_COND_INITIALIZER}, spare_bell = {.rung = PTHREAD_COND_INITIALIZER},
+                   gang_bell = {.rung = PTHREAD_COND_INITIALIZER};
+// The spares come last.
+static struct worker workers[LARGEST_GANG - 1];
+static atomic_int worker_count;
 // The workers and the caller; 0 until the pool has started.
 static atomic_int threads;
 static atomic_bool taken, stopping;
 // Counts what there has been to wake up for.
 static atomic_uint posts;
-static atomic_int sleepers;
 // A worker counts itself a visitor before it looks for `current`, which lives on the caller's stack.
 static atomic_int visitors;
 static struct loop *_Atomic current;
@@ -72,29 +106,44 @@ static int64_t nanoseconds(void) {
   return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-// Whoever makes `is_ready` true calls `wake` afterwards.
-static void wait_until(bool (*is_ready)(unsigned), unsigned argument) {
+static bool spin_until(bool (*is_ready)(void *), void *argument, int64_t patience) {
   for (int64_t deadline = 0; !deadline || nanoseconds() < deadline; sched_yield()) {
     for (int pause = 0; pause < PAUSES_PER_YIELD; pause++, relax())
-      if (is_ready(argument)) return;
-    if (!deadline) deadline = nanoseconds() + SPIN_NANOSECONDS;
+      if (is_ready(argument)) return true;
+    if (!deadline) deadline = nanoseconds() + patience;
   }
+  return false;
+}
+
+// Whoever makes `is_ready` true rings the bell afterwards.
+static void sleep_until(bool (*is_ready)(void *), void *argument, struct bell *bell) {
   pthread_mutex_lock(&lock);
-  sleepers++;
-  while (!is_ready(argument)) pthread_cond_wait(&woken, &lock);
-  sleepers--;
+  bell->sleepers++;
+  while (!is_ready(argument)) pthread_cond_wait(&bell->rung, &lock);
+  bell->sleepers--;
   pthread_mutex_unlock(&lock);
 }
 
-static void wake(void) {
-  if (!sleepers) return;
+static void ring(struct bell *bell) {
+  if (!bell->sleepers) return;
   pthread_mutex_lock(&lock);
-  pthread_cond_broadcast(&woken);
+  pthread_cond_broadcast(&bell->rung);
   pthread_mutex_unlock(&lock);
 }
 
-static bool has_news(unsigned seen) { return posts != seen; }
-static bool has_visitors(unsigned count) { return visitors == (int)count; }
+static struct bell *bell_of(const struct worker *worker) { return worker->is_spare ? &spare_bell : &pool_bell; }
+
+static bool has_news(void *argument) {
+  const struct worker *worker = argument;
+  return worker->gang || (!worker->is_spare && posts != worker->seen_posts);
+}
+
+static bool has_no_visitors(void *unused) { return (void)unused, visitors == 0; }
+
+static bool leave_idle(struct worker *worker, enum state state) {
+  enum state idle = IDLE;
+  return atomic_compare_exchange_strong(&worker->state, &idle, state);
+}
 
 // Runs are claimed in ascending order, so every iteration below a failing one still runs. They shrink
 // towards the end, so that the threads finish together.
@@ -116,22 +165,56 @@ static void work_on(struct loop *loop) {
   }
 }
 
-static void *serve(void *unused) {
+static void help_loop_and_tasks(struct worker *self) {
+  visitors++;
+  struct loop *loop = current;
+  if (loop) {
+    set_float_mode(loop->mode);
+    work_on(loop);
+  }
+  if (--visitors == 0 && !current) ring(&pool_bell);
+  void (*drain)(void) = background;
+  if (!drain) return;
+  if (leave_idle(self, DRAINING)) {
+    drain();
+    self->state = IDLE;
+  } else {
+    // It was hired just now, and comes back to the tasks afterwards.
+    self->seen_posts--;
+  }
+}
+
+static void work_in(struct gang *gang, struct worker *self) {
+  set_float_mode(gang->mode);
+  gang->body(gang->context, self->number, gang->size);
+  self->gang = NULL;
+  self->state = IDLE;
+  if (--gang->working == 0) ring(&gang_bell);
+}
+
+static void *serve(void *argument) {
+  struct worker *self = argument;
   is_worker = true;
   for (;;) {
-    unsigned seen = posts;
-    if (stopping) return unused;
-    visitors++;
-    struct loop *loop = current;
-    if (loop) {
-      set_float_mode(loop->mode);
-      work_on(loop);
+    struct gang *gang = self->gang;
+    if (gang && !gang->body) return NULL;
+    if (gang) work_in(gang, self);
+    // After a gang, a worker stays idle unless there is news, so that the next gang gets the same threads.
+    if (!self->is_spare && posts != self->seen_posts && self->state != HIRED) {
+      self->seen_posts = posts;
+      if (stopping) return NULL;
+      help_loop_and_tasks(self);
     }
-    if (--visitors == 0 && !current) wake();
-    void (*drain)(void) = background;
-    if (drain) drain();
-    wait_until(has_news, seen);
+    if (spin_until(has_news, self, gang ? GANG_SPIN_NANOSECONDS : SPIN_NANOSECONDS)) continue;
+    self->is_asleep = true;
+    sleep_until(has_news, self, bell_of(self));
+    self->is_asleep = false;
   }
+}
+
+static void assign(struct worker *worker, struct gang *gang) {
+  worker->gang = gang;
+  if (worker->is_asleep) ring(bell_of(worker));
 }
 
 static long usable_cpus(void) {
@@ -157,15 +240,23 @@ static void stop(void) {
   if (is_worker || atomic_exchange(&taken, true)) return;
   stopping = true;
   posts++;
-  wake();
-  for (; threads > 1; threads--) pthread_join(workers[threads - 2], NULL);
+  ring(&pool_bell);
+  static struct gang dismissal;
+  for (struct worker *worker = workers; worker < workers + worker_count; worker++) {
+    if (worker->is_spare) {
+      if (!leave_idle(worker, HIRED)) continue;
+      assign(worker, &dismissal);
+    }
+    pthread_join(worker->thread, NULL);
+  }
+  threads = 1;
 }
 
 // Only the forking thread exists in the child, which starts a pool of its own when it needs one.
 static void forget(void) {
   lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-  woken = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-  threads = sleepers = visitors = 0;
+  pool_bell = spare_bell = gang_bell = (struct bell){.rung = PTHREAD_COND_INITIALIZER};
+  threads = worker_count = visitors = 0;
   taken = stopping = false;
   current = NULL;
 }
@@ -195,14 +286,24 @@ int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argumen
   return failure;
 }
 
+// The caller holds `lock`. A spare starts out hired.
+static struct worker *add_worker(bool is_spare) {
+  if (worker_count == LARGEST_GANG - 1) return NULL;
+  struct worker *worker = &workers[worker_count];
+  *worker = (struct worker){.state = is_spare ? HIRED : IDLE, .is_spare = is_spare, .seen_posts = posts};
+  if (__mlirc_start_thread(&worker->thread, serve, worker) != 0) return NULL;
+  worker_count++;
+  return worker;
+}
+
 static void start(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, add_handlers);
   pthread_mutex_lock(&lock);
   if (!threads) {
-    int wanted = wanted_threads(), started = 1;
-    while (started < wanted && __mlirc_start_thread(&workers[started - 1], serve, NULL) == 0) started++;
-    threads = started;
+    int wanted = wanted_threads();
+    while (worker_count + 1 < wanted && add_worker(false)) continue;
+    threads = worker_count + 1;
   }
   pthread_mutex_unlock(&lock);
 }
@@ -224,10 +325,10 @@ void __mlirc_parallel_for(mlirc_loop_body *body, void *closure, int64_t count, i
   error->site = NULL;
   atomic_store_explicit(&current, &loop, memory_order_release);
   posts++;
-  wake();
+  ring(&pool_bell);
   work_on(&loop);
   current = NULL;
-  wait_until(has_visitors, 0);
+  if (!spin_until(has_no_visitors, NULL, SPIN_NANOSECONDS)) sleep_until(has_no_visitors, NULL, &pool_bell);
   atomic_store_explicit(&taken, false, memory_order_release);
 }
 
@@ -235,7 +336,7 @@ void __mlirc_pool_post(void (*drain)(void)) {
   if (!has_workers()) return;
   background = drain;
   posts++;
-  wake();
+  ring(&pool_bell);
 }
 
 int __mlirc_pool_size(void) {
@@ -243,9 +344,49 @@ int __mlirc_pool_size(void) {
   return started ? started : wanted_threads();
 }
 
-bool __mlirc_pool_reserve(void) { return !atomic_exchange(&taken, true); }
+// The first idle worker from number `*next` on, or a new spare. Without the pool, its workers may be in a loop.
+static struct worker *hire(int *next, bool has_pool) {
+  while (*next < worker_count) {
+    struct worker *worker = &workers[(*next)++];
+    if ((has_pool || worker->is_spare) && leave_idle(worker, HIRED)) return worker;
+  }
+  pthread_mutex_lock(&lock);
+  struct worker *spare = add_worker(true);
+  pthread_mutex_unlock(&lock);
+  return spare;
+}
 
-void __mlirc_pool_release(void) { taken = false; }
+static bool has_finished(void *gang) { return ((struct gang *)gang)->working == 0; }
+
+void __mlirc_pool_gang(mlirc_gang_body *body, void *context, int wanted) {
+  if (!threads) start();
+  bool has_pool = !atomic_exchange(&taken, true);
+  struct gang gang = {.body = body, .context = context, .size = 1, .mode = get_float_mode()};
+  struct worker *hired = NULL, *worker;
+  for (int next = 0; gang.size < wanted && (worker = hire(&next, has_pool)); hired = worker) {
+    worker->number = gang.size++;
+    worker->next_hired = hired;
+  }
+  gang.working = gang.size - 1;
+  while ((worker = hired)) {
+    hired = worker->next_hired;
+    assign(worker, &gang);
+  }
+  body(context, 0, gang.size);
+  __mlirc_gang_await(has_finished, &gang);
+  if (has_pool) atomic_store_explicit(&taken, false, memory_order_release);
+}
+
+void __mlirc_gang_await(bool (*is_ready)(void *), void *argument) {
+  if (!spin_until(is_ready, argument, GANG_SPIN_NANOSECONDS)) sleep_until(is_ready, argument, &gang_bell);
+}
+
+void __mlirc_gang_wake(void) { ring(&gang_bell); }
+
+void __mlirc_back_off(unsigned attempt) {
+  if (attempt % PAUSES_PER_YIELD) relax();
+  else sched_yield();
+}
 
 #else
 
@@ -258,5 +399,21 @@ void __mlirc_parallel_for(mlirc_loop_body *body, void *closure, int64_t count, i
 }
 
 void __mlirc_pool_post(void (*drain)(void)) { (void)drain; }
+
+void __mlirc_pool_gang(mlirc_gang_body *body, void *context, int wanted) {
+  (void)wanted;
+  body(context, 0, 1);
+}
+
+void __mlirc_gang_await(bool (*is_ready)(void *), void *argument) {
+  if (!is_ready(argument)) __mlirc_back_off(1);
+}
+
+void __mlirc_gang_wake(void) {}
+
+void __mlirc_back_off(unsigned attempt) {
+  (void)attempt;
+  __mlirc_fatal("error: the only thread waits for an OpenMP lock that it holds");
+}
 
 #endif

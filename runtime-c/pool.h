@@ -1,6 +1,8 @@
-// The thread pool, as parallel loops and async tasks use it.
+// The thread pool, as parallel loops, async tasks and OpenMP teams use it.
 #ifndef MLIRC_POOL_H
 #define MLIRC_POOL_H
+
+#include <stdbool.h>
 
 #include "error.h"
 #include "mlirc_runtime.h"
@@ -19,13 +21,22 @@ void __mlirc_pool_post(void (*drain)(void));
 // How many threads the pool has or will have, the caller among them.
 int __mlirc_pool_size(void);
 
+enum { LARGEST_GANG = 1024 };
+
+typedef void mlirc_gang_body(void *context, int number, int size);
+
+// Calls `body` on `wanted` threads at once, or on as many as the system gives, and waits for them. The caller is number 0.
+void __mlirc_pool_gang(mlirc_gang_body *body, void *context, int wanted);
+
+// For the threads of a gang to wait for one another. Whoever makes `is_ready` true calls `__mlirc_gang_wake` afterwards.
+void __mlirc_gang_await(bool (*is_ready)(void *), void *argument);
+void __mlirc_gang_wake(void);
+
+// A step of a loop that waits for a lock. `attempt` counts from 1.
+void __mlirc_back_off(unsigned attempt);
+
 #if MLIRC_THREADS_AVAILABLE
 #include <pthread.h>
-#include <stdbool.h>
-
-// If the pool is free, has loops run on their callers until it is released.
-bool __mlirc_pool_reserve(void);
-void __mlirc_pool_release(void);
 
 // As `pthread_create`, with the stack and the signal mask that compiled code needs.
 int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argument);

@@ -191,6 +191,7 @@ impl<'a> Program<'a> {
         outcome
             .map_err(|_| Error::bug(format!("the pass '{name}' panicked{}", whereabouts(ir))))?
             .map_err(|error| self.error(error))?;
+        self.ir.notes.drain(..).for_each(|note| self.stages.report(&self.sources, &note));
         if cfg!(debug_assertions)
             && let Err(errors) = mlirc_ir::verify(&self.ir, self.root)
         {

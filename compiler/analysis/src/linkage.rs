@@ -1,7 +1,7 @@
 //! What a linker would say of a symbol.
 
 use mlirc_dialects::llvm::{self, Global, IFunc, Linkage};
-use mlirc_ir::{Attr, AttrKind, Ir, Node, Op, Type};
+use mlirc_ir::{Attr, AttrKind, Ir, Node, Op, Type, TypeKind};
 
 /// The functions of the C library that converted code calls, which no private symbol may hide.
 pub const LIBC_SYMBOLS: &[&str] = &["free", "memcpy", "memmove", "memset"];
@@ -55,9 +55,19 @@ pub fn kept_and_dropped(ir: &Ir, first: Op, second: Op) -> Option<(Op, Op)> {
     };
     match (strength(first), strength(second)) {
         (3, 3) => None,
+        _ if common_lengths(ir, first, second).is_some_and(|(earlier, later)| earlier < later) => Some((second, first)),
         (earlier, later) if earlier >= later => Some((first, second)),
         _ => Some((second, first)),
     }
+}
+
+/// The lengths of two common symbols that are arrays of one element type, as Fortran's common blocks are.
+fn common_lengths(ir: &Ir, first: Op, second: Op) -> Option<(u64, u64)> {
+    let array = |symbol| match symbol_type(ir, symbol)?.kind() {
+        TypeKind::Array(length, element) if Linkage::of(ir, symbol) == Linkage::Common => Some((*length, *element)),
+        _ => None,
+    };
+    array(first).zip(array(second)).filter(|(a, b)| a.1 == b.1).map(|(a, b)| (a.0, b.0))
 }
 
 /// The type of a function or a global.
@@ -82,7 +92,9 @@ pub fn renamed(attr: Attr, new_name: &impl Fn(&'static str) -> Option<&'static s
 
 /// Whether two symbols of one name may have different types, as a declaration and its definition may in C.
 pub fn may_disagree(ir: &Ir, kept: Op, dropped: Op) -> bool {
-    // Of two common symbols the linker would keep the larger.
-    let is_common = |symbol| Linkage::of(ir, symbol) == Linkage::Common;
-    [kept, dropped].iter().all(|&symbol| ir.def(symbol).dialect() == "llvm") && !(is_common(kept) && is_common(dropped))
+    // Of two common symbols the larger must stay, and only for arrays is it known which that is.
+    let both = [kept, dropped];
+    let are_common = both.iter().all(|&symbol| Linkage::of(ir, symbol) == Linkage::Common);
+    both.iter().all(|&symbol| ir.def(symbol).dialect() == "llvm")
+        && (!are_common || common_lengths(ir, kept, dropped).is_some())
 }

@@ -28,6 +28,9 @@ pub enum Effort {
 
 /// From these sizes, LLVM's passes of more than linear cost would take too long on a function.
 const HUGE_OPS: usize = 15_000;
+/// A C front end's function of short blocks may be this much longer. The loop of an interpreter is such a one, and the
+/// hottest in its program: SQLite's has some 30,000 ops.
+const BRANCHING_ALLOWANCE: usize = 8;
 const HUGE_BLOCK_ARGUMENTS: usize = 1_000;
 /// The same for the results of one call or return, in a function that leaves the arithmetic to others.
 const HUGE_RESULTS: usize = 128;
@@ -38,7 +41,9 @@ impl Effort {
         if IS_TUNED.is_on(ir, function) {
             return Some(Effort::Tuned);
         }
-        let is_long = size(ir, ops) >= HUGE_OPS;
+        let has_short_blocks = || ir.blocks(ir.region(function, 0)).all(|block| ir.ops(block).count() < HUGE_OPS);
+        let is_branching = mlirc_dialects::llvm::Func::of(ir, function).is_some() && has_short_blocks();
+        let is_long = size(ir, ops) >= if is_branching { BRANCHING_ALLOWANCE * HUGE_OPS } else { HUGE_OPS };
         let is_wide = ir.blocks(ir.region(function, 0)).any(|block| ir.args(block).len() >= HUGE_BLOCK_ARGUMENTS);
         let passes_many = |&op: &Op| {
             let returned = if ir.has_trait(op, traits::RETURN_LIKE) { ir.operands(op) } else { ir.results(op) };
@@ -77,6 +82,10 @@ pub fn optimize(
 ) -> Result<(), String> {
     if job.machine.prefers_small_code {
         prefer_small_code(code, module, special);
+    }
+    if !code.calls_of("llvm.coro.").is_empty() {
+        let passes = "coro-early,always-inline,function(sroa),cgscc(coro-split),coro-cleanup";
+        module.run_passes(passes, machine, PassBuilderOptions::create()).map_err(|error| error.to_string())?;
     }
     if !code.calls_of("llvm.matrix.").is_empty() {
         let passes = "function(lower-matrix-intrinsics<minimal>)";

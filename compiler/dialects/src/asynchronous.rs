@@ -77,9 +77,9 @@ ops! {
     Call = "async.call" => (arguments* ANY) -> (results* AWAITABLE) [callee: FLAT_SYMBOL]
         { syntax: "$callee ( $arguments ) attr-dict : signature($arguments,$results)", verify_symbols: verify_call }
     /// Made by the compiler: calls `callee(begin, end, captures...)` on the pool for runs of at least `grain` of the
-    /// numbers below `count`, and waits. Gives the error of the lowest run that failed. With `team`, each thread of an
-    /// OpenMP team of `count` calls it once.
-    Launch = "async.launch" => (count: INDEX, grain: INDEX, captures* ANY) -> (error: ERROR) [callee: FLAT_SYMBOL, fallible? UNIT, team? UNIT]
+    /// numbers below `count`, and waits. Gives the error of the lowest run that failed. With `openmp = "team"`, each
+    /// thread of a team of `count` calls it once. With `"task"` it is called once, perhaps later unless `count` is 0.
+    Launch = "async.launch" => (count: INDEX, grain: INDEX, captures* ANY) -> (error: ERROR) [callee: FLAT_SYMBOL, fallible? UNIT, openmp? STRING]
         { syntax: "$callee [ $count , $grain ] (? ( $captures : type($captures) ) )? attr-dict" }
     /// Made by the compiler: calls `callee` as a task. With `at_once` it has ended when the op does.
     Spawn = "async.spawn" => (captures* ANY) -> (token: TOKEN, values* VALUE) [callee: FLAT_SYMBOL, fallible? UNIT, at_once? UNIT]

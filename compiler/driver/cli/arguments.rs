@@ -1,8 +1,9 @@
 //! The command line's definition, from which the help, the completions and the man page are made.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use mlirc::{DiagnosticFormat, Emit, FloatMode, Options};
 
@@ -238,6 +239,19 @@ pub fn definition() -> clap::Command {
     Cli::command().version(&*version.leak())
 }
 
+/// Whether a file or a flag of `build` stands where the subcommand would. Any other word is a misspelt subcommand.
+fn lacks_subcommand(definition: &clap::Command, words: &[OsString]) -> bool {
+    let Err(error) = definition.clone().try_get_matches_from(words) else { return false };
+    let partial = definition.clone().ignore_errors(true).try_get_matches_from(words);
+    let names_file = |word: String| word.contains(['.', '/', '-']) || Path::new(&word).is_file();
+    partial.is_ok_and(|matches| matches.subcommand().is_none())
+        && match error.get(ContextKind::InvalidSubcommand) {
+            _ if error.kind() == ErrorKind::UnknownArgument => true,
+            Some(word) => error.kind() == ErrorKind::InvalidSubcommand && names_file(word.to_string()),
+            None => false,
+        }
+}
+
 /// Reads the process's arguments; without a subcommand, they are those of `build`.
 pub fn parse() -> Cli {
     let mut definition = definition();
@@ -245,15 +259,7 @@ pub fn parse() -> Cli {
         eprint!("{error}");
         std::process::exit(2)
     });
-    let is_global =
-        |word: &&OsString| word.to_string_lossy().starts_with("--diagnostics") || *word == "json" || *word == "text";
-    let is_build = words.iter().skip(1).find(|word| !is_global(word)).is_some_and(|first| {
-        let names_file = first.to_string_lossy().contains(['.', '/', '-']) || std::path::Path::new(first).is_file();
-        names_file
-            && definition.find_subcommand(first).is_none()
-            && !["-h", "--help", "-V", "--version"].iter().any(|flag| first == flag)
-    });
-    if is_build {
+    if lacks_subcommand(&definition, &words) {
         words.insert(1, "build".into());
     }
     let is_printable = words.iter().map(|word| word.to_string_lossy()).all(|word| mlirc_ir::printable(&word) == word);

@@ -2,6 +2,8 @@
 
 /// Depth of regions, types, attributes, locations and affine expressions, aliases included.
 pub const NESTING: u32 = 1024;
+/// Depth of metadata, such as debug info, whose nodes name one another by aliases.
+pub const METADATA_NESTING: u32 = 1 << 15;
 /// Dimensions of a tensor, memref or vector.
 pub const RANK: usize = 64;
 /// Bits of an integer type, as in upstream MLIR.

@@ -44,6 +44,10 @@ macro_rules! for_each_cpu {
 pub const SIGNATURES: &[Pass] = passes! {
     /// Erases blocks that nothing reaches. First, since their ops may use one another in a circle.
     "drop-unreachable", 0 => infallible!(simplify::erase_unreachable_blocks);
+    /// Leaves one of the public symbols that share a name in nested modules public, before any gets wrappers.
+    "hide-namesakes", 0 => lower::hide_namesakes;
+    /// Holds `i0` as `i1`, so that no later pass meets a type without bits.
+    "widen-empty-integers", 0 => lower::widen_empty_integers;
     /// Turns shapes into tensors of extents, and constraints into assertions.
     "lower-shapes", 0 => import::lower_shapes;
     /// Turns TOSA into generic ops, `tensor` and `scf`, and its variables into the globals that the next pass lowers.
@@ -174,7 +178,7 @@ pub const BODIES: &[Pass] = passes! {
     "expand-buffer-ops", 0 => lower::expand_buffer_ops;
     /// Makes each task a function.
     "outline-tasks", 0 => lower::outline_tasks;
-    /// Makes the region of each OpenMP team a function.
+    /// Makes the region of each OpenMP team and task a function.
     "outline-teams", 0 => lower::outline_teams;
     /// Makes each parallel loop a function for the pool, or an ordinary loop.
     "lower-parallel-loops", 0 => lower::lower_parallel_loops;
@@ -182,6 +186,8 @@ pub const BODIES: &[Pass] = passes! {
     "flatten-regions", 0 => |ir, root, _| lower::flatten_regions(ir, root);
     /// Gives each way for an error to leave a function a block of its own.
     "add-error-edges", 0 => lower::add_error_edges;
+    /// Has OpenMP's tasks end before an error takes away a frame that they may use.
+    "await-tasks-on-errors", 0 => lower::await_tasks_on_errors;
     /// Counts the references to tasks, on the error edges too.
     "count-task-references", 0 => lower::count_references;
     /// Plans the workspace and frees the other buffers, now that every exit can be seen.

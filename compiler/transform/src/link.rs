@@ -1,6 +1,6 @@
 //! What joining two modules takes beyond moving their symbols.
 
-use mlirc_dialects::llvm::{self, LlvmBuild};
+use mlirc_dialects::llvm::{self, Linkage, LlvmBuild};
 use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, traits};
 
 const MODULE_ASM: &str = "llvm.module_asm";
@@ -10,6 +10,23 @@ pub fn append_module_asm(ir: &mut Ir, root: Op, other: Op) {
     let lines = |module| ir.attr(module, MODULE_ASM).and_then(Attr::as_array).unwrap_or_default();
     if !lines(other).is_empty() {
         ir.set_attr(root, MODULE_ASM, Attr::array([lines(root), lines(other)].concat()));
+    }
+}
+
+/// Makes a definition private to its module.
+pub fn hide(ir: &mut Ir, symbol: Op) {
+    if ir.def(symbol).dialect() == "llvm" {
+        ir.set_attr(symbol, "linkage", Linkage::Internal.dialect_attr());
+    } else {
+        ir.set_attr(symbol, "sym_visibility", Attr::string("private"));
+    }
+}
+
+/// The code that was written for a common symbol counts on its alignment, whichever definition stays.
+pub fn inherit_alignment(ir: &mut Ir, kept: Op, dropped: Op) {
+    let stated = |symbol| ir.attr(symbol, "alignment").and_then(Attr::as_i64);
+    if Linkage::of(ir, dropped) == Linkage::Common && stated(kept).is_some() && stated(dropped) > stated(kept) {
+        ir.set_attr(kept, "alignment", ir.attr(dropped, "alignment"));
     }
 }
 

@@ -1,4 +1,4 @@
-// An error on one thread ends the program, while the others wait at a barrier.
+// An error that nothing catches ends the program, though other threads wait at a barrier.
 // test: OMP_NUM_THREADS=3 run
 // exit: 1
 // stderr: error.mlir:10:7: error: thread 1 gives up

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod debug;
+mod front_ends;
 pub mod subtarget;
 
 use std::cell::RefCell;
@@ -252,8 +253,6 @@ calls! { self;
     fn unreachable() -> Val = LLVMBuildUnreachable(self.builder);
     fn call(signature: Ty, callee: Val, arguments: &[Val]) -> Val =
         LLVMBuildCall2(self.builder, signature, callee, list(arguments), arguments.len() as u32, UNNAMED);
-    fn invoke(signature: Ty, callee: Val, arguments: &[Val], normal: Label, unwind: Label) -> Val =
-        LLVMBuildInvoke2(self.builder, signature, callee, list(arguments), arguments.len() as u32, normal, unwind, UNNAMED);
     fn set_tail_call(call: Val, kind: LLVMTailCallKind) = LLVMSetTailCallKind(call, kind);
     fn landing_pad(ty: Ty) -> Val = LLVMBuildLandingPad(self.builder, ty, null_mut(), 0, UNNAMED);
     fn add_clause(pad: Val, clause: Val) = LLVMAddClause(pad, clause);

@@ -3,12 +3,12 @@
 use llvm_sys::LLVMTailCallKind::{LLVMTailCallKindMustTail, LLVMTailCallKindNoTail};
 use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::llvm;
-use mlirc_ir::{Attr, Op, traits};
+use mlirc_ir::{Attr, Op, Value, traits};
 
 use super::abi::are_many;
 use super::parameters::states_extension;
 use super::{Lowering, Refusable};
-use crate::llvm::Val;
+use crate::llvm::{ON_FUNCTION, Val};
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, op: Op) -> Refusable<Val> {
@@ -39,10 +39,12 @@ impl Lowering<'_> {
 
         let values: Vec<Val> = arguments.iter().map(|argument| self.values[argument]).collect();
         let (sent, edges) = (self.send_arguments(&passing, &values), self.edges(op));
-        let call = match edges[..] {
-            [normal, unwind] => code.invoke(signature, callee, &sent, normal, unwind),
-            _ => code.call(signature, callee, &sent),
-        };
+        let bundle = |(tag, values): (_, &[Value])| (tag, values.iter().map(|value| self.values[value]).collect());
+        let bundles: Vec<_> = llvm::bundles(ir, op).into_iter().map(bundle).collect();
+        let call = code.call_with_bundles((signature, callee), &sent, &edges, &bundles);
+        if self.is_strict {
+            code.add_attribute(call, ON_FUNCTION, "strictfp", 0);
+        }
         code.set_convention(call, convention);
         self.metadata.attach(self.job, op, call, code);
         self.add_stated_flags(op, call);

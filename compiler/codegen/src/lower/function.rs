@@ -10,8 +10,9 @@ use mlirc_dialects::vector::Vector;
 use mlirc_ir::{Attr, Block, Cfg, FxHashMap, Op, Result, traits};
 
 use super::abi::are_many;
+use super::function_attributes::heeds_float_environment;
 use super::{Lowering, Refusable};
-use crate::llvm::{Label, Val};
+use crate::llvm::{Label, ON_FUNCTION, Val};
 
 /// The blocks of a huge function are cut to this length: parts of LLVM take time in the square of it.
 const OPS_IN_A_PIECE: usize = 256;
@@ -35,6 +36,10 @@ impl Lowering<'_> {
         let function = self.symbol(op).map_err(refuse)?;
         if let Some(personality) = llvm::function_attr(ir, op, "personality") {
             code.set_personality(function, self.named_symbol(personality).map_err(refuse)?);
+        }
+        self.is_strict = heeds_float_environment(ir, op);
+        if self.is_strict {
+            code.add_attribute(function, ON_FUNCTION, "strictfp", 0);
         }
         self.enter_function(op, function);
         // In this order a definition comes before its uses; unreachable blocks are left out.

@@ -23,8 +23,8 @@ const FLAGS: [(&str, &str); 11] = [
 ];
 /// Of LLVM's built-in attributes, the others that `passthrough` hands on, and those that are hints. The rest are refused.
 const PASSED: &str = "naked nomerge noredzone noimplicitfloat null_pointer_is_valid nocf_check optsize minsize ssp sspreq \
-    sspstrong speculative_load_hardening";
-const HINTS: &str = "allockind allocsize builtin disable_sanitizer_instrumentation memory mustprogress nocallback \
+    sspstrong speculative_load_hardening strictfp presplitcoroutine coro_only_destroy_when_complete";
+const HINTS: &str = "allockind allocsize builtin coro_elide_safe disable_sanitizer_instrumentation memory mustprogress nocallback \
     nocreateundeforpoison nofree nonlazybind noprofile norecurse nosync optdebug optnone readnone readonly skipprofile \
     speculatable uwtable vscale_range willreturn writeonly";
 /// C compilers know these by name, so a hand-written declaration need not say it.
@@ -96,6 +96,13 @@ impl Lowering<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether the function says that it is `strictfp`, or has a constrained intrinsic.
+pub(super) fn heeds_float_environment(ir: &Ir, function: Op) -> bool {
+    let stated = function_attr(ir, function, "passthrough").and_then(llvm::passthrough).unwrap_or_default();
+    let mut ops = ir.blocks(ir.region(function, 0)).flat_map(|block| ir.ops(block));
+    stated.iter().any(|entry| entry.0 == "strictfp") || ops.any(|op| ir.attr(op, "fpExceptionBehavior").is_some())
 }
 
 /// What an entry of `passthrough` becomes.

@@ -2,12 +2,12 @@
 
 use llvm_sys::LLVMOpcode::*;
 use mlirc_dialects::arith::Arith;
-use mlirc_dialects::llvm::{Instruction, Intrinsic};
+use mlirc_dialects::llvm::{EXCEPTION_BEHAVIORS, Instruction, Intrinsic, ROUNDING_MODES};
 use mlirc_dialects::math::Math;
 use mlirc_ir::{Attr, Op, traits};
 
 use super::{Lowering, Refusable};
-use crate::llvm::{Val, on_argument};
+use crate::llvm::{ON_FUNCTION, Val, on_argument};
 
 impl Lowering<'_> {
     pub(super) fn instruction(&self, op: Op, kind: Instruction) -> Refusable<Val> {
@@ -72,6 +72,10 @@ impl Lowering<'_> {
             VScale => return Ok(code.const_int(self.result_type(op)?, 1)),
             VpStridedLoad | VpStridedStore => return self.strided_access(op, kind == VpStridedStore),
             NoAliasScopeDecl => return self.declare_scope(op),
+            ConstrainedSIToFP | ConstrainedUIToFP | ConstrainedFPTrunc | ConstrainedFPExt => {
+                return self.constrained(op);
+            }
+            CoroEnd => return self.end_coroutine(op),
             _ => {}
         }
         let mut name = ir.name(op).replacen("intr.", "", 1);
@@ -109,6 +113,7 @@ impl Lowering<'_> {
             arguments.swap(count - 2, count - 1);
         }
         let call = self.flagged(op, code.intrinsic(&name, &arguments, returned)?);
+        self.note_coroutine(&name);
         if matches!(kind, Memcpy | Memmove | Memset | MemcpyInline | MemsetInline) {
             self.describe_parameters(op, call, (&ir.types(ir.operands(op)), &[]), 0, |_, _, _| None)?;
             self.metadata.attach(self.job, op, call, code);
@@ -124,6 +129,41 @@ impl Lowering<'_> {
             );
         }
         narrow_result.map_or(Ok(call), |ty| self.narrow(call, ty))
+    }
+
+    fn constrained(&self, op: Op) -> Refusable<Val> {
+        let (ir, code) = (self.ir, self.code);
+        let [to, from] = [ir.result(op), ir.operand(op, 0)].map(|value| ir.ty(value));
+        if [to, from].iter().any(|ty| ty.element().float_kind().is_some_and(|float| self.is_emulated(float))) {
+            return Err(format!("cannot convert {from} to {to} in the floating-point environment of this target"));
+        }
+        let mut arguments = self.operands(op);
+        for (key, prefix, cases) in
+            [("roundingmode", "round", ROUNDING_MODES), ("fpExceptionBehavior", "fpexcept", EXCEPTION_BEHAVIORS)]
+        {
+            let case = ir.attr(op, key).and_then(Attr::as_i64).map(|number| cases[number as usize]);
+            arguments.extend(case.map(|case| code.metadata_text(&format!("{prefix}.{case}"))));
+        }
+        let callee = code.overloaded_intrinsic(&ir.name(op).replacen("intr.", "", 1), &self.type_list(&[to, from])?);
+        let call = code.call(code.signature_of(callee), callee, &arguments);
+        code.add_attribute(call, ON_FUNCTION, "strictfp", 0);
+        Ok(call)
+    }
+
+    /// LLVM splits only the functions that are marked, and one that calls `llvm.coro.id` cannot be compiled whole.
+    pub(super) fn note_coroutine(&self, intrinsic: &str) {
+        if intrinsic == "llvm.coro.id" {
+            self.code.add_attribute(self.code.current_function(), ON_FUNCTION, "presplitcoroutine", 0);
+        }
+    }
+
+    /// The op's result says whether the coroutine has been resumed. LLVM now has a second intrinsic for that.
+    fn end_coroutine(&self, op: Op) -> Refusable<Val> {
+        let code = self.code;
+        let is_in_ramp = code.intrinsic("llvm.coro.is_in_ramp", &[], code.int(1))?;
+        let is_resumed = code.binary(LLVMXor, is_in_ramp, code.const_int(code.int(1), 1));
+        code.intrinsic("llvm.coro.end", &self.operands(op), code.void())?;
+        Ok(is_resumed)
     }
 
     /// As a gather or a scatter, which LLVM can compile for any target.

@@ -53,7 +53,7 @@ impl Lowering<'_> {
             Llvm::Constant => self.constant(attr("value"), ir.ty(ir.result(op)))?,
             Llvm::Undef => code.undef(self.result_type(op)?),
             Llvm::Poison => code.poison(self.result_type(op)?),
-            Llvm::Zero => code.zero(self.result_type(op)?),
+            Llvm::Zero | Llvm::NoneToken => code.zero(self.result_type(op)?),
             Llvm::BlockAddress => self.block_address(op)?,
             Llvm::BlockTag => code.poison(code.int(1)),
             Llvm::IndirectBr => code.indirect_br(self.operand(op, 0), &self.edges(op)),
@@ -141,13 +141,14 @@ impl Lowering<'_> {
             Llvm::VaArg => code.va_arg(self.operand(op, 0), self.result_type(op)?),
             Llvm::Freeze => code.freeze(self.operand(op, 0)),
             Llvm::Global | Llvm::GlobalCtors | Llvm::GlobalDtors | Llvm::Func | Llvm::ModuleFlags => return not_core(),
-            Llvm::Alias | Llvm::IFunc | Llvm::Comdat | Llvm::ComdatSelector => return not_core(),
+            Llvm::Alias | Llvm::IFunc | Llvm::Comdat | Llvm::ComdatSelector | Llvm::LinkerOptions => return not_core(),
         })
     }
 
     pub(super) fn call_intrinsic(&self, op: Op, name: &str) -> Refusable<Val> {
-        let (inputs, results) = (self.ir.types(self.ir.operands(op)), self.ir.result_types(op));
-        let call = self.code.intrinsic(name, &self.operands(op), self.returned_type(&results)?)?;
+        let (inputs, results) = (self.ir.types(self.ir.operand_group(op, 0)), self.ir.result_types(op));
+        let call = self.code.intrinsic(name, &self.operands(op)[..inputs.len()], self.returned_type(&results)?)?;
+        self.note_coroutine(name);
         self.describe_parameters(op, call, (&inputs, &results), 0, |_, _, _| None)?;
         Ok(self.flagged(op, call))
     }

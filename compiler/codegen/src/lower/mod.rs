@@ -61,6 +61,8 @@ struct Lowering<'a> {
     values: FxHashMap<Value, Val>,
     blocks: FxHashMap<mlirc_ir::Block, Label>,
     passing: Option<abi::CSignature>,
+    /// Whether it heeds the floating-point environment.
+    is_strict: bool,
 }
 
 /// Returns the functions that must stay out of LLVM's full pipeline, and the constants that it has not seen.
@@ -91,6 +93,7 @@ pub fn lower<'a>(
         values: FxHashMap::default(),
         blocks: FxHashMap::default(),
         passing: None,
+        is_strict: false,
     };
     if let Some(debug) = &lowering.debug {
         lowering.metadata.compile_units.iter().for_each(|&unit| debug.add_compile_unit(unit));
@@ -102,6 +105,7 @@ pub fn lower<'a>(
     for &op in &partition.units[unit] {
         match Llvm::of(ir, op) {
             Some(Llvm::GlobalCtors | Llvm::GlobalDtors) => structors.push(op),
+            Some(Llvm::LinkerOptions) => lowering.add_linker_options(op),
             _ if !is_definition(ir, op) => lowering.check_declaration(op)?,
             Some(Llvm::Global) if is_note(ir, op) => notes.push(op),
             Some(Llvm::Global) => lowering.define_global(op)?,
@@ -140,6 +144,7 @@ fn only_llvm_can_check(ir: &Ir, op: Op) -> bool {
         Llvm::of(ir, op),
         Some(Llvm::CallIntrinsic | Llvm::InlineAsm | Llvm::Invoke | Llvm::LandingPad | Llvm::Resume | Llvm::IndirectBr)
     ) || ir.attr(op, "callee").and_then(Attr::as_symbol).is_some_and(|name| name.starts_with("llvm."))
+        || ir.attr(op, "op_bundle_tags").is_some()
         || ir.attr(op, "CConv").is_some()
         || tail_call_kind(ir, op) == Some("musttail")
         || Intrinsic::of(ir, op)

@@ -90,6 +90,8 @@ impl Lowering<'_> {
         }
         let linkage: LLVMLinkage = match (Linkage::of(ir, op), self.is_defined_here(op)) {
             (Linkage::ExternWeak, false) => LLVMExternalWeakLinkage,
+            // Of common symbols the linker keeps the largest, which Fortran's blank common block relies on.
+            (Linkage::Common, true) if self.can_be_common(op) => LLVMCommonLinkage,
             (Linkage::Weak | Linkage::Common | Linkage::LinkOnce, true) => LLVMWeakAnyLinkage,
             (Linkage::WeakOdr | Linkage::LinkOnceOdr, true) => LLVMWeakODRLinkage,
             (Linkage::AvailableExternally, true) => LLVMAvailableExternallyLinkage,
@@ -102,6 +104,11 @@ impl Lowering<'_> {
             Some(2) => code.set_visibility(symbol, LLVMProtectedVisibility),
             _ => {}
         }
+    }
+
+    fn can_be_common(&self, op: Op) -> bool {
+        let is_plain = ["constant", "section", "thread_local_"].iter().all(|name| self.ir.attr(op, name).is_none());
+        is_plain && !self.job.machine.is_wasm() && Global::of(self.ir, op).is_some_and(|own| own.is_all_zeros(self.ir))
     }
 
     pub(super) fn signature(&self, op: Op) -> (&'static [Type], Vec<Type>, bool) {
@@ -318,6 +325,14 @@ impl Lowering<'_> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn add_linker_options(&self, op: Op) {
+        let triple = &self.job.machine.target.triple;
+        if triple.contains("windows") || triple.contains("apple") {
+            let options = llvm::LinkerOptions(op).options(self.ir).as_array().unwrap_or_default();
+            self.code.add_linker_options(&options.iter().filter_map(|option| option.as_str()).collect::<Vec<_>>());
+        }
     }
 
     pub(super) fn define_structors(&mut self, ops: &[Op]) -> Result {

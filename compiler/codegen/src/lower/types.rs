@@ -75,6 +75,7 @@ impl Lowering<'_> {
             TypeKind::Complex(part) => code.structure(&[self.ty(*part)?; 2], false),
             TypeKind::Struct { fields: Some(fields), packed, .. } => code.structure(&self.type_list(fields)?, *packed),
             TypeKind::Array(length, element) => code.array(self.ty(*element)?, *length),
+            _ if ty == mlirc_dialects::llvm::token_type() => code.token(),
             _ => return Err(format!("uses the type {ty}, which has no machine form")),
         })
     }

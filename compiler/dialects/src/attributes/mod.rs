@@ -72,11 +72,21 @@ pub fn admit(ir: &mut Ir, root: Op) -> Result {
         } else if let Some(flags) = llvm::ModuleFlags::of(ir, op) {
             check_module_flags(ir, flags)?;
         } else if def.dialect() == "llvm" && def.operands.last().is_some_and(|group| group.name == "bundles") {
-            let has_bundles = !ir.operand_group(op, def.operands.len() - 1).is_empty();
-            check!(ir, op, !has_bundles, "has operand bundles, which mlirc does not support");
+            check_bundles(ir, op)?;
         }
     }
     apply_comdats(ir, root)
+}
+
+/// LLVM generates code for few kinds of bundle. Those of `llvm.assume` are hints.
+fn check_bundles(ir: &Ir, call: Op) -> Result {
+    let name = ir.attr(call, "intrin").and_then(Attr::as_str).or(ir.attr(call, "callee").and_then(Attr::as_symbol));
+    let is_intrinsic = name.is_some_and(|name| name.starts_with("llvm."));
+    for (tag, _) in llvm::bundles(ir, call) {
+        let is_known = if is_intrinsic { name == Some("llvm.assume") } else { tag == "deopt" };
+        check!(ir, call, is_known, "has the operand bundle {}, which mlirc does not support", Attr::string(tag));
+    }
+    Ok(())
 }
 
 /// Weak linkage also makes the linker choose one definition, and unlike a group it cannot discard a symbol that another

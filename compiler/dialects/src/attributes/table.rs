@@ -72,6 +72,8 @@ pub const OF_OPS: &[Row] = &[
         Refused,
     ),
     row("func.func", "llvm.readnone", Hint),
+    // flang puts these on calls of its library.
+    row("llvm.func llvm.call llvm.invoke", "llvm.nocallback llvm.nosync", Hint),
     row("func.func", "func.varargs llvm.bareptr", Refused),
     row(
         "func.call func.call_indirect llvm.call llvm.invoke llvm.call_intrinsic",
@@ -104,7 +106,7 @@ pub const OF_OPS: &[Row] = &[
     row("llvm.intr.lifetime.*", "size", Hint),
     row("llvm.intr.vector.reduce.*", "reassoc", Hint),
     row("llvm.intr.assume", "op_bundle_tags", Hint),
-    row("llvm.call llvm.invoke llvm.call_intrinsic", "op_bundle_tags", Refused),
+    row("llvm.call llvm.invoke llvm.call_intrinsic", "op_bundle_tags", Honoured(STRINGS)),
     row("llvm.inline_asm", "convergent", Hint),
     row("llvm.alloca", "inalloca", Refused),
     row("llvm.call", "TailCallKind", Honoured(TAIL_CALL)),

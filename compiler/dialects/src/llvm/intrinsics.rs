@@ -5,7 +5,7 @@ use mlirc_ir::ops;
 use mlirc_ir::traits::{NO_EFFECT, PURE};
 
 use super::metadata::node_of;
-use super::{PTR, PTR_LIKE, VALUE, syntax};
+use super::{PTR, PTR_LIKE, TOKEN, VALUE, syntax};
 
 const RESULT: TypeRule = same("result");
 const UNARY: &str = "( $operand ) attr-dict : signature($operands,$results)";
@@ -18,6 +18,13 @@ const SCOPE: AttrRule = AttrRule::Is(|attr| node_of(attr, "alias_scope").is_some
 const VARIABLE: AttrRule =
     AttrRule::Is(|attr| node_of(attr, "di_local_variable").is_some(), "a #llvm.di_local_variable");
 const EXPRESSION: AttrRule = AttrRule::Is(|attr| node_of(attr, "di_expression").is_some(), "a #llvm.di_expression");
+/// The gaps are numbers that LLVM does not use.
+pub const ROUNDING_MODES: &[&str] =
+    &["towardzero", "tonearest", "upward", "downward", "tonearestaway", "_5", "_6", "dynamic"];
+pub const EXCEPTION_BEHAVIORS: &[&str] = &["ignore", "maytrap", "strict"];
+const ROUNDING: AttrRule = AttrRule::Keyword(ROUNDING_MODES);
+const EXCEPTIONS: AttrRule = AttrRule::Keyword(EXCEPTION_BEHAVIORS);
+const CONSTRAINED: &str = "$input $roundingmode $fpExceptionBehavior attr-dict : type($input) to type($result)";
 const LABEL: AttrRule = AttrRule::Is(|attr| node_of(attr, "di_label").is_some(), "a #llvm.di_label");
 
 ops! {
@@ -161,6 +168,27 @@ ops! {
     MatrixStore = "llvm.intr.matrix.column.major.store" => (matrix: VECTOR, address: PTR, stride: INT) -> ()
         [isVolatile: BOOL_ATTR, rows: I32, columns: I32]
         { syntax: "$matrix , $address , < stride = $stride > attr-dict : type($matrix) to type($address) stride type($stride)" }
+    /// Conversions that heed the floating-point environment.
+    ConstrainedSIToFP = "llvm.intr.experimental.constrained.sitofp", ConstrainedUIToFP = "llvm.intr.experimental.constrained.uitofp"
+        => (input: FIXED_INT_LIKE) -> (result: FLOAT_LIKE) [roundingmode: ROUNDING, fpExceptionBehavior: EXCEPTIONS] { syntax: CONSTRAINED }
+    ConstrainedFPTrunc = "llvm.intr.experimental.constrained.fptrunc"
+        => (input: FLOAT_LIKE) -> (result: FLOAT_LIKE) [roundingmode: ROUNDING, fpExceptionBehavior: EXCEPTIONS] { syntax: CONSTRAINED }
+    ConstrainedFPExt = "llvm.intr.experimental.constrained.fpext" => (input: FLOAT_LIKE) -> (result: FLOAT_LIKE) [fpExceptionBehavior: EXCEPTIONS]
+        { syntax: "$input $fpExceptionBehavior attr-dict : type($input) to type($result)" }
+    /// LLVM's coroutines.
+    CoroId = "llvm.intr.coro.id" => (align: INT32, promise: PTR, address: PTR, functions: PTR) -> (result: TOKEN) []
+        { syntax: "$align , $promise , $address , $functions attr-dict : signature($operands,$results)" }
+    CoroBegin = "llvm.intr.coro.begin", CoroFree = "llvm.intr.coro.free" => (id: TOKEN, address: PTR) -> (result: PTR) []
+        { syntax: "$id , $address attr-dict : signature($operands,$results)" }
+    CoroSize = "llvm.intr.coro.size", CoroAlign = "llvm.intr.coro.align" => () -> (result: INT) [] { syntax: "attr-dict : type($result)" }
+    CoroSave = "llvm.intr.coro.save" => (handle: PTR) -> (result: TOKEN) [] { syntax: "$handle attr-dict : signature($operands,$results)" }
+    CoroSuspend = "llvm.intr.coro.suspend" => (save: TOKEN, is_final: BOOL) -> (result: BYTE) []
+        { syntax: "$save , $is_final attr-dict : type($result)" }
+    CoroEnd = "llvm.intr.coro.end" => (handle: PTR, unwinds: BOOL, values: TOKEN) -> (result? BOOL) []
+        { syntax: "$handle , $unwinds , $values attr-dict : signature($operands,$results)" }
+    CoroResume = "llvm.intr.coro.resume" => (handle: PTR) -> () [] { syntax: "$handle attr-dict : type($handle)" }
+    CoroPromise = "llvm.intr.coro.promise" => (handle: PTR, align: INT32, from: BOOL) -> (result: PTR) []
+        { syntax: "$handle , $align , $from attr-dict : signature($operands,$results)" }
     /// With `-g`, tells a debugger the address or the value of a variable.
     DbgDeclare = "llvm.intr.dbg.declare",
     /// With `-g`, tells a debugger the address or the value of a variable.

@@ -17,7 +17,7 @@ pub use intrinsics::*;
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{ALLOCATES, FUNCTION, ISOLATED, NO_EFFECT, PURE, RETURN_LIKE, SYMBOL, TERMINATOR};
 use mlirc_ir::traits::{GRAPH, SINGLE_BLOCK, SYMBOL_TABLE};
-use mlirc_ir::{Attr, Dialect, Ir, Mixed, Op, Registry, SuccessorOperands, Type, TypeKind, Value, ops};
+use mlirc_ir::{Attr, AttrKind, Dialect, Ir, Mixed, Op, Registry, SuccessorOperands, Type, TypeKind, Value, ops};
 
 use crate::{cf, keywords};
 
@@ -89,6 +89,7 @@ pub fn tail_call_kind(ir: &Ir, call: Op) -> Option<&'static str> {
 pub const PTR: TypeRule = TypeRule::Is(Type::is_ptr, "a pointer");
 const PTR_LIKE: TypeRule = TypeRule::Is(|ty| scalar_of(ty).is_ptr(), "a pointer or a vector of pointers");
 const VALUE: TypeRule = TypeRule::Is(is_value_type, "a type that LLVM has");
+const TOKEN: TypeRule = TypeRule::Exactly(token_type);
 const ORDERING: AttrRule = AttrRule::Keyword(Ordering::KEYWORDS);
 const LINKAGE: AttrRule = AttrRule::BareEnum("llvm.linkage", Linkage::KEYWORDS);
 const VISIBILITY_KIND: AttrRule = AttrRule::Keyword(&["default", "hidden", "protected"]);
@@ -108,6 +109,7 @@ const C_FUNCTION: AttrRule =
     AttrRule::Is(|attr| attr.as_type().is_some_and(|ty| c_signature(ty).is_some()), "an !llvm.func type");
 const BLOCK_TAG: AttrRule = AttrRule::Is(|attr| metadata::node_of(attr, "blocktag").is_some(), "a #llvm.blocktag");
 const BLOCK_ADDRESS: AttrRule = AttrRule::Is(|attr| tagged_block(attr).is_some(), "a #llvm.blockaddress");
+const STRINGS: AttrRule = AttrRule::Is(|attr| all_items(attr, |item| item.as_str().is_some()), "an array of strings");
 /// Stands in `rawConstantIndices` for an index that is an operand.
 const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
@@ -118,6 +120,8 @@ ops! {
         { syntax: "( $value ) attr-dict : type($result)", verify: verify::constant, traits: PURE }
     Undef = "llvm.mlir.undef", Poison = "llvm.mlir.poison", Zero = "llvm.mlir.zero"
         => () -> (result: VALUE) [] { syntax: "attr-dict : type($result)", traits: PURE }
+    /// The token that stands for nothing.
+    NoneToken = "llvm.mlir.none" => () -> (result: TOKEN) [] { syntax: "attr-dict : type($result)", traits: PURE }
     /// The address of a global or a function.
     AddressOf = "llvm.mlir.addressof" => () -> (result: PTR) [global_name: FLAT_SYMBOL]
         { syntax: "$global_name attr-dict : type($result)", verify_symbols: verify::address_of, traits: PURE }
@@ -175,6 +179,8 @@ ops! {
     }
     /// Settings of the compiler that made the module.
     ModuleFlags = "llvm.module_flags" => () -> () [flags: ARRAY] { syntax: "$flags attr-dict", traits: PURE }
+    /// Flags that the object carries to the linkers of Windows and macOS. ELF's linkers read none.
+    LinkerOptions = "llvm.linker_options" => () -> () [options: STRINGS] { syntax: "$options attr-dict", parents: &["builtin.module"] }
     /// A function with a C signature; without a body, the declaration of one.
     Func = "llvm.func" => () -> () [
         sym_name: SYMBOL_NAME, function_type: C_FUNCTION, linkage? LINKAGE, arg_attrs? DICTS, res_attrs? DICTS,
@@ -292,6 +298,19 @@ pub(crate) fn register(registry: &mut Registry) {
     syntax::add_typed_pointer_spellings(registry);
 }
 
+pub fn token_type() -> Type {
+    Type::new(TypeKind::Opaque("llvm.token".into()))
+}
+
+/// The tag and the operands of each bundle of a call.
+pub fn bundles(ir: &Ir, call: Op) -> Vec<(&'static str, &[Value])> {
+    let tags = ir.attr(call, "op_bundle_tags").and_then(Attr::as_array).unwrap_or_default();
+    let sizes = ir.attr(call, "op_bundle_sizes").map_or(&[][..], Attr::ints);
+    let mut rest = ir.operands(call).split_at(ir.operands(call).len() - sizes.iter().sum::<i64>() as usize).1;
+    let mut take = |size: i64| rest.split_off(..size as usize).expect("verified sizes");
+    tags.iter().zip(sizes).map(|(tag, &size)| (tag.as_str().expect("a verified tag"), take(size))).collect()
+}
+
 /// The function and the tag that a `#llvm.blockaddress` names.
 pub fn tagged_block(address: Attr) -> Option<(Attr, Attr)> {
     let node = metadata::node_of(address, "blockaddress")?;
@@ -347,6 +366,21 @@ pub fn member_type(container: Type, position: &[i64]) -> Option<Type> {
 impl Func {
     pub fn signature(self, ir: &Ir) -> CSignature {
         self.function_type(ir).as_type().and_then(c_signature).expect("a verified function type")
+    }
+}
+
+impl Global {
+    /// Whether a definition plainly starts with no bit set.
+    pub fn is_all_zeros(self, ir: &Ir) -> bool {
+        let is_zero = |value: Attr| match value.splat_value().unwrap_or(value).kind() {
+            AttrKind::Float(bits, _) => *bits == 0,
+            AttrKind::Dialect { name, .. } => *name == "llvm.zero",
+            _ => value.splat_value().and_then(Attr::as_i64) == Some(0),
+        };
+        match ir.entry(ir.region(self.0, 0)) {
+            Some(block) => Zero::defining(ir, ir.operand(ir.terminator(block), 0)).is_some(),
+            None => self.value(ir).is_none_or(is_zero),
+        }
     }
 }
 

@@ -196,8 +196,7 @@ pub fn parse_call(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     if parser.eat("vararg") {
         parsed.set_attr("var_callee_type", Attr::of_type(parser.between("(", ")", Parser::ty)?));
     }
-    ensure!(!parser.at("[") || parser.eat("[]"), parser.loc(), "mlirc does not support operand bundles on a call");
-    parsed.set_attr("op_bundle_sizes", Attr::i32s(&[]));
+    parse_bundles(parser, parsed)?;
     parser.syntax(parsed, "attr-dict :")?;
     if pointer.is_some() {
         let ty =
@@ -205,6 +204,39 @@ pub fn parse_call(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
         parsed.types("arguments").push(ty);
     }
     parse_call_types(parser, parsed)
+}
+
+/// `["tag"(%a, %b : i32, i32), ...]`, or nothing.
+fn parse_bundles(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
+    let (mut tags, mut sizes) = (Vec::new(), Vec::new());
+    if parser.at("[") {
+        parser.list("[", "]", |parser| {
+            tags.push(Attr::string(parser.string()?));
+            parser.expect("(")?;
+            let operands = parser.operands()?;
+            sizes.push(operands.len() as i64);
+            parsed.operands("bundles").extend(operands);
+            if parser.eat(":") {
+                parsed.types("bundles").extend(parser.separated(Parser::ty)?);
+            }
+            parser.expect(")")
+        })?;
+    }
+    parsed.set_attr("op_bundle_sizes", Attr::i32s(&sizes));
+    parsed.attrs.extend((!tags.is_empty()).then(|| ("op_bundle_tags", Attr::array(tags))));
+    Ok(())
+}
+
+fn print_bundles(printer: &mut Printer<'_>, op: Op) {
+    let spell = |(tag, values): (&str, &[Value])| match values {
+        [] => format!("{}()", Attr::string(tag)),
+        _ => format!("{}({} : {})", Attr::string(tag), printer.names(values), printer.types_of(values)),
+    };
+    let all: Vec<String> = bundles(printer.ir, op).into_iter().map(spell).collect();
+    if !all.is_empty() {
+        printer.word(format!("[{}]", all.join(", ")));
+    }
+    printer.elide(&["op_bundle_sizes", "op_bundle_tags"]);
 }
 
 /// `(i8 {llvm.signext}) -> i32`
@@ -230,16 +262,20 @@ pub fn print_call(printer: &mut Printer<'_>, op: Op) {
     if Invoke::of(ir, op).is_some() {
         printer.syntax(op, INVOKE_EDGES);
     }
-    printer.elide(&["op_bundle_sizes", "TailCallKind", "arg_attrs", "res_attrs"]);
-    printer.syntax(op, "(? vararg ( $var_callee_type ) )? attr-dict :");
+    printer.elide(&["TailCallKind", "arg_attrs", "res_attrs"]);
+    printer.syntax(op, "(? vararg ( $var_callee_type ) )?");
+    print_bundles(printer, op);
+    printer.syntax(op, "attr-dict :");
     printer.word(pointer.map(|pointer| format!("{},", ir.ty(pointer))).unwrap_or_default());
     print_call_types(printer, op, arguments);
 }
 
-const CALL_INTRINSIC_HEAD: &str = "$intrin ( $arguments ) attr-dict :";
+const CALL_INTRINSIC_HEAD: &str = "$intrin ( $arguments )";
 
 pub fn parse_call_intrinsic(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     parser.syntax(parsed, CALL_INTRINSIC_HEAD)?;
+    parse_bundles(parser, parsed)?;
+    parser.syntax(parsed, "attr-dict :")?;
     parse_call_types(parser, parsed)
 }
 
@@ -247,6 +283,8 @@ pub fn print_call_intrinsic(printer: &mut Printer<'_>, op: Op) {
     let ir = printer.ir;
     printer.elide(&["arg_attrs", "res_attrs"]);
     printer.syntax(op, CALL_INTRINSIC_HEAD);
+    print_bundles(printer, op);
+    printer.syntax(op, "attr-dict :");
     print_call_types(printer, op, ir.operand_group(op, 0));
 }
 

@@ -155,7 +155,20 @@ pub fn returned(ir: &Ir, op: Op) -> Result {
     Ok(())
 }
 
+fn bundle_sizes(ir: &Ir, op: Op) -> Result {
+    let tags = ir.attr(op, "op_bundle_tags").and_then(Attr::as_array).unwrap_or_default();
+    let sizes = ir.attr(op, "op_bundle_sizes").map_or(&[][..], Attr::ints);
+    let operands = ir.operand_group(op, ir.def(op).operands.len() - 1);
+    let fits = tags.len() == sizes.len()
+        && tags.iter().all(|tag| tag.as_str().is_some())
+        && sizes.iter().all(|&size| size >= 0)
+        && sizes.iter().sum::<i64>() == operands.len() as i64;
+    check!(ir, op, fits, "needs a tag and a size for each operand bundle");
+    Ok(())
+}
+
 pub fn call(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
+    bundle_sizes(ir, op)?;
     let (pointer, arguments) = callee_and_arguments(ir, op);
     let (arguments, result) = (ir.types(arguments), ir.result_types(op).pop());
     let declared = match ir.attr(op, "callee").map(|name| (name, symbols.resolve(ir, op, name))) {
@@ -206,7 +219,7 @@ pub fn landing_pad(ir: &Ir, op: Op) -> Result {
 pub fn call_intrinsic(ir: &Ir, op: Op) -> Result {
     let named = CallIntrinsic(op).intrin(ir).as_str().is_some_and(|name| name.starts_with("llvm."));
     check!(ir, op, named, "needs a name that starts with 'llvm.'");
-    Ok(())
+    bundle_sizes(ir, op)
 }
 
 pub fn alloca(ir: &Ir, op: Op) -> Result {

@@ -24,6 +24,7 @@ const MODIFIER: AttrRule = one_of!("defaultmod" "task");
 const SCHEDULE: AttrRule = one_of!("static" "dynamic" "guided" "auto" "runtime");
 const MEMORY_ORDER: AttrRule = one_of!("seq_cst" "acq_rel" "acquire" "release" "relaxed");
 const SHARING: AttrRule = one_of!("private" "firstprivate");
+const CONSTRUCT: AttrRule = one_of!("parallel" "loop" "sections" "taskgroup");
 const BODY: &[&str] = &["body"];
 /// The one block of a loop wrapper holds one op, and no terminator.
 const WRAPPER: u32 = GRAPH | SINGLE_BLOCK;
@@ -86,7 +87,7 @@ ops! {
     /// Runs in the order of the iterations of its `ordered` loop.
     OrderedRegion = "omp.ordered.region" => () -> () [par_level_simd? UNIT]
         { regions: BODY, parse: syntax::parse, print: syntax::print, verify: verify::construct }
-    /// A task. It runs at once.
+    /// Work that any thread of the team may do later.
     Task = "omp.task" => (
         allocate_vars* ANY, allocator_vars* ANY, depend_vars* ANY, final_expr? BOOL, if_expr? BOOL, in_reduction_vars* ANY, priority? INT,
         private_vars* ANY, event_handle? ANY,
@@ -94,7 +95,7 @@ ops! {
         depend_kinds? ARRAY, in_reduction_byref? FLAGS, in_reduction_syms? SYMBOLS, mergeable? UNIT, private_syms? SYMBOLS,
         private_needs_barrier? UNIT, untied? UNIT,
     ] { regions: BODY, parse: syntax::parse, print: syntax::print, verify: verify::construct, verify_symbols: verify::recipes }
-    /// A loop as one task.
+    /// A loop that is cut into tasks.
     Taskloop = "omp.taskloop" => (
         allocate_vars* ANY, allocator_vars* ANY, final_expr? BOOL, grainsize? INT_OR_INDEX, if_expr? BOOL, in_reduction_vars* ANY,
         num_tasks? INT_OR_INDEX, priority? INT, private_vars* ANY, reduction_vars* PTR,
@@ -108,6 +109,9 @@ ops! {
     Taskwait = "omp.taskwait" => (depend_vars* ANY) -> () [depend_kinds? ARRAY, nowait? UNIT]
         { parse: syntax::parse, print: syntax::print }
     Taskyield = "omp.taskyield", Barrier = "omp.barrier" => () -> () [] { syntax: "attr-dict" }
+    /// Does nothing, as OpenMP has it while cancellation is off.
+    Cancel = "omp.cancel" => (if_expr? BOOL) -> () [cancel_directive: CONSTRUCT] { parse: syntax::parse, print: syntax::print }
+    CancellationPoint = "omp.cancellation_point" => () -> () [cancel_directive: CONSTRUCT] { parse: syntax::parse, print: syntax::print }
     Flush = "omp.flush" => (variables* ANY) -> () [] { syntax: "(? ( $variables : type($variables) ) )? attr-dict" }
     /// Copies `x` to `v`.
     AtomicRead = "omp.atomic.read" => (x: PTR, v: PTR) -> () [element_type: TYPE, hint? I64, memory_order? MEMORY_ORDER]
@@ -143,7 +147,20 @@ ops! {
         regions: BODY, syntax: "$size $body attr-dict", traits: PARALLEL | SINGLE_BLOCK, terminator: Terminator::def,
         region_branch: &TEAM_EDGES,
     }
+    /// Made by the compiler: an `omp.task` without clauses, for which the runtime has made a record.
+    Deferred = "omp.deferred" => (record: PTR, may_defer: BOOL) -> () [] {
+        regions: BODY, syntax: "$record , $may_defer : type($record) $body attr-dict", traits: PARALLEL | SINGLE_BLOCK,
+        terminator: Terminator::def, region_branch: &TEAM_EDGES,
+    }
 }
+
+/// What the `openmp` attribute of an `async.launch` can be.
+pub const TEAM: &str = "team";
+pub const TASK: &str = "task";
+/// How the names of the runtime's functions for OpenMP start.
+pub const RUNTIME: &str = "__mlirc_omp_";
+/// Those that wait for other threads. As `openmp.h` says, each takes `can_leave` last and returns whether to go on.
+pub const WAITS: [&str; 6] = ["barrier", "ordered", "await_turn", "enter", "taskwait", "end_group"];
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add(Dialect::new("omp", Omp::defs()));

@@ -39,6 +39,7 @@ enum Form {
 const CLAUSES: &[(&str, &str, Form)] = &[
     ("aligned", "aligned_vars", Form::Aligned),
     ("allocate", "allocate_vars", Form::Unsupported),
+    ("cancellation_construct_type", "cancel_directive", Form::Choice("cancellationconstructtype")),
     ("copyprivate", "copyprivate_vars", Form::Copyprivate),
     ("depend", "depend_vars", Form::Depend),
     ("detach", "event_handle", Form::Unsupported),

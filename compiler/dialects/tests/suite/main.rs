@@ -27,6 +27,7 @@ const INTERNAL: &[&str] = &[
     "eh.unwind",
     "memref.compare_exchange",
     "omp.team",
+    "omp.deferred",
 ];
 /// Ops that verify, but that no program may hold when it is compiled.
 const REFUSED: &[&str] = &["shape.function_library", "tosa.custom"];

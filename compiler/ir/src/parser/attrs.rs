@@ -187,9 +187,14 @@ impl Parser<'_> {
             let Some(&alias) = self.attr_aliases.get(name) else {
                 bail!(loc, "the attribute alias #{name} is not defined")
             };
+            let (attr, extent) = alias;
+            if attr.as_node().is_none() {
+                return self.use_alias(alias, loc);
+            }
             // A node is never written out in full.
-            let added_bytes = if alias.0.as_node().is_some() { 0 } else { alias.1.added_bytes };
-            return self.use_alias((alias.0, Extent { added_bytes, ..alias.1 }), loc);
+            let (node_depth, limit) = (extent.node_depth + extent.depth, crate::limits::METADATA_NESTING);
+            ensure!(node_depth <= limit, loc, "this metadata is nested deeper than the limit of {limit}");
+            return self.use_alias((attr, Extent { depth: 0, node_depth, added_bytes: 0, ..extent }), loc);
         }
         if let Some(instance) = self.structured_attr(name)? {
             return Ok(Attr::new(AttrKind::Structured(instance)));

@@ -56,6 +56,8 @@ pub struct Parser<'a> {
 #[derive(Clone, Copy, Default)]
 struct Extent {
     depth: u32,
+    /// That of the deepest node of metadata that it names, which `depth` leaves out.
+    node_depth: u32,
     own_bytes: u64,
     added_bytes: u64,
 }
@@ -165,6 +167,7 @@ impl<'a> Parser<'a> {
         self.reach_depth(self.depth + extent.depth, loc)?;
         match &mut self.defining {
             Some(outer) => {
+                outer.node_depth = outer.node_depth.max(extent.node_depth);
                 outer.added_bytes =
                     outer.added_bytes.saturating_add(extent.own_bytes).saturating_add(extent.added_bytes)
             }

@@ -46,8 +46,10 @@ pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
             return clash(format!("@{name} is defined in two files"));
         };
         if (ir.def(new), symbol_type(ir, new)) == (ir.def(old), symbol_type(ir, old)) {
+            link::inherit_alignment(ir, kept, dropped);
             ir.erase(dropped);
         } else if may_disagree(ir, kept, dropped) {
+            link::inherit_alignment(ir, kept, dropped);
             disagreeing.push(dropped);
         } else {
             return clash(format!("@{name} has another type in another file"));

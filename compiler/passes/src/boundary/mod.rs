@@ -17,6 +17,7 @@ use mlirc_analysis::linkage::{self, is_exported};
 use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
 use mlirc_dialects::llvm::{self, Linkage};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, Result, Target, intern_str};
+use mlirc_transform::link::hide;
 pub use variables::name_values;
 
 /// The name of C's `main` until the user's has made room.
@@ -52,14 +53,6 @@ fn has_body(ir: &Ir, function: Op) -> bool {
 /// The functions that the module defines for others to call.
 pub fn exported_functions(ir: &Ir, root: Op) -> Vec<Op> {
     ir.functions(root).into_iter().filter(|&function| is_exported(ir, function)).collect()
-}
-
-fn hide(ir: &mut Ir, symbol: Op) {
-    if ir.def(symbol).dialect() == "llvm" {
-        ir.set_attr(symbol, "linkage", Linkage::Internal.dialect_attr());
-    } else {
-        ir.set_attr(symbol, "sym_visibility", Attr::string("private"));
-    }
 }
 
 /// Renames symbols of one module, and the references to them in it.

@@ -14,7 +14,9 @@ use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::{Load, Store};
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Ir, Mixed, Op, Result, Target, Type, Value, check};
+use mlirc_ir::{
+    Attr, Builder, DYNAMIC, Diagnostic, InsertPoint, Ir, Mixed, Op, Result, Severity, Target, Type, Value, check,
+};
 
 use super::entry::signature;
 use super::{Boundary, START, Timing};
@@ -65,11 +67,13 @@ fn accepts_row_major(ty: Type) -> bool {
         && strides.iter().zip(Type::row_major_strides(ty.shape())).all(|(&own, dense)| own == DYNAMIC || own == dense)
 }
 
-/// Whether every argument and result of `entry` can be read from or written to a command line.
+/// Whether every argument and result of `entry` can be read from or written to a command line. A `main` without
+/// arguments is a program whatever it returns.
 pub(super) fn check(ir: &Ir, entry: Op) -> Result {
     let (inputs, results) = signature(ir, entry);
     let unreadable = inputs.iter().find(|&&ty| !has_npy_form(ty) || !accepts_row_major(ty));
-    match unreadable.or(results.iter().find(|&&ty| !has_npy_form(ty))) {
+    let is_program = inputs.is_empty() && ir.symbol_name(entry) == Some("main");
+    match unreadable.or(results.iter().find(|&&ty| !has_npy_form(ty) && !is_program)) {
         Some(ty) => Err(ir
             .error(entry, format!("cannot start a program: a {ty} has no form as a number or an .npy file"))
             .help("name another function with --entry, or build a library with --emit shared")),
@@ -121,6 +125,13 @@ pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) 
     let timing = boundary.timing;
     let (inputs, results) = signature(ir, entry);
     let name = ir.symbol_name(entry).expect("a symbol has a name");
+    let written: Vec<bool> = results.iter().map(|&ty| has_npy_form(ty)).collect();
+    for ty in results.iter().filter(|&&ty| !has_npy_form(ty)) {
+        let message = format!(
+            "the program does not print its result of type {ty}, which has no form as a number or an .npy file"
+        );
+        ir.notes.push(Diagnostic::new(Severity::Warning, ir.loc(entry), message));
+    }
     let returns_status = name == "main" && results == [Type::i32()] && timing == Timing::None;
     let mut harness = Harness { entry, index: layout::at_or_above(ir, entry, target).index_type(), strings: 0 };
     let b = &mut Builder::after(ir, entry);
@@ -129,7 +140,7 @@ pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) 
         b.set_attr(entry, "no_inline", Attr::unit());
     }
     b.fill_region(main, 0, &[Type::i32(), Type::ptr()], |b, command| {
-        let output_count = if returns_status { 0 } else { results.len() };
+        let output_count = if returns_status { 0 } else { written.iter().filter(|&&is_written| is_written).count() };
         let has_values = !inputs.is_empty() || output_count > 0;
         // An object whose `main` has no values can then be linked without the runtime.
         if has_values || boundary.is_standalone || timing != Timing::None {
@@ -150,7 +161,10 @@ pub(super) fn add(ir: &mut Ir, entry: Op, boundary: &Boundary, target: &Target) 
             let values = harness.call_entry(b, &buffers);
             match values[..] {
                 [value] if returns_status => status = value,
-                _ => values.iter().zip(0..).for_each(|(&value, number)| harness.write(b, number, value)),
+                _ => {
+                    let outputs = values.iter().zip(&written).filter(|output| *output.1).map(|output| *output.0);
+                    outputs.zip(0..).for_each(|(value, number)| harness.write(b, number, value));
+                }
             }
         };
         if timing == Timing::None {

@@ -4,7 +4,7 @@
 //! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
 
 use mlirc_analysis::linkage::LIBC_SYMBOLS;
-use mlirc_analysis::linkage::{is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
+use mlirc_analysis::linkage::{is_exported, is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::llvm::Llvm;
@@ -13,6 +13,32 @@ use mlirc_ir::{
     Attr, Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, Severity, Symbols, Target, Type, check, traits,
 };
 use mlirc_transform::{Context, link};
+
+/// To MLIR, `@a::@f` and `@b::@f` are two symbols, but an object has room for one `f`. The outermost gets it, or else the
+/// first. Two files that define a name still clash, as they would in a linker.
+pub fn hide_namesakes(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    let mut symbols = Vec::new();
+    ir.visit(root, &mut |op| {
+        let is_module = Module::of(ir, op).is_some();
+        symbols.extend((!is_module && is_exported(ir, op)).then_some(op));
+        is_module
+    });
+    symbols.sort_by_cached_key(|&op| ir.ancestors(op).count());
+    let mut owners = FxHashMap::default();
+    for op in symbols {
+        let (name, loc) = (ir.symbol_name(op).expect("a symbol has a name"), ir.loc(op));
+        let owner = *owners.entry((loc.split().map(|(file, _)| file), name)).or_insert(op);
+        if owner != op && kept_and_dropped(ir, owner, op).is_none() {
+            let message =
+                format!("this @{name} is not exported, since another module has a public symbol of that name");
+            context
+                .messages
+                .push(Diagnostic::new(Severity::Warning, loc, message).note(ir.loc(owner), "that is this one"));
+            link::hide(ir, op);
+        }
+    }
+    Ok(())
+}
 
 pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let (mut members, mut modules) = (Vec::new(), Vec::new());
@@ -37,6 +63,7 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
             let (kept, dropped) = kept_and_dropped(ir, earlier, op)
                 .ok_or_else(|| ir.error(op, format!("exports @{name}, and so does another module")))?;
             owners.insert(name, kept);
+            link::inherit_alignment(ir, kept, dropped);
             let differs = (ir.def(kept), symbol_type(ir, kept)) != (ir.def(dropped), symbol_type(ir, dropped));
             if differs && may_disagree(ir, kept, dropped) {
                 disagreeing.push(dropped);
@@ -87,7 +114,8 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
 }
 
 fn belongs_in_module(ir: &Ir, op: Op) -> bool {
-    ir.has_trait(op, traits::SYMBOL) || matches!(Llvm::of(ir, op), Some(Llvm::GlobalCtors | Llvm::GlobalDtors))
+    ir.has_trait(op, traits::SYMBOL)
+        || matches!(Llvm::of(ir, op), Some(Llvm::GlobalCtors | Llvm::GlobalDtors | Llvm::LinkerOptions))
 }
 
 fn check_link(ir: &Ir, kept: Op, dropped: Op, context: &Context<'_>) -> Result {

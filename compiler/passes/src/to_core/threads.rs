@@ -7,7 +7,7 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::asynchronous::{self, Async, is_handle, payload};
 use mlirc_dialects::internal::{FREES, TASK_TYPE};
 use mlirc_dialects::llvm::LlvmBuild;
-use mlirc_dialects::{Build, func};
+use mlirc_dialects::{Build, func, omp};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Op, Type, TypeKind, Value};
 use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 use mlirc_transform::outline::inherit_cpu;
@@ -200,10 +200,16 @@ impl Lowering<'_> {
                 Ok(self.call_outlined(builder, op, &arguments, given[3], &[])?.1)
             })?;
         let [count, grain] = [operands[0], operands[1]].map(|number| rewriter.convert(number, Type::i64(), true));
+        let (name, last) = match asynchronous::Launch(op).openmp(rewriter).and_then(Attr::as_str) {
+            Some(omp::TASK) => {
+                let bytes = self.size_of(rewriter, rewriter.ty(closure))?;
+                ("__mlirc_omp_spawn", rewriter.int(bytes, Type::i64()))
+            }
+            Some(_) => ("__mlirc_omp_parallel", grain),
+            None => ("__mlirc_parallel_for", grain),
+        };
         let closure = spill(rewriter, closure);
-        let is_team = asynchronous::Launch(op).team(rewriter).is_some();
-        let name = if is_team { "__mlirc_omp_parallel" } else { "__mlirc_parallel_for" };
-        Ok(self.call_for_error(rewriter, name, &[entry, closure, count, grain]))
+        Ok(self.call_for_error(rewriter, name, &[entry, closure, count, last]))
     }
 
     /// The data of a task is each handle, with its value if it has one, and then the closure.

@@ -1,6 +1,6 @@
 //! What each type becomes in core IR.
 
-use mlirc_dialects::{asynchronous, eh, vector};
+use mlirc_dialects::{asynchronous, eh, llvm, vector};
 use mlirc_ir::{DYNAMIC, DataLayout, Type, TypeKind};
 
 use super::descriptor::static_entries;
@@ -49,6 +49,16 @@ impl Types {
             }
             TypeKind::UnrankedMemRef { .. } => Type::structure(&[self.index, Type::ptr()]),
             TypeKind::Function { .. } => Type::ptr(),
+            // No op looks inside a tuple, so only C sees this.
+            TypeKind::Tuple(parts) => {
+                let buffer = |part: Type| match part.kind() {
+                    TypeKind::Tensor { .. } => Type::memref(part.shape(), part.element()),
+                    _ => part,
+                };
+                Type::structure(&parts.iter().map(|&part| self.stored(buffer(part))).collect::<Result<Vec<_>, _>>()?)
+            }
+            TypeKind::None => Type::structure(&[]),
+            _ if ty == llvm::token_type() => ty,
             _ if asynchronous::is_handle(ty) => Type::ptr(),
             _ if ty == eh::error_type() => error_struct(),
             _ => return Err(format!("a value of type {ty} cannot be compiled")),

@@ -5,7 +5,8 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use mlirc_dialects::{linalg, omp};
+use mlirc_dialects::linalg;
+use mlirc_dialects::omp::Omp;
 use mlirc_ir::{Block, Cfg, FxHashMap, Ir, Op, Region, traits};
 
 /// Works on the ops inside `root`.
@@ -27,7 +28,7 @@ impl Scope {
             if ir.has_trait(op, traits::GRAPH | traits::UNREGISTERED) {
                 let inner: Vec<Op> = ir.blocks(region).flat_map(|block| ir.ops(block)).collect();
                 inner.into_iter().for_each(|inner| cse(ir, inner));
-            } else if ir.has_trait(op, traits::ISOLATED) || omp::Team::of(ir, op).is_some() {
+            } else if ir.has_trait(op, traits::ISOLATED) || matches!(Omp::of(ir, op), Some(Omp::Team | Omp::Deferred)) {
                 // The address of a thread-local global is another one on each thread of a team.
                 Scope::default().merge_in_region(ir, region);
             } else {

@@ -27,7 +27,7 @@ impl Lowering {
         let is_native = ty.is_ptr() || ((ty.is_int() || ty.is_float()) && matches!(ty.bits(), Some(8 | 16 | 32 | 64)));
         let bytes = u64::from(ty.bits().filter(|_| !ty.is_ptr()).unwrap_or(self.pointer_bits) / 8);
         let [old, new] = match change {
-            _ if !is_native => self.locked(builder, LOCK, |builder| {
+            _ if !is_native => self.locked(builder, LOCK, |_, builder| {
                 let old = builder.llvm_load(address, ty, None);
                 let new = change.map(|change| changed(builder, change, old));
                 new.into_iter().for_each(|new| _ = builder.llvm_store(new, address, None));

@@ -11,7 +11,7 @@ use mlirc_ir::{Attr, Builder, NewOp, Op, Type, Value};
 use super::{Lowering, inline};
 
 /// As `openmp.h` has them.
-const SCHEDULES: [&str; 4] = ["static", "dynamic", "guided", "runtime"];
+const SCHEDULES: [&str; 5] = ["static", "dynamic", "guided", "auto", "runtime"];
 /// The size of `struct loop` in `i64`s. It starts with the two ends of the current run.
 const LOOP_WORDS: u64 = 8;
 
@@ -41,45 +41,51 @@ impl Lowering {
         let inner = |&op: &Op| builder.first_op(builder.body(op)).filter(|_| omp::LoopNest::of(builder, op).is_none());
         let mut wrappers: Vec<Op> = std::iter::successors(Some(op), inner).collect();
         let nest = omp::LoopNest(wrappers.pop().expect("a wrapper holds a loop"));
-        let copies: Vec<_> = wrappers.iter().map(|&wrapper| self.make_copies(builder, wrapper)).collect();
-        let linears: Vec<Linear> = wrappers.iter().flat_map(|&wrapper| self.linears(builder, wrapper, nest)).collect();
-        let dimensions = dimensions(builder, nest);
-        let collapsed = nest.collapse_num_loops(builder).and_then(Attr::as_i64).unwrap_or(1) as usize;
-        let (shared, rest) = dimensions.split_at(collapsed);
-        let count = shared[1..].iter().fold(shared[0].trips, |count, dimension| builder.muli(count, dimension.trips));
-        let run = |builder: &mut Builder<'_>, begin: Value, end: Value| {
-            walk_run(builder, shared, begin, end, &mut |builder, number, counters| {
-                linears.iter().for_each(|linear| linear.set(builder, number));
-                walk_all(builder, rest, counters, nest);
+        let space = Space::of(builder, nest);
+        if let Some(simd) = wrappers.iter().find_map(|&wrapper| omp::Simd::of(builder, wrapper)) {
+            super::simd::relax_reductions(builder, simd);
+        }
+        if let Some(taskloop) = omp::Taskloop::of(builder, op) {
+            return self.task_loop(builder, taskloop, space.count, |this, builder, begin, end| {
+                this.with_wrappers(builder, &wrappers[1..], nest, |_, builder, linears| {
+                    space.run(builder, linears, begin, end);
+                });
             });
-            if !linears.is_empty() {
-                let reaches_end = builder.cmpi(IntPredicate::Eq, end, count);
-                let has_run = builder.cmpi(IntPredicate::Slt, begin, end);
-                let ran_last = builder.andi(reaches_end, has_run);
-                builder.if_then(ran_last, |builder| linears.iter().for_each(|linear| linear.copy_out(builder)));
-            }
+        }
+        let Some(wsloop) = omp::Wsloop::of(builder, op) else {
+            return self.with_wrappers(builder, &wrappers, nest, |_, builder, linears| {
+                let zero = builder.zero(Type::i64());
+                space.run(builder, linears, zero, space.count);
+            });
         };
-        let worksharing = omp::Wsloop::of(builder, op);
-        if let Some(wsloop) = worksharing {
+        self.with_wrappers(builder, &wrappers, nest, |this, builder, linears| {
             // The last iteration writes to variables that the other threads have yet to read.
             if !linears.is_empty() || wrappers.iter().any(|&own| builder.attr(own, "private_needs_barrier").is_some()) {
-                self.call(builder, "barrier", &[]);
+                this.wait(builder, "barrier", &[]);
             }
             let schedule = Schedule {
                 kind: wsloop.schedule_kind(builder).map_or("static", omp::choice),
                 chunk: wsloop.schedule_chunk(builder),
                 is_ordered: wsloop.ordered(builder).is_some(),
             };
-            self.share(builder, count, &schedule, run);
-        } else {
-            let zero = builder.zero(Type::i64());
-            run(builder, zero, count);
-        }
+            this.share(builder, space.count, &schedule, |builder, begin, end| space.run(builder, linears, begin, end));
+        });
+        self.closing_barrier(builder, op);
+    }
+
+    /// Does `body` between the start and the end of the private and linear variables of `wrappers`.
+    fn with_wrappers(
+        &mut self,
+        builder: &mut Builder<'_>,
+        wrappers: &[Op],
+        nest: omp::LoopNest,
+        body: impl FnOnce(&mut Self, &mut Builder<'_>, &[Linear]),
+    ) {
+        let copies: Vec<_> = wrappers.iter().map(|&wrapper| self.make_copies(builder, wrapper)).collect();
+        let linears: Vec<Linear> = wrappers.iter().flat_map(|&wrapper| self.linears(builder, wrapper, nest)).collect();
+        body(self, builder, &linears);
         for (&wrapper, copies) in wrappers.iter().zip(&copies).rev() {
             self.end_copies(builder, wrapper, copies);
-        }
-        if worksharing.is_some() {
-            self.closing_barrier(builder, op);
         }
     }
 
@@ -96,7 +102,7 @@ impl Lowering {
         }
         let copies = self.make_copies(builder, op);
         if builder.attr(op, "private_needs_barrier").is_some() {
-            self.call(builder, "barrier", &[]);
+            self.wait(builder, "barrier", &[]);
         }
         let count = builder.int(sections.len() as i64, Type::i64());
         let schedule = Schedule { kind: "dynamic", chunk: None, is_ordered: false };
@@ -120,8 +126,7 @@ impl Lowering {
         run: impl FnOnce(&mut Builder<'_>, Value, Value),
     ) {
         let state = self.slot(builder, Type::array(LOOP_WORDS, Type::i64()));
-        // `auto` is static.
-        let kind = SCHEDULES.iter().position(|&kind| kind == schedule.kind).unwrap_or(0);
+        let kind = SCHEDULES.iter().position(|&kind| kind == schedule.kind).expect("a verified schedule");
         let [kind, is_ordered] =
             [kind as i64, schedule.is_ordered.into()].map(|number| builder.int(number, Type::i32()));
         let chunk = schedule.chunk.unwrap_or_else(|| builder.zero(Type::i64()));
@@ -152,6 +157,39 @@ impl Lowering {
             linears.push(Linear { original, slot, start, step });
         }
         linears
+    }
+}
+
+/// The iterations of a nest.
+struct Space {
+    nest: omp::LoopNest,
+    dimensions: Vec<Dimension>,
+    collapsed: usize,
+    /// The product of the trips of the collapsed loops.
+    count: Value,
+}
+
+impl Space {
+    fn of(builder: &mut Builder<'_>, nest: omp::LoopNest) -> Space {
+        let dimensions = dimensions(builder, nest);
+        let collapsed = nest.collapse_num_loops(builder).and_then(Attr::as_i64).unwrap_or(1) as usize;
+        let count =
+            dimensions[1..collapsed].iter().fold(dimensions[0].trips, |count, own| builder.muli(count, own.trips));
+        Space { nest, dimensions, collapsed, count }
+    }
+
+    fn run(&self, builder: &mut Builder<'_>, linears: &[Linear], begin: Value, end: Value) {
+        let (shared, rest) = self.dimensions.split_at(self.collapsed);
+        walk_run(builder, shared, begin, end, &mut |builder, number, counters| {
+            linears.iter().for_each(|linear| linear.set(builder, number));
+            walk_all(builder, rest, counters, self.nest);
+        });
+        if !linears.is_empty() {
+            let reaches_end = builder.cmpi(IntPredicate::Eq, end, self.count);
+            let has_run = builder.cmpi(IntPredicate::Slt, begin, end);
+            let ran_last = builder.andi(reaches_end, has_run);
+            builder.if_then(ran_last, |builder| linears.iter().for_each(|linear| linear.copy_out(builder)));
+        }
     }
 }
 

@@ -7,14 +7,15 @@
 //!                                }
 //! ```
 //!
-//! Only `omp.team` is left. It is a parallel region of unknown effects, so passes move nothing across its border, and
-//! `outline-teams` makes it a function. A task runs at once on the thread that meets it, which satisfies every
-//! dependence and leaves nothing to wait for.
+//! Only `omp.team` and `omp.deferred` are left. They are parallel regions of unknown effects, so passes move nothing
+//! across their borders, and `outline-teams` makes them functions.
 
 mod atomics;
 mod library;
 mod loops;
 mod sharing;
+mod simd;
+mod tasks;
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
@@ -40,7 +41,7 @@ pub fn lower_openmp(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result 
     ir.visit(root, &mut |op| {
         match Omp::of(ir, op) {
             Some(Omp::Private | Omp::DeclareReduction | Omp::CriticalDeclare) => declarations.push(op),
-            Some(Omp::Yield | Omp::Terminator | Omp::Team) | None => {}
+            Some(Omp::Yield | Omp::Terminator | Omp::Team | Omp::Deferred) | None => {}
             Some(kind) => constructs.push((op, kind)),
         }
         declarations.last() != Some(&op)
@@ -93,20 +94,23 @@ impl Lowering {
             }
             Omp::Critical => {
                 let name = omp::Critical(op).name(builder).and_then(Attr::as_symbol).unwrap_or_default();
-                self.locked(builder, name, |builder| inline_body(builder, op));
+                self.locked(builder, name, |_, builder| inline_body(builder, op));
             }
             Omp::OrderedRegion => {
                 if omp::OrderedRegion(op).par_level_simd(builder).is_none() {
-                    self.call(builder, "ordered", &[]);
+                    self.wait(builder, "ordered", &[]);
                 }
                 inline_body(builder, op);
             }
-            Omp::Task | Omp::Taskgroup => self.with_copies(builder, op),
-            Omp::Barrier => self.call(builder, "barrier", &[]),
+            Omp::Task => self.task(builder, op, |this, builder| this.inline_with_allocas(builder, op)),
+            Omp::Taskgroup => self.in_group(builder, |this, builder| this.with_copies(builder, op)),
+            Omp::Barrier => self.wait(builder, "barrier", &[]),
             Omp::Flush => _ = llvm::Fence::build(builder, Ordering::SeqCst.attr(), None),
             Omp::AtomicRead | Omp::AtomicWrite | Omp::AtomicUpdate | Omp::AtomicCapture => self.atomic(builder, op),
             Omp::Threadprivate => self.threadprivate(builder, omp::Threadprivate(op)),
-            Omp::Taskwait | Omp::Taskyield => {}
+            Omp::Taskwait => self.wait(builder, "taskwait", &[]),
+            Omp::Taskyield => self.call(builder, "taskyield", &[]),
+            Omp::Cancel | Omp::CancellationPoint => {}
             _ => unreachable!("'{}' is lowered with the op around it", kind.def().name),
         }
     }
@@ -122,7 +126,15 @@ impl Lowering {
         }
         let team = omp::Team::build(builder, size);
         builder.fill_region(team.0, 0, &[], |builder, _| {
-            self.with_copies(builder, op.0);
+            drop_last_barrier(builder, op);
+            let copies = self.make_copies(builder, op.0);
+            if op.private_needs_barrier(builder).is_some() {
+                self.wait(builder, "barrier", &[]);
+            }
+            self.inline_with_allocas(builder, op.0);
+            // Tasks end here, while the copies and the frame that they may use are still there.
+            self.wait(builder, "barrier", &[]);
+            self.end_copies(builder, op.0, &copies);
             omp::Terminator::build(builder);
         });
     }
@@ -130,12 +142,13 @@ impl Lowering {
     /// The region of `op`, between the start and the end of its private copies.
     fn with_copies(&mut self, builder: &mut Builder<'_>, op: Op) {
         let copies = self.make_copies(builder, op);
-        if omp::Parallel::of(builder, op).is_some() && builder.attr(op, "private_needs_barrier").is_some() {
-            self.call(builder, "barrier", &[]);
-        }
+        self.inline_with_allocas(builder, op);
+        self.end_copies(builder, op, &copies);
+    }
+
+    fn inline_with_allocas(&mut self, builder: &mut Builder<'_>, op: Op) {
         self.hoist_allocas(builder, builder.region(op, 0));
         inline_body(builder, op);
-        self.end_copies(builder, op, &copies);
     }
 
     fn single(&mut self, builder: &mut Builder<'_>, op: omp::Single) {
@@ -145,15 +158,19 @@ impl Lowering {
         builder.if_then(is_chosen, |builder| self.with_copies(builder, op.0));
         let copiers = op.copyprivate_syms(builder).and_then(Attr::as_array).unwrap_or_default();
         for (variable, &copier) in op.copyprivate_vars(builder).into_iter().zip(copiers) {
-            let source = self.call_for(builder, "broadcast", &[variable, chosen], Type::ptr());
+            builder.if_then(is_chosen, |builder| self.call(builder, "offer", &[variable]));
+            self.wait(builder, "barrier", &[]);
             let is_other = builder.cmpi(IntPredicate::Eq, chosen, zero);
             let function = self.symbols.resolve(builder, op.0, copier).expect("a verified symbol");
             let name = copier.as_symbol().expect("a verified symbol");
-            builder.if_then(is_other, |builder| match llvm::Func::of(builder, function) {
-                Some(_) => _ = builder.llvm_call(name, &[variable, source], None),
-                None => _ = builder.call(name, &[variable, source], &[]),
+            builder.if_then(is_other, |builder| {
+                let source = self.call_for(builder, "offered", &[], Type::ptr());
+                match llvm::Func::of(builder, function) {
+                    Some(_) => _ = builder.llvm_call(name, &[variable, source], None),
+                    None => _ = builder.call(name, &[variable, source], &[]),
+                }
             });
-            self.call(builder, "barrier", &[]);
+            self.wait(builder, "barrier", &[]);
         }
         if copiers.is_empty() {
             self.closing_barrier(builder, op.0);
@@ -162,18 +179,23 @@ impl Lowering {
 
     fn closing_barrier(&mut self, builder: &mut Builder<'_>, op: Op) {
         if builder.attr(op, "nowait").is_none() {
-            self.call(builder, "barrier", &[]);
+            self.wait(builder, "barrier", &[]);
         }
     }
 
     /// The runtime knows a lock by a hash of its name (FNV-1a), so that objects that were built apart share it.
-    fn locked<T>(&mut self, builder: &mut Builder<'_>, name: &str, body: impl FnOnce(&mut Builder<'_>) -> T) -> T {
+    fn locked<T>(
+        &mut self,
+        builder: &mut Builder<'_>,
+        name: &str,
+        body: impl FnOnce(&mut Self, &mut Builder<'_>) -> T,
+    ) -> T {
         let hash =
             name.bytes().fold(0xcbf29ce484222325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100000001b3));
         let key = builder.int(hash as i64, Type::i64());
-        let lock = self.call_for(builder, "enter", &[key], Type::ptr());
-        let outcome = body(builder);
-        self.call(builder, "leave", &[lock]);
+        self.wait(builder, "enter", &[key]);
+        let outcome = body(self, builder);
+        self.call(builder, "leave", &[]);
         outcome
     }
 
@@ -182,13 +204,18 @@ impl Lowering {
         let mut address = op.sym_addr(builder);
         if builder.attr(global.0, "thread_local_").is_none() {
             let ty = global.global_type(builder).as_type().expect("a verified type");
-            let null = builder.llvm_zero(Type::ptr());
-            let end = builder.gep(null, ty, &[1.into()], false);
-            let bytes = builder.ptr_to_int(end, Type::i64());
+            let bytes = size_in_bytes(builder, ty);
             address = self.call_for(builder, "threadprivate", &[address, bytes], Type::ptr());
         }
         let result = op.tls_addr(builder);
         builder.replace_uses(result, address);
+    }
+
+    /// `outline-teams` turns `can_leave` on where it is needed.
+    fn wait(&mut self, builder: &mut Builder<'_>, name: &str, arguments: &[Value]) {
+        debug_assert!(omp::WAITS.contains(&name));
+        let can_leave = builder.zero(Type::i32());
+        self.call_for(builder, name, &[arguments, &[can_leave]].concat(), Type::i32());
     }
 
     fn call(&mut self, builder: &mut Builder<'_>, name: &str, arguments: &[Value]) {
@@ -206,7 +233,7 @@ impl Lowering {
         arguments: &[Value],
         result: Option<Type>,
     ) -> Option<Value> {
-        let name = intern_str(&format!("__mlirc_omp_{name}"));
+        let name = intern_str(&format!("{}{name}", omp::RUNTIME));
         if self.symbols.in_table(self.module, name).is_none() {
             let inputs = builder.types(arguments);
             let end = InsertPoint::End(builder.body(self.module));
@@ -215,6 +242,24 @@ impl Lowering {
         }
         builder.llvm_call(name, arguments, result)
     }
+}
+
+/// The barrier that ends a parallel region also serves the construct just before it, unless that gives back stack
+/// which its tasks may use.
+fn drop_last_barrier(ir: &mut Ir, region: omp::Parallel) {
+    let [exit] = omp::exits(ir, ir.region(region.0, 0))[..] else { return };
+    let shares_work = |&op: &Op| matches!(Omp::of(ir, op), Some(Omp::Wsloop | Omp::Sections | Omp::Single));
+    let takes_no_stack = |&op: &Op| ir.walk(op).into_iter().all(|inner| llvm::Alloca::of(ir, inner).is_none());
+    if let Some(last) = ir.prev(exit).filter(shares_work).filter(takes_no_stack) {
+        ir.set_attr(last, "nowait", Attr::unit());
+    }
+}
+
+/// An `i64`.
+fn size_in_bytes(builder: &mut Builder<'_>, ty: Type) -> Value {
+    let null = builder.llvm_zero(Type::ptr());
+    let end = builder.gep(null, ty, &[1.into()], false);
+    builder.ptr_to_int(end, Type::i64())
 }
 
 /// Moves the region of `op`, whose arguments have no uses left, to the builder's point.

@@ -5,7 +5,11 @@ use mlirc_dialects::omp::{self, Binding, Omp};
 use mlirc_dialects::{Build, asynchronous};
 use mlirc_ir::{Attr, Builder, InsertPoint, Ir, Mapping, Op, Region, Type, Value, traits};
 
+use super::tasks::reduces_over_tasks;
 use super::{Lowering, inline};
+
+/// No symbol has a zero in its name, so no critical region has this lock.
+const REDUCTION_LOCK: &str = "\0reduction";
 
 pub(super) struct PrivateCopy {
     binding: Binding,
@@ -20,7 +24,7 @@ fn frame_start(builder: &Builder<'_>) -> Option<InsertPoint> {
     let mut outwards = std::iter::once(owner).chain(builder.ancestors(owner));
     let host = outwards.find(|&op| builder.has_trait(op, traits::PARALLEL | traits::FUNCTION))?;
     let is_frame = builder.has_trait(host, traits::FUNCTION)
-        || omp::Team::of(builder, host).is_some()
+        || matches!(Omp::of(builder, host), Some(Omp::Team | Omp::Deferred))
         || asynchronous::Execute::of(builder, host).is_some();
     is_frame.then(|| InsertPoint::start(builder, builder.body(host)))
 }
@@ -81,27 +85,70 @@ impl Lowering {
 
     /// Makes the copies that the clauses of `op` ask for, and has its region use them.
     pub(super) fn make_copies(&mut self, builder: &mut Builder<'_>, op: Op) -> Vec<PrivateCopy> {
+        let mut copies = self.make_privates(builder, op, None);
+        copies.extend(self.start_reductions(builder, op));
+        copies
+    }
+
+    fn recipes(&self, ir: &Ir, op: Op, clause: &str) -> Vec<(Binding, Op)> {
+        let own = omp::bindings(ir, op).into_iter().filter(|binding| binding.clause == clause);
+        own.map(|binding| (binding, self.symbols.resolve(ir, op, binding.recipe).expect("a verified symbol"))).collect()
+    }
+
+    /// A struct with a field for each private copy of `op` that is in memory.
+    pub(super) fn private_room(&self, ir: &Ir, op: Op) -> Type {
+        let in_memory = self.recipes(ir, op, omp::PRIVATE).into_iter().filter(|own| ir.ty(own.0.original).is_ptr());
+        Type::structure(&in_memory.map(|(_, recipe)| recipe_type(ir, recipe)).collect::<Vec<_>>())
+    }
+
+    /// On the stack, or else in `room`: an address and its [`Self::private_room`].
+    pub(super) fn make_privates(
+        &mut self,
+        builder: &mut Builder<'_>,
+        op: Op,
+        room: Option<(Value, Type)>,
+    ) -> Vec<PrivateCopy> {
         let mut copies = Vec::new();
-        for binding in omp::bindings(builder, op) {
-            // Tasks run one after another, so those of a reduction can all use the variable itself.
-            if ![omp::PRIVATE, omp::REDUCTION].contains(&binding.clause) {
-                builder.replace_uses(binding.argument, binding.original);
-                continue;
-            }
-            let recipe = self.symbols.resolve(builder, op, binding.recipe).expect("a verified symbol");
-            let value = match binding.clause {
-                omp::PRIVATE => self.privatise(builder, recipe, binding.original),
-                _ => self.start_reduction(builder, recipe, binding),
+        let mut field = -1;
+        for (binding, recipe) in self.recipes(builder, op, omp::PRIVATE) {
+            let ty = builder.ty(binding.original);
+            let fresh = match room {
+                _ if !ty.is_ptr() => builder.llvm_zero(ty),
+                Some((address, fields)) => {
+                    field += 1;
+                    builder.gep(address, fields, &[0.into(), field.into()], true)
+                }
+                None => self.slot(builder, recipe_type(builder, recipe)),
             };
+            let value = self.privatise(builder, recipe, binding.original, fresh);
             builder.replace_uses(binding.argument, value);
             copies.push(PrivateCopy { binding, recipe, value });
         }
         copies
     }
 
-    fn privatise(&mut self, builder: &mut Builder<'_>, recipe: Op, original: Value) -> Value {
+    pub(super) fn start_reductions(&mut self, builder: &mut Builder<'_>, op: Op) -> Vec<PrivateCopy> {
+        // The tasks of a reduction run one after another, so they can all use the variable itself.
+        if reduces_over_tasks(builder, op) {
+            let begins = builder.int(1, Type::i32());
+            self.call(builder, "task_reduction", &[begins]);
+        }
+        for binding in omp::bindings(builder, op) {
+            if ![omp::PRIVATE, omp::REDUCTION].contains(&binding.clause) {
+                builder.replace_uses(binding.argument, binding.original);
+            }
+        }
+        let mut copies = Vec::new();
+        for (binding, recipe) in self.recipes(builder, op, omp::REDUCTION) {
+            let value = self.start_reduction(builder, recipe, binding);
+            builder.replace_uses(binding.argument, value);
+            copies.push(PrivateCopy { binding, recipe, value });
+        }
+        copies
+    }
+
+    fn privatise(&mut self, builder: &mut Builder<'_>, recipe: Op, original: Value, fresh: Value) -> Value {
         let ty = builder.ty(original);
-        let fresh = if ty.is_ptr() { self.slot(builder, recipe_type(builder, recipe)) } else { builder.llvm_zero(ty) };
         let value = self.run(builder, recipe, "init", &[original, fresh], Some(ty)).unwrap_or(fresh);
         let filled = self.run(builder, recipe, "copy", &[original, value], Some(ty));
         if ty.is_ptr() { value } else { filled.unwrap_or(value) }
@@ -129,15 +176,24 @@ impl Lowering {
     pub(super) fn end_copies(&mut self, builder: &mut Builder<'_>, op: Op, copies: &[PrivateCopy]) {
         let (privates, reductions): (Vec<_>, Vec<_>) =
             copies.iter().partition(|copy| copy.binding.clause == omp::PRIVATE);
-        let is_shared = matches!(Omp::of(builder, op), Some(Omp::Parallel | Omp::Wsloop | Omp::Sections));
-        let takes_turns = is_shared && !reductions.is_empty();
-        if takes_turns {
-            self.call(builder, "await_turn", &[]);
+        if reduces_over_tasks(builder, op) {
+            let ends = builder.int(-1, Type::i32());
+            self.call(builder, "task_reduction", &[ends]);
         }
-        let partials: Vec<Value> = reductions.iter().map(|copy| self.combine(builder, copy)).collect();
-        if takes_turns {
-            self.call(builder, "pass_turn", &[]);
-        }
+        let combine = |this: &mut Self, builder: &mut Builder<'_>| -> Vec<Value> {
+            reductions.iter().map(|copy| this.combine(builder, copy)).collect()
+        };
+        let partials = match Omp::of(builder, op) {
+            _ if reductions.is_empty() => Vec::new(),
+            Some(Omp::Parallel | Omp::Wsloop | Omp::Sections) => {
+                self.wait(builder, "await_turn", &[]);
+                let partials = combine(self, builder);
+                self.call(builder, "pass_turn", &[]);
+                partials
+            }
+            Some(Omp::Taskloop) => self.locked(builder, REDUCTION_LOCK, combine),
+            _ => combine(self, builder),
+        };
         for (copy, partial) in reductions.into_iter().zip(partials) {
             self.run(builder, copy.recipe, "cleanup", &[partial], None);
         }
