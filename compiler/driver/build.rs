@@ -12,7 +12,7 @@ use crate::input::{self, Kind};
 use crate::output::{self, Output, default_output};
 use crate::program::{Program, Stages, find_pass, whereabouts};
 use crate::toolchain::{LinkJob, Toolchain};
-use crate::{Emit, Error, FloatMode, Observer, Options, header, targets};
+use crate::{Emit, Error, FloatMode, Observer, Options, header, signatures, targets};
 
 pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error> {
     let machine = targets::machine(options)?;
@@ -51,12 +51,14 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
             }
             return output.deliver_text(&header.text).and_then(|()| list_dependencies());
         }
+        let is_described = options.emit == Emit::Shared && machine.is_linux();
+        let note = is_described.then(|| signatures::describe(&program, &machine.target));
         lower(&mut program, &machine, !foreign.is_empty())?;
         if options.emit == Emit::Mlir {
             program.report_times();
             return output.deliver_text(&program.text()).and_then(|()| list_dependencies());
         }
-        let objects = generate(&mut program, &machine, output.scratch.path())?;
+        let objects = generate(&mut program, &machine, note.as_deref(), output.scratch.path())?;
         (program.stages, objects)
     };
     let finished = match &toolchain {
@@ -174,7 +176,12 @@ fn lower(program: &mut Program<'_>, machine: &Machine, has_foreign_code: bool) -
     })
 }
 
-fn generate(program: &mut Program<'_>, machine: &Machine, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn generate(
+    program: &mut Program<'_>,
+    machine: &Machine,
+    note: Option<&str>,
+    folder: &Path,
+) -> Result<Vec<PathBuf>, Error> {
     let options = program.options;
     let job = Job {
         ir: &program.ir,
@@ -191,6 +198,7 @@ fn generate(program: &mut Program<'_>, machine: &Machine, folder: &Path) -> Resu
         debug_info: options.debug_info,
         relaxed_floats: options.float_mode == FloatMode::Fast,
         may_split: options.emit.is_linked(),
+        note,
     };
     let outcome =
         program.stages.run("llvm", || catch_unwind(AssertUnwindSafe(|| mlirc_codegen::compile(&job, folder))));

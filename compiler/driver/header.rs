@@ -315,7 +315,7 @@ impl Writer<'_> {
                 let sizes: String = dynamic.map(|dim| format!("{index} arg{at}_size{dim}, ")).collect();
                 format!(
                     "{}{} *arg{at}, {sizes}",
-                    if ty.is_tensor() && !is_written[at] { "const " } else { "" },
+                    if !ty.is_memref() && !is_written[at] { "const " } else { "" },
                     self.element(ty.element())
                 )
             }

@@ -21,6 +21,7 @@ mod options;
 mod output;
 mod program;
 mod runtime;
+mod signatures;
 mod targets;
 mod toolchain;
 

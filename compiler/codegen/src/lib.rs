@@ -10,6 +10,7 @@ mod lower;
 mod machine;
 mod masks;
 mod metadata;
+mod note;
 mod optimize;
 mod partition;
 mod weights;
@@ -52,6 +53,8 @@ pub struct Job<'a> {
     pub relaxed_floats: bool,
     /// Whether the result may be several objects.
     pub may_split: bool,
+    /// The text of an ELF note.
+    pub note: Option<&'a str>,
 }
 
 /// Writes the code into `folder` and returns its files. They depend only on the job, not on the
@@ -111,6 +114,9 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
     let optimize = || optimize::optimize(&code, &module, &machine, job, &efforts);
     weights.while_opaque(&module, &machine, optimize).map_err(failure)?;
     masks::hide_masks(&code, job.machine);
+    if let Some(text) = job.note.filter(|_| unit == 0) {
+        note::add_note(&code, text);
+    }
     let written = match job.format {
         Format::Object => code.emit(&machine, FileType::Object, path),
         Format::Assembly => code.emit(&machine, FileType::Assembly, path),

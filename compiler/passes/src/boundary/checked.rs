@@ -23,7 +23,7 @@ use super::start::{buffer_of, buffer_type, descriptor_type, reinterpret, tensor_
 pub enum Passing {
     /// A number, by value.
     Scalar(Type),
-    /// A pointer to row-major elements, then each dynamic size.
+    /// A pointer to row-major elements, then each dynamic size; or a pointer to a number that C99 lacks.
     Elements(Type),
     /// A pointer to room for a number, or for the elements of a tensor of static shape.
     Filled(Type),
@@ -43,22 +43,22 @@ pub fn checked_signature(ir: &Ir, function: Op) -> Option<Vec<Passing>> {
             || ty == Type::f64()
             || (ty.is_int() && matches!(ty.bits(), Some(1 | 8 | 16 | 32 | 64)))
     };
-    let is_dense = |ty: Type| {
-        let element = ty.element();
-        let is_number =
-            is_scalar(element.complex_part().unwrap_or(element)) || [Type::f16(), Type::bf16()].contains(&element);
-        is_number && (ty == buffer_type(ty) || ty == Type::tensor(ty.shape(), element))
+    let is_number = |ty: Type| {
+        let is_narrow = (ty.is_float() && ty.bits() <= Some(16)) || (ty.is_int() && ty.bits() <= Some(8));
+        is_narrow || is_scalar(ty.complex_part().unwrap_or(ty))
     };
+    let is_dense =
+        |ty: Type| is_number(ty.element()) && (ty == buffer_type(ty) || ty == Type::tensor(ty.shape(), ty.element()));
     let function = Func::of(ir, function)?;
     let inputs = function.inputs(ir).iter().map(|&ty| {
         if is_scalar(ty) || ty.is_ptr() {
             Some(Passing::Scalar(ty))
         } else {
-            is_dense(ty).then_some(Passing::Elements(ty))
+            (is_number(ty) || is_dense(ty)).then_some(Passing::Elements(ty))
         }
     });
     let results = function.results(ir).iter().map(|&ty| {
-        let fits = is_scalar(ty) || (ty.is_tensor() && is_dense(ty));
+        let fits = is_number(ty) || (ty.is_tensor() && is_dense(ty));
         fits.then(|| if ty.dynamic_dims() == 0 { Passing::Filled(ty) } else { Passing::Allocated(ty) })
     });
     inputs.chain(results).collect()
@@ -105,7 +105,11 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
     NO_WRAPPER.mark(b, function);
     let (mut pointers, mut position) = (Vec::new(), 0);
     for passing in passings {
-        pointers.push(if matches!(passing, Passing::Elements(_) | Passing::Filled(_)) { position } else { -1 });
+        let is_lent = match passing {
+            Passing::Elements(ty) => ty.is_shaped(),
+            other => matches!(other, Passing::Filled(_)),
+        };
+        pointers.push(if is_lent { position } else { -1 });
         position += parameters(passing).len() as i64;
     }
     // The caller sees what is written to a memref, so no copy may stand in for one.
@@ -127,7 +131,11 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
             let sizes: Vec<Mixed> =
                 ty.shape().iter().map(|&size| if size == DYNAMIC { next().into() } else { size.into() }).collect();
             let buffer = view(b, first, ty, &sizes, layout);
-            if ty.is_tensor() { tensor_of(b, buffer, ty, written.contains(&number)) } else { buffer }
+            match () {
+                () if ty.is_tensor() => tensor_of(b, buffer, ty, written.contains(&number)),
+                () if ty.is_memref() => buffer,
+                () => b.load(buffer, &[]),
+            }
         };
         let arguments: Vec<Value> = (0..).zip(inputs).map(unpack).collect();
         let ok = b.add_block(region, results);

@@ -55,6 +55,9 @@ impl Swap<'_> {
     }
 
     fn attr(&mut self, attr: Attr) -> Option<Attr> {
+        if let Some(items) = attr.as_array() {
+            return Some(Attr::array(items.iter().map(|&item| self.attr(item).unwrap_or(item))));
+        }
         let old = attr.as_type().or(attr.ty())?;
         let new = Some(self.ty(old)).filter(|&new| new != old)?;
         match attr.kind() {
