@@ -2,7 +2,7 @@
 CARGO ?= cargo
 TOOLS := target/tools/bin
 
-.PHONY: build demo test lint soak bench package
+.PHONY: build demo test test-frameworks lint soak bench package
 
 build:
 	scripts/setup build
@@ -15,6 +15,13 @@ test:
 	scripts/setup build test
 	$(CARGO) test --workspace --locked
 	scripts/test-embedding
+	$(TOOLS)/pytest -q python/tests/test_calls.py python/tests/test_builds.py
+
+# Installs PyTorch and JAX, and downloads two models.
+test-frameworks: build
+	python3 -m venv target/frameworks
+	target/frameworks/bin/pip install --quiet --disable-pip-version-check -r python/tests/requirements.txt
+	MLIRC=$(CURDIR)/target/release/mlirc target/frameworks/bin/pytest -q $(addprefix python/tests/test_,jax.py torch.py examples.py)
 
 lint:
 	scripts/setup build test

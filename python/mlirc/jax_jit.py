@@ -95,7 +95,7 @@ class Jitted:
         import jax
 
         dynamic: Any = list(positional), dict(named)
-        static = []
+        static: list[Any] = []
         for at, value in [*enumerate(positional), *sorted(named.items())] if self._static else []:
             if at in self._static or (isinstance(at, int) and at - len(positional) in self._static):
                 static.append((at, type(value), value))

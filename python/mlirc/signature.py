@@ -56,7 +56,7 @@ class Parameter:
         except (BufferError, RuntimeError) as error:
             raise TypeError(f"{self.label} cannot be read as an array: {error}") from error
 
-    def _from_number(self, value: bool | int | float | complex) -> Array:
+    def _from_number(self, value: complex) -> Array:
         dtype = np.dtype(np.float32) if self.element.dtype == BFLOAT16_BITS else self.element.dtype
         is_narrow_integer = dtype.kind == "V" and "int" in dtype.name
         if dtype.kind not in _NUMBER_KINDS[type(value)] or is_narrow_integer:

@@ -89,3 +89,12 @@ def test_other_files_are_refused(tmp_path):
 def test_the_frameworks_are_imported_only_when_used():
     loaded = subprocess.check_output([sys.executable, "-c", "import sys, mlirc; print(*sys.modules)"], text=True)
     assert "mlirc" in loaded.split() and not {"jax", "torch", "ml_dtypes"} & set(loaded.split())
+
+
+def test_the_manual(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = (Path(__file__).resolve().parents[2] / "docs/python.md").read_text()
+    example = page.split("```python\n")[1].split("```")[0]
+    exec(example, {})
+    shown = [line.split("# ")[1] for line in example.splitlines() if line.startswith("print")]
+    assert capsys.readouterr().out.splitlines() == shown and Path("double.h").exists()
