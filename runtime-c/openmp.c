@@ -165,7 +165,8 @@ static struct entry *find(struct entry *list, uint64_t key) {
 }
 
 static struct entry *create(struct entry *next, uint64_t key, const void *bytes, uint64_t size) {
-  struct entry *entry = __mlirc_alloc(sizeof *entry + size, _Alignof(struct entry));
+  struct entry *entry =
+      __mlirc_aligned(__mlirc_alloc(sizeof *entry + size, _Alignof(struct entry)), _Alignof(struct entry));
   *entry = (struct entry){.key = key, .next = next};
   if (size) memcpy(entry->bytes, bytes, (size_t)size);
   return entry;

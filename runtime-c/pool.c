@@ -19,13 +19,10 @@ static void run_alone(mlirc_loop_body *body, void *closure, int64_t count, struc
 
 #if MLIRC_THREADS_AVAILABLE
 
-#include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "float_mode.h"
@@ -33,7 +30,7 @@ static void run_alone(mlirc_loop_body *body, void *closure, int64_t count, struc
 #include "cpu_quota.h"
 #endif
 
-enum { MOST_THREADS = 256, PAUSES_PER_YIELD = 64, STACK_BYTES = 8 << 20 };
+enum { MOST_THREADS = 256, PAUSES_PER_YIELD = 64 };
 // A gang's work is less evenly shared than a loop's, so its threads spin for longer.
 enum { SPIN_NANOSECONDS = 200000, GANG_SPIN_NANOSECONDS = 2000000 };
 
@@ -100,17 +97,11 @@ static void relax(void) {
 #endif
 }
 
-static int64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static bool spin_until(bool (*is_ready)(void *), void *argument, int64_t patience) {
-  for (int64_t deadline = 0; !deadline || nanoseconds() < deadline; sched_yield()) {
+  for (int64_t deadline = 0; !deadline || __mlirc_nanoseconds() < deadline; sched_yield()) {
     for (int pause = 0; pause < PAUSES_PER_YIELD; pause++, relax())
       if (is_ready(argument)) return true;
-    if (!deadline) deadline = nanoseconds() + patience;
+    if (!deadline) deadline = __mlirc_nanoseconds() + patience;
   }
   return false;
 }
@@ -223,6 +214,8 @@ static long usable_cpus(void) {
   long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
   long quota = cpu_quota("/proc/self", "/sys/fs/cgroup");
   return quota < count ? quota : count;
+#elif defined(_WIN32)
+  return __mlirc_usable_cpus();
 #else
   return sysconf(_SC_NPROCESSORS_ONLN);
 #endif
@@ -263,9 +256,10 @@ static void forget(void) {
 
 static void add_handlers(void) {
   pthread_atfork(NULL, NULL, forget);
-  atexit(stop);
+  if (MLIRC_JOINS_AT_EXIT) atexit(stop);
 }
 
+#ifndef _WIN32
 // Signals from outside go to the host's threads. Those that a thread causes itself can go to no other.
 int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argument) {
   static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT};
@@ -278,13 +272,14 @@ int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argumen
   if (!sigismember(&own, SIGXFSZ)) sigdelset(&blocked, SIGXFSZ);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  pthread_attr_setstacksize(&attributes, MLIRC_STACK_BYTES);
   pthread_sigmask(SIG_SETMASK, &blocked, NULL);
   int failure = pthread_create(thread, &attributes, body, argument);
   pthread_sigmask(SIG_SETMASK, &own, NULL);
   pthread_attr_destroy(&attributes);
   return failure;
 }
+#endif
 
 // The caller holds `lock`. A spare starts out hired.
 static struct worker *add_worker(bool is_spare) {

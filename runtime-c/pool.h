@@ -36,10 +36,7 @@ void __mlirc_gang_wake(void);
 void __mlirc_back_off(unsigned attempt);
 
 #if MLIRC_THREADS_AVAILABLE
-#include <pthread.h>
-
-// As `pthread_create`, with the stack and the signal mask that compiled code needs.
-int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argument);
+#include "system_threads.h"
 #endif
 
 #endif
