@@ -15,6 +15,7 @@ test:
 	scripts/setup build test
 	$(CARGO) test --workspace --locked
 	scripts/test-embedding
+	$(TOOLS)/python scripts/test-numerics
 	$(TOOLS)/pytest -q python/tests/test_calls.py python/tests/test_builds.py
 
 # Installs PyTorch and JAX, and downloads two models.
@@ -37,6 +38,7 @@ lint:
 soak:
 	scripts/setup build test
 	MLIRC_SOAK=$${MLIRC_SOAK:-50000} $(CARGO) test --release --locked --test properties -- --nocapture
+	MLIRC=target/release/mlirc $(TOOLS)/python scripts/test-numerics --all
 
 bench: build
 	scripts/setup test

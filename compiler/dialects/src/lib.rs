@@ -11,6 +11,7 @@ pub mod bufferization;
 mod build;
 pub mod bytecode;
 pub mod cf;
+pub mod chlo;
 pub mod complex;
 pub mod dlti;
 pub mod eh;
@@ -52,6 +53,7 @@ pub fn registry() -> Registry {
     affine::register(&mut registry);
     asynchronous::register(&mut registry);
     bufferization::register(&mut registry);
+    chlo::register(&mut registry);
     complex::register(&mut registry);
     dlti::register(&mut registry);
     eh::register(&mut registry);

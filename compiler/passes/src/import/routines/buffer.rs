@@ -1,6 +1,7 @@
 //! The memory of a [`Program`].
 
 use mlirc_dialects::memref::MemRefBuild;
+use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Mixed, Type, Value};
 
 use super::program::{Num, Program, remainder};
@@ -23,6 +24,10 @@ impl<'p> Buffer<'p> {
         Buffer { program, value: program.with(|builder| builder.owned_alloc(&sizes, element)) }
     }
 
+    pub fn ty(self) -> Type {
+        self.program.with(|ir| ir.ty(self.value))
+    }
+
     pub fn sizes(self) -> Vec<Num<'p>> {
         let sizes = self.program.with(|builder| builder.memref_dims(self.value));
         sizes.into_iter().map(|size| self.program.size(size)).collect()
@@ -40,8 +45,20 @@ impl<'p> Buffer<'p> {
         self.program.build(|builder| builder.load(self.value, &at.map(|index| index.value)))
     }
 
+    /// `lanes` elements along the last dimension.
+    pub fn get_vector<const RANK: usize>(self, at: [Num<'p>; RANK], lanes: i64) -> Num<'p> {
+        let ty = Type::vector(&[lanes], self.ty().element());
+        self.program.build(|builder| builder.vector_load(self.value, &at.map(|index| index.value), ty))
+    }
+
+    /// Takes an element, or a vector of them.
     pub fn set<const RANK: usize>(self, at: [Num<'p>; RANK], element: Num<'p>) {
-        self.program.with(|builder| builder.store(element.value, self.value, &at.map(|index| index.value)));
+        let at = at.map(|index| index.value);
+        if element.ty().is_vector() {
+            self.program.with(|builder| builder.vector_store(element.value, self.value, &at));
+        } else {
+            self.program.with(|builder| builder.store(element.value, self.value, &at));
+        }
     }
 }
 

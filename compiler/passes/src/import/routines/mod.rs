@@ -8,7 +8,10 @@
 //! ```
 
 mod buffer;
+pub(super) mod fft;
+pub(super) mod lapack;
 mod program;
+mod scalar;
 pub(super) mod sort;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

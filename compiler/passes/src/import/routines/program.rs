@@ -107,6 +107,13 @@ impl<'p> Program<'p> {
         self.each_step(start, end, 1, body);
     }
 
+    /// The same numbers, from the last to the first.
+    pub fn each_down(&'p self, start: impl Index<'p>, end: impl Index<'p>, body: impl FnOnce(Num<'p>)) {
+        let (start, end) = (self.index(start), self.index(end));
+        let last = end - 1;
+        self.each(0, end - start, |done| body(last - done));
+    }
+
     pub fn each_step(
         &'p self,
         start: impl Index<'p>,
@@ -167,6 +174,13 @@ impl<'p> Program<'p> {
             scf::If::build(builder, condition.value, &types).0
         });
         self.finish(op, &bodies.map(|body| body.block), &assigned);
+    }
+
+    /// Whether `first` holds and, computed only then, `second`.
+    pub fn both(&'p self, first: Num<'p>, second: impl FnOnce() -> Num<'p>) -> Num<'p> {
+        let result = self.var(first);
+        self.when(first, || result.set(second()));
+        result.get()
     }
 
     /// Builds at `point`, and returns what that leaves in the variables. They keep the values that they had.

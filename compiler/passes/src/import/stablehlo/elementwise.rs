@@ -265,7 +265,7 @@ pub(super) fn total_order_key(builder: &mut Builder<'_>, float: Value) -> Value 
 }
 
 /// Complex numbers are ordered by their real parts first.
-fn compare(builder: &mut Builder<'_>, direction: &str, x: &[Value], signed: bool) -> Value {
+pub(super) fn compare(builder: &mut Builder<'_>, direction: &str, x: &[Value], signed: bool) -> Value {
     let (with_sign, without_sign, of_floats) = match direction {
         "EQ" => (IntPredicate::Eq, IntPredicate::Eq, FloatPredicate::Oeq),
         "NE" => (IntPredicate::Ne, IntPredicate::Ne, FloatPredicate::Une),

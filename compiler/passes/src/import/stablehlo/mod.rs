@@ -8,8 +8,10 @@
 //! its regions. An op on tensors of one element becomes scalar arithmetic at once, so an imported reducer or comparator
 //! is plain `arith` between `tensor.extract` and `tensor.from_elements`, which [`build::apply`] copies to where it runs.
 
+mod algebra;
 mod build;
 mod checks;
+mod chlo;
 mod control;
 mod elementwise;
 mod indexing;
@@ -19,9 +21,11 @@ mod products;
 mod random;
 mod reductions;
 mod signless;
+mod sorting;
 mod tuples;
 mod windows;
 
+use mlirc_dialects::chlo::Chlo;
 use mlirc_dialects::stablehlo::check::Check;
 use mlirc_dialects::stablehlo::sdy::Sdy;
 use mlirc_dialects::stablehlo::{CustomCall, Stablehlo};
@@ -98,6 +102,7 @@ impl Importer {
         match Stablehlo::of(builder, op) {
             Some(Stablehlo::CustomCall) => self.custom_call(builder, source),
             Some(kind) => self.stablehlo(builder, source, kind),
+            None if let Some(kind) = Chlo::of(builder, op) => chlo::import(builder, source, kind),
             None if let Some(kind) = Check::of(builder, op) => checks::check_op(builder, source, kind),
             None if Sdy::of(builder, op).is_some() => Ok(source.operands[..builder.results(op).len()].to_vec()),
             None => Err(builder.error(op, "is not supported")),
@@ -134,6 +139,13 @@ impl Importer {
             RngBitGenerator => random::bit_generator(builder, source),
             If | Case => control::branch(builder, source)?,
             While => control::while_loop(builder, source)?,
+            Sort => sorting::sort(builder, source),
+            Fft => algebra::fft(builder, source)?,
+            Cholesky => algebra::cholesky(builder, source)?,
+            TriangularSolve => algebra::triangular_solve(builder, source)?,
+            Composite if let Some(values) = chlo::import_by_name(builder, source, ["name", "composite_attributes"]) => {
+                values
+            }
             Composite => control::composite(builder, source),
             OptimizationBarrier => source.operands.clone(),
             _ => return Err(builder.error(source.op, "is not supported")),
@@ -149,6 +161,14 @@ impl Importer {
                 checks::check_call(builder, source, target)
             }
             "stablehlo.dynamic_reduce_window" => windows::dynamic_reduce_window(builder, source, &self.symbols),
+            "stablehlo.dynamic_top_k" => sorting::dynamic_top_k(builder, source),
+            "ApproxTopK" | "stablehlo.dynamic_approx_top_k" => {
+                sorting::approximate_top_k(builder, source, &self.symbols)
+            }
+            _ if let Some(values) = algebra::lapack_call(builder, source, target) => values,
+            _ if let Some(values) = chlo::import_by_name(builder, source, ["call_target_name", "mhlo.attributes"]) => {
+                Ok(values)
+            }
             _ if target.contains("python") && target.ends_with("callback") => Err(builder
                 .error(source.op, format!("calls @{}, which needs Python at run time", printable(target)))
                 .help("remove jax.debug.print, pure_callback and io_callback from the function")),
