@@ -7,7 +7,7 @@ use mlirc_ir::{Attr, BigInt, DYNAMIC, FloatKind, FxHashMap, FxHashSet, limits};
 
 use super::cursor::Cursor;
 use super::sections::{Entry, File};
-use super::{Result, affine, llvm};
+use super::{Result, affine, llvm, stablehlo};
 
 /// Longer text is written once, so that the whole grows no faster than the file.
 const INLINE_BYTES: usize = 120;
@@ -60,13 +60,19 @@ impl<'a> Entries<'a> {
         self.text(Table::Types, index)
     }
 
-    /// The text of a dictionary itself, where an alias cannot stand.
-    pub fn dictionary(&mut self, index: u64) -> Result<String> {
+    /// The quoted name and the value of each entry of a builtin dictionary.
+    pub fn dictionary_entries(&mut self, index: u64) -> Result<Vec<(String, u64)>> {
         let (1, mut from) = self.builtin(Table::Attributes, index)? else {
             return Err(self.file.ir.damaged("an op's attributes are not a dictionary"));
         };
-        let text = self.dictionary_fields(&mut from)?;
-        self.spend(text.len()).map(|()| text)
+        from.list(|from| Ok((self.name(from.uint()?)?, from.uint()?)))
+    }
+
+    /// The same as `name = value`, to write where an alias cannot stand.
+    pub fn dictionary(&mut self, index: u64) -> Result<Vec<String>> {
+        let entries = self.dictionary_entries(index)?;
+        let spell = |(name, value)| Ok(format!("{name} = {}", self.attribute(value)?));
+        entries.into_iter().map(spell).collect()
     }
 
     pub fn quoted(&mut self, bytes: &[u8]) -> Result<String> {
@@ -122,6 +128,13 @@ impl<'a> Entries<'a> {
                 ("builtin", Table::Attributes) => self.builtin_attribute(code, &mut bytes, index)?,
                 ("builtin", Table::Types) => self.builtin_type(code, &mut bytes)?,
                 ("llvm", Table::Attributes) => self.llvm_attribute(code, &mut bytes)?,
+                ("vhlo", Table::Attributes) => self.vhlo_attribute(code, &mut bytes)?,
+                ("vhlo", Table::Types) => self.vhlo_type(code, &mut bytes)?,
+                ("stablehlo", Table::Attributes) => self.stablehlo_attribute(code, &mut bytes)?,
+                ("stablehlo", Table::Types) => stablehlo::stablehlo_type(code, &bytes)?,
+                ("chlo", Table::Attributes) => stablehlo::chlo_attribute(code, &mut bytes)?,
+                // On one device, no sharding changes anything.
+                ("sdy", Table::Attributes) => bytes.take(bytes.rest.len() as u64).map(|_| "#sdy<elided>".to_owned())?,
                 _ => {
                     return Err(format!(
                         "mlirc does not read the binary attributes and types of the dialect '{dialect}'"
@@ -147,15 +160,15 @@ impl<'a> Entries<'a> {
         Ok(self.known.entry((table, index)).or_insert(text.into()).clone())
     }
 
-    fn next_attribute(&mut self, from: &mut Cursor) -> Result<Rc<str>> {
+    pub fn next_attribute(&mut self, from: &mut Cursor) -> Result<Rc<str>> {
         self.attribute(from.uint()?)
     }
 
-    fn next_type(&mut self, from: &mut Cursor) -> Result<Rc<str>> {
+    pub fn next_type(&mut self, from: &mut Cursor) -> Result<Rc<str>> {
         self.ty(from.uint()?)
     }
 
-    fn next_types(&mut self, from: &mut Cursor) -> Result<String> {
+    pub fn next_types(&mut self, from: &mut Cursor) -> Result<String> {
         Ok(from.list(|from| self.next_type(from))?.join(", "))
     }
 
@@ -164,7 +177,10 @@ impl<'a> Entries<'a> {
     }
 
     /// A string attribute that serves as a name.
-    fn name(&mut self, index: u64) -> Result<String> {
+    pub fn name(&mut self, index: u64) -> Result<String> {
+        if let Ok((stablehlo::code::STRING, mut from)) = self.binary_attribute("vhlo", index) {
+            return self.next_string(&mut from);
+        }
         match self.builtin(Table::Attributes, index)? {
             (2, mut from) => self.next_string(&mut from),
             (_, from) => Err(from.damaged("a name is not a string")),
@@ -175,14 +191,24 @@ impl<'a> Entries<'a> {
         self.next_attribute(from).map(|text| if &*text == UNKNOWN_LOCATION { "unknown".into() } else { text })
     }
 
-    fn dictionary_fields(&mut self, from: &mut Cursor) -> Result<String> {
+    pub fn dictionary_fields(&mut self, from: &mut Cursor) -> Result<String> {
         let fields = from.list(|from| Ok(format!("{} = {}", self.name(from.uint()?)?, self.next_attribute(from)?)))?;
         Ok(format!("{{{}}}", fields.join(", ")))
     }
 
+    pub fn array(&mut self, from: &mut Cursor) -> Result<String> {
+        Ok(format!("[{}]", from.list(|from| self.next_attribute(from))?.join(", ")))
+    }
+
+    pub fn number(&mut self, from: &mut Cursor) -> Result<String> {
+        let ty = self.next_type(from)?;
+        let literal = scalar(from, &ty)?;
+        Ok(if &*ty == "i1" { literal } else { format!("{literal} : {ty}") })
+    }
+
     fn builtin_attribute(&mut self, code: u64, from: &mut Cursor<'a>, index: u64) -> Result<String> {
         Ok(match code {
-            0 => format!("[{}]", from.list(|from| self.next_attribute(from))?.join(", ")),
+            0 => self.array(from)?,
             1 => self.dictionary_fields(from)?,
             2 => self.next_string(from)?,
             3 => format!("{} : {}", self.next_string(from)?, self.next_type(from)?),
@@ -197,11 +223,7 @@ impl<'a> Entries<'a> {
             }
             6 => self.next_type(from)?.to_string(),
             7 => "unit".to_owned(),
-            8 | 9 => {
-                let ty = self.next_type(from)?;
-                let literal = scalar(from, &ty)?;
-                if &*ty == "i1" { literal } else { format!("{literal} : {ty}") }
-            }
+            8 | 9 => self.number(from)?,
             10..=15 | 22 => format!("loc({})", self.location(code, from)?),
             16 => {
                 let (ty, resource) = (self.next_type(from)?, from.item(&self.file.resources, "resource")?);
@@ -283,7 +305,7 @@ impl<'a> Entries<'a> {
                 "this release may mean all true, or only the first true, by an i1 constant here: use text".into()
             );
         }
-        Ok(place_of(data))
+        Ok(self.file.place_of(data))
     }
 
     fn sparse(&mut self, from: &mut Cursor) -> Result<String> {
@@ -305,7 +327,7 @@ impl<'a> Entries<'a> {
     }
 
     /// `2x?xf32`
-    fn shaped(&mut self, from: &mut Cursor, scalable: &[u8]) -> Result<String> {
+    pub fn shaped(&mut self, from: &mut Cursor, scalable: &[u8]) -> Result<String> {
         let size = |(dim, size)| match (size, scalable.get(dim)) {
             (DYNAMIC, _) => "?x".to_owned(),
             (_, Some(1..)) => format!("[{size}]x"),
@@ -340,11 +362,6 @@ impl<'a> Entries<'a> {
             _ => from.pick(SMALL_FLOATS, code - 21, "further kind of type")?.to_string(),
         })
     }
-}
-
-/// What the parser takes in place of a hexadecimal string.
-pub fn place_of(data: Cursor) -> String {
-    format!("bytes({}, {})", data.offset, data.rest.len())
 }
 
 fn width_of(ty: &str, from: &Cursor) -> Result<u32> {

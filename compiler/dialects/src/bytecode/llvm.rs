@@ -131,6 +131,11 @@ fn spell_number(key: &str, number: u64) -> Option<String> {
     Some(name.map_or_else(|| number.to_string(), str::to_owned))
 }
 
+/// From the text of a `#llvm.di_source_language_name`. One that is named only as DWARF 6 does is debugged as C.
+fn language(text: &str) -> &str {
+    text.split(['<', ' ', ',', '>']).find(|word| word.starts_with("DW_LANG_")).unwrap_or("DW_LANG_C11")
+}
+
 fn operation(from: &mut Cursor) -> Result<String> {
     let code = from.uint()?;
     let name = match u8::try_from(code) {
@@ -180,6 +185,9 @@ impl Entries<'_> {
                 Field::Number(number) => spell_number(key, number),
                 Field::True => Some("true".to_owned()),
                 Field::String(index) => Some(self.quoted(self.file.ir.pick(&self.file.strings, index, "string")?)?),
+                Field::Attribute(index) if key == "sourceLanguage" => {
+                    Some(language(&self.attribute(index)?).to_owned())
+                }
                 Field::Attribute(index) => Some(self.attribute(index)?.to_string()),
                 Field::List(items) => {
                     let spell =

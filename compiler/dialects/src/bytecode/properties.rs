@@ -32,10 +32,10 @@ pub fn read(file: &File, op: &str, values: Cursor) -> Result<Vec<(&'static str, 
     let layouts = LAYOUTS.get(op).map_or(&[][..], Vec::as_slice);
     let last_in = |release: u32| layouts.iter().rposition(|layout| layout.0 <= release).unwrap_or(0);
     let possible = match file.release() {
-        // The table has only those orders of 18 that neither of its neighbours has.
+        // The table lacks some orders of 18, which are those of a neighbour.
         Some((18, false)) if layouts.iter().any(|layout| layout.0 == 18) => last_in(18)..=last_in(18),
         Some((18, _) | (19, true)) => last_in(17)..=last_in(19),
-        // The orders after 22 are those of two snapshots.
+        // The orders after 22 are those of snapshots.
         Some((23.., _)) => last_in(22)..=last_in(u32::MAX),
         // A snapshot lies between two releases.
         Some((release, is_snapshot)) => last_in(release.saturating_sub(is_snapshot.into()))..=last_in(release),

@@ -50,6 +50,8 @@ pub struct Resource<'a> {
 #[derive(Default)]
 pub struct File<'a> {
     pub length: usize,
+    /// Where the bytecode starts in the input. All other offsets count from there.
+    pub start: usize,
     pub version: u64,
     pub producer: &'a [u8],
     pub strings: Vec<&'a [u8]>,
@@ -63,14 +65,15 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn read(bytes: &'a [u8]) -> Result<File<'a>> {
-        let mut whole = Cursor { rest: bytes, offset: 0 };
+    pub fn read(mut whole: Cursor<'a>) -> Result<File<'a>> {
+        let (length, start) = (whole.rest.len(), whole.offset);
+        whole.offset = 0;
         whole.take(MAGIC.len() as u64)?;
         let version = whole.uint()?;
         if version > NEWEST_VERSION {
             return Err(format!("this is version {version} of MLIR bytecode, and mlirc reads up to {NEWEST_VERSION}"));
         }
-        let mut file = File { length: bytes.len(), version, producer: whole.until_nul()?, ..File::default() };
+        let mut file = File { length, start, version, producer: whole.until_nul()?, ..File::default() };
         let mut sections = [None; section::PROPERTIES as usize + 1];
         while !whole.is_empty() {
             let (number, contents) = whole.section()?;
@@ -97,6 +100,11 @@ impl<'a> File<'a> {
     pub fn release(&self) -> Option<(u32, bool)> {
         let version = std::str::from_utf8(self.producer).ok()?.strip_prefix("MLIR")?;
         Some((version.split('.').next()?.parse().ok()?, version.contains("git")))
+    }
+
+    /// What the parser takes in place of a hexadecimal string.
+    pub fn place_of(&self, data: Cursor) -> String {
+        format!("bytes({}, {})", self.start + data.offset, data.rest.len())
     }
 
     /// The message for `what`, whose order differs from release to release.

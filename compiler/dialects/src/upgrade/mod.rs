@@ -7,6 +7,7 @@
 mod advice;
 mod attributes;
 mod forms;
+mod platforms;
 mod retired;
 mod structure;
 
@@ -14,6 +15,8 @@ use mlirc_ir::{Ir, Op, Registry, Result, Symbols};
 
 use crate::linalg::relayout;
 use crate::{affine, arith, bufferization};
+
+pub(crate) use platforms::CPU_INDEX;
 
 pub(crate) fn register(registry: &mut Registry) {
     for (name, def) in [
@@ -46,5 +49,6 @@ pub(crate) fn upgrade(ir: &mut Ir, root: Op) -> Result {
             retired::rewrite(ir, op)?;
         }
     }
+    platforms::keep_cpu(ir, root)?;
     affine::check_source(ir, root)
 }
