@@ -7,6 +7,7 @@ mod debugging;
 mod docs;
 mod embedding;
 mod front_ends;
+mod jax;
 mod leaks;
 mod linking;
 mod runtime;

@@ -64,6 +64,7 @@ pub const OF_OPS: &[Row] = &[
     row("builtin.module", "llvm.module_asm", Honoured(STRINGS)),
     row("*", "sdy.* stablehlo.mesh", Hint),
     row("stablehlo.custom_call", "error_message", Honoured(STRING)),
+    row("stablehlo.custom_call", "indices_of_shape_operands rng_algorithm", Honoured(ATTR)),
     row("stablehlo.custom_call", "result_tilings", Hint),
     row(
         "stablehlo.all_* stablehlo.collective_* stablehlo.reduce_scatter stablehlo.cross-replica-sum stablehlo.infeed \

@@ -5,10 +5,12 @@ use mlirc_dialects::arith::{ExtSI, IndexCast};
 use mlirc_dialects::linalg::{self, Generic};
 use mlirc_dialects::tensor::{Extract, FromElements, TensorBuild};
 use mlirc_dialects::{Build, complex};
+use mlirc_ir::builtin::Cast;
 use mlirc_ir::{AffineMap, Attr, Block, Builder, InsertPoint, Ir, Mapping, Mixed, Op, Result, Type, Value, check};
 use mlirc_transform::tensors::fill;
 
 pub(super) use super::super::build::{carry_through_nest, tabulate};
+use super::signless::signless;
 
 /// Whether an element type of the source is read with a sign. Booleans are not.
 pub(super) fn is_signed(element: Type) -> bool {
@@ -218,6 +220,29 @@ pub(super) fn parallel(
 /// In the body of a generic op, the counter of a loop.
 pub(super) fn counter(builder: &mut Builder<'_>, dim: usize) -> Value {
     linalg::Index::build(builder, Type::index(), Attr::i64(dim as i64)).result(builder)
+}
+
+/// Calls one of a custom call's computations on scalars. Its parameters and results are tensors of rank 0 with their signs.
+pub(super) fn call_on_scalars(
+    builder: &mut Builder<'_>,
+    callee: Attr,
+    scalars: &[Value],
+    [parameters, results]: [&[Type]; 2],
+) -> Vec<Value> {
+    let cast = |builder: &mut Builder<'_>, tensor: Value, ty: Type| {
+        if builder.ty(tensor) == ty { tensor } else { builder.simple(Cast::def(), &[tensor], ty) }
+    };
+    let boxed = |(&value, &ty): (&Value, &Type)| {
+        let boxed = from_elements(builder, &[value], &[]);
+        cast(builder, boxed, ty)
+    };
+    let arguments: Vec<Value> = scalars.iter().zip(parameters).map(boxed).collect();
+    let returned = builder.call(callee.as_symbol().expect("the attribute is verified"), &arguments, results);
+    let unboxed = |(tensor, &ty): (Value, &Type)| {
+        let tensor = cast(builder, tensor, signless(ty));
+        scalar(builder, tensor)
+    };
+    returned.into_iter().zip(results).map(unboxed).collect()
 }
 
 /// Runs an imported block, whose arguments and results are tensors of rank 0, on scalars.

@@ -30,9 +30,9 @@ use mlirc_dialects::stablehlo::check::Check;
 use mlirc_dialects::stablehlo::sdy::Sdy;
 use mlirc_dialects::stablehlo::{CustomCall, Stablehlo};
 use mlirc_dialects::tensor::TensorBuild;
-use mlirc_ir::{Builder, FxHashMap, Ir, Op, Result, Symbols, Type, Value, printable, traits};
-use mlirc_transform::Context;
+use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, Result, Symbols, Type, Value, printable, traits};
 use mlirc_transform::simplify::dce;
+use mlirc_transform::{Context, FloatMode};
 
 /// An op that is being imported. Its operands and results are signless by now.
 pub(super) struct Source {
@@ -48,19 +48,29 @@ impl Source {
     fn ty(&self, ir: &Ir) -> Type {
         ir.ty(ir.result(self.op))
     }
+
+    /// A custom call with dynamic results may take their shapes as operands. Each target works those out for itself.
+    fn without_result_shapes(&self, ir: &Ir) -> Result<Source> {
+        let shapes = ir.attr(self.op, "indices_of_shape_operands").map_or(Some(Vec::new()), Attr::to_ints);
+        let shapes = shapes.ok_or_else(|| ir.error(self.op, "needs integers in 'indices_of_shape_operands'"))?;
+        let kept = (0..self.operands.len()).filter(|&at| !shapes.contains(&(at as i64)));
+        let (operands, operand_elements) = kept.map(|at| (self.operands[at], self.operand_elements[at])).unzip();
+        Ok(Source { op: self.op, operands, operand_elements, result_elements: self.result_elements.clone() })
+    }
 }
 
 fn is_hlo(ir: &Ir, op: Op) -> bool {
     matches!(ir.def(op).dialect(), "stablehlo" | "chlo" | "check" | "sdy")
 }
 
-pub fn import_stablehlo(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub fn import_stablehlo(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     if !ir.walk(root).into_iter().any(|op| is_hlo(ir, op)) {
         return Ok(());
     }
     tuples::flatten(ir, root)?;
     let written = signless::make_signless(ir, root);
-    Importer { written, symbols: Symbols::new(ir, root) }.import_regions(ir, root)?;
+    let may_widen_sums = context.options.opt_level >= 2 && context.options.float_mode != FloatMode::Strict;
+    Importer { written, symbols: Symbols::new(ir, root), may_widen_sums }.import_regions(ir, root)?;
     dce(ir, root);
     Ok(())
 }
@@ -69,6 +79,8 @@ struct Importer {
     /// The element types of each op's operands and results, with their signs.
     written: FxHashMap<Op, (Vec<Type>, Vec<Type>)>,
     symbols: Symbols,
+    /// Whether a sum of narrower floats may be kept in `f32`.
+    may_widen_sums: bool,
 }
 
 impl Importer {
@@ -100,7 +112,7 @@ impl Importer {
             return Ok(vec![builder.tensor_empty(&sizes, source.ty(builder).element())]);
         }
         match Stablehlo::of(builder, op) {
-            Some(Stablehlo::CustomCall) => self.custom_call(builder, source),
+            Some(Stablehlo::CustomCall) => self.custom_call(builder, &source.without_result_shapes(builder)?),
             Some(kind) => self.stablehlo(builder, source, kind),
             None if let Some(kind) = Chlo::of(builder, op) => chlo::import(builder, source, kind),
             None if let Some(kind) = Check::of(builder, op) => checks::check_op(builder, source, kind),
@@ -130,7 +142,7 @@ impl Importer {
             TorchIndexSelect => vec![indexing::index_select(builder, source)],
             Scatter => indexing::scatter(builder, source),
             Reduce => reductions::reduce(builder, source),
-            ReduceWindow => windows::reduce_window(builder, source),
+            ReduceWindow => windows::reduce_window(builder, source, self.may_widen_sums),
             SelectAndScatter => vec![windows::select_and_scatter(builder, source)],
             Dot | DotGeneral | Einsum | UnaryEinsum => vec![products::contraction(builder, source)],
             Convolution | DynamicConv => vec![products::convolution(builder, source)],
@@ -160,7 +172,10 @@ impl Importer {
             "check.expect_eq" | "check.expect_almost_eq" | "check.expect_close" => {
                 checks::check_call(builder, source, target)
             }
-            "stablehlo.dynamic_reduce_window" => windows::dynamic_reduce_window(builder, source, &self.symbols),
+            "stablehlo.dynamic_reduce_window" => {
+                windows::dynamic_reduce_window(builder, source, &self.symbols, self.may_widen_sums)
+            }
+            "stablehlo.dynamic_rng_bit_generator" => random::dynamic_bit_generator(builder, source),
             "stablehlo.dynamic_top_k" => sorting::dynamic_top_k(builder, source),
             "ApproxTopK" | "stablehlo.dynamic_approx_top_k" => {
                 sorting::approximate_top_k(builder, source, &self.symbols)

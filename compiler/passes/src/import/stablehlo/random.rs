@@ -1,11 +1,11 @@
 //! Counter-based random numbers (Salmon et al., "Parallel random numbers: as easy as 1, 2, 3"), laid out as XLA does.
 
 use mlirc_dialects::memref;
-use mlirc_dialects::stablehlo::attributes::keyword;
+use mlirc_dialects::stablehlo::attributes::{RNG_ALGORITHMS, keyword};
 use mlirc_dialects::stablehlo::{Rng, RngBitGenerator};
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, arith};
-use mlirc_ir::{Attr, Builder, Dense, InsertPoint, Mixed, NewOp, Symbols, Type, Value, traits};
+use mlirc_ir::{Attr, Builder, Dense, InsertPoint, Mixed, NewOp, Result, Symbols, Type, Value, traits};
 use mlirc_transform::formula::{Num, share};
 use mlirc_transform::index::product;
 
@@ -79,40 +79,83 @@ fn read_state(builder: &mut Builder<'_>, state: Value) -> Vec<Value> {
     elements.chunks(2).map(|pair| joined([pair[0], pair[1]].map(|half| Num::new(&shared, half))).value).collect()
 }
 
-/// `DEFAULT` is Philox.
 pub(super) fn bit_generator(builder: &mut Builder<'_>, source: &Source) -> Vec<Value> {
     let op = RngBitGenerator(source.op);
-    let (state_type, ty) = (builder.ty(source.operands[0]), builder.ty(op.output(builder)));
-    let is_threefry = keyword(op.rng_algorithm(builder)) == "THREE_FRY";
-    let mut state = read_state(builder, source.operands[0]);
-    let (shape, bits) = (ty.shape(), ty.element().bits().expect("the op is verified"));
-    let count = ty.element_count().unwrap_or(i64::MAX);
-    // Threefry's two words of 32 bits go to neighbours along the first even dimension, or else the longest.
-    let longest = (0..shape.len()).rev().max_by_key(|&dim| shape[dim]);
-    let paired = shape.iter().position(|size| size % 2 == 0).or(longest).filter(|_| is_threefry && bits < 64);
-    let mut blocks = shape.to_vec();
-    paired.into_iter().for_each(|dim| blocks[dim] = (shape[dim] + 1) / 2);
-    let per_block = if bits == 64 { 2 } else { 4 };
-    let steps = if is_threefry {
-        ty.with_shape(&blocks).element_count().unwrap_or(count)
-    } else {
-        (count as u64).div_ceil(per_block) as i64
+    let (algorithm, shape) = (keyword(op.rng_algorithm(builder)), builder.ty(op.output(builder)).shape());
+    generate_bits(builder, source, algorithm, &static_sizes(shape))
+}
+
+/// After the state comes the list of the output's sizes.
+pub(super) fn dynamic_bit_generator(builder: &mut Builder<'_>, source: &Source) -> Result<Vec<Value>> {
+    let (op, operands, results) = (source.op, builder.types(&source.operands), builder.result_types(source.op));
+    let is_valid = matches!((&operands[..], &results[..]), (&[state, list], &[_, output])
+        if state.element().is_int()
+            && matches!((state.shape(), state.element().bits()), ([2 | 3], Some(64)) | ([4 | 6], Some(32)))
+            && list.element().is_int()
+            && list.shape() == [output.rank() as i64]
+            && matches!(output.element().bits(), Some(8 | 16 | 32 | 64)));
+    let algorithm = builder.attr(op, "rng_algorithm").filter(|&attr| RNG_ALGORITHMS.of(attr).is_some() && is_valid);
+    let Some(algorithm) = algorithm else {
+        return Err(
+            builder.error(op, "needs a state, sizes and 'rng_algorithm' for @stablehlo.dynamic_rng_bit_generator")
+        );
     };
+    let listed = listed_sizes(builder, source.operands[1], source.operand_elements[1]);
+    let sizes = builder.sizes_as(&listed, results[1]);
+    Ok(generate_bits(builder, source, keyword(algorithm), &sizes))
+}
+
+/// 1 for the first even size, or else the first of the largest, and 0 for the others.
+fn paired_dimension(builder: &mut Builder<'_>, sizes: &[Value]) -> Vec<Value> {
+    let Some(&first) = sizes.first() else { return Vec::new() };
+    let shared = share(builder);
+    let numbered = || (0..sizes.len()).map(|dim| (dim as i64, Num::new(&shared, sizes[dim])));
+    let mut largest = Num::new(&shared, first);
+    let mut chosen = largest.constant(0);
+    for (dim, size) in numbered() {
+        chosen = chosen.replace_if(size.greater_than(largest), dim);
+        largest = largest.max(size);
+    }
+    for (dim, size) in numbered().rev() {
+        chosen = chosen.replace_if((size & 1).equals(0), dim);
+    }
+    numbered().map(|(dim, size)| size.constant(0).replace_if(chosen.equals(dim), 1).value).collect()
+}
+
+/// `DEFAULT` is Philox.
+fn generate_bits(builder: &mut Builder<'_>, source: &Source, algorithm: &str, sizes: &[Mixed]) -> Vec<Value> {
+    let (state_type, ty) = (builder.ty(source.operands[0]), builder.result_types(source.op)[1]);
+    let (is_threefry, bits) = (algorithm == "THREE_FRY", ty.element().bits().expect("the op is verified"));
+    let mut state = read_state(builder, source.operands[0]);
+    let mut blocks: Vec<Value> = sizes.iter().map(|&size| builder.materialize(size)).collect();
+    // Threefry's two words of 32 bits go to neighbours along one dimension.
+    let paired = if is_threefry && bits < 64 { paired_dimension(builder, &blocks) } else { Vec::new() };
+    for (size, &is_paired) in blocks.iter_mut().zip(&paired) {
+        let rounded = builder.addi(*size, is_paired);
+        *size = builder.binary(arith::ShrUI::def(), rounded, is_paired);
+    }
+    let count = product(builder, &blocks);
+    let count = builder.convert(count, Type::i64(), false);
+    let blocks: Vec<Mixed> = blocks.into_iter().map(Mixed::from).collect();
+    let per_block: i64 = if bits == 64 { 2 } else { 4 };
     let high = state.get(2).copied().unwrap_or(state[0]);
 
-    let output = tabulate(builder, &static_sizes(shape), ty, |builder, indices| {
-        let mut block = indices.to_vec();
-        let two = builder.index(2);
-        paired.into_iter().for_each(|dim| block[dim] = builder.binary(arith::DivUI::def(), indices[dim], two));
-        let position = position(builder, &block, &static_sizes(&blocks));
+    let output = tabulate(builder, sizes, ty, |builder, indices| {
+        let (mut block, mut half) = (indices.to_vec(), builder.index(0));
+        for (index, &is_paired) in block.iter_mut().zip(&paired) {
+            let parity = builder.andi(*index, is_paired);
+            half = builder.ori(half, parity);
+            *index = builder.binary(arith::ShrUI::def(), *index, is_paired);
+        }
+        let position = position(builder, &block, &blocks);
         let shared = share(builder);
         let [key, low, high, position] = [state[0], state[1], high, position].map(|value| Num::new(&shared, value));
         let word = if is_threefry {
             let [first, second] = threefry(key, low + position);
-            match paired {
-                _ if bits == 64 => joined([first, second]),
-                Some(dim) => first.replace_if((Num::new(&shared, indices[dim]) & 1).equals(1), second),
-                None => first,
+            if bits == 64 {
+                joined([first, second])
+            } else {
+                first.replace_if(Num::new(&shared, half).equals(1), second)
             }
         } else {
             let [a, b, c, d] = philox(key, advanced([low, high], position >> i64::from(per_block.ilog2())));
@@ -127,8 +170,9 @@ pub(super) fn bit_generator(builder: &mut Builder<'_>, source: &Source) -> Vec<V
     });
 
     let shared = share(builder);
-    let [low, high] = [state[1], high].map(|value| Num::new(&shared, value));
-    let [low, high] = advanced([low, high], low.constant(steps));
+    let [low, high, count] = [state[1], high, count].map(|value| Num::new(&shared, value));
+    let steps = if is_threefry { count } else { (count + (per_block - 1)) >> i64::from(per_block.ilog2()) };
+    let [low, high] = advanced([low, high], steps);
     state[1] = low.value;
     state.iter_mut().skip(2).filter(|_| !is_threefry).for_each(|word| *word = high.value);
     if state_type.element() != Type::i64() {

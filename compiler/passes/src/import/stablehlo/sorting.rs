@@ -6,11 +6,10 @@ use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::stablehlo::{self, CustomCall, Sort};
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, func};
-use mlirc_ir::builtin::Cast;
 use mlirc_ir::{Attr, Builder, DYNAMIC, InsertPoint, Mixed, Result, Symbols, Type, Value, check};
 
 use super::Source;
-use super::build::{apply, from_elements, is_signed, is_single, scalar, tabulate, to_size};
+use super::build::{apply, call_on_scalars, is_signed, is_single, scalar, tabulate, to_size};
 use super::elementwise::{compare, total_order_key};
 use super::signless::signless;
 use crate::import::routines::require;
@@ -141,12 +140,6 @@ pub(super) fn approximate_top_k(builder: &mut Builder<'_>, source: &Source, symb
     let answer = [Type::tensor(&[], Type::i1())];
     func::verify_callee(builder, op, symbols, callee, &parameters, &answer)?;
     Ok(sort_by(builder, source, inputs, (dim, k), |builder, x| {
-        let boxed = |(&value, &ty): (&Value, &Type)| {
-            let boxed = from_elements(builder, &[value], &[]);
-            if builder.ty(boxed) == ty { boxed } else { builder.simple(Cast::def(), &[boxed], ty) }
-        };
-        let arguments: Vec<Value> = x.iter().zip(&parameters).map(boxed).collect();
-        let answer = builder.call(callee.as_symbol().expect("the attribute is verified"), &arguments, &answer)[0];
-        scalar(builder, answer)
+        call_on_scalars(builder, callee, x, [&parameters, &answer])[0]
     }))
 }

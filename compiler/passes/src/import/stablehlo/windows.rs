@@ -1,21 +1,21 @@
 //! `reduce_window` and `select_and_scatter`. A window that covers all that lies on one side is a scan, in linear time.
 
-use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::arith::{AddF, IntPredicate};
 use mlirc_dialects::scf::ScfBuild;
-use mlirc_dialects::stablehlo::CustomCall;
 use mlirc_dialects::stablehlo::attributes::{Sliding, window_sizes};
-use mlirc_dialects::tensor::TensorBuild;
+use mlirc_dialects::stablehlo::{Add, CustomCall};
+use mlirc_dialects::tensor::{Extract, TensorBuild};
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, func, linalg};
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Mixed, Result, Symbols, Type, Value, check};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Block, Builder, Ir, Mixed, Result, Symbols, Type, Value, check};
 use mlirc_transform::index::delinearize;
 
 use super::Source;
 use super::build::{
-    apply, carry_through_nest, cast_all, compute, counter, filled, from_elements, listed_sizes, scalar, shared_sizes,
-    static_sizes,
+    apply, call_on_scalars, carry_through_nest, cast_all, compute, counter, filled, listed_sizes, map, scalar,
+    shared_sizes, static_sizes, uniform_value,
 };
-use super::elementwise::convert;
+use super::elementwise::{at_least_f32, convert};
 use super::layout::{Padding, pad};
 use super::reductions::{inputs_and_inits, promoted};
 
@@ -66,10 +66,11 @@ pub(super) fn places(builder: &mut Builder<'_>, input: Mixed, window: Mixed, sli
     compute(builder, room, Build::divsi, sliding.stride)
 }
 
-pub(super) fn reduce_window(builder: &mut Builder<'_>, source: &Source) -> Vec<Value> {
+pub(super) fn reduce_window(builder: &mut Builder<'_>, source: &Source, may_widen_sums: bool) -> Vec<Value> {
     let (inputs, inits) = inputs_and_inits(builder, source);
     let (windows, body) = (Window::all(builder, source), builder.body(source.op));
-    reduce_windows(builder, source, &inputs, &inits, &windows, &|builder, values| apply(builder, body, values))
+    let widens = may_widen_sums && is_narrow_sum(builder, body);
+    reduce_windows(builder, source, &inputs, &inits, &windows, &|builder, values| apply(builder, body, values), widens)
 }
 
 /// After the inputs and the initial values come the sizes, strides, base and window dilations, and padding.
@@ -77,6 +78,7 @@ pub(super) fn dynamic_reduce_window(
     builder: &mut Builder<'_>,
     source: &Source,
     symbols: &Symbols,
+    may_widen_sums: bool,
 ) -> Result<Vec<Value>> {
     let (op, types, results) = (source.op, builder.types(&source.operands), builder.result_types(source.op));
     let count = results.len();
@@ -99,7 +101,9 @@ pub(super) fn dynamic_reduce_window(
     let Some(&[callee]) = CustomCall(op).called_computations(builder).and_then(Attr::as_array) else {
         return Err(builder.error(op, "needs one called computation"));
     };
-    func::verify_callee(builder, op, symbols, callee, &elements.repeat(2), &elements)?;
+    let written: Vec<Type> = source.result_elements.iter().map(|&element| Type::tensor(&[], element)).collect();
+    let parameters = written.repeat(2);
+    func::verify_callee(builder, op, symbols, callee, &parameters, &written)?;
 
     let [sizes, strides, base, dilations, edges] = [0, 1, 2, 3, 4]
         .map(|at| listed_sizes(builder, source.operands[2 * count + at], source.operand_elements[2 * count + at]));
@@ -117,14 +121,26 @@ pub(super) fn dynamic_reduce_window(
         windows.push(Window::new(sizes[dim], [edges[2 * dim], edges[2 * dim + 1]], sliding));
     }
     let (inputs, inits) = inputs_and_inits(builder, source);
-    let call = |builder: &mut Builder<'_>, values: &[Value]| {
-        let boxed: Vec<Value> = values.iter().map(|&value| from_elements(builder, &[value], &[])).collect();
-        let combined = builder.call(callee.as_symbol().expect("the attribute is verified"), &boxed, &elements);
-        combined.into_iter().map(|value| scalar(builder, value)).collect()
-    };
-    Ok(reduce_windows(builder, source, &inputs, &inits, &windows, &call))
+    let call =
+        |builder: &mut Builder<'_>, values: &[Value]| call_on_scalars(builder, callee, values, [&parameters, &written]);
+    let body = symbols.resolve(builder, op, callee).and_then(|function| builder.entry(builder.region(function, 0)));
+    let widens = may_widen_sums && body.is_some_and(|body| is_narrow_sum(builder, body));
+    Ok(reduce_windows(builder, source, &inputs, &inits, &windows, &call, widens))
 }
 
+/// Whether a reducer, imported or not, only adds two floats of fewer than 32 bits.
+fn is_narrow_sum(ir: &Ir, reducer: Block) -> bool {
+    let (&[a, b], &[result]) = (ir.args(reducer), ir.operands(ir.terminator(reducer))) else { return false };
+    let Some(sum) = ir.defining_op(uniform_value(ir, result).unwrap_or(result)) else { return false };
+    let origin = |&term: &Value| Extract::defining(ir, term).map_or(term, |extract| extract.source(ir));
+    let terms: Vec<Value> = ir.operands(sum).iter().map(origin).collect();
+    let element = ir.ty(a).element();
+    at_least_f32(element) != element
+        && (AddF::of(ir, sum).is_some() || Add::of(ir, sum).is_some())
+        && (terms == [a, b] || terms == [b, a])
+}
+
+/// With `widens`, the reducer is a sum that a scan keeps in `f32`.
 fn reduce_windows(
     builder: &mut Builder<'_>,
     source: &Source,
@@ -132,6 +148,7 @@ fn reduce_windows(
     inits: &[Value],
     windows: &[Window],
     reducer: Reducer<'_>,
+    widens: bool,
 ) -> Vec<Value> {
     let direct = |builder: &mut Builder<'_>| slide(builder, inputs, inits, windows, reducer);
     let moving: Vec<usize> = (0..windows.len()).filter(|&dim| !windows[dim].is_trivial()).collect();
@@ -146,7 +163,13 @@ fn reduce_windows(
     if !window.is_dense() || ahead != Mixed::Static(0) || behind == Mixed::Static(0) {
         return direct(builder);
     }
-    let scanned = |builder: &mut Builder<'_>| scan(builder, inputs, inits, dim, is_backwards, reducer);
+    let scanned = |builder: &mut Builder<'_>| {
+        if widens {
+            vec![wide_running_sum(builder, inputs[0], inits[0], dim, is_backwards)]
+        } else {
+            scan(builder, inputs, inits, dim, is_backwards, reducer)
+        }
+    };
     let length = shared_sizes(builder, inputs)[dim];
     if let [Mixed::Static(size), Mixed::Static(behind), Mixed::Static(length)] = [window.size, behind, length] {
         return if behind == size - 1 && size >= length { scanned(builder) } else { direct(builder) };
@@ -238,6 +261,17 @@ fn slide(
 ) -> Vec<Value> {
     WindowNest::new(builder, inputs, inits, windows)
         .reduce(builder, inits, |builder, so_far, next| reducer(builder, &[so_far, next].concat()))
+}
+
+/// In `bf16`, a running sum of ones would stop at 256.
+fn wide_running_sum(builder: &mut Builder<'_>, input: Value, init: Value, dim: usize, is_backwards: bool) -> Value {
+    let converted = |builder: &mut Builder<'_>, tensor: Value, to: Type| {
+        map(builder, &[tensor], to, |builder, x| builder.convert(x[0], to, true))
+    };
+    let (terms, start) = (converted(builder, input, Type::f32()), builder.convert(init, Type::f32(), true));
+    let sums = scan(builder, &[terms], &[start], dim, is_backwards, &|builder, x| vec![builder.addf(x[0], x[1])]);
+    let narrow = builder.ty(init);
+    converted(builder, sums[0], narrow)
 }
 
 /// The running results along `dim`. If other dimensions follow it, each step takes a whole slice of those.
