@@ -7,6 +7,7 @@ mod generate;
 mod properties;
 mod search;
 mod signatures;
+mod stablehlo;
 
 use generate::Family;
 use properties::Property;
