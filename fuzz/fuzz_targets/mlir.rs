@@ -4,7 +4,7 @@
 #![no_main]
 
 use mlirc_codegen::{Format, Job, Machine};
-use mlirc_ir::{Diagnostic, Ir, Loc, Op, PrintOptions, Result, Sources};
+use mlirc_ir::{Blob, Diagnostic, Ir, Loc, Op, PrintOptions, Result, Sources, limits};
 use mlirc_passes::{Checks, Context, Options, pipeline};
 
 fn read(ir: &mut Ir, text: &[u8]) -> Result<Op> {
@@ -19,6 +19,7 @@ fn compile(text: &[u8], sources: &Sources) -> Result {
     if let Err(error) = read(&mut Ir::new(), printed.as_bytes()) {
         panic!("the printed form is refused: {}", error.message);
     }
+    mlirc_dialects::attributes::admit(&mut ir, root)?;
     let checks = if text.len().is_multiple_of(4) { Checks::All } else { Checks::Tensors };
     let options = Options { opt_level: 2, checks, ..Options::default() };
     let machine = &Machine::new(None, None, "").expect("LLVM knows the host");
@@ -39,15 +40,23 @@ fn compile(text: &[u8], sources: &Sources) -> Result {
         debug_info: false,
         relaxed_floats: false,
         may_split: false,
+        note: None,
     };
     mlirc_codegen::compile(&job, tempfile::tempdir().expect("a temporary folder").path()).map(drop)
 }
 
-libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+fn judge(text: &[u8]) {
     let mut sources = Sources::default();
     sources.add("fuzz.mlir", text.to_vec());
     if let Err(error @ Diagnostic { loc, .. }) = &compile(text, &sources) {
         assert!(*loc != Loc::UNKNOWN, "no location: {}", error.message);
         sources.render(error);
     }
+}
+
+libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+        thread.spawn_scoped(scope, || Blob::scope(|| judge(text))).expect("a thread starts");
+    });
 });
