@@ -46,7 +46,7 @@ fn parse_close(parser: &mut Parser<'_>, parsed: &mut Parsed) -> Result {
     while parser.eat(",") {
         let name = BOUNDS[parser.one_of(BOUNDS)?];
         parser.expect("=")?;
-        parsed.set_attr(name, Attr::i64(parser.integer()?));
+        parsed.set_attr(name, parser.number_of(Type::i64())?);
     }
     parser.syntax(parsed, "attr-dict : type($actual) , type($expected)")
 }

@@ -16,7 +16,9 @@ use attributes::{
 };
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{EQUAL_GROUPS, NO_EFFECT, PURE, RECURSIVE, RETURN_LIKE, SINGLE_BLOCK, TERMINATOR};
-use mlirc_ir::{Attr, AttrKind, Dialect, Ir, Op, Registry, Type, TypeKind, ops};
+use mlirc_ir::{Attr, AttrKind, Builder, Dialect, Ir, Op, Registry, Type, TypeKind, ops};
+
+use crate::func;
 
 pub const TOKEN_TYPE: &str = "stablehlo.token";
 
@@ -257,6 +259,12 @@ pub(crate) fn register(registry: &mut Registry) {
 pub(crate) fn upgrade(ir: &mut Ir, op: Op) {
     if ir.def(op).dialect() != "stablehlo" {
         return;
+    }
+    // JAX ends the comparator of `approx_max_k` so, though it is a function.
+    if Return::of(ir, op).is_some() && ir.parent_op(op).is_some_and(|parent| func::Func::of(ir, parent).is_some()) {
+        let values = ir.operands(op).to_vec();
+        func::Return::build(&mut Builder::before(ir, op), &values);
+        return ir.erase(op);
     }
     for def in ir.def(op).attrs {
         if let AttrRule::Ints(ty) = def.rule

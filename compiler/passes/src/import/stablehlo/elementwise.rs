@@ -132,6 +132,15 @@ fn on_complex(builder: &mut Builder<'_>, kind: Stablehlo, x: &[Value]) -> Value 
             let sum = builder.binary(complex::Add::def(), power, one);
             return builder.binary(complex::Div::def(), one, sum);
         }
+        Exponential => {
+            // An angle that is not finite gives NaN even if the size is 0, where `complex.exp` follows C.
+            let (power, angle) =
+                (builder.unary(complex::Exp::def(), x[0]), builder.simple(complex::Im::def(), x, part));
+            let (has_angle, nan) =
+                (formula(builder, &[angle], |angle, _| angle.is_finite()), builder.float(f64::NAN, part));
+            let undefined = builder.simple(complex::Create::def(), &[nan, nan], ty);
+            return builder.select(has_angle, power, undefined);
+        }
         Cbrt => {
             let third = Attr::array([1.0 / 3.0, 0.0].map(|half| Attr::float(half, part)));
             let third = complex::Constant::build(builder, ty, third).result(builder);
@@ -145,7 +154,6 @@ fn on_complex(builder: &mut Builder<'_>, kind: Stablehlo, x: &[Value]) -> Value 
         Sign => complex::Sign::def(),
         Atan2 => complex::Atan2::def(),
         Cosine => complex::Cos::def(),
-        Exponential => complex::Exp::def(),
         ExponentialMinusOne => complex::ExpM1::def(),
         Log => complex::Log::def(),
         LogPlusOne => complex::Log1p::def(),
