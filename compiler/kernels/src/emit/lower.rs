@@ -15,7 +15,7 @@ use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 use mlirc_transform::simplify::{cse, dce};
 
 use super::stages::Stages;
-use super::{attention, contraction, few_filters, plain, rows, winograd};
+use super::{attention, complex, contraction, few_filters, plain, rows, winograd};
 use crate::Tuning;
 
 /// Emits the stages, and says how for `--remarks`.
@@ -51,6 +51,12 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         Some(_) => Err(Failure::GaveUp),
         None => tuned(rewriter, op, rows::emit),
     };
+    let complex_loop = |rewriter: &mut Rewriter<'_>, op| {
+        let structured = Structured::of(rewriter, op).filter(|_| optimised).ok_or(Failure::GaveUp)?;
+        complex::emit(rewriter, &structured).ok_or(Failure::GaveUp)?;
+        rewriter.erase_op(op);
+        Ok(())
+    };
     let loops = |rewriter: &mut Rewriter<'_>, op| {
         if !rewriter.results(op).is_empty() {
             return Err(Failure::GaveUp);
@@ -68,7 +74,8 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         }
         Ok(())
     };
-    Conversion::new(&|ir, op| Destination::of(ir, op).is_none(), &[&by_kind, &lone_nest, &loops]).run(ir, root)?;
+    Conversion::new(&|ir, op| Destination::of(ir, op).is_none(), &[&by_kind, &lone_nest, &complex_loop, &loops])
+        .run(ir, root)?;
     for function in ir.functions(root) {
         if TUNED.is_on(ir, function) && ir.has_trait(function, traits::FUNCTION) {
             dce(ir, function);

@@ -2,6 +2,7 @@
 
 mod attention;
 mod buffer;
+mod complex;
 mod contraction;
 mod copies;
 mod few_filters;

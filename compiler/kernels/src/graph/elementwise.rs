@@ -24,7 +24,7 @@ use super::powers::multiply_out;
 use super::reshapes::{move_reshapes, producer_of, rematerialize_expanded, reshape_chain};
 use super::{as_structured, generics, is_tensor_generic};
 use crate::Tuning;
-use crate::structure::{Contraction, is_regular, is_regular_with_gathers};
+use crate::structure::{Contraction, is_regular, is_regular_with_complex, is_regular_with_gathers};
 
 /// Bounds on a fused body, which keep its values in registers and fusion linear.
 const MOST_OPS: usize = 96;
@@ -145,7 +145,11 @@ fn absorbable(ir: &Ir, consumer: &Structured, input: &Operand, is_contraction: b
     if !producer.output_maps()[0].is_permutation() || producer.reads_output(ir, 0) {
         return None;
     }
-    let may_absorb = is_regular(ir, &producer) || (is_regular_with_gathers(ir, &producer) && may_gather(ir, consumer));
+    // Neither side of a complex value has vectors to lose.
+    let is_complex = ir.ty(input.value).element().is_complex() && is_regular_with_complex(ir, consumer);
+    let may_absorb = is_regular(ir, &producer)
+        || (is_complex && is_regular_with_complex(ir, &producer))
+        || (is_regular_with_gathers(ir, &producer) && may_gather(ir, consumer));
     if !may_absorb {
         return None;
     }
@@ -165,7 +169,7 @@ fn absorbable(ir: &Ir, consumer: &Structured, input: &Operand, is_contraction: b
     }
     let reads_each_once = input.map.is_permutation() && ir.block_of(producer.op) == ir.block_of(consumer.op);
     let fits = body.len() + ir.ops(consumer.body).count() <= MOST_OPS;
-    if !reads_each_once || !fits || !is_regular_with_gathers(ir, consumer) {
+    if !reads_each_once || !fits || !(is_complex || is_regular_with_gathers(ir, consumer)) {
         return None;
     }
     // An op that gathers is no epilogue, so the producer had better stay one.

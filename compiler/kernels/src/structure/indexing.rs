@@ -4,14 +4,23 @@ use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::memref::Load;
 use mlirc_dialects::tensor::Extract;
-use mlirc_ir::{AffineExpr, AffineMap, Ir, Op, Value, traits};
+use mlirc_ir::{AffineExpr, AffineMap, Ir, Op, Type, Value, traits};
 
 use super::is_lane_type;
 
 /// Whether the parallel iterations of `op` are independent: its body is scalar and has no effects, and each of them
 /// writes elements of its own.
 pub(crate) fn is_regular(ir: &Ir, op: &Structured) -> bool {
-    is_regular_but_for(ir, op, |_| false)
+    is_regular_but_for(ir, op, is_real, |_| false)
+}
+
+/// The same, but its body may also compute with complex numbers. Such an op becomes plain loops.
+pub(crate) fn is_regular_with_complex(ir: &Ir, op: &Structured) -> bool {
+    is_regular_but_for(ir, op, |ty| is_real(ty) || ty.is_complex(), |_| false)
+}
+
+fn is_real(ty: Type) -> bool {
+    ty.is_int_or_index() || ty.is_float()
 }
 
 /// The same, but its body may also look up elements of other arrays. Such an op is never part of a kernel.
@@ -22,15 +31,12 @@ pub(crate) fn is_regular_with_gathers(ir: &Ir, op: &Structured) -> bool {
             && is_lane_type(ir.ty(ir.result(inner)))
     };
     let is_disjoint = DISJOINT.is_on(ir, op.op);
-    is_regular_but_for(ir, op, |inner| is_disjoint && is_gather(inner))
+    is_regular_but_for(ir, op, is_real, |inner| is_disjoint && is_gather(inner))
 }
 
-fn is_regular_but_for(ir: &Ir, op: &Structured, is_excused: impl Fn(Op) -> bool) -> bool {
+fn is_regular_but_for(ir: &Ir, op: &Structured, is_number: fn(Type) -> bool, is_excused: impl Fn(Op) -> bool) -> bool {
     let has_no_effects = |inner| ir.has_trait(inner, traits::PURE | traits::NO_EFFECT) && ir.regions(inner).is_empty();
-    let is_scalar = |value: &Value| {
-        let ty = ir.ty(*value);
-        ty.is_int_or_index() || ty.is_float()
-    };
+    let is_scalar = |&value: &Value| is_number(ir.ty(value));
     let scalar_only = |inner| ir.operands(inner).iter().chain(ir.results(inner)).all(is_scalar);
     let writes_once = |map: &AffineMap| {
         let varying = map.results.iter().filter(|index| index.as_const().is_none()).copied().collect();

@@ -13,8 +13,8 @@ pub(crate) use body::{backward_slice, bytes_of, is_lane_type, is_lanewise};
 pub(crate) use combiner::Combiner;
 pub(crate) use contraction::{Contraction, Factor};
 pub(crate) use indexing::{
-    fill_value, has_window, innermost_loop, is_broadcast, is_linear_map, is_regular, is_regular_with_gathers,
-    is_window_index, is_window_loop, static_product,
+    fill_value, has_window, innermost_loop, is_broadcast, is_linear_map, is_regular, is_regular_with_complex,
+    is_regular_with_gathers, is_window_index, is_window_loop, static_product,
 };
 pub(crate) use packing::Packing;
 pub(crate) use tile::{SUMS_IN_FLIGHT, Tile};
