@@ -2,6 +2,7 @@
 
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::vector::VectorBuild;
+use mlirc_ir::builtin::Cast;
 use mlirc_ir::{Mixed, Type, Value};
 
 use super::program::{Num, Program, remainder};
@@ -39,6 +40,16 @@ impl<'p> Buffer<'p> {
         let strides: Vec<Num<'p>> = (1..=sizes.len()).map(|dim| product(p, &sizes[dim..])).collect();
         let [sizes, strides] = [sizes, &strides].map(|list| as_static_as_known(p, list));
         Buffer { value: p.with(|builder| builder.reinterpret_cast(self.value, 0.into(), &sizes, &strides)), ..self }
+    }
+
+    /// The same, but a complex element counts as its two parts. Only for an argument of the routine, which nothing frees
+    /// while it runs.
+    pub fn reshape_parts(self, sizes: &[Num<'p>]) -> Self {
+        let ty = self.ty();
+        let Some(part) = ty.element().complex_part() else { return self.reshape(sizes) };
+        // No `memref` op changes the element type. The descriptors are alike, and the offset is 0 in either unit.
+        let value = self.program.with(|builder| builder.simple(Cast::def(), &[self.value], ty.with_element(part)));
+        Buffer { value, ..self }.reshape(sizes)
     }
 
     pub fn get<const RANK: usize>(self, at: [Num<'p>; RANK]) -> Num<'p> {
@@ -88,8 +99,8 @@ impl<'p> Lines<'p> {
 #[derive(Clone, Copy)]
 pub struct Line<'p> {
     buffer: Buffer<'p>,
-    pub outer: Num<'p>,
-    pub inner: Num<'p>,
+    outer: Num<'p>,
+    inner: Num<'p>,
 }
 
 impl<'p> Line<'p> {

@@ -9,11 +9,16 @@ use std::cell::RefCell;
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{Arith, RemSI};
+use mlirc_dialects::internal::TUNED;
 use mlirc_dialects::scf::{self, ScfBuild};
+use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Block, Builder, InsertPoint, Ir, Mixed, Op, Type, Value};
 use mlirc_transform::formula::{self, SharedBuilder};
 
 pub type Num<'p> = formula::Num<'p, 'p>;
+
+/// Routines are built before the CPU is chosen. LLVM splits these vectors where registers are narrower.
+pub const VECTOR_BYTES: i64 = 64;
 
 pub struct Program<'p> {
     builder: SharedBuilder<'p>,
@@ -73,6 +78,14 @@ impl<'p> Program<'p> {
     /// For ops that have no method here.
     pub fn with<T>(&self, build: impl FnOnce(&mut Builder<'p>) -> T) -> T {
         build(&mut self.builder.borrow_mut())
+    }
+
+    /// Says that the routine has its vectors already, which saves most of LLVM's time. Not from inside a loop or branch.
+    pub fn mark_tuned(&self) {
+        self.with(|builder| {
+            let function = builder.owner(builder.point.block(builder)).expect("the place is in a function");
+            TUNED.mark(builder, function);
+        });
     }
 
     pub fn build(&'p self, build: impl FnOnce(&mut Builder<'p>) -> Value) -> Num<'p> {
@@ -264,6 +277,14 @@ fn evaluate(ir: &Ir, index: Value) -> Option<i64> {
 
 pub fn not<'a, 'ir>(condition: formula::Num<'a, 'ir>) -> formula::Num<'a, 'ir> {
     condition ^ condition.build(|builder, _| builder.bool(true))
+}
+
+/// `number` in each lane of a vector, or itself for one lane.
+pub fn spread(number: Num<'_>, lanes: i64) -> Num<'_> {
+    if lanes == 1 {
+        return number;
+    }
+    number.build(|builder, ty| builder.broadcast(number.value, Type::vector(&[lanes], ty)))
 }
 
 pub fn remainder<'p>(dividend: Num<'p>, divisor: impl formula::Term) -> Num<'p> {

@@ -1,27 +1,27 @@
 //! Discrete Fourier transforms of any length, in `n log n` steps.
 //!
 //! A length with only small prime factors takes Stockham's passes. Any other takes Bluestein's method, which makes it a
-//! convolution with the *chirp* `exp(iπk²/n)`, and that two transforms of a convenient length.
+//! convolution with the *chirp* `exp(iπk²/n)`, and that two transforms of a convenient length. An even number of real
+//! numbers is transformed as half as many complex ones.
 //!
 //! Several lines are transformed side by side, one in each lane of the vectors.
 
+mod lines;
 mod roots;
 mod stockham;
 
+use lines::FloatLines;
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_ir::{Builder, Type, Value};
-use roots::{Exponents, roots_of_unity};
-use stockham::Signals;
+use roots::{Exponents, constant_chirp_spectrum, roots_of_unity};
+use stockham::{Signals, over_i};
 
-use super::buffer::{Buffer, Line, Lines};
+use super::buffer::Buffer;
 use super::call_routine;
-use super::program::{Num, Program};
-use super::scalar::Scalar;
+use super::program::{Program, VECTOR_BYTES};
 
 /// The lines that are transformed side by side take at most this much, so that they stay in the second-level cache.
 const MOST_BLOCK_BYTES: i64 = 512 << 10;
-/// Lines are interleaved in pieces of this many elements, which stay in the first-level cache.
-const PIECE: i64 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Transform {
@@ -33,37 +33,52 @@ pub enum Transform {
     InverseToReal,
 }
 
-/// Transforms along `dim`, where `input` must have the size that goes with `length`. Its parts are `f32` or `f64`.
+/// Transforms along `dim`, where `input` must have the size that goes with `length`. Its parts are `f32` or `f64`. Real
+/// numbers must lie along the last dimension.
 pub fn fft(builder: &mut Builder<'_>, input: Value, dim: usize, length: i64, transform: Transform) -> Value {
     let element = builder.ty(input).element();
     let part = element.complex_part().unwrap_or(element);
+    let (is_from_real, is_to_real) = (!element.is_complex(), transform == Transform::InverseToReal);
+    let [input_length, output_length] =
+        [is_to_real, is_from_real].map(|is_half| if is_half && length > 0 { length / 2 + 1 } else { length });
     let mut sizes = builder.tensor_sizes(input);
-    sizes[dim] = if element.is_complex() || length == 0 { length } else { length / 2 + 1 }.into();
-    let output =
-        builder.tensor_empty(&sizes, if transform == Transform::InverseToReal { part } else { Type::complex(part) });
+    sizes[dim] = output_length.into();
+    let output = builder.tensor_empty(&sizes, if is_to_real { part } else { Type::complex(part) });
     if builder.ty(output).shape().contains(&0) {
         return output;
     }
 
-    let passes_length = stockham::convenient_length(length);
-    let mut inputs = vec![input, roots_of_unity(builder, part, passes_length, passes_length, Exponents::Plain)];
-    if passes_length != length {
-        let chirp = roots_of_unity(builder, part, passes_length, 2 * length, Exponents::SquaredDistance);
-        inputs.extend([chirp, fft(builder, chirp, 0, passes_length, Transform::Forward)]);
+    let is_paired = (is_from_real || is_to_real) && length % 2 == 0;
+    let complex_length = if is_paired { length / 2 } else { length };
+    let mut inputs = [vec![input], tables(builder, part, complex_length)].concat();
+    let tables_end = inputs.len();
+    if is_paired {
+        inputs.push(roots_of_unity(builder, part, complex_length + 1, length, Exponents::Plain));
     }
     call_routine(builder, "fft", &inputs, &[output], |p, inputs, outputs| {
-        let (from, to) = (Lines::of(inputs[0], dim), Lines::of(outputs[0], dim));
-        let lanes = lanes(p.known(from.count), passes_length, part);
+        let from = FloatLines::of(inputs[0], dim, input_length);
+        let to = FloatLines::of(outputs[0], dim, output_length);
+        let pair_roots = inputs.get(tables_end).copied();
+        let capacity = stockham::convenient_length(complex_length).max(complex_length + i64::from(is_paired));
+        let lanes = lanes(p.known(from.count), capacity, part);
+        if lanes > 1 {
+            p.mark_tuned();
+        }
         p.in_parallel((from.count + (lanes - 1)) / lanes, |number| {
-            let block = Block { p, first: number * lanes, lanes, length, transform };
-            let signals = Signals::new(p, passes_length, lanes, part);
-            match *inputs {
-                [_, roots, chirp, spectrum] => block.convolve(from, to, signals, [roots, chirp, spectrum]),
-                _ => {
-                    block.read(from, &signals, |_, element| element);
-                    block.write(to, &signals.transform(inputs[1]), |_, element| element);
-                }
+            let mut signals = Signals::new(p, capacity, lanes, part);
+            from.read(number * lanes, &signals);
+            if is_to_real {
+                whole_spectrum(p, &mut signals, length, pair_roots);
             }
+            // An inverse is the same transform between two swaps of the parts.
+            let is_inverse = transform != Transform::Forward;
+            signals.swap_parts_if(is_inverse);
+            transform_any(&mut signals, complex_length, &inputs[1..tables_end]);
+            signals.swap_parts_if(is_inverse);
+            if let Some(roots) = pair_roots.filter(|_| is_from_real) {
+                spectrum_from_pairs(p, &mut signals, complex_length, roots);
+            }
+            to.write(number * lanes, &signals, if is_inverse { 1.0 / length as f64 } else { 1.0 });
         });
     })[0]
 }
@@ -73,82 +88,57 @@ fn lanes(lines: Option<i64>, length: i64, part: Type) -> i64 {
     // Each element has two parts, in each of two buffers.
     let fitting = MOST_BLOCK_BYTES / (4 * bytes * length);
     let wanted = lines.map_or(4, |lines| lines + lines / 2);
-    1 << wanted.min(fitting).clamp(1, stockham::VECTOR_BYTES / bytes).ilog2()
+    let lanes = 1 << wanted.min(fitting).clamp(1, VECTOR_BYTES / bytes).ilog2();
+    // One line at a time is as fast as two, since LLVM then vectorises along it.
+    if lanes > 2 { lanes } else { 1 }
 }
 
-/// The lines from number `first` on that are transformed together. An inverse is the conjugate of the conjugate's transform.
-struct Block<'p> {
-    p: &'p Program<'p>,
-    first: Num<'p>,
-    lanes: i64,
-    length: i64,
-    transform: Transform,
+/// The roots for the passes, and for Bluestein's method the conjugate of its chirp and the transform of that.
+fn tables(builder: &mut Builder<'_>, part: Type, length: i64) -> Vec<Value> {
+    let longer = stockham::convenient_length(length);
+    let roots = roots_of_unity(builder, part, longer, longer, Exponents::Plain);
+    if longer == length {
+        return vec![roots];
+    }
+    let chirp = roots_of_unity(builder, part, longer, 2 * length, Exponents::SquaredDistance);
+    let spectrum = constant_chirp_spectrum(builder, part, longer, 2 * length);
+    vec![roots, chirp, spectrum.unwrap_or_else(|| fft(builder, chirp, 0, longer, Transform::Forward))]
 }
 
-impl<'p> Block<'p> {
-    /// `chirp` is the conjugate of Bluestein's, and `spectrum` its transform. The chirp is even, so conjugates commute
-    /// with that.
-    fn convolve(
-        &self,
-        from: Lines<'p>,
-        to: Lines<'p>,
-        signals: Signals<'p>,
-        [roots, chirp, spectrum]: [Buffer<'p>; 3],
-    ) {
-        let chirped = |at: Num<'p>, element: Scalar<'p>| element * Scalar::from(chirp.get([at]));
-        self.read(from, &signals, chirped);
-        signals.clear_from(self.length);
-        let signals = signals.transform(roots);
-        let scale = 1.0 / signals.length as f64;
-        signals.conjugate_and_multiply(|at| Scalar::from(spectrum.get([at])).map(|part| part * scale));
-        self.write(to, &signals.transform(roots), |at, element| chirped(at, element.conj()));
-    }
+fn transform_any<'p>(signals: &mut Signals<'p>, length: i64, tables: &[Buffer<'p>]) {
+    let &[roots, chirp, spectrum] = tables else { return signals.transform(length, tables[0]) };
+    // The chirp is even, so conjugates commute with its transform.
+    let longer = stockham::convenient_length(length);
+    signals.replace(length, |old, at| old.get(at) * old.entry(chirp, at));
+    signals.clear(length, longer);
+    signals.transform(longer, roots);
+    let scale = 1.0 / longer as f64;
+    signals.replace(longer, |old, at| old.get(at).conj() * old.entry(spectrum, at).map(|part| part * scale));
+    signals.transform(longer, roots);
+    signals.replace(length, |old, at| old.get(at).conj() * old.entry(chirp, at));
+}
 
-    fn read(&self, from: Lines<'p>, signals: &Signals<'p>, change: impl Fn(Num<'p>, Scalar<'p>) -> Scalar<'p>) {
-        let is_inverse = self.transform != Transform::Forward;
-        // Spare lanes repeat the last line.
-        self.each_element(from, self.p.index(self.lanes), from.length, |line, lane, at| {
-            let element = Scalar::from(line.get(at)).conj_if(is_inverse);
-            signals.set(at, lane, change(at, element));
-        });
-        if self.transform == Transform::InverseToReal {
-            let length = self.p.index(self.length);
-            self.each_element(from, self.p.index(self.lanes), length - from.length, |line, lane, before| {
-                let at = length - before - 1;
-                signals.set(at, lane, change(at, Scalar::from(line.get(before + 1))));
-            });
-        }
-    }
+/// The transform of `half` pairs holds those of the even and of the odd numbers, as its symmetric and antisymmetric part.
+fn spectrum_from_pairs<'p>(p: &'p Program<'p>, signals: &mut Signals<'p>, half: i64, roots: Buffer<'p>) {
+    signals.set(p.index(half), signals.get(p.index(0)));
+    signals.replace(half + 1, |old, at| {
+        let [own, mirrored] = [at, p.index(half) - at].map(|at| old.get(at).map(|part| part * 0.5));
+        own + mirrored.conj() + over_i(own - mirrored.conj()) * old.entry(roots, at)
+    });
+}
 
-    fn write(&self, to: Lines<'p>, signals: &Signals<'p>, change: impl Fn(Num<'p>, Scalar<'p>) -> Scalar<'p>) {
-        self.each_element(to, (to.count - self.first).min(self.lanes), to.length, |line, lane, at| {
-            let mut element = change(at, signals.get(at, lane));
-            if self.transform != Transform::Forward {
-                element = element.conj().map(|part| part * (1.0 / self.length as f64));
-            }
-            line.set(at, element.element_for(to.buffer));
-        });
-    }
-
-    fn each_element(
-        &self,
-        lines: Lines<'p>,
-        lanes: Num<'p>,
-        count: Num<'p>,
-        body: impl FnOnce(Line<'p>, Num<'p>, Num<'p>),
-    ) {
-        let p = self.p;
-        let line = |lane: Num<'p>| lines.line((self.first + lane).min(lines.count - 1));
-        if self.lanes == 1 {
-            let lane = p.index(0);
-            let line = line(lane);
-            return p.each(0, count, |at| body(line, lane, at));
-        }
-        p.each_step(0, count, PIECE, |start| {
-            p.each(0, lanes, |lane| {
-                let line = line(lane);
-                p.each(start, (start + PIECE).min(count), |at| body(line, lane, at));
-            });
-        });
-    }
+/// From the first half of the transform of `length` real numbers to all of it, or with `pair_roots` to twice that of
+/// their pairs.
+fn whole_spectrum<'p>(p: &'p Program<'p>, signals: &mut Signals<'p>, length: i64, pair_roots: Option<Buffer<'p>>) {
+    let half = length / 2;
+    let make_real = |at: i64| signals.set(p.index(at), signals.get(p.index(at)).re.into());
+    make_real(0);
+    let Some(roots) = pair_roots else {
+        return p.each(1, half + 1, |at| signals.set(p.index(length) - at, signals.get(at).conj()));
+    };
+    make_real(half);
+    signals.replace(half, |old, at| {
+        let (own, mirrored) = (old.get(at), old.get(p.index(half) - at).conj());
+        own + mirrored - over_i(own - mirrored) * old.entry(roots, at).conj()
+    });
 }

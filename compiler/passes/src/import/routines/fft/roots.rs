@@ -29,21 +29,7 @@ pub(super) fn roots_of_unity(
 ) -> Value {
     let ty = Type::tensor(&[count], Type::complex(part));
     if count <= LONGEST_CONSTANT {
-        let mut bytes = Vec::new();
-        for k in 0..count {
-            let exponent = match exponents {
-                Exponents::Plain => k,
-                Exponents::SquaredDistance => k.min(count - k).pow(2) % order,
-            };
-            for number in root(exponent, order) {
-                if part == Type::f32() {
-                    bytes.extend((number as f32).to_le_bytes());
-                } else {
-                    bytes.extend(number.to_le_bytes());
-                }
-            }
-        }
-        return builder.literal(Attr::dense(Dense::new(ty, bytes)));
+        return constant(builder, part, powers(count, order, exponents));
     }
     tabulate(builder, &[count.into()], ty, |builder, at| {
         let parts = {
@@ -59,6 +45,50 @@ pub(super) fn roots_of_unity(
         };
         builder.simple(complex::Create::def(), &parts, ty.element())
     })
+}
+
+/// The transform of the table of [`Exponents::SquaredDistance`], unless it is too long for a constant.
+pub(super) fn constant_chirp_spectrum(builder: &mut Builder<'_>, part: Type, count: i64, order: i64) -> Option<Value> {
+    (count <= LONGEST_CONSTANT)
+        .then(|| constant(builder, part, spectrum(&powers(count, order, Exponents::SquaredDistance))))
+}
+
+fn powers(count: i64, order: i64, exponents: Exponents) -> Vec<[f64; 2]> {
+    let exponent = |k: i64| match exponents {
+        Exponents::Plain => k,
+        Exponents::SquaredDistance => k.min(count - k).pow(2) % order,
+    };
+    (0..count).map(|k| root(exponent(k), order)).collect()
+}
+
+fn constant(builder: &mut Builder<'_>, part: Type, numbers: Vec<[f64; 2]>) -> Value {
+    let ty = Type::tensor(&[numbers.len() as i64], Type::complex(part));
+    let floats = numbers.into_iter().flatten();
+    let bytes: Vec<u8> = if part == Type::f32() {
+        floats.flat_map(|float| (float as f32).to_le_bytes()).collect()
+    } else {
+        floats.flat_map(f64::to_le_bytes).collect()
+    };
+    builder.literal(Attr::dense(Dense::new(ty, bytes)))
+}
+
+/// Cooley and Tukey's recursion, for a length whose odd part is small.
+fn spectrum(signal: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    let length = signal.len();
+    if length == 1 {
+        return signal.to_vec();
+    }
+    let radix = if length.is_multiple_of(2) { 2 } else { length };
+    let parts: Vec<Vec<[f64; 2]>> =
+        (0..radix).map(|first| spectrum(&Vec::from_iter(signal[first..].iter().copied().step_by(radix)))).collect();
+    let element = |k: usize| {
+        (1..radix).fold(parts[0][k % (length / radix)], |[re, im], number| {
+            let [a, b] = parts[number][k % (length / radix)];
+            let [c, d] = root((number * k % length) as i64, length as i64);
+            [re + (a * c - b * d), im + (a * d + b * c)]
+        })
+    };
+    (0..length).map(element).collect()
 }
 
 /// The parts of `exp(-2πi exponent / order)`. Whole quarter turns are taken off exactly.

@@ -4,15 +4,13 @@
 //! the innermost loop runs over `stride` neighbours that share their twiddle factors, as vectors.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::Type;
 
 use super::roots::root;
 use crate::import::routines::buffer::Buffer;
-use crate::import::routines::program::{Num, Program};
+use crate::import::routines::program::{Num, Program, VECTOR_BYTES, spread};
 use crate::import::routines::scalar::Scalar;
 
-pub(super) const VECTOR_BYTES: i64 = 64;
 /// Powers of two come first, since they make the strides of later passes whole vectors.
 const RADICES: [i64; 8] = [8, 4, 2, 3, 5, 7, 11, 13];
 
@@ -38,58 +36,74 @@ pub(super) fn convenient_length(length: i64) -> i64 {
 /// `lanes` signals, interleaved.
 pub(super) struct Signals<'p> {
     p: &'p Program<'p>,
-    pub length: i64,
-    lanes: i64,
+    pub lanes: i64,
     part: Type,
     current: [Buffer<'p>; 2],
     spare: [Buffer<'p>; 2],
 }
 
 impl<'p> Signals<'p> {
-    pub fn new(p: &'p Program<'p>, length: i64, lanes: i64, part: Type) -> Self {
-        let parts = || [(); 2].map(|()| Buffer::scratch(p, &[p.index(length * lanes)], part));
-        Signals { p, length, lanes, part, current: parts(), spare: parts() }
+    pub fn new(p: &'p Program<'p>, capacity: i64, lanes: i64, part: Type) -> Self {
+        let parts = || [(); 2].map(|()| Buffer::scratch(p, &[p.index(capacity * lanes)], part));
+        Signals { p, lanes, part, current: parts(), spare: parts() }
     }
 
-    pub fn get(&self, at: Num<'p>, lane: Num<'p>) -> Scalar<'p> {
+    /// An element of every signal.
+    pub fn get(&self, at: Num<'p>) -> Scalar<'p> {
+        self.load(at * self.lanes, self.lanes)
+    }
+
+    pub fn set(&self, at: Num<'p>, elements: Scalar<'p>) {
+        self.store(self.current, at * self.lanes, elements);
+    }
+
+    pub fn get_lane(&self, at: Num<'p>, lane: Num<'p>) -> Scalar<'p> {
         self.load(at * self.lanes + lane, 1)
     }
 
-    pub fn set(&self, at: Num<'p>, lane: Num<'p>, element: Scalar<'p>) {
+    pub fn set_lane(&self, at: Num<'p>, lane: Num<'p>, element: Scalar<'p>) {
         self.store(self.current, at * self.lanes + lane, element);
     }
 
-    pub fn clear_from(&self, start: i64) {
-        let zero = self.p.build(|builder| builder.zero(self.part));
-        self.p.each(start * self.lanes, self.length * self.lanes, |at| self.store(self.current, at, zero.into()));
+    /// An entry of `table`, for every signal.
+    pub fn entry(&self, table: Buffer<'p>, at: Num<'p>) -> Scalar<'p> {
+        entry(table, at, self.lanes)
     }
 
-    pub fn conjugate_and_multiply(&self, factor: impl FnOnce(Num<'p>) -> Scalar<'p>) {
-        self.p.each(0, self.length, |at| {
-            let product = self.load(at * self.lanes, self.lanes).conj() * self.spread(factor(at), self.lanes);
-            self.store(self.current, at * self.lanes, product);
-        });
+    pub fn clear(&self, start: i64, end: i64) {
+        let zero = spread(self.p.build(|builder| builder.zero(self.part)), self.lanes);
+        self.p.each(start, end, |at| self.set(at, zero.into()));
+    }
+
+    /// Makes `length` new elements from the old ones.
+    pub fn replace(&mut self, length: i64, element: impl FnOnce(&Self, Num<'p>) -> Scalar<'p>) {
+        self.p.each(0, length, |at| self.store(self.spare, at * self.lanes, element(self, at)));
+        std::mem::swap(&mut self.current, &mut self.spare);
+    }
+
+    pub fn swap_parts_if(&mut self, swaps: bool) {
+        if swaps {
+            self.current.reverse();
+        }
     }
 
     /// `roots` holds each power of `exp(-2πi / length)`.
-    pub fn transform(mut self, roots: Buffer<'p>) -> Self {
+    pub fn transform(&mut self, length: i64, roots: Buffer<'p>) {
         let mut done = 1;
-        for radix in radices(self.length).expect("a convenient length") {
-            self.pass(radix, done, roots);
+        for radix in radices(length).expect("a convenient length") {
+            self.pass(radix, done, length / done / radix, roots);
             std::mem::swap(&mut self.current, &mut self.spare);
             done *= radix;
         }
-        self
     }
 
-    /// `done` is the product of the radices before.
-    fn pass(&self, radix: i64, done: i64, roots: Buffer<'p>) {
+    /// `done` is the product of the radices before, and `rest` of those after.
+    fn pass(&self, radix: i64, done: i64, rest: i64, roots: Buffer<'p>) {
         let stride = done * self.lanes;
-        let rest = self.length / done / radix;
         let most_lanes = VECTOR_BYTES * 8 / i64::from(self.part.bits().expect("a float"));
         let width = most_lanes.min(1 << stride.trailing_zeros());
         self.p.each(0, rest, |position| {
-            let twiddle = |k: i64| self.spread(roots.get([position * (k * done)]).into(), width);
+            let twiddle = |k: i64| entry(roots, position * (k * done), width);
             let twiddles: Vec<Option<Scalar<'p>>> =
                 (0..radix).map(|k| (k > 0 && rest > 1).then(|| twiddle(k))).collect();
             self.p.each_step(0, stride, width, |neighbour| {
@@ -102,13 +116,6 @@ impl<'p> Signals<'p> {
         });
     }
 
-    fn spread(&self, number: Scalar<'p>, width: i64) -> Scalar<'p> {
-        if width == 1 {
-            return number;
-        }
-        number.map(|part| part.build(|builder, ty| builder.broadcast(part.value, Type::vector(&[width], ty))))
-    }
-
     fn load(&self, at: Num<'p>, width: i64) -> Scalar<'p> {
         let [re, im] =
             self.current.map(|buffer| if width == 1 { buffer.get([at]) } else { buffer.get_vector([at], width) });
@@ -119,6 +126,10 @@ impl<'p> Signals<'p> {
         re.set([at], element.re);
         im.set([at], element.imaginary());
     }
+}
+
+fn entry<'p>(table: Buffer<'p>, at: Num<'p>, lanes: i64) -> Scalar<'p> {
+    Scalar::from(table.get([at])).map(|part| spread(part, lanes))
 }
 
 /// The transform of a few values, as straight-line code.
@@ -160,6 +171,6 @@ fn times_root(value: Scalar<'_>, exponent: i64, order: i64) -> Scalar<'_> {
     value * Scalar::new(re, im)
 }
 
-fn over_i(value: Scalar<'_>) -> Scalar<'_> {
+pub(super) fn over_i(value: Scalar<'_>) -> Scalar<'_> {
     Scalar::new(value.imaginary(), -value.re)
 }

@@ -5,6 +5,7 @@ use mlirc_dialects::tensor::TensorBuild;
 use mlirc_ir::{Builder, Value};
 
 use super::Batch;
+use super::blocks::{BLOCK, Product, each_block, is_one_block};
 use super::matrix::{Matrix, Span, scale_for};
 use crate::import::routines::program::{Num, not};
 use crate::import::routines::require;
@@ -83,11 +84,81 @@ impl<'p> Reflection<'p> {
     }
 }
 
+/// Complex numbers get no register tiles, so blocks would only add work.
+fn gains_from_blocks<'p>(a: Matrix<'p>, reflections: Num<'p>) -> bool {
+    !a.element().is_complex() && !is_one_block(a.p, reflections)
+}
+
+/// Up to [`BLOCK`] real reflections that are applied together, as in LAPACK's compact WY form.
+struct Reflections<'p> {
+    /// A column for each, in the order in which they are applied.
+    v: Matrix<'p>,
+    /// The first row of `v` that is not zero.
+    top: Num<'p>,
+    count: Num<'p>,
+}
+
+impl<'p> Reflections<'p> {
+    /// Reflection `k` is stored in column `number(k)` of `stored`, and has its 1 `shift` rows below the diagonal.
+    fn gather(stored: Matrix<'p>, [first, end]: Span<'p>, shift: i64, number: impl Fn(Num<'p>) -> Num<'p>) -> Self {
+        let p = stored.p;
+        let (v, top, count) = (stored.scratch(stored.rows, p.index(BLOCK)), first + shift, end - first);
+        p.each(top, v.rows, |row| {
+            p.each(0, BLOCK, |k| {
+                // Spare columns repeat the last.
+                let column = number(k.min(count - 1));
+                let leading = v.real(0.0).replace_if(row.equals(column + shift), 1.0);
+                v.set(
+                    row,
+                    k,
+                    Scalar::from(leading).replace_if(row.greater_than(column + shift), stored.get(row, column)),
+                );
+            });
+        });
+        Reflections { v, top, count }
+    }
+
+    /// `-vᵀ a`, from a first column on.
+    fn negated_products(&self, a: Matrix<'p>, first_column: Num<'p>) -> Matrix<'p> {
+        let p = a.p;
+        let sums = a.scratch(BLOCK, a.columns);
+        sums.fill(|_, _| a.real(0.0).into());
+        each_block(p, [self.top, a.rows], |depth| {
+            let product = Product { depth, left: &|k, row| self.v.get(row, k), right: a };
+            product.subtract_from(sums, [p.index(0), self.count], |_| first_column);
+        });
+        sums
+    }
+
+    /// Multiplies `a` from the left, from a first column on. Reflection `k` takes `v[:, k] w[k, :]` from it, where `w` is
+    /// `τ vᵀ` times what the earlier ones have left of `a`.
+    fn apply_left(&self, a: Matrix<'p>, first_column: Num<'p>, tau: impl Fn(Num<'p>) -> Scalar<'p>) {
+        let (p, zero) = (a.p, a.p.index(0));
+        let (overlaps, w) = (self.negated_products(self.v, zero), self.negated_products(a, first_column));
+        p.each(0, self.count, |k| {
+            p.each(0, k, |earlier| {
+                w.subtract_from_row(k, [first_column, a.columns], overlaps.get(k, earlier), |at| w.get(earlier, at));
+            });
+            let factor = -tau(k);
+            p.each(first_column, a.columns, |column| w.set(k, column, factor * w.get(k, column)));
+        });
+        let product = Product { depth: [zero, self.count], left: &|row, k| self.v.get(row, k), right: w };
+        product.subtract_from(a, [self.top, a.rows], |_| first_column);
+    }
+}
+
 /// Sets `q` to the first columns of the product of `count` reflections. Number `j` is stored in column `j` of `stored`,
 /// and has its 1 in row `j + shift`.
 pub(super) fn multiply_out<'p>(q: Matrix<'p>, stored: Matrix<'p>, taus: Matrix<'p>, count: Num<'p>, shift: i64) {
     let p = q.p;
     q.fill(|row, column| q.real(0.0).replace_if(row.equals(column), 1.0).into());
+    if gains_from_blocks(q, count) {
+        return p.each_down(0, (count + (BLOCK - 1)) / BLOCK, |block| {
+            let (first, end) = (block * BLOCK, (block * BLOCK + BLOCK).min(count));
+            let number = |k: Num<'p>| end - 1 - k;
+            Reflections::gather(stored, [first, end], shift, number).apply_left(q, first, |k| taus.at(number(k)));
+        });
+    }
     let (v, sums) = (q.scratch(1, q.rows), q.scratch(1, q.columns));
     p.each_down(0, count, |number| {
         let start = number + shift;
@@ -106,11 +177,33 @@ pub fn qr(builder: &mut Builder<'_>, a: Value) -> Vec<Value> {
         let (a, taus) = (outputs[0], outputs[1]);
         a.copy_from(inputs[0]);
         let (v, sums) = (a.scratch(1, a.rows), a.scratch(1, a.columns));
-        p.each(0, taus.columns, |step| {
-            let diagonal = reduce_column(a, step, taus, [v, sums]);
-            a.set(step, step, diagonal);
+        if !gains_from_blocks(a, taus.columns) {
+            return p.each(0, taus.columns, |step| a.set(step, step, reduce_column(a, step, taus, [v, sums])));
+        }
+        let panel = a.scratch(BLOCK, a.rows);
+        each_block(p, [p.index(0), taus.columns], |block @ [first, end]| {
+            factor_panel(a, block, taus, [v, panel]);
+            p.when(end.less_than(a.columns), || {
+                Reflections::gather(a, block, 0, |k| first + k).apply_left(a, end, |k| taus.at(first + k));
+            });
         });
     })
+}
+
+/// Reduces a block of real columns, and leaves the others alone. `v` is room for a column, and `panel` for each as a row.
+fn factor_panel<'p>(a: Matrix<'p>, [first, end]: Span<'p>, taus: Matrix<'p>, [v, panel]: [Matrix<'p>; 2]) {
+    let (p, width) = (a.p, end - first);
+    // The rows of the transpose are reflected from the right.
+    p.each(first, a.rows, |row| p.each(0, width, |own| panel.set(own, row, a.get(row, first + own))));
+    p.each(0, width, |own| {
+        let step = first + own;
+        let (reflection, diagonal) = Reflection::onto_axis(v, [step, a.rows], |row| panel.get(own, row));
+        taus.set_at(step, reflection.tau);
+        reflection.apply_right(panel, [own + 1, width]);
+        panel.set(own, step, diagonal);
+        p.each(step + 1, a.rows, |row| panel.set(own, row, v.at(row)));
+    });
+    p.each(first, a.rows, |row| p.each(0, width, |own| a.set(row, first + own, panel.get(own, row))));
 }
 
 /// Reflects the rows from `step` on, so that column `step` would be zero below the diagonal, and stores the reflection

@@ -3,7 +3,8 @@
 use mlirc_ir::{Builder, Type, Value};
 
 use super::Batch;
-use super::matrix::Matrix;
+use super::blocks::{BLOCK, Product, each_block};
+use super::matrix::{Matrix, Span};
 use crate::import::routines::program::{Num, Var};
 use crate::import::routines::scalar::Scalar;
 
@@ -16,30 +17,53 @@ pub fn lu(builder: &mut Builder<'_>, a: Value) -> Vec<Value> {
         let (a, pivots) = (outputs[0], outputs[1]);
         a.copy_from(inputs[0]);
         let info = p.var(p.index(0));
-        p.each(0, pivots.columns, |step| {
-            let pivot_row = largest_below(a, step);
-            pivots.set_integer(step, pivot_row + 1);
-            a.swap_rows(step, pivot_row);
-            let pivot = a.get(step, step);
-            note_zero(info, pivot, step);
-            let divisor = pivot.replace_if(pivot.is_zero(), a.real(1.0).into());
-            p.each(step + 1, a.rows, |row| {
-                let factor = a.get(row, step) / divisor;
-                a.set(row, step, factor);
-                a.subtract_from_row(row, [step + 1, a.columns], factor, |column| a.get(step, column));
+        let panel = a.scratch(pivots.columns.min(BLOCK), a.rows);
+        each_block(p, [p.index(0), pivots.columns], |block @ [first, end]| {
+            factor_panel(a, block, panel, pivots, info);
+            if p.known(a.columns - end) == Some(0) {
+                return;
+            }
+            p.each(first, end, |row| {
+                p.each(first, row, |above| {
+                    a.subtract_from_row(row, [end, a.columns], a.get(row, above), |column| a.get(above, column));
+                });
             });
+            Product { depth: block, left: &|row, k| a.get(row, k), right: a }.subtract_from(a, [end, a.rows], |_| end);
         });
         outputs[2].set_integer(0, info.get());
     })
 }
 
-/// The first row with the largest element of a column, from the diagonal down.
-fn largest_below<'p>(a: Matrix<'p>, column: Num<'p>) -> Num<'p> {
-    let (best, largest) = (a.p.var(column), a.p.var(a.get(column, column).sum_of_sizes()));
-    a.p.each(column + 1, a.rows, |row| {
+/// Eliminates within a block of columns, and swaps whole rows. `panel` is room for those columns, each as a row.
+fn factor_panel<'p>(a: Matrix<'p>, [first, end]: Span<'p>, panel: Matrix<'p>, pivots: Matrix<'p>, info: Var<'p>) {
+    let (p, width) = (a.p, end - first);
+    p.each(first, a.rows, |row| p.each(0, width, |own| panel.set(own, row, a.get(row, first + own))));
+    p.each(0, width, |own| {
+        let step = first + own;
+        let pivot_row = largest_in_row(panel, own, step);
+        pivots.set_integer(step, pivot_row + 1);
+        panel.transposed().swap_rows(step, pivot_row);
+        if p.known(a.columns - width) != Some(0) {
+            a.swap_rows(step, pivot_row);
+        }
+        let pivot = panel.get(own, step);
+        note_zero(info, pivot, step);
+        let divisor = pivot.replace_if(pivot.is_zero(), a.real(1.0).into());
+        p.each(step + 1, a.rows, |row| panel.set(own, row, panel.get(own, row) / divisor));
+        p.each(own + 1, width, |later| {
+            panel.subtract_from_row(later, [step + 1, a.rows], panel.get(later, step), |row| panel.get(own, row));
+        });
+    });
+    p.each(first, a.rows, |row| p.each(0, width, |own| a.set(row, first + own, panel.get(own, row))));
+}
+
+/// The first column from `start` on with the largest element of a row.
+fn largest_in_row<'p>(a: Matrix<'p>, row: Num<'p>, start: Num<'p>) -> Num<'p> {
+    let (best, largest) = (a.p.var(start), a.p.var(a.get(row, start).sum_of_sizes()));
+    a.p.each(start + 1, a.columns, |column| {
         let size = a.get(row, column).sum_of_sizes();
         let is_larger = size.greater_than(largest.get());
-        best.set(best.get().replace_if(is_larger, row));
+        best.set(best.get().replace_if(is_larger, column));
         largest.set(largest.get().replace_if(is_larger, size));
     });
     best.get()

@@ -70,6 +70,11 @@ impl<'p> Matrix<'p> {
         self.stack.get(self.place(row, column)).into()
     }
 
+    /// Real numbers along a row of a matrix that is not transposed. [`Matrix::set`] takes such a vector too.
+    pub fn get_vector(self, row: Num<'p>, column: Num<'p>, lanes: i64) -> Num<'p> {
+        self.stack.get_vector(self.place(row, column), lanes)
+    }
+
     pub fn set(self, row: Num<'p>, column: Num<'p>, element: impl Into<Scalar<'p>>) {
         self.stack.set(self.place(row, column), element.into().element_for(self.stack));
     }
@@ -87,8 +92,14 @@ impl<'p> Matrix<'p> {
         self.set_at(index, value.convert(Type::i32(), true));
     }
 
-    pub fn each_place(self, body: impl FnOnce(Num<'p>, Num<'p>)) {
-        self.p.each(0, self.rows, |row| self.p.each(0, self.columns, |column| body(row, column)));
+    /// In the order of memory.
+    fn each_place(self, body: impl FnOnce(Num<'p>, Num<'p>)) {
+        let p = self.p;
+        if self.is_transposed {
+            p.each(0, self.columns, |column| p.each(0, self.rows, |row| body(row, column)));
+        } else {
+            p.each(0, self.rows, |row| p.each(0, self.columns, |column| body(row, column)));
+        }
     }
 
     pub fn fill(self, element: impl FnOnce(Num<'p>, Num<'p>) -> Scalar<'p>) {
@@ -122,8 +133,7 @@ impl<'p> Matrix<'p> {
             let lanes = p.var(self.real(0.0).build(|builder, ty| builder.zero(Type::vector(&[LANES], ty))));
             let whole_end = start + (end - start) / LANES * LANES;
             p.each_step(start, whole_end, LANES, |column| {
-                let load = |from: Matrix<'p>, row| from.stack.get_vector(from.place(row, column), LANES);
-                lanes.add(load(self, row) * load(vector, p.index(0)));
+                lanes.add(self.get_vector(row, column, LANES) * vector.get_vector(p.index(0), column, LANES));
             });
             (0..LANES).for_each(|lane| sums[0].add(p.build(|builder| builder.vector_extract(lanes.get().value, lane))));
             start = whole_end;

@@ -3,6 +3,7 @@
 //! Matrices are row-major, so the innermost loops add a multiple of one row to another. Those are vectorised without
 //! reordering any sum. The last two dimensions of a tensor are a matrix, and its parts are `f32` or `f64`.
 
+mod blocks;
 mod eigen;
 mod householder;
 mod lu;

@@ -3,6 +3,7 @@
 use mlirc_ir::{Builder, Type, Value};
 
 use super::Batch;
+use super::blocks::{BLOCK, Product, each_block};
 use super::matrix::Matrix;
 use crate::import::routines::program::{Num, not};
 
@@ -36,15 +37,20 @@ pub fn cholesky(builder: &mut Builder<'_>, name: &str, a: Value, is_lower: bool,
 fn factor_upper(a: Matrix<'_>) -> Num<'_> {
     let (p, n) = (a.p, a.rows);
     let info = p.var(p.index(0));
-    p.each(0, n, |row| {
-        p.each(0, row, |above| {
-            a.subtract_from_row(row, [row, n], a.get(above, row).conj(), |column| a.get(above, column))
+    each_block(p, [p.index(0), n], |block @ [first, end]| {
+        p.each(first, end, |row| {
+            p.each(first, row, |above| {
+                a.subtract_from_row(row, [row, n], a.get(above, row).conj(), |column| a.get(above, column))
+            });
+            let pivot = a.get(row, row).re;
+            info.set(info.get().replace_if(info.get().equals(0) & not(pivot.greater_than(0.0)), row + 1));
+            let root = pivot.sqrt();
+            a.set(row, row, root);
+            p.each(row + 1, n, |column| a.set(row, column, a.get(row, column) / root));
         });
-        let pivot = a.get(row, row).re;
-        info.set(info.get().replace_if(info.get().equals(0) & not(pivot.greater_than(0.0)), row + 1));
-        let root = pivot.sqrt();
-        a.set(row, row, root);
-        p.each(row + 1, n, |column| a.set(row, column, a.get(row, column) / root));
+        // Nothing reads what this leaves below the diagonal.
+        let product = Product { depth: block, left: &|row, k| a.get(k, row).conj(), right: a };
+        product.subtract_from(a, [end, n], |row| row / BLOCK * BLOCK);
     });
     info.get()
 }
@@ -82,15 +88,20 @@ fn substitute<'p>(a: Matrix<'p>, x: Matrix<'p>, system: System) {
     let nth = |step: Num<'p>| if system.is_lower { step } else { n - 1 - step };
     let entry = |row, column| a.get(row, column).conj_if(system.conjugates);
     let whole = [p.index(0), x.columns];
-    p.each(0, n, |step| {
-        let row = nth(step);
-        p.each(0, step, |earlier| {
-            let solved = nth(earlier);
-            x.subtract_from_row(row, whole, entry(row, solved), |column| x.get(solved, column));
+    each_block(p, [p.index(0), n], |[first, end]| {
+        p.each(first, end, |step| {
+            let row = nth(step);
+            p.each(first, step, |earlier| {
+                let solved = nth(earlier);
+                x.subtract_from_row(row, whole, entry(row, solved), |column| x.get(solved, column));
+            });
+            if !system.has_unit_diagonal {
+                let diagonal = entry(row, row);
+                p.each(0, x.columns, |column| x.set(row, column, x.get(row, column) / diagonal));
+            }
         });
-        if !system.has_unit_diagonal {
-            let diagonal = entry(row, row);
-            p.each(0, x.columns, |column| x.set(row, column, x.get(row, column) / diagonal));
-        }
+        let (solved, rest) =
+            if system.is_lower { ([first, end], [end, n]) } else { ([n - end, n - first], [whole[0], n - end]) };
+        Product { depth: solved, left: &entry, right: x }.subtract_from(x, rest, |_| whole[0]);
     });
 }

@@ -14,6 +14,7 @@ mod records;
 
 pub use comparator::Comparator;
 use comparator::Order;
+use mlirc_dialects::Build;
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_ir::{Builder, Mixed, Type, Value};
 use records::Records;
@@ -22,7 +23,7 @@ use super::buffer::{Line, Lines};
 use super::program::{Num, Program};
 use super::{call_routine, require_sizes};
 
-/// The fewest records that are collected between two cuts.
+/// The fewest records that are collected between two cuts. So a line that is cut at all is longer than this.
 const LEAST_COLLECTED: i64 = 16;
 
 /// Sorts `operands` together along `dim`, for the op called `name`. With `keep`, which must not exceed their size there,
@@ -89,15 +90,28 @@ fn sort_line<'p>(
             sort_records(p, order, &records, count.get());
             let last = records.get(kept - 1);
             count.set(kept);
+            let has_room = || count.get().less_than(capacity);
+            let enters = |at: Num<'p>| order.goes_before(p, &record_at(at), &last);
             p.repeat_while(
-                || next.get().less_than(length) & count.get().less_than(capacity),
+                || next.get().less_than(length) & has_room(),
                 || {
-                    let record = record_at(next.get());
-                    p.when(order.goes_before(p, &record, &last), || {
-                        records.set(count.get(), &record);
-                        count.add(1);
-                    });
-                    next.add(1);
+                    // Few records enter, so a run of them is first tested at once, in vectors.
+                    let end = (next.get() + LEAST_COLLECTED).min(length);
+                    let entering = p.var(p.build(|builder| builder.zero(Type::i32())));
+                    let start = end - LEAST_COLLECTED;
+                    p.each(0, LEAST_COLLECTED, |at| entering.add(enters(start + at).convert(Type::i32(), false)));
+                    let collect_next = || {
+                        p.when(enters(next.get()), || {
+                            records.set(count.get(), &record_at(next.get()));
+                            count.add(1);
+                        });
+                        next.add(1);
+                    };
+                    p.branch(
+                        entering.get().equals(0),
+                        || next.set(end),
+                        || p.repeat_while(|| next.get().less_than(end) & has_room(), collect_next),
+                    );
                 },
             );
             is_unsorted.set(count.get().greater_than(kept));
