@@ -2,7 +2,7 @@
 CARGO ?= cargo
 TOOLS := target/tools/bin
 
-.PHONY: build demo test test-frameworks lint soak bench package
+.PHONY: build demo test test-frameworks test-targets lint soak bench package
 
 build:
 	scripts/setup build
@@ -23,6 +23,11 @@ test-frameworks: build
 	python3 -m venv target/frameworks
 	target/frameworks/bin/pip install --quiet --disable-pip-version-check -r python/tests/requirements.txt
 	MLIRC=$(CURDIR)/target/release/mlirc target/frameworks/bin/pytest -q $(addprefix python/tests/test_,jax.py torch.py examples.py)
+
+# Installs the toolchains and emulators of Windows, macOS and bare cores, and a browser.
+test-targets: build
+	scripts/setup test targets
+	MLIRC=$(CURDIR)/target/release/mlirc $(TOOLS)/pytest -q tests/targets
 
 lint:
 	scripts/setup build test

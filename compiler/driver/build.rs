@@ -12,7 +12,7 @@ use crate::input::{self, Kind};
 use crate::output::{self, Output, default_output};
 use crate::program::{Program, Stages, find_pass, whereabouts};
 use crate::toolchain::{LinkJob, Toolchain};
-use crate::{Emit, Error, FloatMode, Observer, Options, header, signatures, targets};
+use crate::{Emit, Error, FloatMode, Observer, Options, arena, header, loader, signatures, targets};
 
 pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error> {
     let machine = targets::machine(options)?;
@@ -44,15 +44,23 @@ pub fn build(options: &Options, observer: Observer<'_>) -> Result<PathBuf, Error
         returns_memory = header::returns_memory(&program);
         if options.emit == Emit::Header {
             let mut header = header::header(&program, &machine);
-            // Only lowering shows whether an op calls the C routine that a function is named like.
-            if header.plain_names().any(mlirc_codegen::is_library_name) {
+            if options.arena {
+                lower(&mut program, &machine, !foreign.is_empty())?;
+                let objects = generate(&mut program, &machine, None, output.scratch.path())?;
+                header.append(&arena::memory_needs(&program, &machine, &objects[0])?);
+            } else if header.plain_names().any(mlirc_codegen::is_library_name) {
+                // Only lowering shows whether an op calls the C routine that a function is named like.
                 lower(&mut program, &machine, !foreign.is_empty())?;
                 header.remove_plain(&mlirc_codegen::unexported_names(&program.ir, program.root, &machine));
             }
             return output.deliver_text(&header.text).and_then(|()| list_dependencies());
         }
-        let is_described = options.emit == Emit::Shared && machine.is_linux();
+        // Whoever reads the note would pass no arena.
+        let is_described = options.emit == Emit::Shared && machine.is_linux() && !options.arena;
         let note = is_described.then(|| signatures::describe(&program, &machine.target));
+        if options.emit == Emit::Js {
+            return output.deliver_text(&loader::loader(&program, &machine)?).and_then(|()| list_dependencies());
+        }
         lower(&mut program, &machine, !foreign.is_empty())?;
         if options.emit == Emit::Mlir {
             program.report_times();
@@ -140,6 +148,7 @@ fn plan_boundary(program: &Program<'_>, has_foreign_code: bool) -> Result<Bounda
     let is_program = |&entry: &mlirc_ir::Op| ir.symbol_name(entry) == Some("main") && !boundary::takes_data(ir, entry);
     let entry = match options.emit {
         Emit::Shared | Emit::Static => None,
+        Emit::Header if options.arena => None,
         Emit::Exe if has_foreign_code && !is_named => found.ok(),
         Emit::Exe => Some(found.map_err(|error| program.error(error))?),
         _ if is_named => Some(found.map_err(|error| program.error(error))?),

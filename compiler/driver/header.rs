@@ -30,7 +30,7 @@ extern \"C\" {
 
 #ifndef MLIRC_ERROR_DEFINED
 #define MLIRC_ERROR_DEFINED
-/* Why a _try function returned 1. The message lasts until the same thread's next failure. */
+/* Why a _try function returned 1. The message lasts until the same thread's next failure, or its arena's next use. */
 typedef struct { int32_t code; const char *message; } mlirc_error;
 #endif
 ";
@@ -42,7 +42,7 @@ pub fn is_identifier(name: &str) -> bool {
 }
 
 /// Text that cannot end the comment that it is in.
-fn commented(text: &str) -> String {
+pub fn commented(text: &str) -> String {
     let harmless = text
         .replace("*/", "* /")
         .replace("/*", "/ *")
@@ -60,6 +60,10 @@ pub struct Header {
 impl Header {
     pub fn plain_names(&self) -> impl Iterator<Item = &str> {
         self.plain.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn append(&mut self, declarations: &str) {
+        self.text.insert_str(self.text.len() - END.len(), declarations);
     }
 
     pub fn remove_plain(&mut self, names: &[&str]) {
@@ -103,16 +107,21 @@ pub fn returns_memory(program: &Program<'_>) -> bool {
     let ir = &program.ir;
     let exported =
         boundary::exported_functions(ir, program.root).into_iter().filter_map(|function| Func::of(ir, function));
-    exported.flat_map(|function| function.results(ir)).any(|ty| ty.is_tensor() || ty.is_memref())
+    !program.options.arena
+        && exported.flat_map(|function| function.results(ir)).any(|ty| ty.is_tensor() || ty.is_memref())
 }
 
 pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
     let target = &machine.target;
     let (ir, prefix) = (&program.ir, &program.options.prefix);
-    let architecture = target.triple.split('-').next().unwrap_or_default();
+    let architecture = match machine.architecture() {
+        _ if machine.is_arm32() => "arm",
+        _ if machine.is_riscv() => "riscv",
+        other => other,
+    };
     let has_hard_floats = match architecture {
-        "armv7" => target.triple.ends_with("hf"),
-        "riscv64" => machine.abi() == Some("lp64d"),
+        "arm" => target.triple.ends_with("hf"),
+        "riscv" => machine.abi() == Some("lp64d"),
         _ => true,
     };
     let mut plain = Vec::new();
@@ -131,6 +140,11 @@ pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
         };
         declarations += "\n";
         declarations += &commented(&format!("@{name} : {}", Type::function(inputs, results)));
+        let checked = writer.checked(program, function).filter(|_| !taken.contains(&boundary::checked_name(name)));
+        if program.options.arena {
+            declarations += checked.as_deref().unwrap_or("/* It has no _try function that C can name. */\n");
+            continue;
+        }
         let Some(wrapper) = is_identifier(name).then(|| writer.wrapper(prefix, name, inputs, results)).flatten() else {
             declarations += "/* C cannot spell its name or one of its types. */\n";
             continue;
@@ -142,7 +156,11 @@ pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
             .map(|own| (own.name, own))
             .collect();
         if !needed.is_empty() {
-            let conditions: Vec<&str> = needed.values().map(|own| own.condition).collect();
+            let mut conditions: Vec<&str> = needed.values().map(|own| own.condition).collect();
+            // There GCC passes these in integer registers, and Clang, as we do, in vector registers.
+            if machine.is_windows() && [F16.name, BF16.name].iter().any(|name| needed.contains_key(name)) {
+                conditions.push("defined(__clang__)");
+            }
             declarations += &format!("#if {}\n", conditions.join(" && "));
         }
         declarations += &wrapper;
@@ -157,15 +175,7 @@ pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
             declarations += "#endif\n";
         }
         optional_types.extend(needed);
-        let is_written: Vec<bool> =
-            (0..inputs.len()).map(|at| is_marked_writable(ir, function.0, at) == Some(true)).collect();
-        let checked = boundary::checked_name(name);
-        if let Some(passings) = boundary::checked_signature(ir, function.0).filter(|_| !taken.contains(&checked)) {
-            declarations += &format!(
-                "int32_t {prefix}{checked}({}mlirc_error *error);\n",
-                writer.checked_parameters(&passings, &is_written)
-            );
-        }
+        declarations.extend(checked);
     }
     let guarded = |(name, fields): (&String, &String)| {
         format!("\n#ifndef {name}_DEFINED\n#define {name}_DEFINED\ntypedef struct {{ {fields} }} {name};\n#endif\n")
@@ -201,8 +211,9 @@ pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
 impl Writer<'_> {
     /// Only where the type is known to cross as C's does.
     fn optional_type(&self, ty: Type) -> Option<&'static OptionalType> {
-        let has_halves = matches!(self.architecture, "x86_64" | "aarch64" | "arm64" | "armv7" | "riscv64");
-        let has_complex = (has_halves && self.has_hard_floats) || matches!(self.architecture, "wasm32" | "s390x");
+        let has_halves = matches!(self.architecture, "x86_64" | "aarch64" | "arm64" | "arm" | "riscv" | "i686");
+        let has_complex =
+            (has_halves && self.has_hard_floats) || matches!(self.architecture, "wasm32" | "s390x" | "powerpc64le");
         match ty.complex_part() {
             Some(part) if has_complex && part == Type::f32() => Some(&COMPLEX_F32),
             Some(part) if has_complex && part == Type::f64() => Some(&COMPLEX_F64),
@@ -303,6 +314,16 @@ impl Writer<'_> {
             list(results)?,
             list(inputs)?
         ))
+    }
+
+    fn checked(&self, program: &Program<'_>, function: Func) -> Option<String> {
+        let (ir, prefix) = (&program.ir, &program.options.prefix);
+        let name = boundary::checked_name(ir.symbol_name(function.0).filter(|name| is_identifier(name))?);
+        let is_written: Vec<bool> =
+            (0..function.inputs(ir).len()).map(|at| is_marked_writable(ir, function.0, at) == Some(true)).collect();
+        let parameters = self.checked_parameters(&boundary::checked_signature(ir, function.0)?, &is_written);
+        let arena = if program.options.arena { "void *arena, " } else { "" };
+        Some(format!("int32_t {prefix}{name}({arena}{parameters}mlirc_error *error);\n"))
     }
 
     fn checked_parameters(&self, passings: &[Passing], is_written: &[bool]) -> String {

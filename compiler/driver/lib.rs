@@ -10,6 +10,7 @@
 //! }
 //! ```
 
+mod arena;
 mod build;
 mod dependencies;
 mod diagnostic;
@@ -17,6 +18,7 @@ mod error;
 mod header;
 mod input;
 mod libraries;
+mod loader;
 mod options;
 mod output;
 mod program;

@@ -25,6 +25,8 @@ pub enum Emit {
     Static,
     /// A C and C++ header for a library or an object
     Header,
+    /// A JavaScript loader for a WebAssembly module without WASI
+    Js,
     /// The lowered MLIR that the back end is given
     Mlir,
 }
@@ -96,6 +98,8 @@ pub struct Options {
     pub prefix: String,
     /// Passes a static, identity-layout memref as one pointer.
     pub bare_ptr: bool,
+    /// Uses no heap and no threads: each `NAME_try` takes a block from its caller, whose size the header gives.
+    pub arena: bool,
     /// Checks the bounds, shapes and casts of memrefs, and divisions, at run time.
     pub checks: bool,
     /// Leaves out the checks of tensors, which are there by default. `checks` overrides it.

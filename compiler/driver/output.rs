@@ -111,6 +111,7 @@ pub fn default_output(options: &Options, machine: &Machine) -> PathBuf {
         Emit::Static if is_msvc(machine) => format!("{name}.lib"),
         Emit::Static => format!("lib{name}.a"),
         Emit::Header => format!("{name}.h"),
+        Emit::Js => format!("{name}.mjs"),
         Emit::Mlir => "-".into(),
     })
 }

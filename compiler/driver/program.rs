@@ -161,13 +161,13 @@ impl<'a> Program<'a> {
     }
 
     pub fn run_pass(&mut self, pass: &Pass, target: &Target) -> Result<(), Error> {
-        let Options { opt_level, float_mode, bare_ptr, remarks, .. } = *self.options;
+        let Options { opt_level, optimise_size, float_mode, bare_ptr, remarks, .. } = *self.options;
         let checks = match (self.options.checks, self.options.no_checks) {
             (true, _) => Checks::All,
             (false, false) => Checks::Tensors,
             (false, true) => Checks::None,
         };
-        let options = mlirc_passes::Options { opt_level, float_mode, bare_ptr, checks, remarks };
+        let options = mlirc_passes::Options { opt_level, optimise_size, float_mode, bare_ptr, checks, remarks };
         let mut messages = Vec::new();
         let outcome = self.step(pass.name, |ir, root, sources| {
             let mut context = Context { options: &options, target, sources, messages: Vec::new() };

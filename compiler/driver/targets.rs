@@ -151,6 +151,9 @@ pub fn machine(options: &Options) -> Result<Machine, Error> {
     options.abi.iter().try_for_each(|name| machine.set_abi(name)).map_err(Error::new)?;
     options.code_model.iter().try_for_each(|name| machine.set_code_model(name)).map_err(Error::new)?;
     (machine.wants_pic, machine.prefers_small_code) = (options.pic, options.optimise_size);
+    if options.arena {
+        (machine.target.has_heap, machine.target.has_threads) = (false, false);
+    }
     if !options.names_cpu() && options.features.is_empty() && options.opt_level >= 2 && !options.optimise_size {
         machine.add_variants().map_err(Error::new)?;
     }

@@ -297,3 +297,22 @@ fn wasi() {
     let runner = concat!("node --no-warnings '", env!("CARGO_MANIFEST_DIR"), "/examples/cross/run-wasi.mjs'");
     check("wasm32-wasi", runner, &["f16", "bf16"]);
 }
+
+#[test]
+#[ignore = "needs `scripts/setup targets`"]
+fn i686() {
+    check("i686-linux-gnu", "qemu-i386", &[]);
+}
+
+#[test]
+#[ignore = "needs `scripts/setup targets`"]
+fn powerpc64le() {
+    check("powerpc64le-linux-gnu", "qemu-ppc64le", &["f16", "bf16"]);
+}
+
+#[test]
+#[ignore = "needs `scripts/setup targets`"]
+fn windows() {
+    let (prefix, root) = (env!("CARGO_TARGET_TMPDIR"), env!("CARGO_MANIFEST_DIR"));
+    check("x86_64-w64-mingw32", &format!("WINEPREFIX='{prefix}/wine' '{root}/examples/cross/run-wine'"), &[]);
+}

@@ -2,6 +2,7 @@
 //!
 //! Internal to mlirc: this API may change in any release.
 
+mod arena;
 mod cc_flags;
 mod cpu;
 mod join;
@@ -13,12 +14,14 @@ mod metadata;
 mod note;
 mod optimize;
 mod partition;
+mod routines;
 mod weights;
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub use arena::{StackBound, stack_bounds};
 pub use cc_flags::cpu_and_features;
 use inkwell::context::Context;
 use inkwell::targets::FileType;
@@ -61,7 +64,9 @@ pub struct Job<'a> {
 /// number of cores.
 pub fn compile(job: &Job<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
     let joins = !job.may_split && job.format == Format::Object && join::can_join(job);
-    let paths = compile_units(job, &Partition::new(job.ir, job.root, job.may_split || joins), folder)?;
+    // The bound on an arena's stack is read from one object, whose code must be the library's.
+    let splits = (job.may_split || joins) && job.machine.target.has_heap;
+    let paths = compile_units(job, &Partition::new(job.ir, job.root, splits), folder)?;
     if !joins || paths.len() == 1 {
         return Ok(paths);
     }
@@ -111,6 +116,7 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
     let code = llvm::Code::new(&module, job.format == Format::LlvmIr);
     let (efforts, weights) = lower::lower(job, partition, unit, &code)?;
     cpu::define_level(&code, &context, &module, job.machine).map_err(failure)?;
+    arena::define_message(&code, &context, &module).map_err(failure)?;
     let optimize = || optimize::optimize(&code, &module, &machine, job, &efforts);
     weights.while_opaque(&module, &machine, optimize).map_err(failure)?;
     masks::hide_masks(&code, job.machine);

@@ -242,8 +242,11 @@ impl Machine {
         let instance = backend(&self.target.triple)?
             .create_target_machine_from_options(&triple, options)
             .ok_or_else(|| format!("LLVM cannot make code for {}", self.target.triple))?;
-        if self.is_bare_metal() {
+        if self.is_bare_metal() || !self.target.has_heap {
             subtarget::separate_sections(&instance);
+        }
+        if !self.target.has_heap {
+            subtarget::list_stack_sizes(&instance);
         }
         Ok(instance)
     }

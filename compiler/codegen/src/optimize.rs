@@ -97,6 +97,10 @@ pub fn optimize(
         // A body that is `available_externally` and `always_inline` may exist nowhere else.
         module.run_passes("always-inline", machine, PassBuilderOptions::create()).map_err(|error| error.to_string())?;
     }
+    if job.machine.prefers_small_code {
+        // The tuned functions can have it now, for the code generator's sake.
+        prefer_small_code(code, module, &[]);
+    }
     if must_avoid_float_vectors(job) {
         subnormals::scalarize_floats(code, module, machine);
     }

@@ -172,6 +172,9 @@ pub struct Compile {
     /// Pass a static, identity-layout memref as one pointer
     #[arg(long, help_heading = LINKING)]
     bare_ptr: bool,
+    /// Use no heap: each NAME_try takes a block from its caller, whose size the header gives
+    #[arg(long, help_heading = LINKING)]
+    arena: bool,
     /// Link with this library
     #[arg(short = 'l', value_name = "NAME", help_heading = LINKING)]
     libraries: Vec<String>,
@@ -222,6 +225,7 @@ impl From<Compile> for Options {
         options.entry = flags.entry;
         options.prefix = flags.prefix.unwrap_or_default();
         options.bare_ptr = flags.bare_ptr;
+        options.arena = flags.arena;
         options.libraries = flags.libraries;
         options.library_paths = flags.library_paths;
         options.linker = flags.linker;

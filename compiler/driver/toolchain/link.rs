@@ -136,6 +136,10 @@ impl Toolchain<'_> {
             // The first one wins, and the runtime comes last.
             command.arg("-Wl,--allow-multiple-definition");
         }
+        // GNU ld does not count a weak definition when another object asks for the symbol.
+        for (name, contents) in definitions.weak.iter().filter(|_| !self.is_zig()) {
+            command.args(["-Xlinker", "--defsym", "-Xlinker", &format!("\"{name}\"=\"{contents}\"")]);
+        }
         if self.options.emit != Emit::Shared {
             return Ok(None);
         }

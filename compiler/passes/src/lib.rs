@@ -10,4 +10,5 @@ mod lower;
 pub mod pipeline;
 mod to_core;
 
+pub use mlirc_transform::buffers::ARENA_BYTES_SUFFIX;
 pub use mlirc_transform::{Checks, Context, FloatMode, Options};

@@ -2,9 +2,15 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::internal::{OWNED, UNTIL_RETURN};
+use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::{self, MemRefBuild};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, DYNAMIC, Mixed, Type, Value};
+
+/// Ends the name of the constant that gives the size of a `NAME_try`'s arena.
+pub const ARENA_BYTES_SUFFIX: &str = "_arena_bytes";
+/// After a failure an arena holds the message, so none is smaller than this.
+pub const ARENA_MESSAGE_BYTES: u64 = 256;
 
 /// Who frees a new buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,4 +69,13 @@ pub fn densify(builder: &mut Builder<'_>, buffer: Value, space: Option<Attr>) ->
     } else {
         duplicate(builder, buffer, space, Owner::Compiler)
     }
+}
+
+/// The first pointer from `address` on that is a multiple of `alignment`.
+pub fn align_up(builder: &mut Builder<'_>, address: Value, alignment: u64) -> Value {
+    let number = builder.ptr_to_int(address, Type::i64());
+    let [zero, mask] = [0, alignment as i64 - 1].map(|constant| builder.int(constant, Type::i64()));
+    let negated = builder.subi(zero, number);
+    let padding = builder.andi(negated, mask);
+    builder.gep(address, Type::i8(), &[padding.into()], true)
 }

@@ -27,6 +27,8 @@ pub enum Checks {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub opt_level: u8,
+    /// Small code counts for more than fast code.
+    pub optimise_size: bool,
     pub float_mode: FloatMode,
     pub bare_ptr: bool,
     pub checks: Checks,

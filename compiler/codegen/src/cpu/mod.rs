@@ -3,13 +3,13 @@
 //! The routine goes into the object, not the runtime, so that an object which needs no runtime still links alone.
 
 use inkwell::context::Context;
-use inkwell::memory_buffer::MemoryBuffer;
-use inkwell::module::{Linkage, Module};
+use inkwell::module::Module;
 use mlirc_dialects::internal::CPU_LEVEL;
 use mlirc_ir::Variant;
 
 use crate::Machine;
 use crate::llvm::Code;
+use crate::routines::link_routine;
 
 /// A CPU that has all that the level before it has. The first is level 1.
 struct Level {
@@ -40,7 +40,8 @@ impl Machine {
     /// For a machine that is the baseline of its triple.
     pub fn add_variants(&mut self) -> Result<(), String> {
         for (level, &Level { name, cpu, features, adds_only_integer_products }) in (1..).zip(levels(self).0) {
-            let target = Machine::new(Some(&self.target.triple), cpu, features)?.target;
+            let mut target = Machine::new(Some(&self.target.triple), cpu, features)?.target;
+            (target.has_heap, target.has_threads) = (self.target.has_heap, self.target.has_threads);
             self.target.variants.push(Variant { level, name, target, adds_only_integer_products });
         }
         Ok(())
@@ -61,17 +62,5 @@ pub fn define_level<'c>(
     let names = std::iter::once("baseline").chain(levels.iter().map(|level| level.name));
     let names: String = names.map(|name| format!("{name}{}", "\\00".repeat(16 - name.len()))).collect();
     let table = format!("@names = private constant [{} x i8] c\"{names}\"\n", 16 * (levels.len() + 1));
-    let source = [include_str!("level.ll"), detection, &table, "\0"].concat();
-    // LLVM reads no text while it drops names.
-    let kept_names = code.keeps_names();
-    code.keep_names(true);
-    let routine = context
-        .create_module_from_ir(MemoryBuffer::create_from_memory_range_copy(source.as_bytes(), "cpu"))
-        .map_err(|error| error.to_string())?;
-    code.keep_names(kept_names);
-    routine.set_triple(&module.get_triple());
-    routine.set_data_layout(&module.get_data_layout());
-    module.link_in_module(routine).map_err(|error| error.to_string())?;
-    module.get_function(CPU_LEVEL).expect("it was just linked in").set_linkage(Linkage::Internal);
-    Ok(())
+    link_routine(code, context, module, CPU_LEVEL, &[include_str!("level.ll"), detection, &table].concat())
 }

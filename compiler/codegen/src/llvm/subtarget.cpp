@@ -23,4 +23,6 @@ bool mlirc_has_feature(const llvm::TargetMachine *machine, size_t number) {
 void mlirc_separate_sections(llvm::TargetMachine *machine) {
   machine->Options.FunctionSections = machine->Options.DataSections = true;
 }
+
+void mlirc_list_stack_sizes(llvm::TargetMachine *machine) { machine->Options.EmitStackSizeSection = true; }
 }

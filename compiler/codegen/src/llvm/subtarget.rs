@@ -12,6 +12,7 @@ unsafe extern "C" {
     fn mlirc_feature_name(machine: LLVMTargetMachineRef, number: usize) -> *const c_char;
     fn mlirc_has_feature(machine: LLVMTargetMachineRef, number: usize) -> bool;
     fn mlirc_separate_sections(machine: LLVMTargetMachineRef);
+    fn mlirc_list_stack_sizes(machine: LLVMTargetMachineRef);
 }
 
 fn names(machine: &TargetMachine, list: Lister) -> Vec<&'static str> {
@@ -41,4 +42,9 @@ pub fn enabled_features(machine: &TargetMachine) -> Vec<&'static str> {
 /// Gives each function and global a section of its own, which the linker drops if nothing uses it.
 pub fn separate_sections(machine: &TargetMachine) {
     unsafe { mlirc_separate_sections(machine.as_mut_ptr()) }
+}
+
+/// Has an ELF object say how large each function's frame is, in sections that take no room in a program.
+pub fn list_stack_sizes(machine: &TargetMachine) {
+    unsafe { mlirc_list_stack_sizes(machine.as_mut_ptr()) }
 }

@@ -130,10 +130,11 @@ impl Lowering<'_> {
     }
 
     fn carrier(&self, ty: Type) -> Refusable<Ty> {
-        let architecture = self.job.machine.architecture();
-        let has_both = self.job.machine.has_half() || self.job.machine.is_arm32() || architecture.starts_with("riscv");
+        let machine = self.job.machine;
+        let has_both =
+            machine.has_half() || machine.is_arm32() || machine.is_riscv() || machine.target.has_feature("sse2");
         Ok(match ty.kind() {
-            _ if ty == Type::f16() && (has_both || architecture == "s390x") => self.code.half(),
+            _ if ty == Type::f16() && (has_both || machine.architecture() == "s390x") => self.code.half(),
             _ if ty == Type::bf16() && has_both => self.code.half(),
             TypeKind::Array(length, element) => self.code.array(self.carrier(*element)?, *length),
             TypeKind::Struct { fields: Some(fields), packed, .. } => {

@@ -23,7 +23,7 @@ type Emitter = fn(&mut Builder<'_>, Stages, Tuning<'_>) -> Option<String>;
 
 pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let tuning = Tuning::of(context);
-    let optimised = context.options.opt_level >= 2;
+    let (optimised, is_small) = (context.options.opt_level >= 2, context.options.optimise_size);
     let reports = RefCell::new(Vec::new());
     let tuned = |rewriter: &mut Rewriter<'_>, op: Op, emit: Emitter| -> Outcome {
         let function = rewriter.parent_op(op).ok_or(Failure::GaveUp)?;
@@ -40,6 +40,11 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     };
     let by_kind = |rewriter: &mut Rewriter<'_>, op| {
         let emitter: Emitter = match Kernel::of(rewriter, op).map(|kernel| kernel.kernel_kind(rewriter)) {
+            // Small code keeps only the tiles that gain the most.
+            Some(KernelKind::Contraction) | None if is_small => contraction::emit,
+            Some(KernelKind::Window | KernelKind::Rows | KernelKind::Single) if is_small => {
+                return Err(Failure::GaveUp);
+            }
             Some(KernelKind::Contraction) | None => emit_contraction,
             Some(KernelKind::Window) => rows::emit_window,
             Some(KernelKind::Attention) => attention::emit,
@@ -48,8 +53,8 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         tuned(rewriter, op, emitter)
     };
     let lone_nest = |rewriter: &mut Rewriter<'_>, op| match Kernel::of(rewriter, op) {
-        Some(_) => Err(Failure::GaveUp),
-        None => tuned(rewriter, op, rows::emit),
+        None if !is_small => tuned(rewriter, op, rows::emit),
+        _ => Err(Failure::GaveUp),
     };
     let complex_loop = |rewriter: &mut Rewriter<'_>, op| {
         let structured = Structured::of(rewriter, op).filter(|_| optimised).ok_or(Failure::GaveUp)?;
@@ -66,7 +71,7 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
             None => plain::emit_kernel(rewriter, Kernel(op)).ok_or(Failure::GaveUp)?,
         }
         rewriter.erase_op(op);
-        if optimised {
+        if optimised && !is_small {
             reports.borrow_mut().push((
                 rewriter.loc,
                 "left as plain loops: it is tiny, has effects, or is not indexed linearly".to_owned(),

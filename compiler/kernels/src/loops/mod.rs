@@ -28,6 +28,10 @@ use mlirc_transform::Context;
 const MOST_NEIGHBOURS: usize = 4;
 
 pub fn optimise_loops(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
+    // Nearly every transformation here copies a loop's body.
+    if context.options.optimise_size {
+        return Ok(());
+    }
     for function in ir.functions(root) {
         let index_bits = layout::index_bits(ir, function, context.target);
         if !TUNED.is_on(ir, function) && index_bits >= guard::LEAST_INDEX_BITS {

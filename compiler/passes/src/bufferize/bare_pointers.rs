@@ -10,7 +10,8 @@ use mlirc_ir::{Attr, Ir, Op, Result, Target};
 pub(super) fn keep_freeable(ir: &mut Ir, root: Op, target: &Target) -> Result {
     let aliases = Aliases::new(ir, root);
     let may_change_hands = |function: func::Func| {
-        let arguments = function.entry(ir).map_or(&[][..], |entry| ir.args(entry));
+        // A declared function only borrows.
+        let Some(arguments) = function.entry(ir).map(|entry| ir.args(entry)) else { return false };
         function.results(ir).iter().any(|ty| ty.is_memref())
             || arguments.iter().any(|&argument| ir.ty(argument).is_memref() && aliases.usage(argument).escapes())
     };

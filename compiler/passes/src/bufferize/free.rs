@@ -21,13 +21,16 @@ use mlirc_dialects::{Build, eh, memref};
 use mlirc_ir::{Block, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Type, Value};
 use mlirc_transform::Context;
 
+use super::arena::place_in_arena;
 use super::bare_pointers::keep_freeable;
 use super::owners::{Owners, aliased_operands, is_owned_alloc, makes_owner};
 use super::until_return::free_on_return;
 use super::workspace::MemoryPlan;
 
 pub fn free_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    if context.options.bare_ptr && context.target.triple.contains("-windows") {
+    if !context.target.has_heap {
+        place_in_arena(ir, root, context.target)?;
+    } else if context.options.bare_ptr && context.target.triple.contains("-windows") {
         keep_freeable(ir, root, context.target)?;
     }
     let mut declared = FxHashSet::default();

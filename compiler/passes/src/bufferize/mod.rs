@@ -1,6 +1,7 @@
 //! From tensors to buffers that are freed: analyse, rewrite, hoist and free. See `docs/bufferization.md`.
 
 mod analyze;
+mod arena;
 mod bare_pointers;
 mod calls;
 mod constants;

@@ -133,14 +133,15 @@ impl MemoryPlan {
 }
 
 /// For each owner, the first and last position in the function's text at which it is live.
-fn lifetimes(ir: &Ir, function: Op, owners: &Owners) -> FxHashMap<Value, (usize, usize)> {
+pub(super) fn lifetimes(ir: &Ir, function: Op, owners: &Owners) -> FxHashMap<Value, (usize, usize)> {
     let mut spans = FxHashMap::<Value, (usize, usize)>::default();
     let ops = ir.blocks(ir.region(function, 0)).flat_map(|block| ir.ops(block).map(move |op| (block, op)));
     for (position, (block, op)) in ops.enumerate() {
-        let arriving = if ir.prev(op).is_none() { owners.live_in(block) } else { &[] };
+        let arguments = ir.args(block).iter().filter(|&&argument| owners.is_owner(argument));
+        let arriving = ir.prev(op).is_none().then(|| owners.live_in(block).iter().chain(arguments));
         let leaving = ir.successors(op).iter().flat_map(|&next| owners.live_in(next));
         let defined = ir.results(op).iter().filter(|&&result| owners.is_owner(result));
-        for &owner in arriving.iter().chain(leaving).chain(defined).chain(&owners.used_by(ir, op)) {
+        for &owner in arriving.into_iter().flatten().chain(leaving).chain(defined).chain(&owners.used_by(ir, op)) {
             spans.entry(owner).or_insert((position, position)).1 = position;
         }
     }

@@ -7,6 +7,7 @@ use mlirc_dialects::internal::KEPT;
 use mlirc_dialects::llvm::{Linkage, LlvmBuild};
 use mlirc_dialects::memref::{self, MemRef, layouts};
 use mlirc_ir::{AffineExpr, AffineKind, AffineOp, Attr, AttrKind, Builder, DYNAMIC, Mixed, Op, Type, Value};
+use mlirc_transform::buffers::align_up;
 use mlirc_transform::conversion::{Failure, Outcome, Rewriter};
 
 use super::Lowering;
@@ -226,14 +227,6 @@ impl Lowering<'_> {
         rewriter.memmove(to, from, bytes);
         Ok(())
     }
-}
-
-fn align_up(builder: &mut Builder<'_>, address: Value, alignment: u64) -> Value {
-    let number = builder.ptr_to_int(address, Type::i64());
-    let [zero, mask] = [0, alignment as i64 - 1].map(|constant| builder.int(constant, Type::i64()));
-    let negated = builder.subi(zero, number);
-    let padding = builder.andi(negated, mask);
-    builder.gep(address, Type::i8(), &[padding.into()], true)
 }
 
 /// An `llvm.alloca` on behalf of `op`.

@@ -3,6 +3,7 @@
 //! This is the only module that knows what a memref is made of.
 
 mod access;
+mod arena;
 mod buffers;
 mod calls;
 mod descriptor;
@@ -65,6 +66,9 @@ pub fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         .convert(ir, symbol)?;
     }
     ir.functions(root).into_iter().for_each(|function| FOREIGN_TENSORS.remove(ir, function));
+    if !context.target.has_heap {
+        arena::do_without_runtime(ir, root, &runtime)?;
+    }
     let Some(&cast) = remove_casts(ir, root).first() else { return Ok(()) };
     Err(ir.error(cast, format!("cannot turn {:?} into {:?}", ir.types(ir.operands(cast)), ir.result_types(cast))))
 }

@@ -11,6 +11,9 @@
 //! Room that overlaps an argument cannot be written while that is still read, so such a result is computed in a new
 //! buffer and copied. A result that updates an argument needs no copy if its room is that argument. If an argument that
 //! is written or returned overlaps anything else, the call gets a copy of it.
+//!
+//! In an arena, each such spare buffer would take room throughout the call. So there every result is computed in the
+//! arena and copied out, and a written argument that overlaps something is an error.
 
 mod parameters;
 mod spans;
@@ -19,13 +22,14 @@ use mlirc_analysis::calls::Call;
 use mlirc_analysis::layout;
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::eh;
 use mlirc_dialects::func::Func;
 use mlirc_dialects::internal::{Borrow, BufferAt, POINTERS, WRITTEN};
 use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Builder, DataLayout, FxHashMap, InsertPoint, Ir, Op, Result, Symbols, Type, Value};
+use mlirc_ir::{Attr, Builder, DataLayout, FxHashMap, InsertPoint, Ir, Op, Result, Symbols, Type, Value};
 use mlirc_transform::Context;
 use mlirc_transform::buffers::{Owner, duplicate};
 use parameters::{Lifetime, lend, lender, make_parameter, marker};
@@ -53,7 +57,8 @@ pub fn compute_in_room(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
         let written = WRITTEN.get(ir, entry).expect("they are set together");
         POINTERS.remove(ir, entry);
         WRITTEN.remove(ir, entry);
-        Delivery { invoke, callee: Func(callee), pointers, rooms, written, layout }.emit(
+        let has_heap = context.target.has_heap;
+        Delivery { invoke, callee: Func(callee), pointers, rooms, written, layout, has_heap }.emit(
             ir,
             &calls[&callee],
             &mut symbols,
@@ -71,6 +76,7 @@ struct Delivery {
     rooms: Vec<Option<Value>>,
     written: Vec<i64>,
     layout: DataLayout,
+    has_heap: bool,
 }
 
 impl Delivery {
@@ -80,7 +86,11 @@ impl Delivery {
         // What a pointer argument reaches is not known.
         let has_pointer = arguments.iter().any(|&argument| ir.ty(argument).is_ptr());
         let parameter = |(number, room): (usize, &Option<Value>)| {
-            if room.is_none() || has_pointer { None } else { make_parameter(ir, self.callee, number, calls, symbols) }
+            if room.is_none() || has_pointer || !self.has_heap {
+                None
+            } else {
+                make_parameter(ir, self.callee, number, calls, symbols)
+            }
         };
         let outs: Vec<Option<Value>> = self.rooms.iter().enumerate().map(parameter).collect();
         let updates = self.updates(ir, &arguments, &results, &outs);
@@ -90,6 +100,9 @@ impl Delivery {
         let room_spans = self.spans(builder, &self.rooms, &results);
         let table =
             SpanTable::new(builder, symbols, argument_spans.iter().chain(&room_spans).flatten().copied().collect());
+        let only_arguments = (!self.has_heap && !self.written.is_empty())
+            .then(|| SpanTable::new(builder, symbols, argument_spans.iter().flatten().copied().collect()));
+        let mut conditions = Vec::new();
         // Whether each result is in its room when the call returns.
         let mut is_delivered = vec![builder.bool(false); results.len()];
         let lenders: Vec<Value> = results.iter().filter_map(|&result| lender(builder, result)).collect();
@@ -99,7 +112,15 @@ impl Delivery {
                 continue;
             };
             let room = updates[number].and_then(|result| room_spans[result]);
-            let is_in_place = self.protect(builder, argument, table, span, room);
+            let is_lender = lenders.contains(&argument);
+            let (is_safe, is_room) =
+                is_alone(builder, only_arguments.filter(|_| !is_lender).unwrap_or(table), span, room);
+            if self.has_heap || !self.written.contains(&(number as i64)) {
+                self.pass_copy_unless(builder, argument, is_safe);
+            } else {
+                conditions.push((number, is_safe));
+            }
+            let is_in_place = builder.andi(is_safe, is_room);
             if let Some(result) = updates[number] {
                 is_delivered[result] = is_in_place;
             }
@@ -121,6 +142,19 @@ impl Delivery {
             }
         }
         self.copy_the_rest(builder, &results, &is_delivered);
+        conditions.into_iter().for_each(|(number, is_safe)| self.fail_unless(ir, is_safe, number));
+    }
+
+    fn fail_unless(&self, ir: &mut Ir, is_safe: Value, number: usize) {
+        let (test, handler) = (ir.prev(self.invoke).expect("the test comes first"), ir.successors(self.invoke)[1]);
+        let (block, loc) = (ir.block_of(test).expect("it is in a block"), ir.loc(self.invoke));
+        let rest = ir.split_block_after(test);
+        let builder = &mut Builder::new(ir, InsertPoint::End(block), loc);
+        let message =
+            format!("argument {number} is overwritten, so it may overlap nothing but the result that updates it");
+        let code = builder.int(-1, Type::i32());
+        let error = eh::Make::build(builder, code, &[], eh::error_type(), Attr::string(&message)).error(builder);
+        builder.cond_br(is_safe, (rest, &[]), (handler, &[error]));
     }
 
     /// For each argument, the result that may have its memory: one that lies in it, or, if it is writable, one that is
@@ -145,28 +179,11 @@ impl Delivery {
         updates
     }
 
-    /// Passes a copy of `argument` if it overlaps anything but exactly `room`. Returns whether it is passed, and is that room.
-    fn protect(
-        &self,
-        builder: &mut Builder<'_>,
-        argument: Value,
-        table: SpanTable,
-        span: Span,
-        room: Option<Span>,
-    ) -> Value {
-        let is_room = match room {
-            Some(room) => builder.cmpi(IntPredicate::Eq, room.start, span.start),
-            None => builder.bool(false),
-        };
-        let [alone, with_room] = [1, 2].map(|count| builder.index(count));
-        let expected = builder.select(is_room, with_room, alone);
-        let found = table.count_overlaps(builder, span);
-        let is_safe = builder.cmpi(IntPredicate::Sle, found, expected);
+    fn pass_copy_unless(&self, builder: &mut Builder<'_>, argument: Value, is_safe: Value) {
         let copy = |builder: &mut Builder<'_>| vec![duplicate(builder, argument, None, Owner::Compiler)];
         let passed = builder.if_else(is_safe, |_| vec![argument], copy)[0];
         builder
             .replace_uses_if(argument, passed, |ir, slot| slot.op == self.invoke || Borrow::of(ir, slot.op).is_some());
-        builder.andi(is_safe, is_room)
     }
 
     fn copy_the_rest(&self, builder: &mut Builder<'_>, results: &[Value], is_delivered: &[Value]) {
@@ -200,4 +217,16 @@ impl Delivery {
         };
         pointers.iter().zip(values).map(span).collect()
     }
+}
+
+/// Whether an argument overlaps nothing in `table` but exactly `room`, and whether it is that room.
+fn is_alone(builder: &mut Builder<'_>, table: SpanTable, span: Span, room: Option<Span>) -> (Value, Value) {
+    let is_room = match room {
+        Some(room) => builder.cmpi(IntPredicate::Eq, room.start, span.start),
+        None => builder.bool(false),
+    };
+    let [alone, with_room] = [1, 2].map(|count| builder.index(count));
+    let expected = builder.select(is_room, with_room, alone);
+    let found = table.count_overlaps(builder, span);
+    (builder.cmpi(IntPredicate::Sle, found, expected), is_room)
 }
