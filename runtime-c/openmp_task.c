@@ -187,7 +187,7 @@ static int32_t run(struct member *self, struct explicit_task *task, struct mlirc
   return has_failed;
 }
 
-struct wait {
+struct task_wait {
   const struct member *self;
   const struct task *ancestor;
   bool (*is_over)(void *);
@@ -196,13 +196,13 @@ struct wait {
 };
 
 static bool is_over_or_finds_task(void *argument) {
-  struct wait *wait = argument;
+  struct task_wait *wait = argument;
   wait->found = NULL;
   return wait->is_over(wait->argument) || (wait->found = take(wait->self, wait->ancestor));
 }
 
 static void help(struct member *self, const struct task *ancestor, bool (*is_over)(void *), void *argument) {
-  struct wait wait = {self, ancestor, is_over, argument, NULL};
+  struct task_wait wait = {self, ancestor, is_over, argument, NULL};
   struct mlirc_error error;
   for (__mlirc_gang_await(is_over_or_finds_task, &wait); wait.found; __mlirc_gang_await(is_over_or_finds_task, &wait))
     run(self, wait.found, &error);
