@@ -105,13 +105,16 @@ fn guarded(
     op: Op,
     emit: impl FnOnce(&mut Builder<'_>, Stages) -> Option<String>,
 ) -> Option<String> {
+    let stages = Stages::of(builder, op)?;
+    // Plans divide by extents. A dynamic size can turn out to be a constant zero.
+    if stages.nests.iter().flat_map(|nest| &nest.extents).any(|&extent| builder.constant_int(extent) == Some(0)) {
+        return None;
+    }
     if DISJOINT.is_on(builder, op) {
-        let stages = Stages::of(builder, op)?;
         return emit(builder, stages);
     }
     // A kernel without that mark was not made by fusion, so nothing says that its ops fit together.
     let structured = Structured::of(builder, op)?;
-    let stages = Stages::of(builder, op)?;
     let apart = stages.are_apart(builder, &structured)?;
     let mut report = None;
     builder.if_else(

@@ -4,7 +4,7 @@ use mlirc_dialects::stablehlo::attributes::{ALGORITHM, Contraction, ConvLayout, 
 use mlirc_dialects::stablehlo::{DynamicConv, Stablehlo};
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, linalg};
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, Mixed, Type, Value};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Mixed, Type, Value};
 
 use super::Source;
 use super::build::{compute, filled, listed_sizes, map, number};
@@ -82,6 +82,8 @@ fn pair_at(dim: usize, rank: usize) -> Vec<Vec<usize>> {
 fn split_groups(builder: &mut Builder<'_>, tensor: Value, dim: usize, groups: i64) -> Value {
     let mut sizes = builder.tensor_sizes(tensor);
     let (share, rank) = (compute(builder, sizes[dim], Build::divsi, groups), sizes.len());
+    // A size that the type does not state stays dynamic, even if it is known.
+    let share = if builder.ty(tensor).shape()[dim] == DYNAMIC { builder.materialize(share).into() } else { share };
     sizes.splice(dim..=dim, [groups.into(), share]);
     builder.tensor_expand(tensor, &pair_at(dim, rank), &sizes)
 }
