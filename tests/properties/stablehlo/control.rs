@@ -1,8 +1,9 @@
 //! Steps with branches and loops.
 
 use super::array::{Array, merge, others, pick};
-use super::layout::apply;
-use super::writer::{ADD, Value, Writer, list};
+use super::indexing;
+use super::layout::{self, apply};
+use super::writer::{ADD, Step, Value, Writer, list};
 
 /// Stably, by the first of two operands.
 pub fn sort(w: &mut Writer, x: &Value) -> Option<Value> {
@@ -75,6 +76,53 @@ pub fn scan(w: &mut Writer, x: &Value) -> Option<Value> {
     let results = [(limit.array.clone(), "i32"), (first, w.element), (second, w.element)];
     let values = w.emit("while", &[&zero, x, &other], &rest, &results);
     Some(apply(w, ADD, &values[1], &values[2]))
+}
+
+/// The steps that keep their operand's shape.
+const IN_LOOPS: &[Step] = &[
+    layout::elementwise,
+    layout::elementwise,
+    layout::select,
+    layout::iota,
+    layout::reverse,
+    layout::roll,
+    layout::roll,
+    indexing::dynamic_update_slice,
+    indexing::scatter,
+    scan,
+    case,
+];
+
+/// A loop of any steps. Besides their result it carries a value that stays, or else the result of the trip before.
+pub fn repeat(w: &mut Writer, x: &Value) -> Option<Value> {
+    let (trips, lags, other) = (w.number(0..=4), w.one_in(2), w.input(&x.shape));
+    let steps: Vec<Step> = (0..w.number(1..=4)).map(|_| w.choose(IN_LOOPS)).collect();
+    let (zero, one) = (w.scalar(0, "i32"), w.scalar(1, "i32"));
+    let limit = if w.one_in(2) { w.scalar(trips, "i32") } else { w.given(Array::new(&[], |_| trips), "i32") };
+    let mut state = [x, &other].map(|value| Value { name: w.name(), ..value.clone() });
+    let (body, last) = w.region(&steps, &state);
+    for _ in 0..trips {
+        let next = w.region(&steps, &state).1.array;
+        let old = std::mem::replace(&mut state[0].array, next);
+        if lags {
+            state[1].array = old;
+        }
+    }
+
+    let ty = x.ty();
+    let arguments = format!("^bb0(%trip: tensor<i32>, {}: {ty}, {}: {ty}):", state[0].name, state[1].name);
+    let rest = format!(
+        "({{ {arguments} {} stablehlo.return %goes_on : tensor<i1> }}, {{ {arguments}
+{body}  %next_trip = stablehlo.add %trip, {} : tensor<i32>
+  stablehlo.return %next_trip, {}, {} : tensor<i32>, {ty}, {ty} }})",
+        Writer::comparison("%goes_on", "LT", &format!("%trip, {}", limit.name), "i32"),
+        one.name,
+        last.name,
+        state[usize::from(!lags)].name,
+    );
+    let [first, second] = state.map(|value| (value.array, w.element));
+    let mut values = w.emit("while", &[&zero, x, &other], &rest, &[(limit.array.clone(), "i32"), first, second]);
+    Some(if w.one_in(2) { values.remove(1) } else { apply(w, ADD, &values[1], &values[2]) })
 }
 
 /// An index out of range takes the last branch.

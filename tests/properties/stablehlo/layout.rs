@@ -85,16 +85,35 @@ pub fn slice(w: &mut Writer, x: &Value) -> Option<Value> {
     let starts: Vec<i64> = x.shape.iter().map(|&size| w.number(0..=size / 2)).collect();
     let limits: Vec<i64> = x.shape.iter().map(|&size| w.number((size + 1) / 2..=size)).collect();
     let strides: Vec<i64> = x.shape.iter().map(|_| w.choose(&[1, 1, 2, 3])).collect();
+    Some(sliced(w, x, [&starts, &limits, &strides]))
+}
+
+fn sliced(w: &mut Writer, x: &Value, [starts, limits, strides]: [&[i64]; 3]) -> Value {
     let shape: Vec<i64> = (0..x.rank()).map(|d| (limits[d] - starts[d] + strides[d] - 1) / strides[d]).collect();
     let result =
         Array::new(&shape, |at| x.at(&(0..x.rank()).map(|d| starts[d] + at[d] * strides[d]).collect::<Vec<_>>()));
     let rest = format!(
         "<{{start_indices = {}, limit_indices = {}, strides = {}}}>",
-        list(&starts),
-        list(&limits),
-        list(&strides)
+        list(starts),
+        list(limits),
+        list(strides)
     );
-    Some(w.op("slice", &[x], &rest, result))
+    w.op("slice", &[x], &rest, result)
+}
+
+/// Cuts `x` in two, perhaps changes the parts, joins them the other way round, and combines that with another value.
+pub fn roll(w: &mut Writer, x: &Value) -> Option<Value> {
+    let dim = w.dimension(x)?;
+    let (cut, changes) = (w.number(0..=x.shape[dim]), w.one_in(2));
+    let mut parts = Vec::new();
+    for range in [[cut, x.shape[dim]], [0, cut]] {
+        let (mut starts, mut limits) = (vec![0; x.rank()], x.shape.clone());
+        [starts[dim], limits[dim]] = range;
+        let part = sliced(w, x, [&starts, &limits, &vec![1; x.rank()]]);
+        parts.push(if changes { elementwise(w, &part)? } else { part });
+    }
+    let whole = joined(w, &parts, dim);
+    if w.one_in(4) { Some(whole) } else { elementwise(w, &whole) }
 }
 
 pub fn pad(w: &mut Writer, x: &Value) -> Option<Value> {
@@ -131,16 +150,16 @@ pub fn concatenate(w: &mut Writer, x: &Value) -> Option<Value> {
         let part = w.input(&shape(length));
         parts.insert(w.below(parts.len() + 1), part);
     }
+    Some(joined(w, &parts, dim))
+}
+
+fn joined(w: &mut Writer, parts: &[Value], dim: usize) -> Value {
+    let across = others(parts[0].rank(), &[dim]);
     let rows: Vec<(&Value, i64)> =
         parts.iter().flat_map(|part| (0..part.shape[dim]).map(move |row| (part, row))).collect();
-    let result = Array::new(&shape(rows.len() as i64), |at| {
+    let result = Array::new(&merge(&[dim], &[rows.len() as i64], &pick(&parts[0].shape, &across)), |at| {
         let (part, row) = rows[at[dim] as usize];
         part.at(&merge(&[dim], &[row], &pick(at, &across)))
     });
-    Some(w.op_of_any_size(
-        "concatenate",
-        &parts.iter().collect::<Vec<_>>(),
-        &format!("<{{dimension = {dim}}}>"),
-        result,
-    ))
+    w.op_of_any_size("concatenate", &parts.iter().collect::<Vec<_>>(), &format!("<{{dimension = {dim}}}>"), result)
 }

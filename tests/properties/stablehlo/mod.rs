@@ -31,6 +31,7 @@ const STEPS: &[Step] = &[
     layout::slice,
     layout::pad,
     layout::concatenate,
+    layout::roll,
     indexing::dynamic_slice,
     indexing::dynamic_update_slice,
     indexing::gather,
@@ -43,6 +44,9 @@ const STEPS: &[Step] = &[
     reductions::convolution,
     control::sort,
     control::scan,
+    control::repeat,
+    control::repeat,
+    control::repeat,
     control::case,
 ];
 

@@ -9,6 +9,8 @@ use super::array::{Array, indices};
 
 /// A step's operand has at most so many elements and dimensions.
 const MOST_ELEMENTS: usize = 600;
+/// From about this many elements on, the compiler splits ops and keeps two buffers for a loop.
+const MANY_ELEMENTS: i64 = 512;
 const MOST_DIMENSIONS: usize = 4;
 /// Larger values are replaced by their remainders, so that no sum of products rounds.
 const MODULUS: i64 = 11;
@@ -100,7 +102,34 @@ impl Writer {
         self.text
     }
 
+    /// The text of a region that takes the first of `arguments` through `steps`, and its last value. Neither the text nor
+    /// the random choices depend on the arguments' elements, so a loop calls this for each trip.
+    pub fn region(&self, steps: &[Step], arguments: &[Value]) -> (String, Value) {
+        let mut inner = Writer {
+            random: self.random.clone(),
+            text: String::new(),
+            names: self.names * 1000,
+            element: self.element,
+            earlier: [&self.earlier, arguments].concat(),
+        };
+        let mut current = arguments[0].clone();
+        let [least, most] = [-MODULUS, MODULUS].map(|bound| inner.scalar(bound, self.element));
+        for step in steps {
+            let Some(next) = step(&mut inner, &current) else { continue };
+            let clamped = Array::new(&next.shape, |at| next.at(at).clamp(-MODULUS, MODULUS));
+            current = inner.op("clamp", &[&least, &next, &most], "", clamped);
+            inner.earlier.push(current.clone());
+        }
+        (inner.text, current)
+    }
+
     fn start(&mut self) -> Value {
+        if self.one_in(5) {
+            let rows = self.choose(&[2, 2, 3, 16, 23]);
+            let mut shape = [rows, MANY_ELEMENTS / rows + 1];
+            shape.rotate_left(self.below(2));
+            return self.input(&shape);
+        }
         let mut shape = self.sizes(0..=MOST_DIMENSIONS as i64);
         while shape.iter().product::<i64>() > MOST_ELEMENTS as i64 {
             shape.pop();
@@ -199,10 +228,9 @@ impl Writer {
 
     /// New numbers, or an earlier value of this shape.
     pub fn input(&mut self, shape: &[i64]) -> Value {
-        if let Some(earlier) = self.earlier.iter().find(|value| value.shape == shape).cloned()
-            && self.one_in(2)
-        {
-            return earlier;
+        let mut fitting: Vec<Value> = self.earlier.iter().filter(|value| value.shape == shape).cloned().collect();
+        if !fitting.is_empty() && !self.one_in(3) {
+            return fitting.swap_remove(self.below(fitting.len()));
         }
         let elements = indices(shape).map(|_| self.number(-5..=5)).collect();
         self.given(Array { shape: shape.to_vec(), elements }, self.element)
