@@ -1,12 +1,14 @@
 //! Tables of roots of unity.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::FRAC_PI_2;
 
+use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, arith, complex};
 use mlirc_ir::{Attr, Builder, Dense, Type, Value};
 use mlirc_transform::formula::{Num, share};
 
 use crate::import::build::tabulate;
+use crate::import::routines::scalar::Scalar;
 
 /// A longer table is computed at run time, so that it takes no room in the binary.
 const LONGEST_CONSTANT: i64 = 1 << 16;
@@ -31,6 +33,10 @@ pub(super) fn roots_of_unity(
     if count <= LONGEST_CONSTANT {
         return constant(builder, part, powers(count, order, exponents));
     }
+    // Each is the product of two from short tables, for the high and the low bits of its exponent.
+    let low_bits = i64::from(order.ilog2() / 2);
+    let [high, low] = [(1 << low_bits, (order >> low_bits) + 1), (1, 1 << low_bits)]
+        .map(|(step, length)| constant(builder, Type::f64(), (0..length).map(|k| root(k * step, order)).collect()));
     tabulate(builder, &[count.into()], ty, |builder, at| {
         let parts = {
             let shared = share(builder);
@@ -39,9 +45,12 @@ pub(super) fn roots_of_unity(
                 let distance = exponent.min(exponent.constant(count) - exponent);
                 exponent = (distance * distance).binary(arith::RemSI::def(), order);
             }
-            let nearest = exponent.replace_if(exponent.greater_than(order / 2), exponent - order);
-            let angle = nearest.convert(Type::f64(), true) * (-TAU / order as f64);
-            [angle.cos(), angle.sin()].map(|wave| wave.convert(part, true).value)
+            let [a, b] = [(high, exponent >> low_bits), (low, exponent & ((1 << low_bits) - 1))].map(|(table, at)| {
+                let at = at.convert(Type::index(), true);
+                Scalar::from(at.build(|builder, _| builder.tensor_extract(table, &[at.value])))
+            });
+            let product = a * b;
+            [product.re, product.imaginary()].map(|half| half.convert(part, true).value)
         };
         builder.simple(complex::Create::def(), &parts, ty.element())
     })

@@ -1,4 +1,4 @@
-//! What the blocked factorisations share. Each takes [`BLOCK`] steps on a narrow panel, and then applies them to the rest
+//! What the blocked factorisations share. Each takes a few steps on a narrow panel, and then applies them to the rest
 //! of the matrix as one product, a register tile at a time.
 
 use mlirc_dialects::vector::VectorBuild;
@@ -9,6 +9,9 @@ use crate::import::routines::scalar::Scalar;
 
 /// A multiple of the lanes of a vector.
 pub(super) const BLOCK: i64 = 16;
+/// A matrix with so many rows outgrows the caches, and wider blocks pass over it fewer times.
+const LARGE_SIDE: i64 = 1024;
+const LARGE_BLOCK: i64 = 3 * BLOCK;
 /// A tile is one vector wide. With so many rows it fits in AVX2's registers.
 const TILE_ROWS: i64 = 6;
 
@@ -16,11 +19,16 @@ pub(super) fn is_one_block<'p>(p: &'p Program<'p>, count: Num<'p>) -> bool {
     p.known(count).is_some_and(|count| count <= BLOCK)
 }
 
-pub(super) fn each_block<'p>(p: &'p Program<'p>, [start, end]: Span<'p>, body: impl FnOnce(Span<'p>)) {
+pub(super) fn block_for<'p>(p: &'p Program<'p>, steps: Num<'p>) -> i64 {
+    if p.known(steps).is_some_and(|steps| steps >= LARGE_SIDE) { LARGE_BLOCK } else { BLOCK }
+}
+
+/// `size` is at least [`BLOCK`].
+pub(super) fn each_block<'p>(p: &'p Program<'p>, [start, end]: Span<'p>, size: i64, body: impl FnOnce(Span<'p>)) {
     if is_one_block(p, end - start) {
         return body([start, end]);
     }
-    p.each_step(start, end, BLOCK, |first| body([first, (first + BLOCK).min(end)]));
+    p.each_step(start, end, size, |first| body([first, (first + size).min(end)]));
 }
 
 /// The sum over `k` in `depth` of `left(row, k) * right[k, column]`. It is taken from an element term by term, in order.

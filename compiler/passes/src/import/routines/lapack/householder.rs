@@ -123,7 +123,7 @@ impl<'p> Reflections<'p> {
         let p = a.p;
         let sums = a.scratch(BLOCK, a.columns);
         sums.fill(|_, _| a.real(0.0).into());
-        each_block(p, [self.top, a.rows], |depth| {
+        each_block(p, [self.top, a.rows], BLOCK, |depth| {
             let product = Product { depth, left: &|k, row| self.v.get(row, k), right: a };
             product.subtract_from(sums, [p.index(0), self.count], |_| first_column);
         });
@@ -181,7 +181,7 @@ pub fn qr(builder: &mut Builder<'_>, a: Value) -> Vec<Value> {
             return p.each(0, taus.columns, |step| a.set(step, step, reduce_column(a, step, taus, [v, sums])));
         }
         let panel = a.scratch(BLOCK, a.rows);
-        each_block(p, [p.index(0), taus.columns], |block @ [first, end]| {
+        each_block(p, [p.index(0), taus.columns], BLOCK, |block @ [first, end]| {
             factor_panel(a, block, taus, [v, panel]);
             p.when(end.less_than(a.columns), || {
                 Reflections::gather(a, block, 0, |k| first + k).apply_left(a, end, |k| taus.at(first + k));

@@ -3,7 +3,7 @@
 use mlirc_ir::{Builder, Type, Value};
 
 use super::Batch;
-use super::blocks::{BLOCK, Product, each_block};
+use super::blocks::{Product, block_for, each_block};
 use super::matrix::{Matrix, Span};
 use crate::import::routines::program::{Num, Var};
 use crate::import::routines::scalar::Scalar;
@@ -17,8 +17,9 @@ pub fn lu(builder: &mut Builder<'_>, a: Value) -> Vec<Value> {
         let (a, pivots) = (outputs[0], outputs[1]);
         a.copy_from(inputs[0]);
         let info = p.var(p.index(0));
-        let panel = a.scratch(pivots.columns.min(BLOCK), a.rows);
-        each_block(p, [p.index(0), pivots.columns], |block @ [first, end]| {
+        let size = block_for(p, pivots.columns);
+        let panel = a.scratch(pivots.columns.min(size), a.rows);
+        each_block(p, [p.index(0), pivots.columns], size, |block @ [first, end]| {
             factor_panel(a, block, panel, pivots, info);
             if p.known(a.columns - end) == Some(0) {
                 return;

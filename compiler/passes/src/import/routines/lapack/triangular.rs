@@ -3,7 +3,7 @@
 use mlirc_ir::{Builder, Type, Value};
 
 use super::Batch;
-use super::blocks::{BLOCK, Product, each_block};
+use super::blocks::{BLOCK, Product, block_for, each_block};
 use super::matrix::Matrix;
 use crate::import::routines::program::{Num, not};
 
@@ -37,7 +37,7 @@ pub fn cholesky(builder: &mut Builder<'_>, name: &str, a: Value, is_lower: bool,
 fn factor_upper(a: Matrix<'_>) -> Num<'_> {
     let (p, n) = (a.p, a.rows);
     let info = p.var(p.index(0));
-    each_block(p, [p.index(0), n], |block @ [first, end]| {
+    each_block(p, [p.index(0), n], block_for(p, n), |block @ [first, end]| {
         p.each(first, end, |row| {
             p.each(first, row, |above| {
                 a.subtract_from_row(row, [row, n], a.get(above, row).conj(), |column| a.get(above, column))
@@ -88,7 +88,7 @@ fn substitute<'p>(a: Matrix<'p>, x: Matrix<'p>, system: System) {
     let nth = |step: Num<'p>| if system.is_lower { step } else { n - 1 - step };
     let entry = |row, column| a.get(row, column).conj_if(system.conjugates);
     let whole = [p.index(0), x.columns];
-    each_block(p, [p.index(0), n], |[first, end]| {
+    each_block(p, [p.index(0), n], block_for(p, n), |[first, end]| {
         p.each(first, end, |step| {
             let row = nth(step);
             p.each(first, step, |earlier| {
