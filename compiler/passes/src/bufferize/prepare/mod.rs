@@ -2,6 +2,7 @@
 
 mod arguments;
 mod assemble;
+mod carried;
 mod destinations;
 mod edges;
 
@@ -36,6 +37,9 @@ pub fn prepare_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resu
             destinations::reuse_carried,
         ] {
             step(ir, &ops_in_order(ir, function));
+        }
+        if context.options.opt_level >= 2 {
+            carried::reuse_buffers(ir, &ops_in_order(ir, function));
         }
     }
     Ok(())
