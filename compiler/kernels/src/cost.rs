@@ -99,6 +99,14 @@ pub(crate) fn prefetched_input_bytes(target: &Target) -> i64 {
     target.l3_bytes as i64
 }
 
+/// The bytes from which a matrix whose rows are summed is prefetched, since it is unlikely to be in L2.
+///
+/// Measured on one core of an EPYC, for products of a vector with matrices in L3: prefetching saved 13 to 20% in a C
+/// model of the loop, and about 5% of a whole decoder, which is near the noise.
+pub(crate) fn prefetched_matrix_bytes(target: &Target) -> i64 {
+    target.l2_bytes as i64 / 8
+}
+
 /// The bytes from which an output is written with non-temporal stores. This is 24 MiB on every CPU so far.
 ///
 /// Measured on one core of an EPYC with 32 MiB of L3, for `x + x` and one read of the result: streaming took 1.3 to 1.6

@@ -17,6 +17,8 @@ use crate::{CACHE_LINE_BYTES, Tuning, cost};
 
 /// How far ahead of the loads an input is prefetched.
 const FETCH_DISTANCE_BYTES: i64 = 2048;
+/// The same, where several rows are read side by side.
+const ROW_FETCH_DISTANCE_BYTES: i64 = 512;
 /// Shorter rows are not worth cutting at a cache line.
 const LEAST_CUT_LINES: i64 = 8;
 
@@ -91,6 +93,33 @@ impl Nest {
             let distance = builder.index(steps.unwrap_or(0).max(FETCH_DISTANCE_BYTES / bytes));
             access.offset = builder.addi(access.offset, distance);
             self.ahead.push(access);
+        }
+    }
+
+    /// For a few rows of `whole`, which the reduction `summed` runs over: has the vectors along `dim` fetch ahead in each.
+    pub(super) fn fetch_rows_ahead(
+        &mut self,
+        builder: &mut Builder<'_>,
+        whole: &Nest,
+        summed: usize,
+        dim: usize,
+        tuning: Tuning<'_>,
+    ) {
+        let Some(rows) = self.extent(builder, summed) else { return };
+        for (input, own) in whole.inputs.iter().zip(&self.inputs) {
+            let Some(bytes) = element_bytes(builder, &input.access) else { continue };
+            let is_matrix = input.access.stride(builder, dim) == Some(1) && input.access.varies(builder, summed);
+            if !is_matrix || whole.spans(builder, &input.access, cost::prefetched_matrix_bytes(tuning.target)).is_none()
+            {
+                continue;
+            }
+            for row in 0..rows {
+                let mut access = own.access.clone();
+                let [row, distance] = [row, ROW_FETCH_DISTANCE_BYTES / bytes].map(|value| builder.index(value));
+                access.advance(builder, summed, row);
+                access.advance(builder, dim, distance);
+                self.ahead.push(access);
+            }
         }
     }
 

@@ -60,7 +60,11 @@ fn reduce_row(builder: &mut Builder<'_>, row: &Nest, loops: &OutputLoops, tuning
         output.start.access = output.access.clone();
     }
     if row.may_reassociate(builder, tuning.relaxed) {
-        return in_streams(builder, &resumed, dim, &pass);
+        return in_streams(builder, &resumed, dim, &|builder, rows| {
+            let mut rows = rows.clone();
+            rows.fetch_rows_ahead(builder, row, dim, loops.dim, tuning);
+            pass(builder, &rows)
+        });
     }
     in_pieces(builder, row.extents[dim], ROWS_AT_ONCE, &mut |builder, first, count| {
         let block = resumed.window(builder, dim, first, count);

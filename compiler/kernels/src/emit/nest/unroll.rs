@@ -12,6 +12,8 @@ use crate::{Tuning, ceil_div};
 pub(super) const MOST_JAMMED: i64 = 7;
 /// A long sum of rows takes this many at a time, so that each is read from start to end.
 pub(super) const ROWS_AT_ONCE: i64 = 8;
+/// The processor cannot look past a body of so many operations, so it is given more independent vectors at once.
+const LONG_BODY: i64 = 128;
 /// LLVM's time grows with the square of the lanes that it must test one by one.
 const MOST_TESTED_LANES: i64 = 16;
 
@@ -55,6 +57,8 @@ impl OutputLoops {
         let is_resampled = nest.inputs.iter().any(|input| nest.is_resampled(ir, input, plan.dim, tuning));
         let registers = if jam.is_some() || is_resampled {
             1
+        } else if reductions.is_empty() && nest.body_cost(ir) >= LONG_BODY && is_longer(plan.dim, 16 * plan.lanes) {
+            4
         } else if reductions.is_empty() || (nest.has_long_sum(ir) && is_longer(plan.dim, 8 * plan.lanes)) {
             2
         } else {
