@@ -105,6 +105,10 @@ pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
         outcome => outcome.map_err(|error| program.error(error))?,
     }
     mlirc_codegen::check_passthrough(&program.ir, program.root).map_err(|error| program.error(error))?;
+    // Only the import knows which custom calls it can compile.
+    for name in ["drop-unreachable", "import-stablehlo"] {
+        program.run_pass(find_pass(name)?, &machine.target)?;
+    }
     program.report_times();
     Ok(())
 }

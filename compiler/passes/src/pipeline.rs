@@ -48,6 +48,8 @@ pub const SIGNATURES: &[Pass] = passes! {
     "hide-namesakes", 0 => lower::hide_namesakes;
     /// Holds `i0` as `i1`, so that no later pass meets a type without bits.
     "widen-empty-integers", 0 => lower::widen_empty_integers;
+    /// Turns StableHLO into generic ops, `tensor` and `scf`, and flattens the tuples in signatures.
+    "import-stablehlo", 0 => import::import_stablehlo;
     /// Turns shapes into tensors of extents, and constraints into assertions.
     "lower-shapes", 0 => import::lower_shapes;
     /// Turns TOSA into generic ops, `tensor` and `scf`, and its variables into the globals that the next pass lowers.
@@ -119,6 +121,8 @@ pub const BODIES: &[Pass] = passes! {
     "split-phases", 2 => graph::split_phases;
     /// Computes elementwise producers inside their consumers, and moves reshapes out of the way. It needs tensors.
     "fuse-elementwise", 2 => graph::fuse_elementwise;
+    /// Splits fused ops where the parts of a concatenation meet, so that rolls and stacks in loops move no data.
+    "split-concatenations", 2 => graph::split_concatenations;
     /// Makes each attention one kernel, before its products are packed or grouped on their own.
     "fuse-attention", 2 => graph::fuse_attention;
     /// Evaluates what depends only on constants, once fusion has joined chains whose steps would be larger.
@@ -131,6 +135,8 @@ pub const BODIES: &[Pass] = passes! {
     "form-kernels", 2 => graph::form_kernels;
     /// Moves pads into the kernels that read them, where they take no memory.
     "fold-pads", 2 => graph::fold_pads;
+    /// Joins the elementwise ops that no kernel took, where one has several users, into ops with several results.
+    "fuse-outputs", 2 => graph::fuse_outputs;
 
     /// Chooses where results are computed: in slices, and in empty tensors of their own.
     "prepare-buffers", 0 => bufferize::prepare_buffers;

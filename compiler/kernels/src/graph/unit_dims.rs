@@ -46,7 +46,7 @@ fn without_unit_reshapes(ir: &Ir, mut value: Value) -> Value {
     value
 }
 
-fn squeeze(builder: &mut Builder<'_>, value: Value) -> Value {
+pub(super) fn squeeze(builder: &mut Builder<'_>, value: Value) -> Value {
     if !builder.ty(value).is_tensor() {
         return value;
     }

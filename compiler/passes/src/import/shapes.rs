@@ -19,8 +19,6 @@ use super::build::{extents, fold, length, product, take_block, take_body};
 use super::{become_func_op, retype};
 
 pub fn lower_shapes(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    // Its importers write `shape` ops among its own.
-    super::import_stablehlo(ir, root, context)?;
     let ops = ir.walk(root);
     let paired = pairs(ir, &ops)?;
     ops.iter().for_each(|&op| retype(ir, op, lowered));

@@ -21,6 +21,7 @@ mod products;
 mod random;
 mod reductions;
 mod signless;
+mod simplify;
 mod sorting;
 mod tuples;
 mod windows;
@@ -68,9 +69,13 @@ pub fn import_stablehlo(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Res
         return Ok(());
     }
     tuples::flatten(ir, root)?;
+    if context.options.opt_level > 0 {
+        simplify::simplify(ir, root);
+    }
     let written = signless::make_signless(ir, root);
     let may_widen_sums = context.options.opt_level >= 2 && context.options.float_mode != FloatMode::Strict;
-    Importer { written, symbols: Symbols::new(ir, root), may_widen_sums }.import_regions(ir, root)?;
+    let word = Type::int(mlirc_analysis::layout::index_bits(ir, root, context.target));
+    Importer { written, symbols: Symbols::new(ir, root), may_widen_sums, word }.import_regions(ir, root)?;
     dce(ir, root);
     Ok(())
 }
@@ -79,6 +84,8 @@ struct Importer {
     /// The element types of each op's operands and results, with their signs.
     written: FxHashMap<Op, (Vec<Type>, Vec<Type>)>,
     symbols: Symbols,
+    /// An integer as wide as `index`, which the target can update atomically.
+    word: Type,
     /// Whether a sum of narrower floats may be kept in `f32`.
     may_widen_sums: bool,
 }
@@ -147,7 +154,7 @@ impl Importer {
             Dot | DotGeneral | Einsum | UnaryEinsum => vec![products::contraction(builder, source)],
             Convolution | DynamicConv => vec![products::convolution(builder, source)],
             BatchNormInference | BatchNormTraining | BatchNormGrad => normalization::batch_norm(builder, source, kind),
-            Rng => vec![random::rng(builder, source, &mut self.symbols)],
+            Rng => vec![random::rng(builder, source, self.word, &mut self.symbols)],
             RngBitGenerator => random::bit_generator(builder, source),
             If | Case => control::branch(builder, source)?,
             While => control::while_loop(builder, source)?,

@@ -1,15 +1,15 @@
 //! Dot products and convolutions, as generic ops that the kernel compiler knows for contractions.
 
 use mlirc_dialects::stablehlo::attributes::{ALGORITHM, Contraction, ConvLayout, DotDims, Sliding};
-use mlirc_dialects::stablehlo::{DynamicConv, Stablehlo};
+use mlirc_dialects::stablehlo::{DynamicConv, Stablehlo, Transpose};
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, linalg};
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Mixed, Type, Value};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Ir, Mixed, Type, Value};
 
 use super::Source;
 use super::build::{compute, filled, listed_sizes, map, number};
 use super::elementwise::{arithmetic, at_least_f32, convert};
-use super::layout::{Padding, pad, reverse};
+use super::layout::{Padding, pad, reverse, transpose};
 use super::signless::signless;
 use super::windows::places;
 
@@ -54,12 +54,21 @@ fn sum_products(
 }
 
 pub(super) fn contraction(builder: &mut Builder<'_>, source: &Source) -> Value {
-    let contraction = match builder.attr(source.op, "einsum_config").and_then(Attr::as_str) {
+    let mut contraction = match builder.attr(source.op, "einsum_config").and_then(Attr::as_str) {
         Some(config) => Contraction::of_einsum(config).expect("the op is verified"),
         None => {
             DotDims::of(builder, source.op).contraction([0, 1].map(|side| builder.ty(source.operands[side]).rank()))
         }
     };
+    let is_flipped = contraction.result_rank == 2 && is_only_transposed(builder, source, &contraction);
+    if is_flipped {
+        contraction
+            .operands
+            .iter_mut()
+            .flatten()
+            .filter(|number| **number < 2)
+            .for_each(|number| *number = 1 - *number);
+    }
     let mut sizes: Vec<Option<Mixed>> = vec![None; contraction.loops];
     for (loops, &operand) in contraction.operands.iter().zip(&source.operands) {
         for (&number, size) in loops.iter().zip(builder.tensor_sizes(operand)) {
@@ -70,7 +79,16 @@ pub(super) fn contraction(builder: &mut Builder<'_>, source: &Source) -> Value {
     }
     let sizes: Vec<Mixed> = sizes.into_iter().flatten().take(contraction.result_rank).collect();
     let maps = contraction.operands.into_iter().map(|loops| AffineMap::projection(contraction.loops, loops)).collect();
-    sum_products(builder, source, &source.operands, maps, &sizes)
+    let sums = sum_products(builder, source, &source.operands, maps, &sizes);
+    if is_flipped { transpose(builder, sums, &[1, 0]) } else { sums }
+}
+
+/// Whether a product of matrices is only wanted transposed, as the gradient of a weight is. It is then computed in that
+/// order, and fusion cancels the two transposes.
+fn is_only_transposed(ir: &Ir, source: &Source, contraction: &Contraction) -> bool {
+    let has_batch = contraction.operands.iter().any(|loops| loops.contains(&0) && loops.contains(&1));
+    let &[slot] = ir.uses(ir.result(source.op)) else { return false };
+    !has_batch && Transpose::of(ir, slot.op).is_some_and(|op| op.permutation(ir).ints() == [1, 0])
 }
 
 /// The groups that merge dimensions `dim` and `dim + 1` into a tensor of `rank`.

@@ -182,12 +182,12 @@ fn generate_bits(builder: &mut Builder<'_>, source: &Source, algorithm: &str, si
 }
 
 /// Takes `count` counters from the module's stream, which is the same in every run, and returns the first.
-fn take_counters(builder: &mut Builder<'_>, source: &Source, count: Value, symbols: &mut Symbols) -> Value {
+fn take_counters(builder: &mut Builder<'_>, source: &Source, count: Value, word: Type, symbols: &mut Symbols) -> Value {
     const NAME: &str = "__mlirc_rng_counter";
     let module = builder.enclosing(source.op, traits::SYMBOL_TABLE).expect("the op is in a module");
-    let ty = Type::memref(&[], Type::index());
+    let ty = Type::memref(&[], word);
     if symbols.in_table(module, NAME).is_none() {
-        let zero = Attr::dense(Dense::from_ints(Type::tensor(&[], Type::index()), &[0]));
+        let zero = Attr::dense(Dense::from_ints(Type::tensor(&[], word), &[0]));
         let parts = NewOp::default()
             .attr("sym_name", Attr::string(NAME))
             .attr("sym_visibility", Attr::string("private"))
@@ -198,19 +198,20 @@ fn take_counters(builder: &mut Builder<'_>, source: &Source, count: Value, symbo
         symbols.add(builder, global);
     }
     let cell = memref::GetGlobal::build(builder, ty, Attr::symbol(NAME)).result(builder);
-    let add = NewOp::new(&[count, cell], &[Type::index()]).attr("kind", memref::AtomicKind::AddI.attr());
+    let count = builder.convert(count, word, false);
+    let add = NewOp::new(&[count, cell], &[word]).attr("kind", memref::AtomicKind::AddI.attr());
     let first = builder.insert(memref::AtomicRmw::def(), add);
     builder.convert(builder.result(first), Type::i64(), false)
 }
 
-pub(super) fn rng(builder: &mut Builder<'_>, source: &Source, symbols: &mut Symbols) -> Value {
+pub(super) fn rng(builder: &mut Builder<'_>, source: &Source, word: Type, symbols: &mut Symbols) -> Value {
     let ty = source.ty(builder);
     let is_uniform = keyword(Rng(source.op).rng_distribution(builder)) == "UNIFORM";
     let listed = listed_sizes(builder, source.operands[2], source.operand_elements[2]);
     let sizes = builder.sizes_as(&listed, ty);
     let lengths: Vec<Value> = sizes.iter().map(|&size| builder.materialize(size)).collect();
     let count = product(builder, &lengths);
-    let first = take_counters(builder, source, count, symbols);
+    let first = take_counters(builder, source, count, word, symbols);
     let [a, b] = [0, 1].map(|at| scalar(builder, source.operands[at]));
     tabulate(builder, &sizes, ty, |builder, indices| {
         let position = position(builder, indices, &sizes);

@@ -3,6 +3,7 @@
 use mlirc_dialects::linalg;
 use mlirc_dialects::stablehlo::Reduce;
 use mlirc_dialects::stablehlo::attributes::{dims, other_dims};
+use mlirc_dialects::tensor::TensorBuild;
 use mlirc_ir::{AffineMap, Builder, Mixed, Value};
 
 use super::Source;
@@ -41,12 +42,21 @@ pub(super) fn reduce_along(
     let sizes = shared_sizes(builder, inputs);
     let (rank, kept) = (sizes.len(), other_dims(sizes.len(), &[reduced]));
     let kept_sizes: Vec<Mixed> = kept.iter().map(|&dim| sizes[dim]).collect();
-    let outputs: Vec<Value> = inits.iter().map(|&init| filled(builder, init, &kept_sizes)).collect();
+    // One term needs no accumulator, so the op is elementwise and fuses.
+    let has_one_term = reduced.iter().all(|&dim| sizes[dim] == Mixed::Static(1));
+    let output = |&init: &Value| {
+        if has_one_term {
+            builder.tensor_empty(&kept_sizes, builder.ty(init))
+        } else {
+            filled(builder, init, &kept_sizes)
+        }
+    };
+    let outputs: Vec<Value> = inits.iter().map(output).collect();
     let maps = [vec![AffineMap::identity(rank); inputs.len()], vec![AffineMap::projection(rank, kept); inits.len()]];
     let reductions: Vec<bool> = (0..rank).map(|dim| reduced.contains(&dim)).collect();
     let generic = linalg::build_generic(builder, inputs, &outputs, maps.concat(), &reductions, |builder, elements| {
         let (next, so_far) = elements.split_at(inputs.len());
-        combine(builder, so_far, next)
+        combine(builder, if has_one_term { inits } else { so_far }, next)
     });
     builder.results(generic).to_vec()
 }
