@@ -151,6 +151,10 @@ pub fn machine(options: &Options) -> Result<Machine, Error> {
     options.abi.iter().try_for_each(|name| machine.set_abi(name)).map_err(Error::new)?;
     options.code_model.iter().try_for_each(|name| machine.set_code_model(name)).map_err(Error::new)?;
     (machine.wants_pic, machine.prefers_small_code) = (options.pic, options.optimise_size);
+    if options.optimise_size {
+        // A tile's code grows with the registers that it fills.
+        machine.target.vector_registers = machine.target.vector_registers.min(8);
+    }
     if options.arena {
         (machine.target.has_heap, machine.target.has_threads) = (false, false);
     }

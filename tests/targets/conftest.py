@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,7 +28,8 @@ class Folder:
         done = subprocess.run(
             line, shell=True, cwd=self.path, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=600
         )
-        assert done.returncode == status, f"{line}\n{done.stdout}{done.stderr}"
+        if done.returncode != status:
+            pytest.fail(f"{line}\nended with {done.returncode}\n{done.stdout}{done.stderr}")
         return done
 
     def run(self, line: str) -> str:
@@ -42,3 +44,10 @@ def folder(tmp_path: Path) -> Folder:
     for inputs in ("tests/tools/inputs", "tests/targets/inputs"):
         shutil.copytree(ROOT / inputs, tmp_path, dirs_exist_ok=True)
     return Folder(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def wine() -> Iterator[str]:
+    os.environ["WINEPREFIX"] = str(ROOT / "target/wine")
+    yield str(ROOT / "examples/cross/run-wine")
+    subprocess.run(["/usr/lib/wine/wineserver64", "--kill"], check=False)

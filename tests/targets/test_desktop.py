@@ -1,24 +1,14 @@
 """Windows under wine, more kinds of Linux under qemu, and macOS by inspection."""
 
-import os
 import re
-import subprocess
-from collections.abc import Iterator
 
 import numpy as np
 import pytest
-from conftest import ROOT, Folder
+from conftest import Folder
 
 WINDOWS = "--target x86_64-w64-mingw32"
 CALLER_PRINTS = "2 5 2 800 library.mlir\n"
 PUBLIC = {form.format(name) for name in ("twice", "pick", "corner") for form in ("{}", "{}_try", "_mlir_ciface_{}")}
-
-
-@pytest.fixture(scope="module")
-def wine() -> Iterator[str]:
-    os.environ["WINEPREFIX"] = str(ROOT / "target/wine")
-    yield str(ROOT / "examples/cross/run-wine")
-    subprocess.run(["/usr/lib/wine/wineserver64", "--kill"], check=False)
 
 
 def check_everything(folder: Folder, program: str) -> None:
@@ -69,7 +59,7 @@ def test_windows_library(folder: Folder, wine: str, kind: str, name: str) -> Non
     assert folder.run(f"MLIRC_THREADS=3 {wine} caller.exe") == CALLER_PRINTS
     assert (folder.path / name).exists()
     if kind == "shared":
-        assert (folder.path / "liblibrary.dll.a").exists()
+        assert (folder.path / "library.dll.a").exists()
         exported = re.findall(r"Name: (\S+)", folder.run(f"llvm-readobj-22 --coff-exports {name}"))
         assert set(exported) == PUBLIC | {"mlirc_free"}
         needed = re.findall(r"Name: (\S+)", folder.run(f"llvm-readobj-22 --coff-imports {name}"))

@@ -205,9 +205,29 @@ impl Machine {
         self.abi
     }
 
-    /// Whether LLVM's `half` works with no helper that the system's compiler library may lack.
+    /// Whether LLVM's `half` works with no helper that the system's compiler library may lack. Those of mingw's
+    /// libgcc take it in another register than LLVM passes it in.
     pub(crate) fn has_half(&self) -> bool {
-        matches!(self.architecture(), "x86_64" | "aarch64" | "arm64")
+        matches!(self.architecture(), "aarch64" | "arm64") || (self.architecture() == "x86_64" && !self.is_windows())
+    }
+
+    /// Where `long double` is another type, only glibc has routines for `f128`, and LLVM would call the wrong ones.
+    pub(crate) fn has_quad(&self) -> bool {
+        let has_other_long_double = self.is_apple()
+            || self.is_windows()
+            || ["x86_64", "powerpc"].iter().any(|name| self.architecture().starts_with(name));
+        self.target.layout.pointer_bits == 64 && (!has_other_long_double || self.has_glibc())
+    }
+
+    fn has_glibc(&self) -> bool {
+        self.target.triple.contains("-linux-gnu")
+    }
+
+    /// As an instruction for `f32` and `f64`, or in the C library: of those, only glibc has it.
+    pub(crate) fn has_round_even(&self, bits: u32) -> bool {
+        let is_instruction =
+            matches!(self.architecture(), "aarch64" | "arm64") || self.is_wasm() || self.target.has_feature("sse4.1");
+        (is_instruction && bits <= 64) || self.has_glibc()
     }
 
     /// Whether C passes an `int` sign-extended to 64 bits.

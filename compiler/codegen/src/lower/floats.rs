@@ -220,9 +220,12 @@ impl Lowering<'_> {
     }
 
     /// LLVM cannot select `llvm.maximum` or `llvm.minimum` of every type on 32-bit Arm, nor of `f80` and `f128`.
+    /// For soft floats it calls `fmaximum`, which few C libraries have.
     pub(super) fn lacks_maximum(&self, value: Val) -> bool {
+        let machine = self.job.machine;
         self.float_width(value) > 64
-            || (self.job.machine.target.layout.pointer_bits < 64 && !self.job.machine.is_wasm())
+            || (machine.target.layout.pointer_bits < 64 && !machine.is_wasm())
+            || (machine.is_riscv() && !machine.target.has_feature("d"))
     }
 
     /// For a widened value.

@@ -19,6 +19,7 @@ fn routines(ir: &Ir, op: Op) -> Vec<&'static str> {
         "remf" | "frem" => vec!["fmod"],
         "maxnum" | "maxnumf" | "fmax" => vec!["fmax"],
         "minnum" | "minnumf" | "fmin" => vec!["fmin"],
+        "roundeven" => vec!["roundeven", "round"],
         "rsqrt" => vec!["sqrt"],
         "fabs" | "copysign" => Vec::new(),
         _ => vec![name],

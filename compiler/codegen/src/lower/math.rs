@@ -32,13 +32,17 @@ impl Lowering<'_> {
         let class = |mask| {
             code.intrinsic("llvm.is.fpclass", &[self.widened_operands(op)?[0], code.i32(mask)], self.result_type(op)?)
         };
-        let is_narrow = ir.ty(ir.operand(op, 0)).element().bits() < Some(32);
+        let bits = ir.ty(ir.operand(op, 0)).element().bits().unwrap_or(0);
+        let is_narrow = bits < 32;
         match kind {
             AbsF if is_narrow => Ok(self.with_sign_of(a, code.zero(code.type_of(a)))),
             CopySign if is_narrow => Ok(self.with_sign_of(a, self.operand(op, 1))),
             AbsF => intrinsic("fabs"),
             CopySign => intrinsic("copysign"),
             PowF => intrinsic("pow"),
+            RoundEven if !self.job.machine.has_round_even(bits) => {
+                self.float_op(op, |operands| self.round_even(operands[0]))
+            }
             Acos | Asin | Atan | Atan2 | Ceil | Cos | Cosh | Exp | Exp2 | Floor | Log | Log10 | Log2 | Round
             | RoundEven | Sin | Sinh | Sqrt | Tan | Tanh | Trunc => intrinsic(name),
             Acosh | Asinh | Atanh | Cbrt | Erf | Erfc | ExpM1 | Log1p => {
@@ -80,6 +84,17 @@ impl Lowering<'_> {
             IPowI => self.each_lane(&self.operands(op), |lane| Ok(self.power(lane[0], lane[1], false))),
             FPowI => self.float_op(op, |operands| self.whole_power(op, operands[0], operands[1])),
         }
+    }
+
+    /// Half of a tie is no tie, and rounds to half of the even neighbour.
+    fn round_even(&self, value: Val) -> Refusable<Val> {
+        let code = self.code;
+        let half = code.const_real(code.type_of(value), 0.5);
+        let away = self.like_first("llvm.round", &[value])?;
+        let distance = self.like_first("llvm.fabs", &[code.binary(LLVMFSub, away, value)])?;
+        let halved = self.like_first("llvm.round", &[code.binary(LLVMFMul, value, half)])?;
+        let is_tie = code.fcmp(llvm_sys::LLVMRealPredicate::LLVMRealOEQ, distance, half);
+        Ok(code.select(is_tie, code.binary(LLVMFAdd, halved, halved), away))
     }
 
     /// Each multiplication adds to the error. So an `f32` is multiplied out in `f64`, and a wider type only a few times.
@@ -135,7 +150,12 @@ impl Lowering<'_> {
         let suffix = match () {
             () if scalar == code.float() => "f",
             () if scalar == code.double() => "",
-            () if scalar == code.quad() && self.job.machine.architecture() == "x86_64" => "f128",
+            // There `long double` is another type.
+            () if scalar == code.quad()
+                && matches!(self.job.machine.architecture(), "x86_64" | "powerpc64le" | "powerpc64") =>
+            {
+                "f128"
+            }
             () => "l",
         };
         let (name, signature) = (format!("{name}{suffix}"), code.signature(&[scalar], scalar, false));

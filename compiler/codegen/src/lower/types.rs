@@ -55,7 +55,7 @@ impl Lowering<'_> {
                 32 => code.float(),
                 64 => code.double(),
                 80 if self.job.machine.architecture() == "x86_64" => code.x87(),
-                128 if target.layout.pointer_bits == 64 => code.quad(),
+                128 if self.job.machine.has_quad() => code.quad(),
                 _ => return Err(format!("uses {ty}, which {} does not have", target.triple)),
             },
             TypeKind::Ptr(space) => code.pointer(*space),

@@ -40,11 +40,9 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     };
     let by_kind = |rewriter: &mut Rewriter<'_>, op| {
         let emitter: Emitter = match Kernel::of(rewriter, op).map(|kernel| kernel.kernel_kind(rewriter)) {
-            // Small code keeps only the tiles that gain the most.
-            Some(KernelKind::Contraction) | None if is_small => contraction::emit,
-            Some(KernelKind::Window | KernelKind::Rows | KernelKind::Single) if is_small => {
-                return Err(Failure::GaveUp);
-            }
+            // Plain loops are smaller, but would give a kernel of several ops a buffer between each two.
+            Some(KernelKind::Single) if is_small => return Err(Failure::GaveUp),
+            Some(KernelKind::Contraction) | None if is_small => emit_direct_contraction,
             Some(KernelKind::Contraction) | None => emit_contraction,
             Some(KernelKind::Window) => rows::emit_window,
             Some(KernelKind::Attention) => attention::emit,
@@ -94,9 +92,11 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
 }
 
 fn emit_contraction(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
-    winograd::emit(builder, &stages, tuning)
-        .or_else(|| few_filters::emit(builder, &stages, tuning))
-        .or_else(|| contraction::emit(builder, stages, tuning))
+    winograd::emit(builder, &stages, tuning).or_else(|| emit_direct_contraction(builder, stages, tuning))
+}
+
+fn emit_direct_contraction(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
+    few_filters::emit(builder, &stages, tuning).or_else(|| contraction::emit(builder, stages, tuning))
 }
 
 /// The user's memrefs may overlap, and then only the plain loops are right.

@@ -93,7 +93,9 @@ fn emit_pad(builder: &mut Builder<'_>, pad: Pad, mapping: &Mapping) -> Option<Va
         sizes.push(builder.addi(source_sizes[dim], widths));
     }
     let element = builder.ty(source).element();
-    let padded = builder.owned_alloc(&sizes.iter().copied().map(Mixed::Dynamic).collect::<Vec<_>>(), element);
+    let mixed = |&size: &Value| builder.constant_int(size).filter(|&size| size >= 0).map_or(size.into(), Mixed::Static);
+    let shape: Vec<Mixed> = sizes.iter().map(mixed).collect();
+    let padded = builder.owned_alloc(&shape, element);
     builder.for_nest(&sizes, |builder, position| {
         let mut is_inside = builder.bool(true);
         let mut indices = Vec::new();
