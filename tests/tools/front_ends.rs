@@ -112,24 +112,26 @@ fn the_library_reads_memory_and_gives_diagnostics_as_data() {
     assert_eq!(places, [("list.toy".into(), 8), ("queue.toy".into(), 41), ("wrong.mlir".into(), 2)]);
 }
 
-/// Runs the command that the error names, and then the program that it makes.
-fn follow_advice(source: &str) -> String {
+#[test]
+fn build_may_be_left_out_after_a_global_flag() {
     let folder = Folder::new();
-    folder.write("in.mlir", source);
-    let said = &folder.ends_with(1, "mlirc in.mlir")[1];
-    let flags = said.lines().find_map(|line| line.split_once("lower it first: mlir-opt ")).expect("advice").1;
-    folder.run(&format!("mlir-opt-22 {flags} in.mlir | mlirc run -"))
+    folder.write("json", "func.func @main() { return }");
+    folder
+        .run("mlirc json -o a && mlirc --diagnostics json json -o b && mlirc --diagnostics=text -o run json && ./run");
+    folder.run("mlirc --diagnostics json check json");
+    assert_mentions(&folder.ends_with(2, "mlirc --diagnostics json chekc json")[1], &["'check'"]);
 }
 
+/// The commands are those of docs/openmp.md.
 #[test]
-fn the_advice_for_other_dialects_works() {
-    let sparse = "#rows = #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>
-        func.func @main() {
-          %dense = arith.constant dense<[0.0, 2.0, 0.0, 5.0]> : tensor<4xf32>
-          %sparse = sparse_tensor.convert %dense : tensor<4xf32> to tensor<4xf32, #rows>
-          %count = sparse_tensor.number_of_entries %sparse : tensor<4xf32, #rows>
-          vector.print %count : index
-          return
-        }";
-    assert_eq!(follow_advice(sparse), "2\n");
+fn a_fortran_program_prints_what_flangs_build_does() {
+    let folder = Folder::new();
+    folder.write("heat.f90", include_str!("../../examples/fortran/heat.f90"));
+    let section = include_str!("../../docs/openmp.md").split_once("## Fortran").unwrap().1;
+    let commands = section.split("```").nth(1).unwrap().strip_prefix("sh\n").unwrap();
+    folder.run(&format!("set -e\n{commands}"));
+    for threads in [1, 3] {
+        let printed = folder.run(&format!("OMP_NUM_THREADS={threads} ./heat"));
+        assert_eq!(printed, "heat 100602.7\ninside 2399\nmedian 1075165516\n");
+    }
 }

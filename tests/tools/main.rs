@@ -1,5 +1,6 @@
 //! The `mlirc` command with real files and real tools. `make test` installs those that are missing.
 
+mod advice;
 mod arrays;
 mod command;
 mod cross;

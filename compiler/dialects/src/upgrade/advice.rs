@@ -7,7 +7,11 @@ const ADVICE: &[(&[&str], &str)] = &[
         &["torch.", "torch_c."],
         "export with output_type=\"linalg-on-tensors\", or lower it first: torch-mlir-opt --torch-backend-to-linalg-on-tensors-backend-pipeline",
     ),
-    (&["onnx."], "import the model with torch-mlir-import-onnx, then lower it to linalg with torch-mlir-opt"),
+    (
+        &["onnx."],
+        "start from the .onnx file: torch-mlir-import-onnx model.onnx | torch-mlir-opt \
+         --torch-onnx-to-torch-backend-pipeline --torch-backend-to-linalg-on-tensors-backend-pipeline",
+    ),
     (
         &["gpu.", "nvvm.", "nvgpu.", "rocdl.", "amdgpu.", "spirv.", "xegpu."],
         "mlirc compiles for CPUs: give it the program from before it was mapped to a GPU, as linalg ops or scf.parallel loops",
