@@ -259,6 +259,21 @@ static void add_handlers(void) {
   if (MLIRC_JOINS_AT_EXIT) atexit(stop);
 }
 
+// The setting is a number of KiB, unless B, K, M or G follows it.
+size_t __mlirc_stack_bytes(void) {
+  enum { LEAST_MIB = 8, MOST_MIB = sizeof(long) > 4 ? 1 << 20 : 1 << 10 };
+  const char *setting = getenv("OMP_STACKSIZE");
+  char *unit = NULL;
+  long long count = setting ? strtoll(setting, &unit, 10) : 0, mib = 0;
+  if (count > 0) {
+    while (*unit == ' ' || *unit == '\t') unit++;
+    int letter = *unit | ' ';
+    mib = letter == 'g' ? (count < MOST_MIB ? count << 10 : count)
+                        : ((count - 1) >> (letter == 'm' ? 0 : letter == 'b' ? 20 : 10)) + 1;
+  }
+  return (size_t)(mib < LEAST_MIB ? LEAST_MIB : mib > MOST_MIB ? MOST_MIB : mib) << 20;
+}
+
 #ifndef _WIN32
 // Signals from outside go to the host's threads. Those that a thread causes itself can go to no other.
 int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argument) {
@@ -272,7 +287,7 @@ int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argumen
   if (!sigismember(&own, SIGXFSZ)) sigdelset(&blocked, SIGXFSZ);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, MLIRC_STACK_BYTES);
+  pthread_attr_setstacksize(&attributes, __mlirc_stack_bytes());
   pthread_sigmask(SIG_SETMASK, &blocked, NULL);
   int failure = pthread_create(thread, &attributes, body, argument);
   pthread_sigmask(SIG_SETMASK, &own, NULL);

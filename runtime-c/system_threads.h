@@ -3,6 +3,8 @@
 #ifndef MLIRC_SYSTEM_THREADS_H
 #define MLIRC_SYSTEM_THREADS_H
 
+#include <stddef.h>
+
 #ifndef _WIN32
 
 #include <pthread.h>
@@ -55,7 +57,8 @@ long __mlirc_usable_cpus(void);
 
 #endif
 
-enum { MLIRC_STACK_BYTES = 8 << 20 };
+// 8 MiB, or more if OMP_STACKSIZE says so.
+size_t __mlirc_stack_bytes(void);
 
 // As `pthread_create`, with the stack and the signal mask that compiled code needs.
 int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argument);

@@ -67,7 +67,7 @@ int __mlirc_start_thread(pthread_t *thread, void *(*body)(void *), void *argumen
   GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (void *)&key_destructor, &own);
   struct start *start = __mlirc_alloc(sizeof *start, 0);
   *start = (struct start){body, argument};
-  *thread = (pthread_t)_beginthreadex(NULL, MLIRC_STACK_BYTES, begin, start, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+  *thread = (pthread_t)_beginthreadex(NULL, (unsigned)__mlirc_stack_bytes(), begin, start, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
   if (!*thread) free(start);
   return !*thread;
 }

@@ -96,15 +96,21 @@ pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
     let mut program = Program::load(options, observer)?;
     let stated = program.ir.attr(program.root, "llvm.target_triple").and_then(Attr::as_str);
     let is_for_other_cpu = stated.is_some_and(|triple| !triple.starts_with(machine.architecture()));
-    match mlirc_analysis::layout::check(&program.ir, program.root, &machine.target) {
-        // Nobody asked for this machine, and the module may be valid for its own.
-        Err(mut error) if is_for_other_cpu && options.target.is_none() => {
-            error.severity = Severity::Warning;
-            program.stages.report(&program.sources, &error);
+    let layout = mlirc_analysis::layout::check(&program.ir, program.root, &machine.target);
+    let conventions = mlirc_codegen::check_conventions(&program.ir, program.root, &machine);
+    // Without a triple, a calling convention is all that shows a module to be for another CPU.
+    let findings = [(layout, is_for_other_cpu), (conventions, is_for_other_cpu || stated.is_none())];
+    for (outcome, may_be_foreign) in findings {
+        match outcome {
+            // Nobody asked for this machine, and the module may be valid for its own.
+            Err(mut error) if may_be_foreign && options.target.is_none() => {
+                error.severity = Severity::Warning;
+                program.stages.report(&program.sources, &error);
+            }
+            outcome => outcome.map_err(|error| program.error(error))?,
         }
-        outcome => outcome.map_err(|error| program.error(error))?,
     }
-    mlirc_codegen::check_passthrough(&program.ir, program.root).map_err(|error| program.error(error))?;
+    mlirc_codegen::check_names(&program.ir, program.root).map_err(|error| program.error(error))?;
     // Only the import knows which custom calls it can compile.
     for name in ["drop-unreachable", "import-stablehlo"] {
         program.run_pass(find_pass(name)?, &machine.target)?;

@@ -1,5 +1,7 @@
 //! The builtin floating-point formats, and rounding between them and `f64`.
 
+use rustc_apfloat::{Float, ieee};
+
 /// Which bit patterns are not finite numbers.
 #[derive(Clone, Copy, PartialEq)]
 enum Specials {
@@ -89,6 +91,19 @@ impl FloatKind {
                 (bits >> 63) << 64 | u128::from((bits >> 63) & 0x7FFF != 0) << 63 | bits & mask(63)
             }
             _ => self.format().encode(value),
+        }
+    }
+
+    /// The bits of a decimal literal without a sign. Upstream reads every one as an `f64` first, and so cannot read
+    /// back the `long double` constants that it prints; here `f80` and `f128` keep all their digits.
+    pub(crate) fn parse(self, negative: bool, digits: &str) -> Option<u128> {
+        fn wide<F: Float>(negative: bool, digits: &str) -> Option<u128> {
+            digits.parse::<F>().ok().map(|value| if negative { -value } else { value }.to_bits())
+        }
+        match self {
+            Self::F80 => wide::<ieee::X87DoubleExtended>(negative, digits),
+            Self::F128 => wide::<ieee::Quad>(negative, digits),
+            _ => digits.parse::<f64>().ok().map(|value| self.encode(if negative { -value } else { value })),
         }
     }
 
@@ -184,6 +199,22 @@ mod tests {
                 let value = format.kind.decode(bits);
                 assert!(value.is_nan() || format.kind.encode(value) == bits, "{} {bits:#x}", format.name);
             }
+        }
+    }
+
+    #[test]
+    fn wide_literals_keep_their_digits() {
+        let cases = [
+            (FloatKind::F80, "0.333333333333333333342", 0x3FFD_AAAA_AAAA_AAAA_AAAB),
+            (FloatKind::F80, "1.18973149535723176502E+4932", 0x7FFE_FFFF_FFFF_FFFF_FFFF),
+            (FloatKind::F80, "3.64519953188247460253E-4951", 1),
+            (FloatKind::F80, "1.e99999999999999999999", 0x7FFF_8000_0000_0000_0000),
+            (FloatKind::F128, "0.1", 0x3FFB_9999_9999_9999_9999_9999_9999_999A),
+            (FloatKind::F128, "0.0", 0),
+        ];
+        for (kind, digits, bits) in cases {
+            assert_eq!(kind.parse(false, digits), Some(bits), "{digits}");
+            assert_eq!(kind.parse(true, digits), Some(bits | 1 << (kind.bits() - 1)), "-{digits}");
         }
     }
 

@@ -8,7 +8,7 @@ pub const METADATA_NESTING: u32 = 1 << 15;
 pub const RANK: usize = 64;
 /// Bits of an integer type, as in upstream MLIR.
 pub const INTEGER_WIDTH: u32 = (1 << 24) - 1;
-/// Digits of one integer literal.
+/// Digits of one literal of an integer, an `f80` or an `f128`.
 pub const INTEGER_DIGITS: usize = 20_000;
 /// Bytes of text that nested aliases may add when one alias is written out in full.
 pub const ALIAS_EXPANSION: u64 = 1 << 20;

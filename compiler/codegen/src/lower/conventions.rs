@@ -1,9 +1,10 @@
 //! The calling conventions other than C's.
 
 use mlirc_dialects::llvm::function_attr;
-use mlirc_ir::Op;
+use mlirc_ir::{Ir, Op};
 
 use super::{Lowering, Refusable};
+use crate::Machine;
 
 /// Each with LLVM's number for it, and how the names of the architectures that have it start.
 const CONVENTIONS: &[(&str, u32, &[&str])] = &[
@@ -31,16 +32,18 @@ const CONVENTIONS: &[(&str, u32, &[&str])] = &[
     ("aarch64_vectorcallcc", 97, &["aarch64", "arm64"]),
 ];
 
+/// LLVM's number for the convention of a function or a call.
+pub(super) fn convention(ir: &Ir, op: Op, machine: &Machine) -> Refusable<u32> {
+    let stated = function_attr(ir, op, "CConv").and_then(|convention| convention.dialect_body("llvm.cconv"));
+    let name = stated.unwrap_or("ccc");
+    let is_here = |starts: &[&str]| starts.iter().any(|start| machine.architecture().starts_with(start));
+    let found = CONVENTIONS.iter().find(|entry| entry.0 == name && is_here(entry.2)).map(|entry| entry.1);
+    found.ok_or_else(|| format!("uses the calling convention '{name}', which mlirc lacks on {}", machine.target.triple))
+}
+
 impl Lowering<'_> {
-    /// LLVM's number for the convention of a function or a call.
     pub(super) fn convention(&self, op: Op) -> Refusable<u32> {
-        let stated = function_attr(self.ir, op, "CConv").and_then(|convention| convention.dialect_body("llvm.cconv"));
-        let (name, machine) = (stated.unwrap_or("ccc"), self.job.machine);
-        let is_here = |starts: &[&str]| starts.iter().any(|start| machine.architecture().starts_with(start));
-        let found = CONVENTIONS.iter().find(|entry| entry.0 == name && is_here(entry.2)).map(|entry| entry.1);
-        found.ok_or_else(|| {
-            format!("uses the calling convention '{name}', which mlirc lacks on {}", machine.target.triple)
-        })
+        convention(self.ir, op, self.job.machine)
     }
 
     /// Like `convention`, for a symbol that is called by name. Any will do if no other code is on one side.

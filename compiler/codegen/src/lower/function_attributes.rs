@@ -2,7 +2,7 @@
 
 use inkwell::attributes::Attribute;
 use mlirc_dialects::llvm::{self, function_attr};
-use mlirc_ir::{Attr, Ir, Op, traits};
+use mlirc_ir::{Attr, Ir, Op};
 
 use super::{Lowering, Refusable};
 use crate::llvm::{ON_FUNCTION, Val};
@@ -106,13 +106,13 @@ pub(super) fn heeds_float_environment(ir: &Ir, function: Op) -> bool {
 }
 
 /// What an entry of `passthrough` becomes.
-enum Passed {
+pub(super) enum Passed {
     Text,
     BuiltIn(u64),
     Hint,
 }
 
-fn classify(name: &str, value: &str) -> Refusable<Passed> {
+pub(super) fn classify(name: &str, value: &str) -> Refusable<Passed> {
     let is_in = |list: &str| list.split(' ').any(|listed| listed == name);
     if Attribute::get_named_enum_kind_id(name) == 0 {
         Ok(Passed::Text)
@@ -128,15 +128,4 @@ fn classify(name: &str, value: &str) -> Refusable<Passed> {
     } else {
         Err(format!("uses a function with \"{name}\" in its passthrough, which mlirc does not support"))
     }
-}
-
-/// Refuses the `passthrough` entries that code generation would, without generating any.
-pub fn check_passthrough(ir: &Ir, root: Op) -> mlirc_ir::Result {
-    for function in ir.walk(root).into_iter().filter(|&op| ir.has_trait(op, traits::FUNCTION)) {
-        for (name, value) in function_attr(ir, function, "passthrough").and_then(llvm::passthrough).unwrap_or_default()
-        {
-            classify(name, value).map_err(|refusal| ir.error(function, refusal))?;
-        }
-    }
-    Ok(())
 }

@@ -108,7 +108,10 @@ impl Lowering<'_> {
             Llvm::Br => self.branch(op, Cf::Br)?,
             Llvm::CondBr => self.branch(op, Cf::CondBr)?,
             Llvm::Switch => self.branch(op, Cf::Switch)?,
-            Llvm::Alloca => self.access(op, code.alloca(self.ty(element())?, self.operand(op, 0))),
+            Llvm::Alloca => {
+                let slot = self.access(op, code.alloca(self.ty(element())?, self.operand(op, 0)));
+                code.cast(llvm_sys::LLVMOpcode::LLVMAddrSpaceCast, slot, self.result_type(op)?)
+            }
             Llvm::Gep => self.element_pointer(llvm::Gep(op), element())?,
             Llvm::Load | Llvm::Store => {
                 let first = self.operand(op, 0);

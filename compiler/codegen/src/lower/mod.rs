@@ -3,6 +3,7 @@
 mod abi;
 mod arith;
 mod calls;
+mod check;
 mod constants;
 mod conventions;
 mod debug;
@@ -20,7 +21,7 @@ mod vectors;
 
 use std::cell::RefCell;
 
-pub use function_attributes::check_passthrough;
+pub use check::{check_conventions, check_names};
 pub use libm::unexported_names;
 pub use math::is_library_name;
 use mlirc_analysis::linkage::{is_definition, is_note};

@@ -9,9 +9,18 @@ use crate::schema::Instance;
 use crate::{Attr, AttrKind, DYNAMIC, FxHashSet, Loc, Result, Signedness, Type, TypeKind, bail, ensure, intern_str};
 
 /// A literal as a value of `ty`. An integer is not yet wrapped to the sign of its type.
-fn typed_number(number: Number, ty: Type, loc: Loc) -> Result<AttrKind> {
+fn typed_number(number: Number<'_>, ty: Type, loc: Loc) -> Result<AttrKind> {
     match (number, ty.float_kind()) {
-        (Number::Float(value), Some(kind)) => Ok(AttrKind::Float(kind.encode(value), ty)),
+        (Number::Float { negative, digits }, Some(kind)) => {
+            let most = crate::limits::INTEGER_DIGITS;
+            ensure!(
+                kind.bits() <= 64 || digits.len() <= most,
+                loc,
+                "this number is longer than the limit of {most} digits"
+            );
+            let Some(bits) = kind.parse(negative, digits) else { bail!(loc, "this is not a number of type {ty}") };
+            Ok(AttrKind::Float(bits, ty))
+        }
         (Number::Hex(value), Some(kind)) => match value.to_u128().filter(|_| value.bits() <= kind.bits().into()) {
             Some(bits) => Ok(AttrKind::Float(bits, ty)),
             None => bail!(loc, "these are not the bits of an {ty}"),
@@ -61,7 +70,7 @@ impl Parser<'_> {
                 let (loc, number) = (parser.loc(), parser.number()?);
                 let ty = if parser.eat(":") {
                     parser.ty()?
-                } else if matches!(number, Number::Float(_)) {
+                } else if matches!(number, Number::Float { .. }) {
                     Type::f64()
                 } else {
                     Type::i64()

@@ -10,10 +10,10 @@ fn continues_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
 }
 
-pub(super) enum Number {
+pub(super) enum Number<'a> {
     Decimal(BigInt),
     Hex(BigInt),
-    Float(f64),
+    Float { negative: bool, digits: &'a str },
 }
 
 impl<'a> Parser<'a> {
@@ -178,7 +178,7 @@ impl<'a> Parser<'a> {
         self.peek().is_ascii_digit() || (self.peek() == b'-' && self.byte(1) != b'>')
     }
 
-    pub(super) fn number(&mut self) -> Result<Number> {
+    pub(super) fn number(&mut self) -> Result<Number<'a>> {
         let negative = self.eat("-");
         let signed = |value: BigInt| if negative { -value } else { value };
         let digits = |from| self.span(from, |byte| byte.is_ascii_digit());
@@ -204,8 +204,7 @@ impl<'a> Parser<'a> {
             if matches!(self.byte(end), b'e' | b'E') && self.byte(exponent).is_ascii_digit() {
                 end = digits(exponent);
             }
-            let value: f64 = self.ascii(0, end).parse().unwrap_or_default();
-            Number::Float(if negative { -value } else { value })
+            Number::Float { negative, digits: self.ascii(0, end) }
         };
         self.advance(end);
         Ok(number)

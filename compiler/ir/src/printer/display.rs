@@ -135,7 +135,9 @@ impl Attr {
 fn float_text(bits: u128, ty: Type) -> String {
     let kind = ty.float_kind().expect("a float type");
     let value = kind.decode(bits);
-    let exact = |text: &String| value.is_finite() && text.parse().is_ok_and(|read| kind.encode(read) == bits);
+    let exact = |text: &String| {
+        value.is_finite() && kind.parse(value.is_sign_negative(), text.trim_start_matches('-')) == Some(bits)
+    };
     match [format!("{:?}", value as f32), format!("{value:?}")].into_iter().find(exact) {
         Some(text) if text.contains('.') => text,
         Some(text) => text.replace('e', ".0e"),
