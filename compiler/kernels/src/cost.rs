@@ -63,6 +63,11 @@ impl<'a> Tuning<'a> {
         self.relaxed && self.target.has_fma && [Type::f32(), Type::f64()].contains(&element)
     }
 
+    /// Whether memory is scarce and has no caches, as on a microcontroller. No copy then pays for its room.
+    pub fn saves_memory(&self) -> bool {
+        self.target.has_feature("mclass")
+    }
+
     /// How many elements of this width fill a register.
     pub fn lanes(&self, bits: u32) -> i64 {
         i64::from(self.target.vector_bits / bits.max(8)).max(1)

@@ -5,6 +5,9 @@
 
 use mlirc_ir::{Attr, Blob, Dense, FxHashMap, Ir, Op, Type};
 
+use crate::ceil_div;
+use crate::structure::TermGroups;
+
 /// After replacing a constant this large, the old bytes are freed at once.
 pub(super) const RELEASED_BYTES: usize = 1 << 20;
 /// How many numbers of four bits fill an `i32`.
@@ -129,34 +132,51 @@ pub(super) struct PanelLayout {
     pub batch: Vec<usize>,
     pub column: usize,
     pub summed: Vec<usize>,
+    /// If one of `summed` is cut into groups of terms, which go inside the lanes.
+    pub groups: Option<TermGroups>,
 }
 
 impl PanelLayout {
-    /// Sizes, strides or indices in the packed order, from those of the source and the two that replace the column's.
-    pub fn arrange<T: Copy>(&self, parts: &[T], panel: T, lane: T) -> Vec<T> {
+    /// Sizes, strides or indices in the packed order, from those of the source. `cut` gives the outer and the inner
+    /// part of one whose dimension is cut into pieces of some length.
+    pub fn arrange<T: Copy>(&self, parts: &[T], width: i64, mut cut: impl FnMut(T, i64) -> [T; 2]) -> Vec<T> {
+        let mut parts = parts.to_vec();
+        let [panel, lane] = cut(parts[self.column], width);
+        let mut inner = vec![lane];
+        if let Some(TermGroups { dim, terms }) = self.groups {
+            let [group, term] = cut(parts[dim], terms);
+            parts[dim] = group;
+            inner.push(term);
+        }
         let pick = |dims: &[usize]| dims.iter().map(|&dim| parts[dim]).collect::<Vec<T>>();
-        [pick(&self.batch), vec![panel], pick(&self.summed), vec![lane]].concat()
+        [pick(&self.batch), vec![panel], pick(&self.summed), inner].concat()
     }
 }
 
-/// `source`, which is no splat, in panels of `width` lanes. Zeros fill the last panel.
+/// `source`, which is no splat, in panels of `width` lanes. Zeros fill the last panel, and the last group of terms.
 pub(super) fn pack(source: &Dense, layout: &PanelLayout, width: i64) -> Dense {
-    let shape = source.ty().shape();
+    let mut shape = source.ty().shape().to_vec();
+    if let Some(TermGroups { dim, terms }) = layout.groups.filter(|groups| shape[groups.dim] % groups.terms != 0) {
+        shape[dim] = ceil_div(shape[dim], terms) * terms;
+        let (ty, zero) = (source.ty().with_shape(&shape), Attr::int(0, source.ty().element()));
+        return pack(&pad(source, ty, &vec![0; shape.len()], zero), layout, width);
+    }
     let whole_panels = shape[layout.column] / width;
     let last_lanes = shape[layout.column] % width;
-    let panels = whole_panels + i64::from(last_lanes > 0);
 
     let strides = byte_strides(source.ty());
-    let panel_stride = strides[layout.column] * width as usize;
-    let read = layout.arrange(&strides, panel_stride, strides[layout.column]);
-    let start_of = |panel| layout.arrange(&vec![0; shape.len()], panel, 0);
+    let read = layout.arrange(&strides, width, |stride, length| [stride * length as usize, stride]);
+    let mut sizes = layout.arrange(&shape, width, |size, length| [ceil_div(size, length), length]);
+    let (panel_dim, lane_dim) = (layout.batch.len(), shape.len());
 
     let bytes = source.bytes();
-    let mut result = Output::zeroed(source.ty().with_shape(&layout.arrange(shape, panels, width)));
-    result.copy(&start_of(0), &layout.arrange(shape, whole_panels, width), &bytes, &read);
+    let mut result = Output::zeroed(source.ty().with_shape(&sizes));
+    let mut start = vec![0; sizes.len()];
+    sizes[panel_dim] = whole_panels;
+    result.copy(&start, &sizes, &bytes, &read);
     if last_lanes > 0 {
-        let rest = &bytes[whole_panels as usize * panel_stride..];
-        result.copy(&start_of(whole_panels), &layout.arrange(shape, 1, last_lanes), rest, &read);
+        (start[panel_dim], sizes[panel_dim], sizes[lane_dim]) = (whole_panels, 1, last_lanes);
+        result.copy(&start, &sizes, &bytes[whole_panels as usize * read[panel_dim]..], &read);
     }
     result.finish()
 }

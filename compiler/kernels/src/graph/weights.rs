@@ -4,6 +4,8 @@
 //! tensor<64x100xf32>, read at (k, n)   =>   tensor<7x64x16xf32>, read at (n floordiv 16, k, n mod 16)
 //! ```
 //!
+//! Bytes for a dot-product instruction also have a few terms of each column side by side.
+//!
 //! No weight is stored twice: a constant is packed only if all its users can read the packed form.
 //! They are contractions that prefer the same layout, and reads of single elements, as of an embedding.
 
@@ -21,7 +23,7 @@ use super::fold_constants::share_equal_constants;
 use super::narrow_weights::fuse_narrow_weights;
 use super::{as_structured, is_tensor_generic};
 use crate::Tuning;
-use crate::structure::{Contraction, Packing, Tile};
+use crate::structure::{Contraction, Dot, Packing, TermGroups, Tile};
 
 /// How a contraction would like a constant to be packed.
 struct Preference {
@@ -89,13 +91,20 @@ fn weights_preference(ir: &Ir, slot: Use, tuning: Tuning<'_>) -> Option<Preferen
     // Two constant operands would each want the panels.
     let has_constant_rows = ir.constant(op.inputs[contraction.rows.input]).is_some();
     let has_roles = contraction.rows.scales.is_empty() && contraction.panel.is_lanewise(ir) && !PACKED.is_on(ir, op.op);
-    if has_constant_rows || !has_roles || !contraction.fills_vectors(ir, &op, tuning) {
+    let (extents, rows) = (op.static_extents(ir), contraction.row_count(ir, &op));
+    let dot = Dot::for_packing(ir, &op, &contraction, tuning.target);
+    let scalar_tile = dot.and_then(|(dot, _)| dot.scalar_tile(rows)).filter(|_| !extents.contains(&0));
+    if has_constant_rows || !has_roles || (scalar_tile.is_none() && !contraction.fills_vectors(ir, &op, tuning)) {
         return None;
     }
-    let extents = op.static_extents(ir);
     let column = contraction.panel_loops(&op).into_iter().max_by_key(|&dim| extents[dim])?;
-    let tile = Tile::choose(contraction.row_count(ir, &op), extents[column], contraction.element, None, tuning);
-    Some(Preference { layout: layout_along(&op, input, column)?, width: tile.width(), is_fixed: false })
+    let tile = scalar_tile.unwrap_or_else(|| Tile::choose(rows, extents[column], contraction.element, None, tuning));
+    let mut layout = layout_along(&op, input, column)?;
+    if let Some((dot, summed)) = dot {
+        let dim = op.maps[input].results.iter().position(|index| index.as_dim() == Some(summed))?;
+        layout.groups = Some(TermGroups { dim, terms: dot.terms });
+    }
+    Some(Preference { layout, width: tile.width(), is_fixed: false })
 }
 
 /// Scales that change along the sum go into panels like those of their weights.
@@ -119,6 +128,7 @@ fn layout_along(op: &Structured, input: usize, column: usize) -> Option<PanelLay
         batch: dims_along(&|dim| dim != column && !op.reductions[dim]),
         column: dims_along(&|dim| dim == column).pop()?,
         summed: dims_along(&|dim| op.reductions[dim]),
+        groups: None,
     })
 }
 
@@ -136,9 +146,9 @@ fn replace_constant(ir: &mut Ir, constant: Op, packed: Attr, preference: &Prefer
 fn redirect_contraction(ir: &mut Ir, slot: Use, packed: Value, Preference { layout, width, .. }: &Preference) {
     let (mut inputs, outputs) = operands_of(ir, &as_structured(ir, slot.op));
     let input = &mut inputs[slot.index as usize];
-    let column = input.map.results[layout.column];
     input.value = packed;
-    input.map.results = layout.arrange(&input.map.results, column.floor_div(*width), column.modulo(*width));
+    input.map.results =
+        layout.arrange(&input.map.results, *width, |index, length| [index.floor_div(length), index.modulo(length)]);
     set_operands_of(ir, slot.op, &inputs, &outputs);
     if !PACKED.is_on(ir, slot.op) {
         PACKED.set(ir, slot.op, slot.index.into());
@@ -148,9 +158,10 @@ fn redirect_contraction(ir: &mut Ir, slot: Use, packed: Value, Preference { layo
 fn redirect_extract(ir: &mut Ir, extract: Extract, packed: Value, Preference { layout, width, .. }: &Preference) {
     let indices = extract.indices(ir);
     let mut builder = Builder::before(ir, extract.0);
-    let width = builder.index(*width);
-    let panel = builder.binary(DivUI::def(), indices[layout.column], width);
-    let lane = builder.binary(RemUI::def(), indices[layout.column], width);
-    let element = builder.tensor_extract(packed, &layout.arrange(&indices, panel, lane));
+    let indices = layout.arrange(&indices, *width, |index, length| {
+        let length = builder.index(length);
+        [DivUI::def(), RemUI::def()].map(|def| builder.binary(def, index, length))
+    });
+    let element = builder.tensor_extract(packed, &indices);
     ir.replace_op(extract.0, &[element]);
 }

@@ -182,19 +182,21 @@ impl BlockEmitter<'_> {
 
     /// How many steps of the reduction `outer` are taken at a time, if the panels of all would not stay in cache.
     fn steps_in_piece(&self, ir: &Ir, nest: &Nest, outer: usize, inner: &[usize]) -> Option<i64> {
-        let row_bytes =
-            self.plan.block_columns * self.contraction.element_bytes() / self.plan.dot.map_or(1, |dot| dot.step.terms);
+        let row_bytes = self.plan.block_columns * self.contraction.element_bytes()
+            / self.plan.dot.map_or(1, |dot| dot.step.terms.min(4));
         let inner_extents = inner.iter().map(|&dim| nest.extent(ir, dim).unwrap_or(GUESSED_WINDOW_SIDE));
         let step_bytes = inner_extents.fold(row_bytes, i64::saturating_mul);
         let most_steps = (panel_bytes(self.tuning.target) / step_bytes).max(1);
+        // A piece starts where a group of terms does.
+        let granule = self.plan.groups.map_or(UNROLLED_STEPS, |groups| groups.terms);
         let Some(extent) = nest.extent(ir, outer) else {
-            return Some(ceil_div(most_steps, UNROLLED_STEPS) * UNROLLED_STEPS);
+            return Some(ceil_div(most_steps, granule) * granule);
         };
         if extent <= most_steps {
             return None;
         }
         let even_steps = ceil_div(extent, ceil_div(extent, most_steps));
-        Some(ceil_div(even_steps, UNROLLED_STEPS) * UNROLLED_STEPS)
+        Some(ceil_div(even_steps, granule) * granule)
     }
 
     /// A sum too long for its panels to stay in cache is taken in pieces of its outermost loop.
@@ -260,7 +262,15 @@ impl BlockEmitter<'_> {
     }
 
     pub fn each_tile(&self, builder: &mut Builder<'_>, block: &Block, body: &dyn Fn(&mut Builder<'_>, TileSite<'_>)) {
-        let converted = self.plan.converts_panels.then(|| self.convert_panels(builder, block));
+        let converted = match self.plan.dot {
+            _ if self.plan.converts_panels => Some(self.convert_panels(builder, block)),
+            Some(dot) => {
+                let (mut panels, terms) = (block.panels.clone(), builder.index(dot.step.terms));
+                panels.inputs[0].access.stretch(builder, dot.dim, terms);
+                Some(Block { nest: self.in_steps(builder, &block.nest), panels, ..*block })
+            }
+            None => None,
+        };
         let block = converted.as_ref().unwrap_or(block);
         let one = builder.index(1);
         let last_row = builder.subi(block.rows, one);
@@ -344,7 +354,7 @@ impl BlockEmitter<'_> {
     ) -> Option<Access> {
         let summed = block.nest.dims(builder, true);
         let (&outer, inner) = summed.split_first()?;
-        if self.plan.streams || self.plan.converts_panels {
+        if self.plan.streams || self.plan.converts_panels || self.plan.dot.is_some() || self.tuning.saves_memory() {
             return None;
         }
         let is_static = self.plan.row_loops.iter().all(|&dim| self.nest.extent(builder, dim).is_some());

@@ -4,41 +4,47 @@
 //! the wide form of the weights never leaves the cache.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::arith::{IntPredicate, ShlI, ShrSI, ShrUI};
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
-use mlirc_ir::{Builder, DYNAMIC, Ir, Type, Value};
+use mlirc_ir::{Builder, Ir, Type, Value};
 use mlirc_transform::index::{ceil_div_value, product};
 
 use super::blocks::{Block, BlockEmitter};
-use super::dot::{Dot, RowTerms};
+use super::dot::{load, reinterpret};
 use super::microkernel::{row_scalars, vector_offsets};
 use super::panels::Panels;
 use crate::emit::buffer::Buffer;
 use crate::emit::nest::{Access, Input, Nest, Source, evaluate, in_chunks, in_pieces, spread, sum_loops};
-use crate::structure::{Contraction, Factor};
+use crate::structure::{Contraction, Dot, Factor, RowTerms, TermGroups};
 use crate::{Tuning, ceil_div};
 
 /// A view is converted together with its gaps, if they make it at most so many times as large.
 const MOST_GAPS: i64 = 4;
 
-/// Whether the row operand is in memory, with few elements between those that the sum reads.
+/// The type of the row operand, if it is in memory.
+fn type_of_rows(ir: &Ir, access: &Access) -> Option<Type> {
+    let Source::Memory(flat) = access.source else { return None };
+    ir.defining_op(flat).map(|view| ir.ty(ir.operand(view, 0)))
+}
+
+/// Whether the row operand lies within its flat buffer, which can then be converted whole.
 pub(super) fn can_convert_rows(ir: &Ir, nest: &Nest, rows: &Factor) -> bool {
+    let Some(operand) = type_of_rows(ir, &nest.inputs[rows.input].access) else { return false };
+    // The buffer does not span a view that runs backwards, as one with dynamic strides may.
+    let runs_forwards = |(strides, _): (Vec<i64>, i64)| strides.iter().all(|&stride| stride >= 0);
+    rows.is_lanewise(ir) && (operand.layout().is_none() || operand.strides_and_offset().is_some_and(runs_forwards))
+}
+
+/// Whether there are few elements between those that the sum reads of rows that can be converted.
+pub(super) fn has_few_gaps(ir: &Ir, nest: &Nest, rows: &Factor) -> bool {
     let access = &nest.inputs[rows.input].access;
-    let Source::Memory(flat) = access.source else { return false };
-    let Some(operand) = ir.defining_op(flat).map(|view| ir.ty(ir.operand(view, 0))) else { return false };
-    // `flat` does not span a view that runs backwards. One that may do so has no static length, and is not dense.
-    let runs_backwards = |&stride: &i64| stride < 0 && stride != DYNAMIC;
-    if operand.strides_and_offset().is_none_or(|(strides, _)| strides.iter().any(runs_backwards)) {
-        return false;
-    }
-    let is_dense = operand.layout().is_none();
     let read = (0..nest.extents.len())
         .filter(|&dim| access.varies(ir, dim))
         .try_fold(MOST_GAPS, |count, dim| count.checked_mul(nest.extent(ir, dim)?));
-    let has_few_gaps = read.zip(ir.ty(flat).element_count()).map(|(most, length)| length <= most);
-    rows.is_lanewise(ir) && has_few_gaps.unwrap_or(is_dense)
+    let are_few = read.zip(ir.ty(access.memory()).element_count()).map(|(most, length)| length <= most);
+    are_few.unwrap_or_else(|| type_of_rows(ir, access).is_some_and(|operand| operand.layout().is_none()))
 }
 
 /// Replaces the row operand with the factor's values, or with the terms of `dot`.
@@ -120,20 +126,26 @@ fn map_buffer(
 }
 
 impl BlockEmitter<'_> {
+    /// `nest` with the loop of the dot product, if there is one, counting its steps.
+    pub fn in_steps(&self, builder: &mut Builder<'_>, nest: &Nest) -> Nest {
+        let mut nest = nest.clone();
+        if let Some(dot) = self.plan.dot {
+            let terms = builder.index(dot.step.terms);
+            nest.extents[dot.dim] = ceil_div_value(builder, nest.extents[dot.dim], terms);
+            nest.inputs[self.contraction.rows.input].access.stretch(builder, dot.dim, terms);
+        }
+        nest
+    }
+
     /// `block` with panels of its own, a tile wide, that the microkernel reads as they are.
     pub fn convert_panels(&self, builder: &mut Builder<'_>, block: &Block) -> Block {
         let (tile, column, element) = (self.plan.tile, self.plan.column, self.contraction.element);
         let summed = self.nest.dims(builder, true);
         let terms = |dim| self.plan.dot.filter(|dot| dot.dim == dim).map_or(1, |dot| dot.step.terms);
-        let mut nest = block.nest.clone();
-        let mut most_steps = 1;
-        for &dim in &summed {
-            let longest = nest.extent(builder, dim).or(block.longest_piece).expect("only the outermost is dynamic");
-            most_steps *= ceil_div(longest, terms(dim));
-            let terms = builder.index(terms(dim));
-            nest.extents[dim] = ceil_div_value(builder, nest.extents[dim], terms);
-            nest.inputs[self.contraction.rows.input].access.stretch(builder, dim, terms);
-        }
+        let longest =
+            |dim| block.nest.extent(builder, dim).or(block.longest_piece).expect("only the outermost is dynamic");
+        let most_steps: i64 = summed.iter().map(|&dim| ceil_div(longest(dim), terms(dim))).product();
+        let nest = self.in_steps(builder, &block.nest);
         let scratch = Buffer::scratch(builder, most_steps * self.plan.block_columns, element);
         let corrections = self.row_origin.map(|_| Buffer::scratch(builder, self.plan.block_columns, element));
         let mut access = Access::fixed(builder, Source::Memory(scratch), nest.extents.len());
@@ -170,6 +182,9 @@ impl BlockEmitter<'_> {
         let vector = Type::vector(&[tile.lanes], self.contraction.element);
         let mut position = Access::fixed(builder, Source::Position, steps.extents.len());
         let mut sources = from.inputs.clone();
+        if let Some(groups) = self.plan.groups {
+            position.strides[groups.dim] = builder.index(1);
+        }
         if let Some(dot) = self.plan.dot {
             let factor = builder.index(dot.step.terms);
             position.strides[dot.dim] = factor;
@@ -183,12 +198,15 @@ impl BlockEmitter<'_> {
         sum_loops(builder, &nest, &dims, 1, totals, &mut |builder, point, totals| {
             let [destination, position, sources @ ..] = &point.inputs[..] else { unreachable!("they were put there") };
             let vectors = match self.plan.dot {
+                _ if let Some(groups) = self.plan.groups => {
+                    self.grouped_terms(builder, groups, &sources[0].access, position.access.offset)
+                }
                 Some(dot) => {
                     let sum = (dot.dim, position.access.offset, terms.extents[dot.dim]);
                     self.joined_terms(builder, dot.step, from, sources, sum, columns)
                 }
                 None => {
-                    from.stream(builder, &sources[0].access, tile);
+                    from.stream(builder, &sources[0].access, tile.width());
                     from.read(builder, sources, tile, columns)
                 }
             };
@@ -203,6 +221,44 @@ impl BlockEmitter<'_> {
                 .map(|(&total, words)| dot.step.multiply_add(builder, ones, words, total))
                 .collect()
         })
+    }
+
+    /// The terms of one step, from number `first`, where the weights have them in groups. Those past the end are 0.
+    fn grouped_terms(
+        &self,
+        builder: &mut Builder<'_>,
+        groups: TermGroups,
+        weights: &Access,
+        first: Value,
+    ) -> Vec<Value> {
+        let (tile, word) = (self.plan.tile, Type::int(8 * groups.terms as u32));
+        let taken = self.plan.dot.map_or(1, |dot| dot.step.terms);
+        let [mask, back, bits] = [groups.terms - taken, -self.plan.panel_width, 8].map(|number| builder.index(number));
+        let within = builder.andi(first, mask);
+        let distance = builder.muli(within, back);
+        let group = Access { offset: builder.addi(weights.offset, distance), ..weights.clone() };
+        let places = builder.muli(within, bits);
+        let places = builder.convert(places, word, false);
+        let places = spread(builder, places, tile.lanes);
+        let vector = |number| {
+            let bytes = load(builder, &group, number * tile.lanes * groups.terms, tile.lanes * groups.terms);
+            let words = reinterpret(builder, bytes, word);
+            let words = builder.binary(ShrUI::def(), words, places);
+            let mut terms = builder.convert(words, Type::i32(), false);
+            if taken == 2 {
+                let bytes = reinterpret(builder, terms, Type::i8());
+                let picks = (0..4 * tile.lanes).map(|byte| byte / 4 * 4 + byte % 4 / 2);
+                let doubled = builder.shuffle(bytes, bytes, &Vec::from_iter(picks));
+                terms = reinterpret(builder, doubled, Type::int(16));
+            }
+            let spare = builder.int(32 / taken - 8, builder.ty(terms));
+            if taken == 1 {
+                terms = builder.binary(ShlI::def(), terms, spare);
+            }
+            let extended = builder.binary(ShrSI::def(), terms, spare);
+            reinterpret(builder, extended, Type::i32())
+        };
+        (0..tile.vectors).map(vector).collect()
     }
 
     /// The terms of one step, from number `first` of the `extent` that the loop `dim` has. Those past its end are 0.
@@ -230,7 +286,7 @@ impl BlockEmitter<'_> {
                 input.access.strides[dim] = unit.access.strides[dim];
                 input.access.advance(builder, dim, number);
             }
-            from.stream(builder, &inputs[0].access, tile);
+            from.stream(builder, &inputs[0].access, tile.width());
             let vectors = from.read(builder, &inputs, tile, columns).into_iter();
             terms.push(
                 vectors.map(|value| exists.map_or(value, |exists| builder.select(exists, value, zeros))).collect(),

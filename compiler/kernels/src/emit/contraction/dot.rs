@@ -1,91 +1,133 @@
-//! Instructions that add several products of narrow integers to each 32-bit lane. All are exact.
+//! The step of a microkernel whose instruction adds several products to each sum.
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::{self, Arith};
+use mlirc_dialects::arith;
 use mlirc_dialects::llvm::CallIntrinsic;
 use mlirc_dialects::vector::{self, VectorBuild};
-use mlirc_ir::{Attr, Builder, Ir, Target, Type, Value};
+use mlirc_ir::{Attr, Builder, Type, Value};
+use mlirc_transform::index::offset;
 
-use crate::structure::{Contraction, Factor};
+use crate::emit::nest::Access;
+use crate::structure::{Dot, Instruction, Tile};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Instruction {
-    /// `pmaddwd`, which LLVM selects from plain arithmetic, and turns into `vpdpwssd` where there is one.
-    PairsOfWords,
-    /// Takes the sums, the rows' bytes and the panel's.
-    Intrinsic(&'static str),
+fn intrinsic(builder: &mut Builder<'_>, name: &str, operands: &[Value], result: Type) -> Value {
+    let call = CallIntrinsic::build(builder, operands, &[], Some(result), Attr::string(name), None);
+    builder.result(call.0)
 }
 
-/// A microkernel's step. The panel's terms are signed, and the sums are `i32`.
-#[derive(Clone, Copy)]
-pub(super) struct Dot {
-    /// How many fill a lane.
-    pub terms: i64,
-    has_signed_rows: bool,
-    instruction: Instruction,
+/// The same bits, as a vector of `element`.
+pub(super) fn reinterpret(builder: &mut Builder<'_>, value: Value, element: Type) -> Value {
+    let ty = builder.ty(value);
+    let [from, to] = [ty.element(), element].map(|element| i64::from(element.bits().expect("an integer")));
+    builder.simple(vector::Bitcast::def(), &[value], Type::vector(&[ty.shape()[0] * from / to], element))
 }
 
-/// How the elements of the row operand become terms.
-#[derive(Clone, Copy)]
-pub(super) enum RowTerms {
-    /// The factor's value fits a term.
-    Values,
-    /// The factor is a byte plus an offset. The terms are the bytes xor `origin`, so they count from that byte, and
-    /// the factor's value there times the sum of the panel's column is added afterwards.
-    Bytes { origin: i64 },
+/// `count` elements from `skipped` past the access.
+pub(super) fn load(builder: &mut Builder<'_>, access: &Access, skipped: i64, count: i64) -> Value {
+    let (memory, at) = (access.memory(), offset(builder, access.offset, skipped));
+    builder.vector_load(memory, &[at], Type::vector(&[count], builder.ty(memory).element()))
+}
+
+/// The bits of a short vector as one integer.
+fn as_word(builder: &mut Builder<'_>, terms: Value, ty: Type) -> Value {
+    let word = reinterpret(builder, terms, ty);
+    builder.vector_extract(word, 0)
+}
+
+/// Two vectors, with the lanes that `source` picks for each of their own from both of `pair`.
+fn shuffle_pair(builder: &mut Builder<'_>, pair: [Value; 2], source: impl Fn(i64, i64) -> i64) -> [Value; 2] {
+    let lanes = builder.ty(pair[0]).shape()[0];
+    [0, 1].map(|half| builder.shuffle(pair[0], pair[1], &Vec::from_iter((0..lanes).map(|lane| source(half, lane)))))
 }
 
 impl Dot {
-    /// The best of the target that suits the ranges of the factors.
-    pub fn choose(ir: &Ir, contraction: &Contraction, target: &Target) -> Option<(Dot, RowTerms)> {
-        if contraction.element != Type::i32() {
-            return None;
-        }
-        Dot::of_target(target).into_iter().find_map(|dot| {
-            let fits = |factor: &Factor| {
-                let limit = 1 << (dot.bits() - 1);
-                range(ir, factor.value, DEEPEST_RANGE).is_some_and(|(low, high)| -limit <= low && high < limit)
-            };
-            if !fits(&contraction.panel) {
-                return None;
+    /// From the tile's vectors, row by row, to the sums as the instruction holds them.
+    pub(super) fn enter(self, builder: &mut Builder<'_>, tile: Tile, sums: Vec<Value>) -> Vec<Value> {
+        let lanes = tile.lanes;
+        match self.instruction {
+            Instruction::PairsOfWords | Instruction::Lanes(_) => sums,
+            Instruction::Smlad | Instruction::Vmladav => {
+                let places = sums.iter().flat_map(|&sum| (0..lanes).map(move |lane| (sum, lane)));
+                places.map(|(sum, lane)| builder.vector_extract(sum, lane)).collect()
             }
-            if dot.has_signed_rows && fits(&contraction.rows) {
-                return Some((dot, RowTerms::Values));
+            Instruction::Blocks(_) => {
+                // An odd row makes a pair with itself.
+                let rows: Vec<&[Value]> = sums.chunks(tile.vectors as usize).collect();
+                let pairs = rows.chunks(2).flat_map(|pair| pair[0].iter().zip(pair[pair.len() - 1]));
+                let source = |half, lane| lane / 2 % 2 * lanes + half * lanes / 2 + lane / 4 * 2 + lane % 2;
+                pairs.flat_map(|(&upper, &lower)| shuffle_pair(builder, [upper, lower], source)).collect()
             }
-            let is_signed = offset_byte(ir, &contraction.rows).filter(|_| dot.bits() == 8)?;
-            Some((dot, RowTerms::Bytes { origin: if is_signed == dot.has_signed_rows { 0 } else { -128 } }))
-        })
-    }
-
-    fn of_target(target: &Target) -> Vec<Dot> {
-        let has = |feature: &str| target.has_feature(feature);
-        let bytes =
-            |name, has_signed_rows| Dot { terms: 4, has_signed_rows, instruction: Instruction::Intrinsic(name) };
-        let words = Dot { terms: 2, has_signed_rows: true, instruction: Instruction::PairsOfWords };
-        match (target.triple.split('-').next(), target.vector_bits) {
-            (Some("x86_64"), 512) if has("avx512vnni") => vec![bytes("llvm.x86.avx512.vpdpbusd.512", false), words],
-            (Some("x86_64"), 256) if has("avxvnni") => vec![bytes("llvm.x86.avx512.vpdpbusd.256", false), words],
-            (Some("x86_64"), 128..) => vec![words],
-            (Some("aarch64" | "arm64"), 128) if has("dotprod") => vec![bytes("llvm.aarch64.neon.sdot", true)],
-            _ => Vec::new(),
         }
     }
 
-    pub fn bits(self) -> i64 {
-        32 / self.terms
+    /// The inverse of [`Dot::enter`].
+    pub(super) fn leave(self, builder: &mut Builder<'_>, tile: Tile, held: Vec<Value>) -> Vec<Value> {
+        match self.instruction {
+            Instruction::PairsOfWords | Instruction::Lanes(_) => held,
+            Instruction::Smlad | Instruction::Vmladav => {
+                held.chunks(tile.lanes as usize).map(|lanes| builder.vector_from_elements(lanes)).collect()
+            }
+            Instruction::Blocks(_) => {
+                let mut sums = Vec::new();
+                for two_rows in held.chunks(2 * tile.vectors as usize) {
+                    let source = |row, column| column / 2 * 4 + row * 2 + column % 2;
+                    let pairs: Vec<[Value; 2]> = two_rows
+                        .chunks(2)
+                        .map(|blocks| shuffle_pair(builder, [blocks[0], blocks[1]], source))
+                        .collect();
+                    sums.extend((0..2).flat_map(|row| pairs.iter().map(move |pair| pair[row])));
+                }
+                sums.truncate((tile.rows * tile.vectors) as usize);
+                sums
+            }
+        }
     }
 
-    /// Whether the instruction takes in the sum, with no addition after it.
-    pub fn adds_to_sum(self) -> bool {
-        self.instruction != Instruction::PairsOfWords
+    /// One step, on a panel that holds the terms of each column side by side, as the instruction takes them.
+    pub(super) fn step(
+        self,
+        builder: &mut Builder<'_>,
+        tile: Tile,
+        rows: &[Access],
+        panel: &Access,
+        held: &[Value],
+    ) -> Vec<Value> {
+        let (count, per_load) = match self.instruction {
+            Instruction::PairsOfWords | Instruction::Lanes(_) => (tile.vectors, 4 * tile.lanes),
+            Instruction::Blocks(_) => (2 * tile.vectors, 4 * tile.lanes),
+            Instruction::Smlad | Instruction::Vmladav => (tile.width(), self.terms),
+        };
+        // Converted panels are words.
+        let per_load = if builder.ty(panel.memory()).element() == Type::i8() { per_load } else { per_load / 4 };
+        let columns: Vec<Value> = (0..count).map(|number| load(builder, panel, number * per_load, per_load)).collect();
+        let rows_at_once = if matches!(self.instruction, Instruction::Blocks(_)) { 2 } else { 1 };
+        let mut next = Vec::new();
+        for (rows, sums) in rows.chunks(rows_at_once).zip(held.chunks(columns.len())) {
+            let row = self.read_rows(builder, rows, tile.lanes);
+            next.extend(columns.iter().zip(sums).map(|(&column, &sum)| self.multiply_add(builder, row, column, sum)));
+        }
+        next
     }
 
-    pub fn term_type(self) -> Type {
-        Type::int(self.bits() as u32)
+    fn read_rows(self, builder: &mut Builder<'_>, rows: &[Access], lanes: i64) -> Value {
+        let first = load(builder, &rows[0], 0, self.terms);
+        match self.instruction {
+            Instruction::Smlad | Instruction::Vmladav => first,
+            Instruction::PairsOfWords | Instruction::Lanes(_) => {
+                let word = as_word(builder, first, Type::i32());
+                builder.broadcast(word, Type::vector(&[lanes], Type::i32()))
+            }
+            Instruction::Blocks(_) => {
+                let second = load(builder, &rows[rows.len() - 1], 0, self.terms);
+                let words = [first, second].map(|terms| as_word(builder, terms, Type::i64()));
+                let pair = builder.vector_from_elements(&words);
+                builder.shuffle(pair, pair, &Vec::from_iter((0..lanes / 2).map(|lane| lane % 2)))
+            }
+        }
     }
 
     /// One vector whose lanes hold the lanes of all `terms`, the first lowest.
-    pub fn join(self, builder: &mut Builder<'_>, terms: &[Value]) -> Value {
+    pub(super) fn join(self, builder: &mut Builder<'_>, terms: &[Value]) -> Value {
         let ty = builder.ty(terms[0]);
         let mask = builder.int((1 << self.bits()) - 1, ty);
         let mut word = builder.zero(ty);
@@ -98,73 +140,44 @@ impl Dot {
         word
     }
 
-    /// The terms from `offset` on, as one `i32`.
-    pub fn load(self, builder: &mut Builder<'_>, memory: Value, offset: Value) -> Value {
-        let terms = builder.vector_load(memory, &[offset], Type::vector(&[self.terms], self.term_type()));
-        let word = builder.simple(vector::Bitcast::def(), &[terms], Type::vector(&[1], Type::i32()));
-        builder.vector_extract(word, 0)
-    }
-
-    /// All three are vectors of `i32`.
-    pub fn multiply_add(self, builder: &mut Builder<'_>, row: Value, panel: Value, sums: Value) -> Value {
+    /// `row` and `panel` are vectors with the bits of the terms.
+    pub(super) fn multiply_add(self, builder: &mut Builder<'_>, row: Value, panel: Value, sums: Value) -> Value {
         let ty = builder.ty(sums);
-        let lanes = ty.shape()[0];
-        let terms = Type::vector(&[lanes * self.terms], self.term_type());
-        let [row, panel] = [row, panel].map(|words| builder.simple(vector::Bitcast::def(), &[words], terms));
-        if let Instruction::Intrinsic(name) = self.instruction {
-            let call = CallIntrinsic::build(builder, &[sums, row, panel], &[], Some(ty), Attr::string(name), None);
-            return builder.result(call.0);
+        let [row, panel] = [row, panel].map(|bits| reinterpret(builder, bits, self.term_type()));
+        match self.instruction {
+            Instruction::Lanes(name) | Instruction::Blocks(name) => intrinsic(builder, name, &[sums, row, panel], ty),
+            Instruction::PairsOfWords => add_pairs(builder, row, panel, sums),
+            Instruction::Smlad => [0, 8].into_iter().fold(sums, |sum, places| {
+                let [row, panel] = [row, panel].map(|bytes| alternate_bytes(builder, bytes, places));
+                intrinsic(builder, "llvm.arm.smlad", &[row, panel, sum], ty)
+            }),
+            Instruction::Vmladav => {
+                let lane = Type::int(128 / self.terms as u32);
+                let [row, panel] = [row, panel].map(|bytes| builder.convert(bytes, lane, true));
+                // It is not unsigned, does not subtract, and exchanges no lanes.
+                let no = builder.zero(ty);
+                intrinsic(builder, "llvm.arm.mve.vmldava", &[no, no, no, sums, row, panel], ty)
+            }
         }
-        let [row, panel] = [row, panel].map(|words| builder.convert(words, Type::i32(), true));
-        let products = builder.muli(row, panel);
-        let [even, odd] = [0, 1].map(|first| {
-            builder.shuffle(products, products, &(0..lanes).map(|lane| 2 * lane + first).collect::<Vec<_>>())
-        });
-        let pairs = builder.addi(even, odd);
-        builder.addi(sums, pairs)
     }
 }
 
-/// How many ops deep a range is followed.
-const DEEPEST_RANGE: u32 = 6;
-
-/// Bounds on a signed integer, if they are within 2^24.
-fn range(ir: &Ir, value: Value, depth: u32) -> Option<(i64, i64)> {
-    let bits = ir.ty(value).bits()?;
-    let of_type = (bits <= 24).then(|| (-(1 << (bits - 1)), (1 << (bits - 1)) - 1));
-    let (least, most) = of_type.unwrap_or((-(1 << 24), 1 << 24));
-    let computed = || {
-        if let Some(known) = ir.constant_int(value) {
-            return Some((known, known));
-        }
-        let op = ir.defining_op(value)?;
-        let operand = |at| range(ir, ir.operand(op, at), depth.checked_sub(1)?);
-        match Arith::of(ir, op)? {
-            Arith::ExtSI | Arith::TruncI => operand(0),
-            Arith::ExtUI => match operand(0)? {
-                (low @ 0.., high) => Some((low, high)),
-                _ => Some((0, (1 << ir.ty(ir.operand(op, 0)).bits().filter(|&bits| bits <= 24)?) - 1)),
-            },
-            Arith::AddI => operand(0).zip(operand(1)).map(|(a, b)| (a.0 + b.0, a.1 + b.1)),
-            Arith::SubI => operand(0).zip(operand(1)).map(|(a, b)| (a.0 - b.1, a.1 - b.0)),
-            _ => None,
-        }
-    };
-    computed().filter(|&(low, high)| least <= low && high <= most).or(of_type)
+/// Two of four bytes, from `places` bits up, each widened to half a word.
+fn alternate_bytes(builder: &mut Builder<'_>, bytes: Value, places: i64) -> Value {
+    let mut word = as_word(builder, bytes, Type::i32());
+    if places > 0 {
+        let places = builder.int(places, Type::i32());
+        word = intrinsic(builder, "llvm.fshr", &[word, word, places], Type::i32());
+    }
+    intrinsic(builder, "llvm.arm.sxtb16", &[word], Type::i32())
 }
 
-/// If the factor is a byte, extended, and perhaps less a zero point: whether the byte is signed.
-fn offset_byte(ir: &Ir, factor: &Factor) -> Option<bool> {
-    let mut value = factor.value;
-    if let Some(difference) = arith::SubI::defining(ir, value) {
-        let is_invariant = !factor.depends_on_element(ir, difference.rhs(ir));
-        value = is_invariant.then_some(difference.lhs(ir))?;
-    }
-    let extension = ir.defining_op(value)?;
-    let is_signed = match Arith::of(ir, extension)? {
-        Arith::ExtSI => true,
-        Arith::ExtUI => false,
-        _ => return None,
-    };
-    (ir.operand(extension, 0) == factor.element && ir.ty(factor.element) == Type::int(8)).then_some(is_signed)
+fn add_pairs(builder: &mut Builder<'_>, row: Value, panel: Value, sums: Value) -> Value {
+    let lanes = builder.ty(sums).shape()[0];
+    let [row, panel] = [row, panel].map(|words| builder.convert(words, Type::i32(), true));
+    let products = builder.muli(row, panel);
+    let [even, odd] = [0, 1]
+        .map(|first| builder.shuffle(products, products, &(0..lanes).map(|lane| 2 * lane + first).collect::<Vec<_>>()));
+    let pairs = builder.addi(even, odd);
+    builder.addi(sums, pairs)
 }

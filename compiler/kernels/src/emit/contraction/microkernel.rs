@@ -12,7 +12,7 @@ use super::blocks::BlockEmitter;
 use super::panels::Panels;
 use crate::Tuning;
 use crate::emit::nest::{Access, Input, Nest, Source, evaluate, sum_loops};
-use crate::structure::{Factor, SUMS_IN_FLIGHT, Tile};
+use crate::structure::{Dot, Factor, SUMS_IN_FLIGHT, Tile};
 
 pub(super) const UNROLLED_STEPS: i64 = 4;
 /// The loop of such a tile is not unrolled. LLVM may move the loads of all its steps to the front and spill the sums,
@@ -58,32 +58,46 @@ impl BlockEmitter<'_> {
         if tile.rows == 1 && 2 * tile.vectors <= SUMS_IN_FLIGHT && self.tuning.fuses(element) {
             sums.resize(2 * count, builder.float(-0.0, vector));
         }
+        let dot = self.plan.dot.map(|dot| dot.step);
+        if let Some(dot) = dot {
+            sums = dot.enter(builder, tile, sums);
+        }
         let first_new = builder.op_count();
         let mut streamed = None;
         // LLVM reorders the integer additions of neighbouring steps, and then runs out of registers.
-        let is_reordered =
-            element.is_int() && tile.rows > 1 && !self.plan.dot.is_some_and(|dot| dot.step.adds_to_sum());
+        let is_reordered = element.is_int() && tile.rows > 1 && !dot.is_some_and(Dot::adds_to_sum);
         let usual = if tile.rows * tile.vectors >= SUMS_OF_A_FULL_TILE { 1 } else { UNROLLED_STEPS };
-        let unrolled = if is_reordered { 1 } else { unrolled.unwrap_or(usual) };
+        // Sums in general registers leave none for a second step.
+        let is_tight = dot.is_some_and(|dot| dot.scalar_tile(tile.rows).is_some());
+        let unrolled = if is_reordered || is_tight { 1 } else { unrolled.unwrap_or(usual) };
         let sums = sum_loops(builder, &nest, &dims, unrolled, sums, &mut |builder, point, sums| {
             let (rows, others) = point.inputs.split_at(tile.rows as usize);
             let (inputs, prefetched) = others.split_at(panels.inputs.len());
             prefetched.iter().for_each(|input| input.access.prefetch(builder));
             let weights = &inputs[0].access;
             if self.plan.streams && streamed.replace(weights.offset) != Some(weights.offset) {
-                panels.stream(builder, weights, tile);
+                panels.stream(builder, weights, tile.width() * dot.map_or(1, |dot| dot.terms));
+            }
+            if let Some(dot) = dot {
+                let rows: Vec<Access> = rows.iter().map(|row| row.access.clone()).collect();
+                return dot.step(builder, tile, &rows, weights, &sums);
             }
             let panel = panels.read(builder, inputs, tile, columns);
             let mut next = sums[count..].to_vec();
             for (row, sums) in rows.iter().zip(sums.chunks(panel.len())) {
                 let row = self.row_element(builder, row, &scalars);
                 let row = builder.broadcast(row, vector);
-                next.extend(panel.iter().zip(sums).map(|(&column, &sum)| self.multiply_add(builder, row, column, sum)));
+                next.extend(
+                    panel.iter().zip(sums).map(|(&column, &sum)| multiply_add(builder, row, column, sum, self.tuning)),
+                );
             }
             next
         });
         if let Some(innermost) = builder.ops_since(first_new).rfind(|&op| For::of(builder, op).is_some()) {
             HOT.mark(builder, innermost);
+        }
+        if let Some(dot) = dot {
+            return dot.leave(builder, tile, sums);
         }
         let (first, second) = sums.split_at(count);
         if second.is_empty() {
@@ -93,9 +107,6 @@ impl BlockEmitter<'_> {
     }
 
     fn row_element(&self, builder: &mut Builder<'_>, row: &Input, scalars: &Mapping) -> Value {
-        if let Some(dot) = self.plan.dot {
-            return dot.step.load(builder, row.access.memory(), row.access.offset);
-        }
         let element = match row.access.source {
             Source::Scalar(value) => value,
             Source::Undefined => {
@@ -108,13 +119,6 @@ impl BlockEmitter<'_> {
         mapping.set(row.value, element);
         evaluate(builder, &self.contraction.rows.ops, &mut mapping);
         mapping.get(self.contraction.rows.value)
-    }
-
-    fn multiply_add(&self, builder: &mut Builder<'_>, row: Value, column: Value, sum: Value) -> Value {
-        match self.plan.dot {
-            Some(dot) => dot.step.multiply_add(builder, row, column, sum),
-            None => multiply_add(builder, row, column, sum, self.tuning),
-        }
     }
 }
 

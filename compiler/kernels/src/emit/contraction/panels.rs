@@ -88,10 +88,10 @@ impl Panels {
         bytes_of(ir.ty(self.inputs[0].value))
     }
 
-    /// Fetches what a tile will read some steps after `weights`.
-    pub fn stream(&self, builder: &mut Builder<'_>, weights: &Access, tile: Tile) {
+    /// Fetches what a tile, whose steps take so many `elements`, will read some steps after `weights`.
+    pub fn stream(&self, builder: &mut Builder<'_>, weights: &Access, elements: i64) {
         let bytes = self.element_bytes(builder);
-        for line in (0..tile.width() * bytes).step_by(CACHE_LINE_BYTES as usize) {
+        for line in (0..elements * bytes).step_by(CACHE_LINE_BYTES as usize) {
             let distance = builder.index((STREAMED_AHEAD_BYTES + line) / bytes);
             Access { offset: builder.addi(weights.offset, distance), ..weights.clone() }.prefetch_near(builder);
         }

@@ -2,12 +2,13 @@
 
 use mlirc_ir::{AffineExpr, Ir};
 
-use super::convert::can_convert_rows;
-use super::dot::{Dot, RowTerms};
+use super::convert::{can_convert_rows, has_few_gaps};
 use crate::cost::{GUESSED_CONTRACTION_EXTENT, panel_bytes};
 use crate::emit::nest::{Access, Nest};
 use crate::emit::stages::Stages;
-use crate::structure::{Contraction, Tile, is_window_index, static_product};
+use crate::structure::{
+    Contraction, Dot, Instruction, LEAST_DOT_ROWS, RowTerms, TermGroups, Tile, is_window_index, static_product,
+};
 use crate::{Tuning, ceil_div};
 
 const MOST_BLOCK_ROWS: i64 = 200;
@@ -15,8 +16,6 @@ const MOST_BLOCK_ROWS: i64 = 200;
 const MOST_CONVERTING_BLOCK_ROWS: i64 = 520;
 /// Up to so many rows are taken one at a time, if their number is known only at run time.
 const MOST_THIN_ROWS: i64 = 3;
-/// Fewer rows do not pay for rearranging the terms.
-const LEAST_DOT_ROWS: i64 = 4;
 /// Up to so many tiles that share a panel each widen it in registers.
 const MOST_WIDENING_TILES: i64 = 2;
 const MOST_STREAMING_TILES: i64 = 2;
@@ -54,6 +53,8 @@ pub(super) struct BlockPlan {
     pub block_rows: i64,
     pub block_columns: i64,
     pub dot: Option<DotPlan>,
+    /// If the weights were packed for a dot-product instruction.
+    pub groups: Option<TermGroups>,
     /// Whether each task converts its panels first. Otherwise tiles do whatever is left, in registers.
     pub converts_panels: bool,
     pub converts_rows: bool,
@@ -67,6 +68,13 @@ pub(super) struct DotPlan {
     pub step: Dot,
     pub rows: RowTerms,
     pub dim: usize,
+}
+
+impl DotPlan {
+    /// Otherwise they are converted, or copied to where a last step may read past their end.
+    fn reads_rows_in_place(self, ir: &Ir, nest: &Nest) -> bool {
+        self.rows == RowTerms::Elements && nest.extent(ir, self.dim).is_some_and(|extent| extent % self.step.terms == 0)
+    }
 }
 
 /// A contraction to be emitted.
@@ -95,26 +103,47 @@ impl Product<'_> {
         (may_be_thin && !op.maps[self.contraction.rows.input].results.iter().any(slides)).then_some((loops, most))
     }
 
-    fn dot(&self, ir: &Ir) -> Option<DotPlan> {
+    fn dot(&self, ir: &Ir, groups: Option<TermGroups>, rows: i64) -> Option<DotPlan> {
         let Product { contraction, nest, .. } = self;
-        let (step, rows) = Dot::choose(ir, contraction, self.tuning.target)?;
+        let (step, terms) = Dot::choose(ir, contraction, self.tuning.target, groups.map(|groups| groups.terms))?;
         let summed = nest.dims(ir, true);
         let is_along_memory = |&dim: &usize| {
             nest.inputs[contraction.rows.input].access.stride(ir, dim) == Some(1)
-                && nest.extent(ir, dim).is_none_or(|extent| extent >= step.terms)
+                && match groups {
+                    Some(groups) => groups.dim == dim,
+                    None => nest.extent(ir, dim).is_none_or(|extent| extent >= step.terms),
+                }
         };
         let dim = summed.iter().copied().filter(is_along_memory).max_by_key(|&dim| iterations(ir, nest, &[dim]))?;
+        let plan = DotPlan { step, rows: terms, dim };
+        let may_convert = || {
+            can_convert_rows(ir, nest, &contraction.rows)
+                && (groups.is_some() || (rows >= LEAST_DOT_ROWS && has_few_gaps(ir, nest, &contraction.rows)))
+        };
         let suits = contraction.panel.is_lanewise(ir)
-            && can_convert_rows(ir, nest, &contraction.rows)
+            && ((plan.reads_rows_in_place(ir, nest) && (groups.is_some() || rows >= LEAST_DOT_ROWS)) || may_convert())
             && summed[1..].iter().all(|&dim| nest.extent(ir, dim).is_some());
-        suits.then_some(DotPlan { step, rows, dim })
+        suits.then_some(plan)
+    }
+
+    fn tile(&self, rows: i64, columns: i64, width: Option<i64>, dot: Option<Dot>) -> Option<Tile> {
+        let scalar = dot.and_then(|dot| dot.scalar_tile(rows));
+        let lanes = scalar.map_or(self.contraction.lanes(self.tuning), |tile| tile.lanes);
+        if lanes == 1 || width.is_some_and(|width| width % lanes != 0) {
+            return None;
+        }
+        let mut tile =
+            scalar.unwrap_or_else(|| Tile::choose(rows, columns, self.contraction.element, width, self.tuning));
+        if dot.is_some_and(|dot| matches!(dot.instruction, Instruction::Blocks(_))) && tile.rows > 1 {
+            tile.rows -= tile.rows % 2;
+        }
+        Some(tile)
     }
 
     /// The best plan for `assumed_rows`, or else for all. `None` if the tiles cannot read a packed operand.
     pub fn plan(&self, ir: &Ir, assumed_rows: Option<i64>) -> Option<BlockPlan> {
         let Product { stages, contraction, nest, epilogue, .. } = self;
         let tuning = self.tuning;
-        let lanes = contraction.lanes(tuning);
         let packing = stages.packed.as_ref().map(|packed| &packed.packing);
         let column = match packing {
             Some(packing) => packing.column,
@@ -122,14 +151,14 @@ impl Product<'_> {
                 contraction.panel_loops(&stages.ops[0]).into_iter().max_by_key(|&dim| iterations(ir, nest, &[dim]))?
             }
         };
-        if let Some(packing) = packing {
-            let is_contiguous = nest.inputs[contraction.panel.input].access.stride(ir, column) == Some(1);
-            if packing.width % lanes != 0 || !contraction.panel.is_lanewise(ir) || !is_contiguous {
-                return None;
-            }
+        let groups = packing.and_then(|packing| packing.groups);
+        let group_terms = groups.map_or(1, |groups| groups.terms);
+        let is_contiguous = nest.inputs[contraction.panel.input].access.stride(ir, column) == Some(group_terms);
+        if packing.is_some() && !(contraction.panel.is_lanewise(ir) && is_contiguous) {
+            return None;
         }
 
-        let short_sum = short_sum(ir, nest, epilogue, column, tuning);
+        let short_sum = short_sum(ir, nest, epilogue, column, group_terms.min(4), tuning);
         let candidates = loops_of_rows_alone(ir, nest, contraction, column);
         let RowLoops { loops: row_loops, run } = match short_sum {
             Some(_) => RowLoops { loops: candidates, run: None },
@@ -137,22 +166,40 @@ impl Product<'_> {
         };
         let rows = assumed_rows.unwrap_or_else(|| iterations(ir, nest, &row_loops));
         let columns = iterations(ir, nest, &[column]);
-        let tile = Tile::choose(rows, columns, contraction.element, packing.map(|packing| packing.width), tuning);
+        let dot = self.dot(ir, groups, rows);
+        let tile = self.tile(rows, columns, packing.map(|packing| packing.width), dot.map(|dot| dot.step))?;
         let panel_width = packing.map_or(tile.width(), |packing| packing.width);
-
-        let dot = if rows >= LEAST_DOT_ROWS { self.dot(ir) } else { None };
-        let is_narrow = packing.is_some() && !contraction.panel.ops.is_empty();
-        let converts_panels = dot.is_some() || (is_narrow && rows > MOST_WIDENING_TILES * tile.rows);
-        let reuses_rows = columns > tile.width() && !contraction.rows.ops.is_empty();
-        let converts_rows = dot.is_some() || (reuses_rows && can_convert_rows(ir, nest, &contraction.rows));
-        let streams = packing.is_some() && !converts_panels && rows <= MOST_STREAMING_TILES * tile.rows;
+        let is_narrow = packing.is_some() && !contraction.panel.ops.is_empty() && !tuning.saves_memory();
+        let converts_panels = match dot {
+            Some(dot) => groups.is_none() || dot.rows != RowTerms::Elements,
+            None => groups.is_some() || (is_narrow && rows > MOST_WIDENING_TILES * tile.rows),
+        };
+        let reuses_rows = columns > tile.width() && !contraction.rows.ops.is_empty() && !tuning.saves_memory();
+        let converts_rows = match dot {
+            Some(dot) => !dot.reads_rows_in_place(ir, nest),
+            None => {
+                reuses_rows
+                    && can_convert_rows(ir, nest, &contraction.rows)
+                    && has_few_gaps(ir, nest, &contraction.rows)
+            }
+        };
+        // Panels of unknown length are converted in pieces, of their outermost loop alone.
+        if converts_panels && nest.dims(ir, true).iter().skip(1).any(|&dim| nest.extent(ir, dim).is_none()) {
+            return None;
+        }
+        let streams =
+            packing.is_some() && !converts_panels && !tuning.saves_memory() && rows <= MOST_STREAMING_TILES * tile.rows;
 
         let few_steps = if rows >= MANY_ROWS { short_sum } else { None };
         let block_columns = block_columns(columns, panel_width, contraction.element_bytes(), few_steps, tuning);
         let mut other_loops = nest.dims(ir, false);
         other_loops.retain(|dim| *dim != column && !row_loops.contains(dim));
         let tasks_of_each_block = iterations(ir, nest, &other_loops).saturating_mul(ceil_div(columns, block_columns));
-        let most_rows = if converts_panels { MOST_CONVERTING_BLOCK_ROWS } else { MOST_BLOCK_ROWS };
+        let most_rows = match short_sum {
+            None if tuning.saves_memory() => tile.rows,
+            _ if converts_panels => MOST_CONVERTING_BLOCK_ROWS,
+            _ => MOST_BLOCK_ROWS,
+        };
         let block_rows = block_rows(rows, most_rows, tile, run, tasks_of_each_block);
 
         let tiles_fit_output = run.is_none()
@@ -175,6 +222,7 @@ impl Product<'_> {
             block_rows,
             block_columns,
             dot,
+            groups,
             converts_panels,
             converts_rows,
             streams,
@@ -225,12 +273,14 @@ fn flat_row_loops(ir: &Ir, nest: &Nest, epilogue: &Nest, candidates: &[usize]) -
     }
 }
 
-/// The number of terms, if the panels for all of them stay in the cache and tiles can go straight to the epilogue.
-fn short_sum(ir: &Ir, nest: &Nest, epilogue: &Nest, column: usize, tuning: Tuning<'_>) -> Option<i64> {
+/// The number of steps, if the panels for all of them stay in the cache and tiles can go straight to the epilogue.
+/// A lane of a panel holds `lane_terms` of them.
+fn short_sum(ir: &Ir, nest: &Nest, epilogue: &Nest, column: usize, lane_terms: i64, tuning: Tuning<'_>) -> Option<i64> {
     let extents: Vec<i64> = nest.dims(ir, true).into_iter().map(|dim| nest.extent(ir, dim)).collect::<Option<_>>()?;
-    let steps = static_product(extents)?;
+    let steps = ceil_div(static_product(extents)?, lane_terms);
     let runs_along = accesses_around_sum(nest, epilogue).all(|access| matches!(access.stride(ir, column), Some(0 | 1)));
-    (runs_along && steps <= panel_bytes(tuning.target) / BLOCK_WIDTH_BYTES).then_some(steps)
+    let stays_in_cache = tuning.saves_memory() || steps <= panel_bytes(tuning.target) / BLOCK_WIDTH_BYTES;
+    (runs_along && stays_in_cache).then_some(steps)
 }
 
 /// Whole panels, of elements of `bytes`; more of them if they have only `few_steps`.

@@ -52,7 +52,7 @@ impl WinogradPlan {
         let count = |sizes: [i64; 3]| sizes.iter().map(|&size| size as f64).product::<f64>();
         let work = POINTS as f64 * count(tiles) + FILTER_TRANSFORM_COST;
         let is_deep = [channels, filters].iter().all(|depth| (LEAST_DEPTH..=MOST_DEPTH).contains(depth));
-        if lanes == 1 || !is_deep || work > MOST_REMAINING_WORK * 9.0 * count(pixels) {
+        if lanes == 1 || tuning.saves_memory() || !is_deep || work > MOST_REMAINING_WORK * 9.0 * count(pixels) {
             return None;
         }
         let shares_filters =
