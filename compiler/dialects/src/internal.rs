@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use mlirc_ir::constraint::*;
-use mlirc_ir::traits::{NO_EFFECT, PURE, VIEW};
+use mlirc_ir::traits::{ELEMENTWISE, NO_EFFECT, PURE, VIEW};
 use mlirc_ir::{Attr, Dialect, Ir, Op, Registry, Result, Symbols, Type, check, ops};
 
 use crate::attributes::lists;
@@ -219,8 +219,25 @@ fn verify_routine(ir: &Ir, op: Op, symbols: &Symbols) -> Result {
 const MARKER: &str = "$buffer attr-dict : type($buffer)";
 const POINTER: TypeRule = TypeRule::Exactly(Type::ptr);
 
+const BYTES: TypeRule = TypeRule::Is(
+    |ty| ty == Type::i8() || (ty.is_vector() && ty.rank() == 1 && ty.element() == Type::i8()),
+    "i8, or a row of them",
+);
+const TABLE: AttrRule = AttrRule::Is(
+    |attr| attr.as_dense().is_some_and(|dense| dense.has_data() && dense.ty() == Type::tensor(&[256], Type::i8())),
+    "a constant tensor<256xi8>",
+);
+
+ops! {
+    Tables;
+    /// The entry of a table at an index without sign. Unlike a `tensor.extract`, it fuses and vectorises as arithmetic
+    /// does. Importers make it, and `lower-kernels` removes it.
+    Lookup = "mlirc.lookup" => (index: same("result")) -> (result: BYTES) [table: TABLE]
+        { syntax: "$index attr-dict : type($result)", traits: PURE | ELEMENTWISE }
+}
+
 pub(crate) fn register(registry: &mut Registry) {
-    registry.add(Dialect::new("mlirc", [Ownership::defs(), Routines::defs()].concat()));
+    registry.add(Dialect::new("mlirc", [Ownership::defs(), Routines::defs(), Tables::defs()].concat()));
     registry.verify_attribute = Some(verify_attribute);
 }
 

@@ -329,6 +329,7 @@ fn handler(ir: &Ir, op: Op) -> Handler {
         // One thread sees its own stores in order.
         "llvm" if mlirc_dialects::llvm::Fence::of(ir, op).is_some() => |machine, op| machine.give_all(op, Vec::new()),
         "arith" | "math" | "index" => scalar::run,
+        "mlirc" if mlirc_dialects::internal::Lookup::of(ir, op).is_some() => scalar::run,
         "affine" => affine::run,
         "async" => control::run_async,
         "bufferization" => tensor::run_bufferization,

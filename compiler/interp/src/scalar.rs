@@ -2,6 +2,7 @@
 
 use mlirc_dialects::arith::{self, Arith, FloatPredicate, IntPredicate, Rounding};
 use mlirc_dialects::index::{self, Index};
+use mlirc_dialects::internal::Lookup;
 use mlirc_dialects::math::Math;
 use mlirc_ir::{FloatKind, Op, Type};
 
@@ -44,6 +45,11 @@ fn element(m: &Machine<'_>, op: Op, which: usize, args: &[&Val]) -> Step<Val> {
     let (from, to) = (ir.ty(ir.operand(op, 0)).element(), ir.ty(ir.results(op)[which]).element());
     if ir.attr(op, "roundingmode").is_some_and(|mode| Rounding::from_attr(mode) != Rounding::NearestEven) {
         return Err(m.not_covered(op, " with a rounding mode"));
+    }
+    if let Some(lookup) = Lookup::of(ir, op) {
+        let &Val::Int(index) = args[0] else { return Ok(args[0].clone()) };
+        let entry = lookup.table(ir).as_dense().expect("a verified table").get(usize::from(index as u8));
+        return Ok(Val::wrapped(entry.as_i64().expect("a byte").into(), 8));
     }
     let kind = match (Arith::of(ir, op), Index::of(ir, op)) {
         (Some(kind), _) => kind,

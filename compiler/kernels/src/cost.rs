@@ -55,7 +55,8 @@ impl<'a> Tuning<'a> {
 
     /// Whether the hardware loads and stores only some lanes of this width. Otherwise LLVM tests each lane in turn.
     pub fn can_mask(&self, bits: u32) -> bool {
-        self.target.has_masked_memory && (bits >= 32 || self.target.vector_bits >= 512)
+        self.target.has_masked_memory
+            && (bits >= 32 || self.target.vector_bits >= 512 || !self.target.triple.starts_with("x86"))
     }
 
     /// Whether a sum of this type takes in a product with one instruction, which rounds once.

@@ -142,6 +142,7 @@ calls! { self;
     fn quad() -> Ty = LLVMFP128TypeInContext(self.context);
     fn pointer(space: u32) -> Ty = LLVMPointerTypeInContext(self.context, space);
     fn vector(element: Ty, lanes: u32) -> Ty = LLVMVectorType(element, lanes);
+    fn scalable_vector(element: Ty, lanes: u32) -> Ty = LLVMScalableVectorType(element, lanes);
     fn array(element: Ty, length: u64) -> Ty = LLVMArrayType2(element, length);
     fn structure(fields: &[Ty], packed: bool) -> Ty = LLVMStructTypeInContext(self.context, list(fields), fields.len() as u32, packed.into());
     fn signature(inputs: &[Ty], result: Ty, variadic: bool) -> Ty = LLVMFunctionType(result, list(inputs), inputs.len() as u32, variadic.into());

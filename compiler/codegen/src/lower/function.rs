@@ -1,5 +1,6 @@
 //! Function bodies: blocks, their arguments as phis, branches, calls and returns.
 
+use llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
 use mlirc_dialects::arith::Arith;
 use mlirc_dialects::cf::{self, Cf};
 use mlirc_dialects::func::FuncOp;
@@ -50,6 +51,9 @@ impl Lowering<'_> {
         code.go_to(self.blocks[&order[0]]);
         self.values = ir.args(order[0]).iter().copied().zip(self.receive_arguments(&passing)).collect();
         self.passing = Some(passing);
+        if !self.is_local(op) {
+            self.require_sve_width();
+        }
         for block in &order[1..] {
             code.go_to(self.blocks[block]);
             for &argument in ir.args(*block) {
@@ -76,6 +80,18 @@ impl Lowering<'_> {
             debug.leave_function();
         }
         Ok(function)
+    }
+
+    /// Code for SVE of one width would run on another, and give wrong results. This makes it an illegal instruction.
+    fn require_sve_width(&self) {
+        let (code, target) = (self.code, &self.job.machine.target);
+        if target.has_feature("sve") && target.vector_bits > 128 {
+            let text = format!("rdvl x16, #1\ncmp x16, #{}\nb.eq 1f\nudf #0\n1:", target.vector_bits / 8);
+            let signature = code.signature(&[], code.void(), false);
+            let test =
+                code.inline_asm(signature, text.as_bytes(), b"~{x16},~{cc}", true, false, LLVMInlineAsmDialectATT);
+            code.call(signature, test, &[]);
+        }
     }
 
     /// Gives `function` a block for each of `reachable`, in the order of the source.

@@ -9,7 +9,7 @@ use mlirc_ir::{Attr, Mixed, Op, Type, TypeKind, Value};
 
 use super::function::not_core;
 use super::{Lowering, Refusable};
-use crate::llvm::{Val, on_argument};
+use crate::llvm::{Ty, Val, on_argument};
 
 fn atomic_ordering(ordering: Ordering) -> LLVMAtomicOrdering {
     match ordering {
@@ -150,10 +150,33 @@ impl Lowering<'_> {
 
     pub(super) fn call_intrinsic(&self, op: Op, name: &str) -> Refusable<Val> {
         let (inputs, results) = (self.ir.types(self.ir.operand_group(op, 0)), self.ir.result_types(op));
+        if name.starts_with("llvm.aarch64.sve.")
+            && results.len() == 1
+            && inputs.iter().chain(&results).all(|ty| ty.is_vector())
+        {
+            return self.call_sve_intrinsic(name, &self.operands(op)[..inputs.len()], self.ty(results[0])?);
+        }
         let call = self.code.intrinsic(name, &self.operands(op)[..inputs.len()], self.returned_type(&results)?)?;
         self.note_coroutine(name);
         self.describe_parameters(op, call, (&inputs, &results), 0, |_, _, _| None)?;
         Ok(self.flagged(op, call))
+    }
+
+    /// SVE's intrinsics take scalable vectors, and ours are of a fixed length that fills the same registers.
+    fn call_sve_intrinsic(&self, name: &str, arguments: &[Val], result: Ty) -> Refusable<Val> {
+        let code = self.code;
+        let start = code.const_int(code.int(64), 0);
+        let scalable = |fixed: Ty| {
+            let element = code.scalar_of(fixed);
+            code.scalable_vector(element, 128 / code.size_in_bits(element) as u32)
+        };
+        let widen = |&argument: &Val| {
+            let ty = scalable(code.type_of(argument));
+            code.intrinsic("llvm.vector.insert", &[code.poison(ty), argument, start], ty)
+        };
+        let arguments = arguments.iter().map(widen).collect::<Result<Vec<Val>, _>>()?;
+        let whole = code.intrinsic(name, &arguments, scalable(result))?;
+        code.intrinsic("llvm.vector.extract", &[whole, start], result)
     }
 
     fn access(&self, op: Op, instruction: Val) -> Val {

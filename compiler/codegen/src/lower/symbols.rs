@@ -200,7 +200,11 @@ impl Lowering<'_> {
             code.add_text_attribute(function, "target-cpu", &target.cpu);
             code.add_text_attribute(function, "target-features", &target.features);
         }
-        if target.vector_bits == 512 {
+        if target.has_feature("sve") && target.vector_bits > 128 {
+            // LLVM keeps vectors of a fixed length in SVE's registers once it knows their width.
+            let vscale = u64::from(target.vector_bits / 128);
+            code.add_attribute(function, ON_FUNCTION, "vscale_range", vscale << 32 | vscale);
+        } else if target.vector_bits == 512 {
             code.add_text_attribute(function, "prefer-vector-width", "512");
         }
         if target.cpu == "x86-64" {

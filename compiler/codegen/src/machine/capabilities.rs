@@ -17,9 +17,16 @@ pub(super) fn describe(machine: &Machine, instance: &TargetMachine) -> Target {
         "x86-64" if has("avx") => (256, 16, has("fma") || has("fma4"), true),
         "x86-64" => (128, 16, false, false),
         "x86" => (128, 8, false, false),
+        "aarch64" | "arm64"
+            if has("sve")
+                && let Some(bits) = sve_bits(&machine.target.cpu) =>
+        {
+            (bits, 32, true, true)
+        }
         "aarch64" | "arm64" | "systemz" | "ppc64le" => (128, 32, true, false),
         "arm" | "thumb" if has("neon") => (128, 16, false, false),
-        "riscv64" if has("v") => (128, 32, true, true),
+        "arm" | "thumb" if has("mve") => (128, 8, has("mve.fp"), true),
+        "riscv64" | "riscv32" if has("v") => (rvv_bits(&machine.target), 32, true, true),
         "riscv64" | "riscv32" => (0, 32, has("d"), false),
         "wasm32" | "wasm64" if has("simd128") => (128, 16, false, false),
         _ => (0, 16, false, false),
@@ -39,10 +46,27 @@ pub(super) fn describe(machine: &Machine, instance: &TargetMachine) -> Target {
     }
 }
 
+/// The width of SVE's registers, on the CPUs where SVE computes more in a cycle than NEON. No feature tells it.
+/// Neoverse V1 is not among them: its two units of 256 bits are NEON's four of 128.
+fn sve_bits(cpu: &str) -> Option<u32> {
+    match cpu {
+        "a64fx" => Some(512),
+        "fujitsu-monaka" => Some(256),
+        _ => None,
+    }
+}
+
+/// The least width that the `zvl` features promise, up to that of the widest tiles.
+fn rvv_bits(target: &Target) -> u32 {
+    [512, 256].into_iter().find(|bits| target.has_feature(&format!("zvl{bits}b"))).unwrap_or(128)
+}
+
 /// The second-level data cache of one core.
 fn l2_cache_bytes(cpu: &str, vector_bits: u32) -> u64 {
     let is = |families: &[&str]| families.iter().any(|family| cpu.starts_with(family));
     let kibibytes = match () {
+        // A core's share of one that several use.
+        () if is(&["a64fx"]) => 512,
         () if is(&["znver5"]) => 1024,
         () if is(&[
             "sapphirerapids",

@@ -14,6 +14,8 @@ use mlirc_transform::Context;
 use mlirc_transform::conversion::{Conversion, Failure, Outcome, Rewriter};
 use mlirc_transform::simplify::{cse, dce};
 
+use super::high_halves::split_high_halves;
+use super::lookups::lower_lookups;
 use super::stages::Stages;
 use super::{attention, complex, contraction, few_filters, plain, rows, winograd};
 use crate::Tuning;
@@ -80,7 +82,9 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     Conversion::new(&|ir, op| Destination::of(ir, op).is_none(), &[&by_kind, &lone_nest, &complex_loop, &loops])
         .run(ir, root)?;
     for function in ir.functions(root) {
+        lower_lookups(ir, function, tuning.target);
         if TUNED.is_on(ir, function) && ir.has_trait(function, traits::FUNCTION) {
+            split_high_halves(ir, function, tuning.target);
             dce(ir, function);
             cse(ir, function);
         }

@@ -14,11 +14,11 @@ use mlirc_dialects::arith::{DivUI, RemUI};
 use mlirc_dialects::internal::PACKED;
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::tensor::{Extract, TensorBuild};
-use mlirc_ir::{Attr, Builder, Dense, Ir, Op, Result, Use, Value};
+use mlirc_ir::{AffineMap, Attr, Builder, Dense, Ir, Op, Result, Type, Use, Value};
 use mlirc_transform::Context;
 
 use super::constants::{self, PanelLayout, RELEASED_BYTES, ops_by_blob};
-use super::edit::{operands_of, set_operands_of};
+use super::edit::{Operand, gives_every_extent, operands_of, set_operands_of};
 use super::fold_constants::share_equal_constants;
 use super::narrow_weights::fuse_narrow_weights;
 use super::{as_structured, is_tensor_generic};
@@ -144,11 +144,20 @@ fn replace_constant(ir: &mut Ir, constant: Op, packed: Attr, preference: &Prefer
 }
 
 fn redirect_contraction(ir: &mut Ir, slot: Use, packed: Value, Preference { layout, width, .. }: &Preference) {
-    let (mut inputs, outputs) = operands_of(ir, &as_structured(ir, slot.op));
+    let op = as_structured(ir, slot.op);
+    let (mut inputs, outputs) = operands_of(ir, &op);
     let input = &mut inputs[slot.index as usize];
+    let grouped = layout.groups.and_then(|groups| input.map.results[groups.dim].as_dim());
     input.value = packed;
     input.map.results =
         layout.arrange(&input.map.results, *width, |index, length| [index.floor_div(length), index.modulo(length)]);
+    if let Some(dim) = grouped.filter(|_| !gives_every_extent(op.loops(), inputs.iter().chain(&outputs))) {
+        // Only the weights told how wide the window is. An operand that is never read does so now.
+        let length = op.static_extents(ir)[dim];
+        let value = Builder::before(ir, slot.op).tensor_empty(&[length.into()], Type::i8());
+        let (map, argument) = (AffineMap::projection(op.loops(), [dim]), ir.new_value(Type::i8()));
+        inputs.push(Operand { value, map, argument });
+    }
     set_operands_of(ir, slot.op, &inputs, &outputs);
     if !PACKED.is_on(ir, slot.op) {
         PACKED.set(ir, slot.op, slot.index.into());

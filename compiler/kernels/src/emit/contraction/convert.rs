@@ -12,10 +12,11 @@ use mlirc_ir::{Builder, Ir, Type, Value};
 use mlirc_transform::index::{ceil_div_value, product};
 
 use super::blocks::{Block, BlockEmitter};
-use super::dot::{load, reinterpret};
+use super::dot::load;
 use super::microkernel::{row_scalars, vector_offsets};
 use super::panels::Panels;
 use crate::emit::buffer::Buffer;
+use crate::emit::instructions::reinterpret;
 use crate::emit::nest::{Access, Input, Nest, Source, evaluate, in_chunks, in_pieces, spread, sum_loops};
 use crate::structure::{Contraction, Dot, Factor, RowTerms, TermGroups};
 use crate::{Tuning, ceil_div};

@@ -2,25 +2,13 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith;
-use mlirc_dialects::llvm::CallIntrinsic;
-use mlirc_dialects::vector::{self, VectorBuild};
-use mlirc_ir::{Attr, Builder, Type, Value};
+use mlirc_dialects::vector::VectorBuild;
+use mlirc_ir::{Builder, Type, Value};
 use mlirc_transform::index::offset;
 
+use crate::emit::instructions::{intrinsic, reinterpret};
 use crate::emit::nest::Access;
 use crate::structure::{Dot, Instruction, Tile};
-
-fn intrinsic(builder: &mut Builder<'_>, name: &str, operands: &[Value], result: Type) -> Value {
-    let call = CallIntrinsic::build(builder, operands, &[], Some(result), Attr::string(name), None);
-    builder.result(call.0)
-}
-
-/// The same bits, as a vector of `element`.
-pub(super) fn reinterpret(builder: &mut Builder<'_>, value: Value, element: Type) -> Value {
-    let ty = builder.ty(value);
-    let [from, to] = [ty.element(), element].map(|element| i64::from(element.bits().expect("an integer")));
-    builder.simple(vector::Bitcast::def(), &[value], Type::vector(&[ty.shape()[0] * from / to], element))
-}
 
 /// `count` elements from `skipped` past the access.
 pub(super) fn load(builder: &mut Builder<'_>, access: &Access, skipped: i64, count: i64) -> Value {

@@ -66,9 +66,10 @@ impl BlockEmitter<'_> {
         let mut streamed = None;
         // LLVM reorders the integer additions of neighbouring steps, and then runs out of registers.
         let is_reordered = element.is_int() && tile.rows > 1 && !dot.is_some_and(Dot::adds_to_sum);
-        let usual = if tile.rows * tile.vectors >= SUMS_OF_A_FULL_TILE { 1 } else { UNROLLED_STEPS };
-        // Sums in general registers leave none for a second step.
-        let is_tight = dot.is_some_and(|dot| dot.scalar_tile(tile.rows).is_some());
+        let is_full = tile.rows * tile.vectors >= SUMS_OF_A_FULL_TILE;
+        let usual = if is_full { 1 } else { UNROLLED_STEPS };
+        // Such sums leave no registers for a second step, however few steps there are.
+        let is_tight = dot.is_some_and(|dot| is_full || dot.scalar_tile(tile.rows).is_some());
         let unrolled = if is_reordered || is_tight { 1 } else { unrolled.unwrap_or(usual) };
         let sums = sum_loops(builder, &nest, &dims, unrolled, sums, &mut |builder, point, sums| {
             let (rows, others) = point.inputs.split_at(tile.rows as usize);

@@ -3,6 +3,7 @@
 use mlirc_analysis::effects::has_safe_divisor;
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::Arith;
+use mlirc_dialects::internal::Lookup;
 use mlirc_dialects::math::Math;
 use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Attr, Builder, Ir, Mapping, Op, Type, Value, traits};
@@ -72,7 +73,7 @@ pub(super) fn has_vector_form(ir: &Ir, op: Op, relaxed: bool) -> bool {
             | Math::Fma,
         ) => true,
         Some(_) => relaxed && is_approximated(ir, op),
-        None => Arith::of(ir, op).is_some_and(|kind| kind != Arith::RemF),
+        None => Arith::of(ir, op).is_some_and(|kind| kind != Arith::RemF) || Lookup::of(ir, op).is_some(),
     };
     known
         && (ir.has_trait(op, traits::PURE) || has_safe_divisor(ir, op))

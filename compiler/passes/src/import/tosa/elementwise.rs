@@ -2,6 +2,7 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{Arith, FloatPredicate, IntPredicate};
+use mlirc_dialects::internal::Lookup;
 use mlirc_dialects::math::Math;
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::tosa::{Clamp, Tosa};
@@ -108,6 +109,13 @@ impl Import<'_> {
 
     fn table(&mut self) -> Value {
         let (input, to) = (self.inputs[0], self.result_element());
+        if let Some(entries) = self.dense(self.inputs[1]).filter(|_| to == Type::i8()) {
+            let table = Attr::dense(entries.clone());
+            return self.map(&[input], &[], to, &|x| {
+                let index = x[0] ^ -128;
+                index.build(|builder, ty| Lookup::build(builder, index.value, ty, table).result(builder))
+            });
+        }
         let entries = Type::tensor(&[if to == Type::i8() { 256 } else { 513 }], self.element(1));
         let table = self.builder.tensor_cast(self.inputs[1], entries);
         self.map(&[input], &[], to, &|x| {

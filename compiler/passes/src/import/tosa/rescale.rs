@@ -4,7 +4,7 @@
 //! kept, so all that follows it has 32 bits.
 
 use mlirc_dialects::arith::Arith;
-use mlirc_ir::{AffineMap, Attr, Type, Value};
+use mlirc_ir::{AffineMap, Attr, NewOp, Type, Value};
 use mlirc_transform::formula::Num;
 
 use super::Import;
@@ -52,6 +52,8 @@ struct Narrow {
     rounding: [i64; 2],
     input_zp: i64,
     output_zp: i64,
+    /// Whether the target's vectors have an instruction for each half of the product, and widen their lanes slowly.
+    takes_halves: bool,
 }
 
 impl Import<'_> {
@@ -137,7 +139,9 @@ impl Import<'_> {
         // After a ReLU every negative difference saturates, however it is rounded.
         let drops_negatives = output_zp <= range_of(to, is_to_unsigned).0;
         let rounding = [half + second, if drops_negatives { half + second } else { half - second }];
-        Some(Narrow { method, rounding, input_zp, output_zp })
+        let has = |feature| self.target.has_feature(feature);
+        let takes_halves = has("mve") || (has("sve") && self.target.vector_bits > 128);
+        Some(Narrow { method, rounding, input_zp, output_zp, takes_halves })
     }
 }
 
@@ -146,8 +150,19 @@ impl Narrow {
     fn apply<'a, 'ir>(&self, x: Num<'a, 'ir>, multiplier: Num<'a, 'ir>, shift: Num<'a, 'ir>) -> Num<'a, 'ir> {
         let difference = if self.input_zp == 0 { x } else { x - self.input_zp };
         let high_half = |x: Num<'a, 'ir>| {
-            let wide = x.convert(Type::i64(), true);
             let [round, if_negative] = self.rounding;
+            if self.takes_halves {
+                // The rounding is in quarters of the high half's unit, so only two bits of the low half count.
+                let multiplier = multiplier.convert(Type::i32(), true);
+                let high = x.build(|builder, ty| {
+                    let product =
+                        builder.insert(Arith::MulSIExtended.def(), NewOp::new(&[x.value, multiplier.value], &[ty; 2]));
+                    builder.results(product)[1]
+                });
+                let quarters = (x.shift_right_signed(31) & ((if_negative - round) >> 30)) + (round >> 30);
+                return high + (((x * multiplier) >> 30) + quarters).shift_right_signed(2);
+            }
+            let wide = x.convert(Type::i64(), true);
             let mut sum = wide * multiplier.convert(Type::i64(), true) + round;
             if if_negative != round {
                 sum = sum + (wide.shift_right_signed(63) & (if_negative - round));
