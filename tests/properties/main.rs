@@ -2,6 +2,7 @@
 //!
 //! See docs/property-tests.md.
 
+mod cores;
 mod floats;
 mod generate;
 mod properties;
@@ -36,12 +37,13 @@ families! {
     buffers: BUFFERS, 10, 40, &[Optimized, EachPass, Checked, FreedOnce, Variants];
     narrow_index: NARROW, 10, 50, &[Optimized, Unoptimized, EachPass, Checked];
     vectors: VECTORS, 10, 70, &[PLAIN, &[Variants]].concat();
-    nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Variants]].concat();
+    nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Variants, VectorUnits]].concat();
     tensors: TENSORS, 10, 120, MANAGED;
-    kernels: KERNELS, 10, 80, MANAGED;
+    kernels: KERNELS, 10, 80, &[MANAGED, &[VectorUnits]].concat();
     dynamic: DYNAMIC, 10, 30, MANAGED;
     networks: NETWORKS, 4, 20, MANAGED;
-    weights: WEIGHTS, 6, 20, MANAGED;
+    weights: WEIGHTS, 6, 20, &[MANAGED, &[DotProducts]].concat();
+    quantized: QUANTIZED, 6, 15, &[Optimized, Unoptimized, EachPass, FreedOnce, Variants, BigEndian, VectorUnits, DotProducts];
     everything: EVERYTHING, 10, 40, MANAGED;
     ownership: OWNERSHIP, 10, 60, &[Optimized, Unoptimized, EachPass, FreedOnce, Arm32];
     large_nests: LARGE_NESTS, 2, 5, LARGE;

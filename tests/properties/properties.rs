@@ -7,6 +7,7 @@ use mlirc_interp::Failure;
 use mlirc_ir::{Diagnostic, Ir, Op, Sources, Target};
 use mlirc_passes::{Context, Options, pipeline};
 
+use crate::cores::{Core, DOT_PRODUCTS, VECTOR_UNITS};
 use crate::generate::{ROUGHLY, SEPARATOR};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +30,10 @@ pub enum Property {
     Variants,
     Arm32,
     BigEndian,
+    /// The cores whose vectors are SVE's, RVV's and MVE's.
+    VectorUnits,
+    /// The cores with other instructions for sums of products of bytes.
+    DotProducts,
     /// Upstream MLIR agrees with the interpreter.
     Upstream,
 }
@@ -41,13 +46,13 @@ impl Property {
             Self::Unoptimized => 2,
             Self::Variants => 3,
             Self::StrictFloats | Self::EachPass | Self::TinyCaches | Self::FreedOnce => 8,
-            Self::BarePointers | Self::Checked => 16,
+            Self::BarePointers | Self::Checked | Self::VectorUnits | Self::DotProducts => 16,
             Self::Arm32 | Self::BigEndian | Self::Upstream => 32,
         }
     }
 }
 
-type Outcome<T = ()> = Result<T, String>;
+pub type Outcome<T = ()> = Result<T, String>;
 
 /// A module, in a folder of its own.
 pub struct Subject {
@@ -142,6 +147,8 @@ impl Subject {
                 &["qemu-s390x", "-L", "/usr/s390x-linux-gnu"],
                 2,
             )?,
+            Property::VectorUnits => return self.agrees_on(VECTOR_UNITS, &expected),
+            Property::DotProducts => return self.agrees_on(DOT_PRODUCTS, &expected),
             Property::Upstream if !is_installed("mlir-runner-22") => return Ok(()),
             Property::Upstream => {
                 match self.output("mlir-opt-22", &[UPSTREAM_PASSES, &["in.mlir", "-o", "low.mlir"]].concat(), 1) {
@@ -162,13 +169,26 @@ impl Subject {
         agree(&expected, &found, TOLERANCE)
     }
 
+    fn agrees_on(&self, cores: &[Core], expected: &str) -> Outcome {
+        cores.iter().try_for_each(|core| {
+            let found = core.output_of(self)?;
+            agree(expected, &found, TOLERANCE).map_err(|error| format!("on {}: {error}", core.cpu))
+        })
+    }
+
     /// A compiler that `MLIRC` names is usually an optimised one, whose interpreter is faster than the one linked here.
     fn interpret(&self) -> Outcome<String> {
-        if std::env::var_os("MLIRC").is_some() {
+        let has_tosa = self.text.contains("tosa.");
+        if std::env::var_os("MLIRC").is_some() && !has_tosa {
             return self.output(&compiler(), &["run", "--interpret", "in.mlir"], 1);
         }
-        let (ir, root, sources) = parse(&self.text)?;
-        interpret(&ir, root, &Target::default())
+        let (mut ir, root, sources) = parse(&self.text)?;
+        let (options, target) = (Options::default(), Target::default());
+        // The interpreter does not know TOSA.
+        let import = pipeline::passes().find(|pass| pass.name == "lower-tosa").expect("there is such a pass");
+        let mut context = Context { options: &options, target: &target, sources: &sources, messages: Vec::new() };
+        (import.run)(&mut ir, root, &mut context).map_err(|error| sources.render(&error))?;
+        interpret(&ir, root, &target)
             .map_err(|(Failure::Program(error) | Failure::NotCovered(error))| sources.render(&error))
     }
 
@@ -204,12 +224,12 @@ impl Subject {
     }
 }
 
-fn compiler() -> String {
+pub fn compiler() -> String {
     let chosen = std::env::var_os("MLIRC").and_then(|path| Path::new(&path).canonicalize().ok());
     chosen.map_or(env!("CARGO_BIN_EXE_mlirc").into(), |path| path.display().to_string())
 }
 
-fn is_installed(tool: &str) -> bool {
+pub fn is_installed(tool: &str) -> bool {
     std::env::var_os("PATH")
         .is_some_and(|folders| std::env::split_paths(&folders).any(|folder| folder.join(tool).exists()))
 }
@@ -261,7 +281,7 @@ fn each_pass(text: &str, expected: &str, target: &Target) -> Outcome {
             match interpret(&ir, root, target) {
                 Ok(found) => agree(expected, &found, TOLERANCE).map_err(blame)?,
                 Err(Failure::Program(error)) => return Err(blame(render(&error))),
-                Err(Failure::NotCovered(_)) => is_covered = false,
+                Err(Failure::NotCovered(_)) => is_covered = last_seen.contains("tosa."),
             }
         }
     }

@@ -13,6 +13,7 @@ mod nests;
 mod networks;
 mod ownership;
 mod products;
+mod quantized;
 mod scalars;
 mod tensors;
 mod vectors;
@@ -115,6 +116,7 @@ pub const DYNAMIC: Family =
 pub const NETWORKS: Family =
     Family { name: "networks", groups: &[(2, networks::ALL), (1, kernels::ALL)], length: 2, ..BASE };
 pub const WEIGHTS: Family = Family { name: "weights", groups: &[(1, weights::ALL)], length: 2, ..BASE };
+pub const QUANTIZED: Family = Family { name: "quantized", groups: &[(1, quantized::ALL)], length: 2, ..BASE };
 pub const EVERYTHING: Family = Family { name: "everything", groups: MIXED, raises: true, ..BASE };
 pub const OWNERSHIP: Family =
     Family { name: "ownership", groups: &[(8, ownership::ALL), (1, control::REGIONS)], length: 8, ..BASE };

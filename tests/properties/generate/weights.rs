@@ -6,14 +6,19 @@ use super::{Node, Statements};
 
 pub const ALL: Statements = &[(4, narrow_product), (3, integer_product), (1, integer_convolution), (1, folded)];
 
-fn tensor(shape: &[i64], element: &'static str) -> Var {
+pub fn tensor(shape: &[i64], element: &'static str) -> Var {
     Var::shaped(Kind::Tensor, shape, element)
 }
 
 /// A constant of whole numbers from `low` to `high`.
-fn numbers(w: &mut Writer<'_>, like: &Var, low: i64, high: i64) -> Var {
+pub fn numbers(w: &mut Writer<'_>, like: &Var, low: i64, high: i64) -> Var {
+    let numbers: Vec<i64> = (0..like.count()).map(|_| w.between(low, high)).collect();
+    constant_of(w, like, &numbers)
+}
+
+pub fn constant_of(w: &mut Writer<'_>, like: &Var, numbers: &[i64]) -> Var {
     let point = if like.is_float() { ".0" } else { "" };
-    let mut items: Vec<String> = (0..like.count()).map(|_| format!("{}{point}", w.between(low, high))).collect();
+    let mut items: Vec<String> = numbers.iter().map(|number| format!("{number}{point}")).collect();
     for &size in like.shape.iter().rev() {
         items = items.chunks(size as usize).map(|row| format!("[{}]", list(row))).collect();
     }
@@ -21,7 +26,7 @@ fn numbers(w: &mut Writer<'_>, like: &Var, low: i64, high: i64) -> Var {
 }
 
 /// `var` as an argument would be: the compiler knows neither its elements nor the sizes of `dynamic`.
-fn hidden(w: &mut Writer<'_>, var: &Var, dynamic: &[usize]) -> Var {
+pub fn hidden(w: &mut Writer<'_>, var: &Var, dynamic: &[usize]) -> Var {
     let like = Var { dynamic: (0..var.rank()).map(|dim| dynamic.contains(&dim)).collect(), ..var.clone() };
     let (var, ty) = (w.cast(var, &like), like.ty());
     let name = format!("@hide_{}", ty.replace('?', "n").replace(['<', '>'], "_"));
