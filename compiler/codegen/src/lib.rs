@@ -120,6 +120,7 @@ fn compile_unit(job: &Job<'_>, partition: &Partition, unit: usize, path: &Path) 
     let optimize = || optimize::optimize(&code, &module, &machine, job, &efforts);
     weights.while_opaque(&module, &machine, optimize).map_err(failure)?;
     masks::hide_masks(&code, job.machine);
+    masks::select_passed_lanes(&code, job.machine);
     if let Some(text) = job.note.filter(|_| unit == 0) {
         note::add_note(&code, text);
     }

@@ -1,7 +1,5 @@
-//! Hides the masks of loads and stores from LLVM's back end for AVX and AVX2.
-//!
-//! When LLVM 22 splits a wide masked load and only then finds one register's share of the mask to be constant, it can
-//! load that share in full. An empty piece of assembly keeps it from finding out.
+//! Keeps two faults of LLVM 22's back ends away from masked loads and stores. Both steps run after optimisation, which
+//! may have made or changed such accesses.
 
 use llvm_sys::{LLVMIntPredicate, LLVMOpcode};
 
@@ -10,7 +8,26 @@ use crate::llvm::{Code, Val};
 
 const REGISTER_BITS: u32 = 256;
 
-/// Runs after optimisation, which may have made or changed such accesses.
+/// With MVE and SVE, LLVM merges a sign extension into a masked load, but does not extend the lanes that pass through.
+/// So those become zeros, and a `select` brings in their values.
+pub fn select_passed_lanes(code: &Code<'_>, machine: &Machine) {
+    if !machine.target.has_feature("mve") && !machine.target.has_feature("sve") {
+        return;
+    }
+    for load in [code.calls_of("llvm.masked.load."), code.calls_of("llvm.masked.gather.")].concat() {
+        let (mask, passed, zero) = (code.operand(load, 1), code.operand(load, 2), code.zero(code.type_of(load)));
+        if passed != zero && !code.is_undefined(passed) {
+            code.set_operand(load, 2, zero);
+            code.go_after(load);
+            let merged = code.select(mask, load, passed);
+            code.replace_uses(load, merged);
+            code.set_operand(merged, 1, load);
+        }
+    }
+}
+
+/// With AVX and AVX2, when LLVM splits a wide masked load and only then finds one register's share of the mask to be
+/// constant, it can load that share in full. An empty piece of assembly keeps it from finding out.
 pub fn hide_masks(code: &Code<'_>, machine: &Machine) {
     let loads = code.calls_of("llvm.masked.load.").into_iter().map(|load| (load, load, 1));
     let stores = code.calls_of("llvm.masked.store.").into_iter().map(|store| (store, code.operand(store, 0), 2));
