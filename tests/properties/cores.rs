@@ -3,6 +3,7 @@
 use crate::properties::{Outcome, Subject, compiler, is_installed};
 
 pub struct Core {
+    /// The flag that names it, to mlirc and to GCC.
     pub cpu: &'static str,
     triple: &'static str,
     system: System,
@@ -19,13 +20,16 @@ const fn arm64(cpu: &'static str, qemu: &'static str) -> Core {
     Core { cpu, triple: "aarch64-linux-gnu", system: System::Linux(qemu) }
 }
 
-const M55: Core =
-    Core { cpu: "cortex-m55", triple: "thumbv8.1m.main-none-eabihf", system: System::Bare("mps3-an547", "0x21000000") };
+const M55: Core = Core {
+    cpu: "-mcpu=cortex-m55",
+    triple: "thumbv8.1m.main-none-eabihf",
+    system: System::Bare("mps3-an547", "0x21000000"),
+};
 
 pub const VECTOR_UNITS: &[Core] = &[
-    arm64("a64fx", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu a64fx"),
+    arm64("-mcpu=a64fx", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu a64fx"),
     Core {
-        cpu: "spacemit-x60",
+        cpu: "-march=rv64gcv_zvl256b",
         triple: "riscv64-linux-gnu",
         system: System::Linux("qemu-riscv64 -L /usr/riscv64-linux-gnu -cpu rv64,v=true,vlen=256,vext_spec=v1.0"),
     },
@@ -34,15 +38,15 @@ pub const VECTOR_UNITS: &[Core] = &[
 
 /// `sdot`; `smmla` of NEON and of SVE; `smlad`. Those of the vector units have `sdot` of SVE, and `vmladav`.
 pub const DOT_PRODUCTS: &[Core] = &[
-    arm64("cortex-a76", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max"),
-    arm64("neoverse-n2", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=16"),
-    arm64("fujitsu-monaka", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=32"),
-    Core { cpu: "cortex-m4", triple: "thumbv7em-none-eabihf", system: System::Bare("mps2-an386", "0x20000000") },
+    arm64("-mcpu=cortex-a76", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max"),
+    arm64("-mcpu=neoverse-n2", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=16"),
+    arm64("-mcpu=fujitsu-monaka", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=32"),
+    Core { cpu: "-mcpu=cortex-m4", triple: "thumbv7em-none-eabihf", system: System::Bare("mps2-an386", "0x20000000") },
 ];
 
 impl Core {
     pub fn output_of(&self, subject: &Subject) -> Outcome<String> {
-        let flags = ["--target", self.triple, "--cpu", self.cpu];
+        let flags = ["--target", self.triple, self.cpu];
         let (board, ram) = match self.system {
             System::Linux(qemu) => return subject.built_output(&flags, &Vec::from_iter(qemu.split(' ')), 2),
             System::Bare(board, ram) => (board, ram),
@@ -53,7 +57,7 @@ impl Core {
         let library = ["in.mlir", "--prefix", "model_", "--emit", "static", "-o", "libmodel.a"];
         subject.output(&compiler(), &[&flags[..], &library].concat(), 1)?;
         let link = format!(
-            "-mcpu={} -mfloat-abi=hard --specs=picolibc.specs --oslib=semihost --crt0=semihost libmodel.a -lm -o out \
+            "{} -mfloat-abi=hard --specs=picolibc.specs --oslib=semihost --crt0=semihost libmodel.a -lm -o out \
              -Wl,--gc-sections,--defsym=__flash=0,--defsym=__flash_size=512K,--defsym=__ram={ram},\
              --defsym=__ram_size=4M,--defsym=__stack_size=256K",
             self.cpu

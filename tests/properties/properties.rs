@@ -172,7 +172,7 @@ impl Subject {
     fn agrees_on(&self, cores: &[Core], expected: &str) -> Outcome {
         cores.iter().try_for_each(|core| {
             let found = core.output_of(self)?;
-            agree(expected, &found, TOLERANCE).map_err(|error| format!("on {}: {error}", core.cpu))
+            agree(expected, &found, TOLERANCE).map_err(|error| format!("with {}: {error}", core.cpu))
         })
     }
 

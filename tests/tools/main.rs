@@ -15,6 +15,7 @@ mod runtime;
 mod sanitizers;
 mod streaming;
 mod variants;
+mod vector_units;
 
 use std::fs;
 use std::path::{Path, PathBuf};

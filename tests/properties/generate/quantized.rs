@@ -126,7 +126,7 @@ fn network(w: &mut Writer<'_>, _: &[Node]) {
 
 fn convolution(w: &mut Writer<'_>, image: &Activation) -> Activation {
     let (is_depthwise, channels) = (w.one_in(3), image.var.shape[3]);
-    let side = if is_depthwise { w.choose(&[2, 3, 3, 3, 5]) } else { w.choose(&[1, 1, 1, 2, 3]) };
+    let side = if is_depthwise { w.choose(&[2, 3, 3, 3, 5]) } else { w.choose(&[1, 1, 1, 2, 3, 4]) };
     let (stride, dilation) = (w.choose(&[1, 1, 2]), w.choose(&[1, 1, 1, 1, 2]));
     let (name, window, filters, terms) = if is_depthwise {
         let multiplier = w.choose(&[1, 1, 1, 2]);

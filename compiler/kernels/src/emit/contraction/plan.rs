@@ -135,7 +135,9 @@ impl Product<'_> {
         let mut tile =
             scalar.unwrap_or_else(|| Tile::choose(rows, columns, self.contraction.element, width, self.tuning));
         if dot.is_some_and(|dot| matches!(dot.instruction, Instruction::Blocks(_))) && tile.rows > 1 {
-            tile.rows -= tile.rows % 2;
+            // Rows go in pairs, which take two registers, and a step of the panel fills two for each vector.
+            let room = (i64::from(self.tuning.target.vector_registers) - 2) / tile.vectors - 2;
+            tile.rows = tile.rows.min(room).max(2) / 2 * 2;
         }
         Some(tile)
     }
