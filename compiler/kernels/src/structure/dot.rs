@@ -94,14 +94,13 @@ impl Dot {
         if !op.maps[panel.input].uses_dim(dim) || extended_byte(ir, panel, panel.value) != Some(true) {
             return None;
         }
-        let suits = |dot: &Dot| match (dot.instruction, dot.row_terms(ir, contraction)) {
-            (_, None) => false,
-            (Instruction::Lanes(_), Some(RowTerms::Elements)) => true,
-            (Instruction::PairsOfWords | Instruction::Lanes(_), _) => contraction.row_count(ir, op) >= LEAST_DOT_ROWS,
-            (_, Some(terms)) => terms == RowTerms::Elements && extent % dot.terms == 0,
+        // Other rows need the sums of the columns, so their panels are converted however they lie.
+        let suits = |dot: &Dot| {
+            dot.row_terms(ir, contraction) == Some(RowTerms::Elements)
+                && (matches!(dot.instruction, Instruction::Lanes(_)) || extent % dot.terms == 0)
         };
         let dot = Dot::of_target(target).into_iter().find(suits)?;
-        (dot.bits() == 8 && extent != DYNAMIC && extent >= 3).then_some((dot, dim))
+        (extent != DYNAMIC && extent >= 3).then_some((dot, dim))
     }
 
     fn row_terms(self, ir: &Ir, contraction: &Contraction) -> Option<RowTerms> {
