@@ -3,7 +3,7 @@
 use crate::properties::{Outcome, Subject, compiler, is_installed};
 
 pub struct Core {
-    /// The flag that names it, to mlirc and to GCC.
+    /// The flag that names it. That of a bare core is given to GCC too.
     pub cpu: &'static str,
     triple: &'static str,
     system: System,
@@ -27,7 +27,7 @@ const M55: Core = Core {
 };
 
 pub const VECTOR_UNITS: &[Core] = &[
-    arm64("-mcpu=a64fx", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu a64fx"),
+    arm64("--cpu=a64fx", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu a64fx"),
     Core {
         cpu: "-march=rv64gcv_zvl256b",
         triple: "riscv64-linux-gnu",
@@ -38,9 +38,9 @@ pub const VECTOR_UNITS: &[Core] = &[
 
 /// `sdot`; `smmla` of NEON and of SVE; `smlad`. Those of the vector units have `sdot` of SVE, and `vmladav`.
 pub const DOT_PRODUCTS: &[Core] = &[
-    arm64("-mcpu=cortex-a76", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max"),
-    arm64("-mcpu=neoverse-n2", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=16"),
-    arm64("-mcpu=fujitsu-monaka", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=32"),
+    arm64("--cpu=cortex-a76", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max"),
+    arm64("--cpu=neoverse-n2", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=16"),
+    arm64("--cpu=fujitsu-monaka", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=32"),
     Core { cpu: "-mcpu=cortex-m4", triple: "thumbv7em-none-eabihf", system: System::Bare("mps2-an386", "0x20000000") },
 ];
 
