@@ -1,4 +1,4 @@
-/* Calls the function of export.py. See docs/jax.md. */
+/* Calls the function of fit.py. See docs/jax.md. */
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-//! What JAX writes, in each of its forms. `jax/export.py` made the files.
+//! What JAX writes, in each of its forms. `jax/write_files.py` made the files.
 
 use crate::Folder;
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Exports a JAX function that fits a decay curve to any number of samples.
 
-    export.py FILE
+    fit.py FILE
 
 Needs `pip install jax`.
 """
