@@ -1,5 +1,6 @@
 // Sorts are stable, whether the comparator has one key or several, and along any dimension.
 // test: run
+// output: checked
 func.func @main() {
   %a = stablehlo.constant dense<[[2, 1, 2, 1, 2], [0, 0, -1, 0, 0]]> : tensor<2x5xi32>
   %b = stablehlo.constant dense<[[5.0, 7.0, 3.0, 7.0, 5.0], [1.0, 2.0, 0.0, 2.0, 3.0]]> : tensor<2x5xf32>
@@ -21,5 +22,6 @@ func.func @main() {
     stablehlo.return %first : tensor<i1>
   }) : (tensor<3x2xui8>) -> tensor<3x2xui8>
   check.expect_eq_const %columns, dense<[[7, 0], [128, 3], [200, 255]]> : tensor<3x2xui8>
+  vector.print str "checked\n"
   return
 }
