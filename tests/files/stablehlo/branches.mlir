@@ -21,6 +21,8 @@ func.func @main() {
     stablehlo.return %doubled : tensor<2xi32>
   }) : (tensor<i32>) -> tensor<2xi32>
   %placed = sdy.sharding_constraint %chosen <@mesh, [{"x"}]> : tensor<2xi32>
-  check.expect_eq_const %placed, dense<[2, 4]> : tensor<2xi32>
+  %moved = sdy.reshard %placed <@mesh, [{}]> : tensor<2xi32>
+  sdy.sharding_group %moved group_id = 0 : tensor<2xi32>
+  check.expect_eq_const %moved, dense<[2, 4]> : tensor<2xi32>
   return
 }

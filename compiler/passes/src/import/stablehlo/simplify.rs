@@ -64,19 +64,12 @@ fn total_bytes(ir: &Ir, values: &[Value]) -> Option<i64> {
     })
 }
 
-/// An op on static shapes cannot fail unless data gives its bounds, so it may run though the loop does not. One that
-/// inflates its operands, such as a broadcast, stays: it fuses into its users, and then costs less than a read would.
+/// A pure op on static shapes cannot fail, so it may run though the loop does not. One that inflates its operands, such
+/// as a broadcast, stays: it fuses into its users, and then costs less than a read would.
 fn hoist_invariant_ops(ir: &mut Ir, op: Op) {
     let blocks = ir.regions(op).iter().filter_map(|&region| ir.entry(region));
     for inner in blocks.flat_map(|block| ir.ops(block)).collect::<Vec<_>>() {
-        let may_fail = matches!(
-            Stablehlo::of(ir, inner),
-            Some(
-                Stablehlo::RealDynamicSlice | Stablehlo::DynamicPad | Stablehlo::DynamicGather | Stablehlo::DynamicConv
-            )
-        );
         let is_invariant = is_hlo(ir, inner)
-            && !may_fail
             && ir.has_trait(inner, traits::PURE)
             && !ir.has_trait(inner, traits::TERMINATOR)
             && ir.operands(inner).iter().all(|&operand| !ir.is_defined_inside(operand, op));
