@@ -8,6 +8,7 @@ use std::cell::RefCell;
 
 use mlirc_dialects::internal::{DISJOINT, KERNEL, TUNED};
 use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, Structured};
+use mlirc_dialects::memref::Alloc;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, Ir, Op, Result, traits};
 use mlirc_transform::Context;
@@ -34,6 +35,9 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
             return Err(Failure::GaveUp);
         }
         let report = guarded(rewriter, op, |builder, stages| emit(builder, stages, tuning)).ok_or(Failure::GaveUp)?;
+        if !tuning.target.has_heap && has_dynamic_buffer(rewriter, function) {
+            return Err(Failure::GaveUp);
+        }
         TUNED.mark(rewriter, function);
         rewriter.set_attr(function, "no_inline", Attr::unit());
         rewriter.erase_op(op);
@@ -93,6 +97,10 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         context.remark(loc, || report);
     }
     Ok(())
+}
+
+fn has_dynamic_buffer(ir: &Ir, function: Op) -> bool {
+    ir.walk(function).into_iter().any(|op| Alloc::of(ir, op).is_some() && !ir.ty(ir.result(op)).has_static_shape())
 }
 
 fn emit_contraction(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {

@@ -95,14 +95,14 @@ impl Scope {
 /// `None` unless there is a better order than the source's.
 pub(super) fn choose(ir: &Ir, mut nest: AffineNest, target: &Target) -> Option<(AffineNest, Vec<Schedule>)> {
     let is_short = parts_of(&nest).iter().all(|part| part.points() < FEWEST_POINTS as f64);
-    if is_short || !temporaries_are_small(&nest) || !fixed_temporaries_fit(ir, &nest) {
+    if is_short || !temporaries_are_small(&nest) || !fixed_temporaries_fit(ir, &nest, target) {
         return None;
     }
     let before = source_cycles(ir, &nest, target);
     unroll::unroll_short_sums(&mut nest);
     let mut schedules = find_order(ir, &nest, target)?;
     if let Some(expanded) = expansion::with_private_copies(&nest)
-        && fixed_temporaries_fit(ir, &expanded)
+        && fixed_temporaries_fit(ir, &expanded, target)
         && let Some(expanded_schedules) = find_order(ir, &expanded, target)
         && schedule::cycles(&expanded_schedules) < CLEAR_GAIN * schedule::cycles(&schedules)
     {
@@ -158,8 +158,9 @@ fn temporaries_are_small(nest: &AffineNest) -> bool {
     })
 }
 
-/// The box around a slanted band may be far larger than any memref. Sizes that are not constant are tested at run time.
-fn fixed_temporaries_fit(ir: &Ir, nest: &AffineNest) -> bool {
+/// The box around a slanted band may be far larger than any memref. Sizes that are not constant are tested at run time,
+/// and need a heap.
+fn fixed_temporaries_fit(ir: &Ir, nest: &AffineNest, target: &Target) -> bool {
     const ALWAYS_FITS: i64 = 1 << 26;
     let mut room = ALWAYS_FITS;
     let mut largest = 0i64;
@@ -168,7 +169,7 @@ fn fixed_temporaries_fit(ir: &Ir, nest: &AffineNest) -> bool {
             Array::Memref(memref) => room = room.max(ir.ty(*memref).element_count().unwrap_or(0)),
             Array::Temporary { sizes, .. } => {
                 let count = sizes.iter().try_fold(1i64, |count, size| Some(count.saturating_mul(size.as_constant()?)));
-                largest = largest.max(count.unwrap_or(0));
+                largest = largest.max(count.unwrap_or(if target.has_heap { 0 } else { i64::MAX }));
             }
         }
     }

@@ -39,6 +39,9 @@ pub(super) fn take_over_buffers(ir: &mut Ir, root: Op, symbols: &Symbols) -> Res
         if memref::Alloc::of(ir, op).is_some() {
             if OWNED.is_on(ir, op) {
                 ir.set_attr(op, "alignment", None);
+            } else if ir.attr(op, "alignment").is_none() {
+                // This keeps it off the stack, where LLVM would take a read before any write for unreachable code.
+                ir.set_attr(op, "alignment", Attr::i64(1));
             }
             OWNED.mark(ir, op);
         } else if HandOver::of(ir, op).is_some() {
