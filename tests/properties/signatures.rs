@@ -252,14 +252,16 @@ fn check(triple: &str, runner: &str, missing: &[&str]) {
         let verdict = r#"printf("%d faults, %d lost\n", faults, made - seen);"#;
         fs::write(folder.join("host.c"), format!("{}void host(void) {{\n{}{verdict}\n}}\n", program.c, program.c_main))
             .unwrap();
-        run(&folder, &format!("clang-22 --target={triple} -Wno-deprecated -O2 -ffreestanding -c host.c"));
+        // Debian's clang leaves out SSE2, and with it the 16-bit floats.
+        let cpu = if triple.starts_with("i686") { "-march=pentium4" } else { "" };
+        run(&folder, &format!("clang-22 --target={triple} {cpu} -Wno-deprecated -O2 -ffreestanding -c host.c"));
         fs::write(folder.join("start.c"), "void host(void);\nint main(void) { host(); }\n").unwrap();
         for level in ["-O0", "-O2"] {
             let mlirc = env!("CARGO_BIN_EXE_mlirc");
             run(&folder, &format!("'{mlirc}' calls.mlir host.o start.c --target {triple} {level} -o program"));
             assert_eq!(
-                run(&folder, &format!("{runner} ./program")),
-                "0 faults, 0 lost\n",
+                run(&folder, &format!("{runner} ./program")).trim_end(),
+                "0 faults, 0 lost",
                 "{level}, in {}",
                 folder.display()
             );
