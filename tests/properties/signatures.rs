@@ -253,7 +253,7 @@ fn check(triple: &str, runner: &str, missing: &[&str]) {
         fs::write(folder.join("host.c"), format!("{}void host(void) {{\n{}{verdict}\n}}\n", program.c, program.c_main))
             .unwrap();
         // Debian's clang leaves out SSE2, and with it the 16-bit floats.
-        let cpu = if triple.starts_with("i686") { "-march=pentium4" } else { "" };
+        let cpu = if triple.starts_with("i686") { "-msse2" } else { "" };
         run(&folder, &format!("clang-22 --target={triple} {cpu} -Wno-deprecated -O2 -ffreestanding -c host.c"));
         fs::write(folder.join("start.c"), "void host(void);\nint main(void) { host(); }\n").unwrap();
         for level in ["-O0", "-O2"] {

@@ -86,7 +86,13 @@ def shell(line: str, folder: Path) -> str:
 
 
 def link_and_run(core: Core, sources: str, folder: Path, ram_kb: int = 2048, stack: int = 8192) -> str:
-    symbols = {"flash": core.flash, "flash_size": "512K", "ram": core.ram, "ram_size": f"{ram_kb}K", "stack_size": stack}
+    symbols = {
+        "flash": core.flash,
+        "flash_size": "512K",
+        "ram": core.ram,
+        "ram_size": f"{ram_kb}K",
+        "stack_size": stack,
+    }
     layout = ",".join(f"--defsym=__{name}={value}" for name, value in symbols.items())
     library = "--specs=picolibc.specs --oslib=semihost --crt0=semihost"
     flags = f"-Os -Wall -Wextra -Werror -I. -Wl,--gc-sections,-z,noexecstack,{layout}"
@@ -111,7 +117,9 @@ def call_source(inputs: list[np.ndarray], results: list[np.ndarray]) -> str:
 
 
 def run_model(model: Path, core: Core, flags: str = "", ram_kb: int = 2048) -> Memory:
-    inputs, expected = ([np.load(path) for path in sorted(model.glob(f"{kind}*.npy"))] for kind in ("input", "expected"))
+    inputs, expected = (
+        [np.load(path) for path in sorted(model.glob(f"{kind}*.npy"))] for kind in ("input", "expected")
+    )
     compiler = os.path.abspath(os.environ["MLIRC"]) if "MLIRC" in os.environ else "mlirc"
     build = f"{shlex.join([compiler, str(model.resolve() / 'model.mlir')])} --target {core.target} {flags}"
     with tempfile.TemporaryDirectory() as scratch:
