@@ -54,6 +54,9 @@ impl Core {
         if let Some(tool) = ["arm-none-eabi-gcc", "qemu-system-arm"].into_iter().find(|tool| !is_installed(tool)) {
             return subject.built_output(&[], &[tool], 1);
         }
+        if !subject.output("arm-none-eabi-gcc", &["-print-file-name=picolibc.specs"], 1)?.starts_with('/') {
+            return subject.built_output(&[], &["picolibc"], 1);
+        }
         let library = ["in.mlir", "--prefix", "model_", "--emit", "static", "-o", "libmodel.a"];
         subject.output(&compiler(), &[&flags[..], &library].concat(), 1)?;
         let link = format!(

@@ -150,9 +150,13 @@ impl Lowering<'_> {
 
     pub(super) fn call_intrinsic(&self, op: Op, name: &str) -> Refusable<Val> {
         let (inputs, results) = (self.ir.types(self.ir.operand_group(op, 0)), self.ir.result_types(op));
-        if name.starts_with("llvm.aarch64.sve.")
+        let fills_register = |ty: &Type| {
+            let bits = ty.element_count().zip(ty.element().bits()).map(|(lanes, bits)| lanes * i64::from(bits));
+            ty.is_vector() && bits == Some(self.job.machine.target.vector_bits.into())
+        };
+        if ["llvm.aarch64.sve.sdot", "llvm.aarch64.sve.smmla"].contains(&name)
             && results.len() == 1
-            && inputs.iter().chain(&results).all(|ty| ty.is_vector())
+            && inputs.iter().chain(&results).all(fills_register)
         {
             return self.call_sve_intrinsic(name, &self.operands(op)[..inputs.len()], self.ty(results[0])?);
         }
@@ -162,7 +166,7 @@ impl Lowering<'_> {
         Ok(self.flagged(op, call))
     }
 
-    /// SVE's intrinsics take scalable vectors, and ours are of a fixed length that fills the same registers.
+    /// SVE's products take scalable vectors, and ours are of a fixed length that fills the same registers.
     fn call_sve_intrinsic(&self, name: &str, arguments: &[Val], result: Ty) -> Refusable<Val> {
         let code = self.code;
         let start = code.const_int(code.int(64), 0);
