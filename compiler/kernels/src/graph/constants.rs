@@ -282,9 +282,11 @@ mod tests {
         let padded = ints(&[3, 4], &[9, 9, 9, 9, 1, 2, 3, 9, 4, 5, 6, 9]);
         assert_eq!(pad(&matrix, padded.ty(), &[1, 0], Attr::i32(9)), padded);
 
-        let along_rows = PanelLayout { batch: vec![], column: 1, summed: vec![0] };
+        let along_rows = PanelLayout { batch: vec![], column: 1, summed: vec![0], groups: None };
         assert_eq!(pack(&matrix, &along_rows, 2), ints(&[2, 2, 2], &[1, 2, 4, 5, 3, 0, 6, 0]));
-        let along_columns = PanelLayout { batch: vec![], column: 0, summed: vec![1] };
+        let along_columns = PanelLayout { batch: vec![], column: 0, summed: vec![1], groups: None };
         assert_eq!(pack(&matrix, &along_columns, 3), ints(&[1, 3, 3], &[1, 4, 0, 2, 5, 0, 3, 6, 0]));
+        let in_pairs = PanelLayout { groups: Some(TermGroups { dim: 1, terms: 2 }), ..along_columns };
+        assert_eq!(pack(&matrix, &in_pairs, 2), ints(&[1, 2, 2, 2], &[1, 2, 4, 5, 3, 0, 6, 0]));
     }
 }
