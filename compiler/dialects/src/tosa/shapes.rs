@@ -161,10 +161,10 @@ impl Shapes<'_> {
         check!(self.ir, self.op, !kernel.contains(&0), "needs a kernel that is not empty");
         check!(self.ir, self.op, bias == 1 || may_equal(bias, filters), "needs a bias of 1 or {filters} elements");
         let mut shape = vec![input[0]];
-        for dim in 0..dims {
+        for (dim, &taps) in kernel.iter().enumerate() {
             shape.push(match kind {
-                Tosa::TransposeConv2d => self.spread(dim, kernel[dim])?,
-                _ => self.windows(dim, kernel[dim], self.list("dilation", dims, 1)?[dim])?,
+                Tosa::TransposeConv2d => self.spread(dim, taps)?,
+                _ => self.windows(dim, taps, self.list("dilation", dims, 1)?[dim])?,
             });
         }
         shape.push(filters);
