@@ -47,14 +47,15 @@ pub(super) fn make_signless(ir: &mut Ir, root: Op) -> FxHashMap<Op, (Vec<Type>, 
     let operand_types = |&op: &Op| ir.operands(op).iter().map(|&value| wanted(op, ir.ty(value))).collect::<Vec<_>>();
     let operand_types: Vec<Vec<Type>> = ops.iter().map(operand_types).collect();
     ops.iter().filter(|op| converted.contains(op)).for_each(|&op| retype(ir, op, signless_tensor));
-    let mut casts: FxHashMap<(Value, Type), Value> = FxHashMap::default();
+    // A value is wanted in one other type at most: as it was written, or without its sign.
+    let mut casts: FxHashMap<Value, Value> = FxHashMap::default();
     for (&op, types) in ops.iter().zip(operand_types) {
         for (index, ty) in types.into_iter().enumerate() {
             let value = ir.operand(op, index);
             if ir.ty(value) != ty {
                 let (place, loc) = (InsertPoint::after_value(ir, value), ir.loc(op));
                 let cast = *casts
-                    .entry((value, ty))
+                    .entry(value)
                     .or_insert_with(|| Builder::new(ir, place, loc).simple(Cast::def(), &[value], ty));
                 ir.set_operand(op, index, cast);
             }

@@ -34,11 +34,11 @@ pub(super) fn flatten(ir: &mut Ir, root: Op) -> Result {
         let is_known = is_hlo(ir, op) || matches!(ir.name(op), "func.func" | "func.call" | "func.return");
         check!(ir, op, is_known, "cannot have a tuple or a token of StableHLO");
         for block in blocks {
-            let arguments = split(ir, &ir.args(block).to_vec(), &mut parts);
+            let arguments = split(ir, ir.args(block).to_vec(), &mut parts);
             ir.set_args(block, &arguments);
         }
         changed.push(op);
-        let results = split(ir, &ir.results(op).to_vec(), &mut parts);
+        let results = split(ir, ir.results(op).to_vec(), &mut parts);
         ir.set_results(op, &results);
     }
     let flattened = |ir: &Ir, op: Op| -> Vec<Value> {
@@ -70,9 +70,9 @@ pub(super) fn flatten(ir: &mut Ir, root: Op) -> Result {
 }
 
 /// `values`, with new ones in place of each tuple.
-fn split(ir: &mut Ir, values: &[Value], parts: &mut FxHashMap<Value, Vec<Value>>) -> Vec<Value> {
+fn split(ir: &mut Ir, values: Vec<Value>, parts: &mut FxHashMap<Value, Vec<Value>>) -> Vec<Value> {
     let mut all = Vec::new();
-    for &value in values {
+    for value in values {
         if is_compound(ir.ty(value)) {
             let new: Vec<Value> = leaves(ir.ty(value)).into_iter().map(|ty| ir.new_value(ty)).collect();
             all.extend(&new);
