@@ -26,7 +26,14 @@ class Folder:
 
     def ends_with(self, status: int, line: str) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
-            line, shell=True, cwd=self.path, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=600
+            line,
+            shell=True,
+            cwd=self.path,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=600,
+            check=False,
         )
         if done.returncode != status:
             pytest.fail(f"{line}\nended with {done.returncode}\n{done.stdout}{done.stderr}")

@@ -78,7 +78,14 @@ class Memory:
 
 def shell(line: str, folder: Path) -> str:
     done = subprocess.run(
-        f"exec {line}", shell=True, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=600
+        f"exec {line}",
+        shell=True,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=600,
+        check=False,
     )
     if done.returncode:
         raise Failure(f"{line}\n{done.stdout}{done.stderr}"[:2000])
