@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mlirc_analysis::calls::{Call, functions_under_recursion};
-use mlirc_dialects::llvm::InlineAsm;
-use mlirc_ir::{FxHashMap, Ir, Op, Symbols};
+use mlirc_dialects::llvm::{Alloca, InlineAsm};
+use mlirc_ir::{Attr, FxHashMap, Ir, Op, Symbols};
 use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex, SectionKind};
 
 use crate::{Machine, is_library_name};
@@ -34,7 +34,10 @@ pub fn stack_bounds(ir: &Ir, root: Op, machine: &Machine, object: &[u8]) -> BTre
     if ir.walk(root).into_iter().any(is_opaque) || !functions_under_recursion(ir, root).is_empty() {
         return BTreeMap::new();
     }
-    let mut graph = Graph { frames: frames(&file), file: &file, machine, bounds: FxHashMap::default() };
+    let allocas = ir.walk(root).into_iter().filter(|&op| Alloca::of(ir, op).is_some());
+    let alignment = allocas.filter_map(|op| ir.attr(op, "alignment").and_then(Attr::as_i64)).max().unwrap_or(0);
+    let padding = (alignment as u64).saturating_sub(UNLISTED_BYTES);
+    let mut graph = Graph { frames: frames(&file), file: &file, machine, padding, bounds: FxHashMap::default() };
     let exported = file.symbols().filter(|symbol| symbol.is_global());
     exported
         .filter_map(|symbol| Some((symbol.name().ok()?.to_owned(), graph.bound(symbol.section_index()?)?)))
@@ -57,6 +60,8 @@ struct Graph<'a> {
     file: &'a object::File<'a>,
     machine: &'a Machine,
     frames: FxHashMap<SectionIndex, u64>,
+    /// What the strictest `alloca` may add to [`UNLISTED_BYTES`].
+    padding: u64,
     bounds: FxHashMap<SectionIndex, Option<StackBound>>,
 }
 
@@ -84,7 +89,8 @@ impl Graph<'_> {
             bound.bytes = bound.bytes.max(callee.bytes);
             bound.foreign.extend(callee.foreign);
         }
-        bound.bytes += frame + UNLISTED_BYTES;
+        // A frame is at least as large as its alignment.
+        bound.bytes += frame + UNLISTED_BYTES + self.padding.min(frame);
         self.bounds.insert(function, Some(bound.clone()));
         Some(bound)
     }

@@ -36,7 +36,8 @@ struct Placed {
 
 pub(super) struct Frame {
     pub size: Size,
-    on_stack: Vec<Op>,
+    /// Each with its alignment.
+    on_stack: Vec<(Op, u64)>,
     placed: Vec<(Placed, u64)>,
 }
 
@@ -66,7 +67,9 @@ impl Frame {
             let asked = ir.attr(alloc, "alignment").and_then(Attr::as_i64);
             if is_own && asked.is_none() && bytes <= LARGEST_ON_STACK && stack + bytes <= STACK_BUDGET {
                 stack += bytes;
-                on_stack.push(alloc);
+                // As from `malloc`, since a view may give its bytes any type.
+                let of_malloc = 2 * u64::from(data.pointer_bits / 8);
+                on_stack.push((alloc, of_malloc.max(data.align_of(ty.element()).unwrap_or(1))));
                 continue;
             }
             let alignment =
@@ -89,9 +92,10 @@ impl Frame {
 
     /// `base` is the frame's address, if it is not empty.
     pub fn apply(self, ir: &mut Ir, function: Op, base: Option<Value>) {
-        for alloc in self.on_stack {
+        for (alloc, alignment) in self.on_stack {
             let (start, loc, ty) = (InsertPoint::start(ir, ir.body(function)), ir.loc(alloc), ir.ty(ir.result(alloc)));
-            let buffer = memref::Alloca::build(&mut Builder::new(ir, start, loc), &[], &[], ty, None);
+            let alignment = Some(Attr::i64(alignment as i64));
+            let buffer = memref::Alloca::build(&mut Builder::new(ir, start, loc), &[], &[], ty, alignment);
             ir.replace_op(alloc, &[buffer.result(ir)]);
         }
         for (Placed { alloc, slot_bytes, holders }, offset) in self.placed {

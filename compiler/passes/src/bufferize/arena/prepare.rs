@@ -7,7 +7,7 @@ use mlirc_dialects::func::Func;
 use mlirc_dialects::internal::{Adopt, AllocationOf, Borrow, HandOver, KeepAlive, OWNED, UNTIL_RETURN};
 use mlirc_dialects::memref::{self, MemRefBuild};
 use mlirc_ir::{
-    Attr, Builder, Cfg, Diagnostic, FxHashSet, InsertPoint, Ir, Mixed, Op, Result, Symbols, Target, Type, Value,
+    Attr, Block, Builder, Cfg, Diagnostic, FxHashSet, InsertPoint, Ir, Mixed, Op, Result, Symbols, Target, Type, Value,
     ValueDef, traits,
 };
 
@@ -101,9 +101,12 @@ fn keep_while_reachable(ir: &mut Ir, buffer: Value, aliases: &Aliases) -> Result
     if is_hidden {
         let region = ir.defining_block(buffer).and_then(|block| ir.region_of(block)).expect("it is in a function");
         let ends: Vec<Op> = ir.blocks(region).map(|block| ir.terminator(block)).collect();
-        for exit in ends {
-            if ir.successors(exit).is_empty() {
-                KeepAlive::build(&mut Builder::before(ir, exit), buffer);
+        let mut passed = FxHashSet::<Block>::default();
+        for end in ends {
+            passed.extend(ir.block_of(end));
+            // Firmware's main loop reaches no exit, but every loop has an edge that leads back.
+            if ir.successors(end).is_empty() || ir.successors(end).iter().any(|next| passed.contains(next)) {
+                KeepAlive::build(&mut Builder::before(ir, end), buffer);
             }
         }
     }
