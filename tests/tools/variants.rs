@@ -77,3 +77,29 @@ fn an_object_is_one_file_however_many_cores_made_it() {
         }
     }
 }
+
+#[test]
+fn a_large_object_keeps_its_common_symbols_and_section_groups() {
+    let folder = Folder::new();
+    let steps: Vec<String> = (0..1600).map(|at| format!("%v{} = llvm.mul %v{at}, %v0 : i32", at + 1)).collect();
+    let body = steps.join("\n") + "\nllvm.return %v1600 : i32";
+    let large = format!("llvm.func @a(%v0: i32) -> i32 {{ {body} }}\nllvm.func @b(%v0: i32) -> i32 {{ {body} }}\n");
+    let common = "llvm.mlir.global common @counter(0 : i32) : i32";
+    let cleanup = "
+        llvm.func @__gxx_personality_v0(...) -> i32
+        llvm.func @work()
+        llvm.func @guarded() attributes {personality = @__gxx_personality_v0} {
+          llvm.invoke @work() to ^done unwind ^failed : () -> ()
+        ^failed:
+          %error = llvm.landingpad cleanup : !llvm.struct<(ptr, i32)>
+          llvm.call @work() : () -> ()
+          llvm.resume %error : !llvm.struct<(ptr, i32)>
+        ^done:
+          llvm.return
+        }";
+    for (addition, symbol) in [(common, "C counter"), (cleanup, "T guarded")] {
+        folder.write("large.mlir", format!("{large}{addition}"));
+        let symbols = folder.run("mlirc large.mlir -O0 -c && cc -shared large.o -o large.so && nm large.o");
+        assert_mentions(&symbols, &[symbol]);
+    }
+}

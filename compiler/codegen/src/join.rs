@@ -21,7 +21,7 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 /// A larger section stays apart from others of its name, which saves copying it.
 const MERGED_BYTES: u64 = 1 << 20;
 
-/// Whether the objects will be 64-bit ELF with explicit addends, and have no section that names another.
+/// Whether the objects will be 64-bit ELF with explicit addends, and are likely to be plain.
 pub fn can_join(job: &Job<'_>) -> bool {
     let ir = job.ir;
     let may_tie_sections = |op: Op| {
@@ -34,9 +34,24 @@ pub fn can_join(job: &Job<'_>) -> bool {
         && !ir.walk(job.root).into_iter().any(may_tie_sections)
 }
 
-pub fn join(parts: &[PathBuf], output: &Path) -> Outcome<()> {
+/// Whether no section is tied to another, as by a group, and each definition lies in one, as a common symbol does not.
+fn is_plain(file: &ElfFile64<'_, Endianness>) -> bool {
+    let endian = file.endian();
+    let has_ties = file.sections().filter(|section| section.kind() != SectionKind::Metadata).any(|section| {
+        let header = section.elf_section_header();
+        header.sh_link(endian) != 0 || header.sh_flags(endian) & u64::from(elf::SHF_GROUP) != 0
+    });
+    let mut symbols = file.symbols().filter(|symbol| symbol.kind() != SymbolKind::File);
+    !has_ties && symbols.all(|symbol| symbol.is_undefined() || symbol.section_index().is_some())
+}
+
+/// Returns false, and writes nothing, if a part is not plain.
+pub fn join(parts: &[PathBuf], output: &Path) -> Outcome<bool> {
     let contents = parts.iter().map(std::fs::read).collect::<Result<Vec<_>, _>>()?;
     let files = contents.iter().map(|bytes| ElfFile64::parse(&bytes[..])).collect::<Result<Vec<_>, _>>()?;
+    if !files.iter().all(is_plain) {
+        return Ok(false);
+    }
     let mut object = write::Object::new(BinaryFormat::Elf, files[0].architecture(), files[0].endianness());
     object.flags = files[0].flags();
     let mut joined = Joined { object, sections: FxHashMap::default(), globals: FxHashMap::default() };
@@ -44,7 +59,7 @@ pub fn join(parts: &[PathBuf], output: &Path) -> Outcome<()> {
     let mut file = BufWriter::new(File::create(output)?);
     joined.object.write_stream(&mut file)?;
     file.into_inner()?;
-    Ok(())
+    Ok(true)
 }
 
 struct Joined<'d> {

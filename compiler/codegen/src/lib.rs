@@ -71,9 +71,9 @@ pub fn compile(job: &Job<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
         return Ok(paths);
     }
     let joined = folder.join("joined.o");
-    join::join(&paths, &joined)
+    let is_joined = join::join(&paths, &joined)
         .map_err(|reason| Diagnostic::error(Loc::UNKNOWN, format!("cannot write the object: {reason}")))?;
-    Ok(vec![joined])
+    if is_joined { Ok(vec![joined]) } else { compile_units(job, &Partition::new(job.ir, job.root, false), folder) }
 }
 
 fn compile_units(job: &Job<'_>, partition: &Partition, folder: &Path) -> Result<Vec<PathBuf>> {
