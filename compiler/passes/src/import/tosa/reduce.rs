@@ -19,6 +19,10 @@ impl Import<'_> {
             Arith::MaximumF => f64::NEG_INFINITY,
             Arith::MinimumF => f64::INFINITY,
             Arith::MaxNumF | Arith::MinNumF => f64::NAN,
+            Arith::MaxSI | Arith::MinSI if ty.bits() > Some(64) => {
+                let (ones, flip) = (self.builder.int(-1, ty), -i64::from(combiner == Arith::MaxSI));
+                return compute(&mut self.builder, &[ones], &|x| (x[0] >> 1) ^ flip);
+            }
             _ => {
                 let spare = 64 - ty.bits().expect("an integer").min(64);
                 let number = match combiner {
