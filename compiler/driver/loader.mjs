@@ -23,6 +23,16 @@ const product = (sizes) => sizes.reduce((all, size) => all * size, 1);
 const isWide = (Type) => Type === BigInt64Array || Type === BigUint64Array;
 const isByValue = ({ kind, element }) => kind === "scalar" && /^(f32|f64|index|[su]?i(1|8|16|32|64)|!llvm.*)$/.test(element);
 
+/** An integer of 2 to 7 bits takes a byte, whose other bits are 0 in the module's memory. */
+function extended(data, element, isSigned = data instanceof Int8Array) {
+  const bits = /^[su]?i([2-7])$/.exec(element)?.[1];
+  if (!bits) return data;
+  return data.map((number) => (isSigned ? (number << (32 - bits)) >> (32 - bits) : number & ((1 << bits) - 1)));
+}
+
+const overlap = (a, b) =>
+  a.buffer === b.buffer && Math.max(a.byteOffset, b.byteOffset) < Math.min(a.byteOffset + a.byteLength, b.byteOffset + b.byteLength);
+
 /** Refuses what a conversion would change, other than by rounding a float. */
 function toTyped(values, Type, what) {
   if (values instanceof Type || (Type === Uint8Array && values instanceof Uint8ClampedArray)) return values;
@@ -71,7 +81,7 @@ function call(wasm, signature, values) {
   };
   try {
     const parameters = [];
-    const writeBacks = [];
+    const memrefs = [];
     inputs.forEach((type, at) => {
       const [Type, what, value] = [arrayType(type.element, indexBits), `argument ${at} of ${name}`, values[at]];
       const elements = type.shape.length === 0 && typeof value !== "object" ? [value] : (value?.data ?? value);
@@ -79,17 +89,26 @@ function call(wasm, signature, values) {
       const shape = shapeOf(value?.shape, data.length, type, what);
       if (type.element === "i1" && data.some((bit) => bit > 1)) throw new TypeError(`${what} must hold only 0 and 1`);
       if (isByValue(type)) return parameters.push(data[0]);
-      const address = allocate(Type, data.length);
-      view(Type, address, data.length).set(data);
+      const narrowed = extended(data, type.element);
+      if (narrowed !== data && narrowed.some((number, at) => number !== data[at])) {
+        throw new TypeError(`${what} has a number that ${type.element} cannot hold`);
+      }
+      // With two copies of one memref, one would undo the writes to the other.
+      const twin = type.kind === "memref" ? memrefs.find((other) => overlap(other.data, data)) : undefined;
+      if (twin && (twin.data.byteOffset !== data.byteOffset || twin.data.byteLength !== data.byteLength)) {
+        throw new TypeError(`${what} may be written, so it cannot overlap a part of another memref`);
+      }
+      const address = twin?.address ?? allocate(Type, data.length);
+      view(Type, address, data.length).set(extended(data, type.element, false));
       const sizes = shape.filter((_, dim) => type.shape[dim] === null);
       parameters.push(address, ...sizes.map(isWide(Index) ? BigInt : Number));
       if (type.kind !== "memref") return;
       if (data !== elements) throw new TypeError(`${what} may be written, so it must be a ${Type.name}`);
-      writeBacks.push(() => data.set(view(Type, address, data.length)));
+      memrefs.push({ data, address, writeBack: () => data.set(extended(view(Type, address, data.length), type.element)) });
     });
     const readers = results.map((type) => {
       const [Type, parts, rank] = [arrayType(type.element, indexBits), partsOf(type.element), type.shape.length];
-      const read = (address, shape) => ({ data: view(Type, address, parts * product(shape)).slice(), shape });
+      const read = (address, shape) => ({ data: extended(view(Type, address, parts * product(shape)).slice(), type.element), shape });
       if (type.shape.includes(null)) {
         const [slot, sizes] = [allocate(Uint32Array, 1), allocate(Index, rank)];
         parameters.push(slot, sizes);
@@ -115,7 +134,7 @@ function call(wasm, signature, values) {
       view(Uint8Array, wasm.mlirc_trap_reason() >>> 0, 1)[0] = 0;
       throw reason ? new Error(reason, { cause: trap }) : trap;
     }
-    writeBacks.forEach((write) => write());
+    memrefs.forEach(({ writeBack }) => writeBack());
     if (status) {
       const [code, message] = view(Int32Array, error, 2);
       throw Object.assign(new Error(text(message)), { code });

@@ -21,6 +21,11 @@ def test_node(folder: Folder) -> None:
     assert "f32x4." in folder.run("llvm-objdump-22 -d library.wasm")
 
 
+def test_shared_memrefs_and_narrow_integers(folder: Folder) -> None:
+    folder.run(f"mlirc arrays.mlir {WEB} && mlirc arrays.mlir {WEB} --emit js")
+    assert folder.run("node uses-arrays.mjs") == "passed\n"
+
+
 def test_printing_is_refused(folder: Folder) -> None:
     assert "cannot print" in folder.refusal(f"mlirc everything.mlir {WEB}")
 
