@@ -66,7 +66,9 @@ class Library:
         path = Path(path).resolve()
         self._descriptions = {own["name"]: own for own in _descriptions(path)}
         # The loader answers a name that it has seen with the old library, even if the file has been rebuilt since.
-        fresh = "./" * next(_loads.setdefault(path, itertools.count(1)))
+        # So the number of this load is spelled in the path, in binary, since a path's length is limited.
+        number = next(_loads.setdefault(path, itertools.count(1)))
+        fresh = f"{number:b}".replace("1", "./").replace("0", "/")
         self._library = ctypes.CDLL(f"{path.parent}/{fresh}{path.name}")
         self._functions: dict[str, Function] = {}
         self._entry_name = entry

@@ -73,6 +73,13 @@ def test_a_saved_library_loads_without_the_compiler_and_a_rebuilt_one_is_new(tmp
     assert "model_main_try(" in (tmp_path / "model.h").read_text()
 
 
+def test_a_library_can_be_loaded_thousands_of_times(tmp_path):
+    path = tmp_path / "libmodel.so"
+    for number in 1, 2:
+        mlirc.compile(constant(number)).save(path)
+        assert all(mlirc.load(path).main() == number for _ in range(1100))
+
+
 def test_an_executable_for_another_machine(tmp_path):
     mlirc.compile(constant(8)).save(tmp_path / "eight", target="aarch64-linux-gnu")
     assert subprocess.check_output(["qemu-aarch64", tmp_path / "eight"]) == b"8\n"
