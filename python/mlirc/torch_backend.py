@@ -16,6 +16,7 @@ from torch._dynamo.backends.common import aot_autograd
 from .compiler import compile
 from .elements import BFLOAT16_BITS, Array
 from .torch_export import export
+from .torch_views import Views
 
 
 def _place(tensor: torch.Tensor) -> Hashable:
@@ -89,7 +90,7 @@ class _Graph:
         with self.lock:
             frozen = self.update_frozen(inputs)
             varying = (own for at, own in enumerate(inputs) if at not in frozen)
-            key = tuple(own.shape if isinstance(own, torch.Tensor) else repr(own) for own in varying)
+            key = tuple((own.shape, own.stride()) if isinstance(own, torch.Tensor) else repr(own) for own in varying)
             if key not in self.builds:
                 self.builds[key] = self.build(inputs, frozen)
             run = self.builds[key]
@@ -113,11 +114,13 @@ class _Graph:
         # A new thread has none of the caller's modes, such as autocast, which the graph has already taken in.
         with ThreadPoolExecutor(1) as thread:
             bytecode = thread.submit(export, model, examples).result()
+            views = thread.submit(Views, self.graph, inputs).result()
         function, results = compile(bytecode, **self.options).main, traces[-1]
 
         def run(inputs: list[Any]) -> list[Any]:
             arrays = iter(function._call([inputs[at] for at in passed]))
-            return [_to_torch(next(arrays), own) if isinstance(own, torch.dtype) else own for own in results]
+            apart = [_to_torch(next(arrays), own) if isinstance(own, torch.dtype) else own for own in results]
+            return views.restore(inputs, apart)
 
         return run
 

@@ -76,6 +76,30 @@ def test_mutations_aliases_and_dtypes():
         assert_close((fast(*ours), ours, model.total), (eager(*theirs), theirs, eager.total))
 
 
+@torch.no_grad()
+def test_a_view_of_an_input_at_dynamic_sizes():
+    def halves(x):
+        return x + 1, x[:, x.shape[1] // 2 :]
+
+    fast = torch.compile(halves, backend=backend, dynamic=True)
+    for columns in 4, 6:
+        x = torch.randn(4, columns)[1:]
+        assert_close(fast(x), halves(x))
+
+
+@torch.no_grad()
+def test_results_that_share_memory_still_do():
+    def whole_and_row(x):
+        y = x + 1
+        return y, y[1]
+
+    x = torch.randn(3, 4)
+    ours, theirs = torch.compile(whole_and_row, backend=backend)(x), whole_and_row(x)
+    for _, row in ours, theirs:
+        row.zero_()
+    assert_close(ours, theirs)
+
+
 def test_there_is_no_gradient_and_it_says_so():
     model, x = nn.Sequential(nn.Linear(4, 4)), torch.randn(2, 4)
     y = torch.compile(model, backend=backend)(x)
