@@ -15,6 +15,7 @@ from torch._dynamo.backends.common import aot_autograd
 
 from .compiler import compile
 from .elements import BFLOAT16_BITS, Array
+from .errors import CompileError
 from .torch_export import export
 from .torch_views import Views
 
@@ -76,6 +77,14 @@ def _to_torch(array: Array, dtype: torch.dtype) -> torch.Tensor:
     return tensor if tensor.dtype == dtype else tensor.view(dtype)
 
 
+def _reads_strides(graph: Any) -> bool:
+    return any("as_strided" in str(node.target) for node in graph.graph.nodes if node.op == "call_function")
+
+
+def _is_plain(value: Any) -> bool:
+    return not isinstance(value, torch.Tensor) or (value.is_contiguous() and value.storage_offset() == 0)
+
+
 class _Graph:
     # AOTAutograd then passes the inputs as one list.
     _boxed_call = True
@@ -85,8 +94,12 @@ class _Graph:
         self.frozen: dict[int, _Frozen] | None = None
         self.builds: dict[Hashable, Callable[[list[Any]], list[Any]]] = {}
         self.lock = threading.Lock()
+        self.reads_strides = _reads_strides(graph)
 
     def __call__(self, inputs: list[Any]) -> list[Any]:
+        # The compiled function sees dense copies, in which the same strides would find other elements.
+        if self.reads_strides and not all(map(_is_plain, inputs)):
+            raise CompileError("this graph uses as_strided, so its inputs must be dense from the start of their memory")
         with self.lock:
             frozen = self.update_frozen(inputs)
             varying = (own for at, own in enumerate(inputs) if at not in frozen)

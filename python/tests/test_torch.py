@@ -100,6 +100,13 @@ def test_results_that_share_memory_still_do():
     assert_close(ours, theirs)
 
 
+@torch.no_grad()
+def test_strides_into_an_input_that_is_not_dense_are_refused():
+    fast = torch.compile(lambda x: x.as_strided((2, 2), (1, 2)) + 1, backend=backend)
+    with pytest.raises(mlirc.CompileError, match="as_strided"):
+        fast(torch.randn(3, 4).T)
+
+
 def test_there_is_no_gradient_and_it_says_so():
     model, x = nn.Sequential(nn.Linear(4, 4)), torch.randn(2, 4)
     y = torch.compile(model, backend=backend)(x)
