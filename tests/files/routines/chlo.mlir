@@ -6,6 +6,9 @@ func.func @main() {
   check.expect_almost_eq_const %inverse, dense<[0xFF800000, 0.0, 0.476936, 0x7F800000, 0x7FC00000]> : tensor<5xf32>
   %lgamma = chlo.lgamma %x : tensor<5xf32> -> tensor<5xf32>
   check.expect_almost_eq_const %lgamma, dense<[0x7F800000, 0x7F800000, 0.572365, 0.0, 0.0]> : tensor<5xf32>
+  %far = stablehlo.constant dense<[-3.0e38, -1.0e37, 3.0e38]> : tensor<3xf32>
+  %far_lgamma = chlo.lgamma %far : tensor<3xf32> -> tensor<3xf32>
+  check.expect_eq_const %far_lgamma, dense<0x7F800000> : tensor<3xf32>
   %digamma = chlo.digamma %x : tensor<5xf32> -> tensor<5xf32>
   check.expect_almost_eq_const %digamma, dense<[0x7FC00000, 0x7FC00000, -1.96351, -0.577216, 0.422784]> : tensor<5xf32>
 

@@ -75,7 +75,8 @@ pub(super) fn lgamma<'a, 'ir>(x: Num<'a, 'ir>) -> Num<'a, 'ir> {
 
     let positive = small.replace_if(is_large, stirling);
     let reflected = -((t * PI).sin().abs() * (y * (1.0 / PI))).ln() - positive;
-    positive.replace_if(is_reflected, reflected).replace_if(x.is_infinite(), f64::INFINITY)
+    // At a far pole both terms of the reflection are infinite.
+    positive.replace_if(is_reflected, reflected).replace_if(x.is_infinite() | is_pole(x), f64::INFINITY)
 }
 
 pub(super) fn digamma<'a, 'ir>(x: Num<'a, 'ir>) -> Num<'a, 'ir> {
