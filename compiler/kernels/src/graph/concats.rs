@@ -24,6 +24,8 @@ use crate::structure::is_regular;
 const MOST_PIECES: usize = 27;
 /// A smaller concatenation is copied in less time than more kernels take to call. A guess.
 const LEAST_ELEMENTS: i64 = 512;
+/// One with more uses is put together once. Each of them looks at all the others, so this also keeps the pass linear.
+const MOST_USES: usize = 64;
 
 /// The start and the length in each dimension.
 type Area = Vec<(i64, i64)>;
@@ -109,6 +111,7 @@ fn is_worth_removing(ir: &Ir, concat: Concat) -> bool {
     let is_roll = sources.is_some_and(|sources| sources.iter().all(|&source| source == sources[0]));
     (is_in_loop || is_roll)
         && ir.ty(whole).element_count() >= Some(LEAST_ELEMENTS)
+        && ir.uses(whole).len() <= MOST_USES
         && ir.uses(whole).iter().all(|slot| is_splittable(ir, slot.op) || area_of(ir, slot.op).is_some())
 }
 

@@ -25,6 +25,8 @@ use crate::structure::{is_lane_type, is_regular};
 /// Bounds on a fused op, which keep its addresses in registers and the pass linear. Guesses.
 const MOST_OPS: usize = 256;
 const MOST_OPERANDS: usize = 12;
+/// The most uses of an input that are searched for a write, so that the pass stays linear. To miss one costs a copy.
+const MOST_SEARCHED_USES: usize = 32;
 
 pub fn fuse_outputs(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for function in ir.functions(root) {
@@ -85,15 +87,15 @@ fn plan(ir: &Ir, op: Op) -> Option<(Structured, Structured)> {
         matches!(access, Some(Access::Write { .. }))
             && in_block(slot.op).is_some_and(|user| ir.is_before(op, user) && ir.is_before(user, first))
     };
+    let is_overwritten = |&input: &Value| {
+        ir.ty(input).is_tensor() && ir.uses(input).iter().take(MOST_SEARCHED_USES).any(overwrites_between)
+    };
     let suits = uses.iter().all(reads_in_step)
         && ir.ty(producer.outputs[0]).shape() == ir.ty(consumer.outputs[0]).shape()
         && producer.maps.len() + consumer.maps.len()
             <= MOST_OPERANDS + uses.iter().filter(|slot| slot.op == first).count()
         && ir.ops(producer.body).count() + ir.ops(consumer.body).count() <= MOST_OPS
-        && !producer
-            .inputs
-            .iter()
-            .any(|&input| ir.ty(input).is_tensor() && ir.uses(input).iter().any(overwrites_between));
+        && !producer.inputs.iter().any(is_overwritten);
     suits.then_some((producer, consumer))
 }
 
