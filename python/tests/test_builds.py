@@ -1,4 +1,5 @@
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -102,6 +103,7 @@ def test_the_manual(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     page = (Path(__file__).resolve().parents[2] / "docs/python.md").read_text()
     example = page.split("```python\n")[1].split("```")[0]
-    exec(example, {})
+    Path("example.py").write_text(example)
+    runpy.run_path("example.py")
     shown = [line.split("# ")[1] for line in example.splitlines() if line.startswith("print")]
     assert capsys.readouterr().out.splitlines() == shown and Path("double.h").exists()
