@@ -53,7 +53,7 @@ fn objects_need_no_toolchain() {
         ("thumbv7em-none-eabihf", b"\x7FELF\x01"),
     ];
     for (triple, magic) in formats {
-        folder.run(&format!("PATH=/lost {} everything.mlir -c --target {triple}", crate::MLIRC));
+        folder.run(&format!("PATH=/lost {} everything.mlir -c -o everything.o --target {triple}", crate::MLIRC));
         assert!(folder.read("everything.o").starts_with(magic), "{triple}");
     }
     assert_mentions(&folder.run("mlirc double.mlir -S -o - --target thumbv7em-none-eabihf"), &["vadd.f32"]);

@@ -1,6 +1,6 @@
 // Bytes that move to the stack are aligned as the heap's are: this core faults on any other access.
 // test: build --arena -O0 --emit mlir --target thumbv6m-none-eabi
-// CHECK: x i8 {alignment = 8 : i64}
+// CHECK: llvm.alloca {{.*}} {alignment = 8 : i64}
 func.func private @fill(memref<8xf64>)
 
 func.func @start() {
