@@ -98,8 +98,11 @@ pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
     let is_for_other_cpu = stated.is_some_and(|triple| !triple.starts_with(machine.architecture()));
     let layout = mlirc_analysis::layout::check(&program.ir, program.root, &machine.target);
     let conventions = mlirc_codegen::check_conventions(&program.ir, program.root, &machine);
-    // Without a triple, a calling convention is all that shows a module to be for another CPU.
-    let findings = [(layout, is_for_other_cpu), (conventions, is_for_other_cpu || stated.is_none())];
+    let intrinsics = mlirc_codegen::check_intrinsics(&program.ir, program.root);
+    // Without a triple, a calling convention or an intrinsic is all that shows a module to be for another CPU.
+    let may_be_for_other_cpu = is_for_other_cpu || stated.is_none();
+    let findings =
+        [(layout, is_for_other_cpu), (conventions, may_be_for_other_cpu), (intrinsics, may_be_for_other_cpu)];
     for (outcome, may_be_foreign) in findings {
         match outcome {
             // Nobody asked for this machine, and the module may be valid for its own.
@@ -110,7 +113,7 @@ pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
             outcome => outcome.map_err(|error| program.error(error))?,
         }
     }
-    mlirc_codegen::check_names(&program.ir, program.root).map_err(|error| program.error(error))?;
+    mlirc_codegen::check_passthrough(&program.ir, program.root).map_err(|error| program.error(error))?;
     // Only the import knows which custom calls it can compile.
     for name in ["drop-unreachable", "import-stablehlo"] {
         program.run_pass(find_pass(name)?, &machine.target)?;

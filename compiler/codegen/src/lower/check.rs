@@ -9,18 +9,23 @@ use super::conventions::convention;
 use super::function_attributes::classify;
 use crate::Machine;
 
-/// What no target has: some entries of `passthrough`, and intrinsics that LLVM does not know.
-pub fn check_names(ir: &Ir, root: Op) -> Result {
-    for op in ir.walk(root) {
-        if ir.has_trait(op, traits::FUNCTION) {
-            for (name, value) in function_attr(ir, op, "passthrough").and_then(llvm::passthrough).unwrap_or_default() {
-                classify(name, value).map_err(|refusal| ir.error(op, refusal))?;
-            }
-        } else if llvm::CallIntrinsic::of(ir, op).is_some() {
-            let name = ir.attr(op, "intrin").and_then(Attr::as_str).unwrap_or_default();
-            let is_known = name.starts_with("llvm.") && Intrinsic::find(name).is_some();
-            mlirc_ir::check!(ir, op, is_known, "calls {}, which is no intrinsic of LLVM's", Attr::string(name));
+/// The entries of `passthrough` that no target has.
+pub fn check_passthrough(ir: &Ir, root: Op) -> Result {
+    for function in ir.walk(root).into_iter().filter(|&op| ir.has_trait(op, traits::FUNCTION)) {
+        let entries = function_attr(ir, function, "passthrough").and_then(llvm::passthrough);
+        for (name, value) in entries.unwrap_or_default() {
+            classify(name, value).map_err(|refusal| ir.error(function, refusal))?;
         }
+    }
+    Ok(())
+}
+
+/// The intrinsics that are called by name.
+pub fn check_intrinsics(ir: &Ir, root: Op) -> Result {
+    for call in ir.walk(root).into_iter().filter(|&op| llvm::CallIntrinsic::of(ir, op).is_some()) {
+        let name = ir.attr(call, "intrin").and_then(Attr::as_str).unwrap_or_default();
+        let is_known = name.starts_with("llvm.") && Intrinsic::find(name).is_some();
+        mlirc_ir::check!(ir, call, is_known, "calls {}, which is no intrinsic of LLVM's", Attr::string(name));
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ mod vectors;
 
 use std::cell::RefCell;
 
-pub use check::{check_conventions, check_names};
+pub use check::{check_conventions, check_intrinsics, check_passthrough};
 pub use libm::unexported_names;
 pub use math::is_library_name;
 use mlirc_analysis::linkage::{is_definition, is_note};

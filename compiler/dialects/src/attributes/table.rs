@@ -62,7 +62,8 @@ pub const OF_OPS: &[Row] = &[
     ),
     row("omp.loop_nest", "tile_sizes", Refused),
     row("builtin.module", "llvm.module_asm", Honoured(STRINGS)),
-    row("*", "sdy.* stablehlo.mesh", Hint),
+    // StableHLO's specification gives no meaning to an attribute with its prefix.
+    row("*", "sdy.* stablehlo.*", Hint),
     row("stablehlo.custom_call", "error_message", Honoured(STRING)),
     row("stablehlo.custom_call", "indices_of_shape_operands rng_algorithm", Honoured(ATTR)),
     row("stablehlo.custom_call", "result_tilings", Hint),
