@@ -4,7 +4,7 @@ use super::kernels::LARGEST_EXACT;
 use super::writer::{Kind, Var, Writer, list, typed_list};
 use super::{Node, Statements};
 
-pub const ALL: Statements = &[(3, contraction), (2, convolution), (2, stencil)];
+pub const ALL: Statements = &[(3, contraction), (1, tiny_products), (2, convolution), (2, stencil)];
 
 /// The name of an op, if there is one, and a letter for each dimension of its inputs and its output.
 const CONTRACTIONS: &[(&str, [&str; 3])] = &[
@@ -26,6 +26,17 @@ const CONTRACTIONS: &[(&str, [&str; 3])] = &[
     ("", ["mjk", "kjn", "mn"]),
     ("", ["amk", "kbn", "anbm"]),
     ("", ["m", "n", "mn"]),
+];
+
+/// `a` and `b` count the products.
+const BATCHES: &[(&str, [&str; 3])] = &[
+    ("batch_matmul", ["bmk", "bkn", "bmn"]),
+    ("batch_matvec", ["bmk", "bk", "bm"]),
+    ("batch_vecmat", ["bk", "bkn", "bn"]),
+    ("", ["bmk", "bnk", "bmn"]),
+    ("", ["bkm", "bkn", "bnm"]),
+    ("", ["abmk", "abkn", "abmn"]),
+    ("", ["bmjk", "bkj", "bm"]),
 ];
 
 /// `H` and `W` are those of the input, `y` and `x` those of the window.
@@ -95,6 +106,18 @@ fn contraction(w: &mut Writer<'_>, _: &[Node]) {
             .collect(),
     );
     dims.complete(w, &letters.concat());
+    contract(w, name, letters, &dims, known);
+}
+
+fn tiny_products(w: &mut Writer<'_>, _: &[Node]) {
+    let (name, letters) = w.choose(BATCHES);
+    let mut dims = Dims(vec![('b', w.between(4, if w.family.large { 9000 } else { 50 }), w.one_in(3))]);
+    dims.0
+        .extend("ajkmn".chars().filter(|&own| letters.concat().contains(own)).map(|own| (own, w.between(1, 5), false)));
+    contract(w, name, letters, &dims, None);
+}
+
+fn contract(w: &mut Writer<'_>, name: &str, letters: [&str; 3], dims: &Dims, known: Option<Var>) {
     let element = known.as_ref().map_or(w.tensor_element(), |var| var.element);
     let [lhs, rhs, output] = letters.map(|letters| dims.tensor(letters, element));
     let terms = dims.0.iter().map(|entry| entry.1).product::<i64>() / output.count();

@@ -50,14 +50,15 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
             Some(KernelKind::Single) if is_small => return Err(Failure::GaveUp),
             Some(KernelKind::Contraction) | None if is_small => emit_direct_contraction,
             Some(KernelKind::Contraction) | None => emit_contraction,
-            Some(KernelKind::Window) => rows::emit_window,
+            Some(KernelKind::Window) => emit_short_sum,
             Some(KernelKind::Attention) => attention::emit,
-            Some(KernelKind::Rows | KernelKind::Single) => rows::emit,
+            Some(KernelKind::Rows) => rows::emit,
+            Some(KernelKind::Single) => emit_nest,
         };
         tuned(rewriter, op, emitter)
     };
     let lone_nest = |rewriter: &mut Rewriter<'_>, op| match Kernel::of(rewriter, op) {
-        None if !is_small => tuned(rewriter, op, rows::emit),
+        None if !is_small => tuned(rewriter, op, emit_nest),
         _ => Err(Failure::GaveUp),
     };
     let complex_loop = |rewriter: &mut Rewriter<'_>, op| {
@@ -109,6 +110,14 @@ fn emit_contraction(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_
 
 fn emit_direct_contraction(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
     few_filters::emit(builder, &stages, tuning).or_else(|| contraction::emit(builder, stages, tuning))
+}
+
+fn emit_short_sum(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
+    contraction::tiny::emit(builder, &stages, tuning).or_else(|| rows::emit_window(builder, stages, tuning))
+}
+
+fn emit_nest(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> Option<String> {
+    contraction::tiny::emit(builder, &stages, tuning).or_else(|| rows::emit(builder, stages, tuning))
 }
 
 /// The user's memrefs may overlap, and then only the plain loops are right.

@@ -58,7 +58,7 @@ fn group_epilogues(ir: &mut Ir, ops: &[Op], context: &mut Context<'_>) {
             } else if starts_from_fill(ir, &sum) {
                 wrap_in_kernel(ir, &[op], KernelKind::Contraction, None);
             }
-        } else if is_small_window(ir, &sum)
+        } else if (is_small_window(ir, &sum) || Contraction::across_batch(ir, &sum, tuning).is_some())
             && let Some(epilogue) = epilogue_of(ir, op)
             && keeps_order(ir, epilogue)
         {
@@ -233,7 +233,8 @@ fn row_length(ir: &Ir, op: &Structured, rows: usize, tuning: Tuning<'_>) -> Opti
         && op.output_maps().iter().all(|map| starts_with_rows(map, rows))
         && !op.maps.iter().any(is_across_rows)
         && can_be_kernel(ir, op);
-    if !suits || Contraction::for_tiling(ir, op, tuning).is_some() {
+    if !suits || Contraction::for_tiling(ir, op, tuning).or_else(|| Contraction::across_batch(ir, op, tuning)).is_some()
+    {
         return None;
     }
     let extents = op.static_extents(ir);

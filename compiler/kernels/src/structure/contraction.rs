@@ -13,7 +13,7 @@ use mlirc_dialects::arith::{MulF, MulI};
 use mlirc_dialects::internal::PACKED;
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::vector::CombiningKind;
-use mlirc_ir::{DYNAMIC, Ir, Op, Type, Value, traits};
+use mlirc_ir::{AffineMap, DYNAMIC, Ir, Op, Type, Value, traits};
 
 use super::{
     Combiner, Packing, backward_slice, innermost_loop, is_lane_type, is_lanewise, is_linear_map, is_regular,
@@ -28,7 +28,7 @@ const ROWS_THAT_PAY_FOR_PACKING: i64 = 4;
 /// Smaller weights stay in the cache however they are read.
 const LEAST_THIN_WEIGHTS: i64 = 1 << 14;
 /// The multiply-adds of one product of a batch.
-const MOST_TINY_WORK: i64 = 125;
+pub(crate) const MOST_TINY_WORK: i64 = 125;
 
 /// The terms of a sum that fills a few vectors at most, and how many such sums repay a panel that is mostly padding.
 const SHORT_ROW: std::ops::RangeInclusive<i64> = 9..=64;
@@ -139,7 +139,7 @@ impl Contraction {
                 .into_iter()
                 .find(|each| each.panel.input as i64 == packed && each.rows.scales.is_empty());
         }
-        if orientations.iter().any(|each| each.is_tiny(ir, op)) {
+        if orientations.iter().any(|each| each.is_tiny(ir, op)) || Contraction::across_batch(ir, op, tuning).is_some() {
             return None;
         }
         let pays = |each: &Contraction| {
@@ -156,6 +156,31 @@ impl Contraction {
             [fills_a_vector, copies_no_window, runs_along_output]
         };
         orientations.into_iter().filter(pays).max_by_key(merit)
+    }
+
+    /// If `op` is a batch of tiny products of floats, whose rows would not fill a vector.
+    pub fn across_batch(ir: &Ir, op: &Structured, tuning: Tuning<'_>) -> Option<Contraction> {
+        let [contraction, _] = Contraction::orientations(ir, op)?;
+        let factors = [&contraction.rows, &contraction.panel];
+        if !tuning.fuses(contraction.element) || factors.iter().any(|factor| !factor.ops.is_empty()) {
+            return None;
+        }
+        let extents = op.static_extents(ir);
+        let moving =
+            |map: &AffineMap| Some(map.as_projection()?.into_iter().filter(|&dim| extents[dim] != 1).collect());
+        let [left, right, output]: [Option<Vec<usize>>; 3] =
+            [&op.maps[factors[0].input], &op.maps[factors[1].input], &op.output_maps()[0]].map(moving);
+        let (left, right, output) = (left?, right?, output?);
+        let leading =
+            (0..output.len()).take_while(|&at| [&left, &right].iter().all(|dims| dims.get(at) == output.get(at)));
+        let (batch, own) = output.split_at(leading.count());
+        let work = static_product((0..op.loops()).filter(|dim| !batch.contains(dim)).map(|dim| extents[dim]))?;
+        let lanes = contraction.lanes(tuning);
+        let suits = (1..=MOST_TINY_WORK).contains(&work)
+            && extents[*own.last()?] < lanes
+            && static_product(batch.iter().map(|&dim| extents[dim])).is_none_or(|products| products >= lanes)
+            && PACKED.get(ir, op.op).is_none();
+        suits.then_some(contraction)
     }
 
     /// Whether a few rows, or one, are multiplied by one large matrix whose terms are neighbours.

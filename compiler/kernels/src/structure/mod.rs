@@ -12,7 +12,7 @@ mod tile;
 pub(crate) use attention::AttentionOps;
 pub(crate) use body::{backward_slice, bytes_of, is_lane_type, is_lanewise};
 pub(crate) use combiner::Combiner;
-pub(crate) use contraction::{Contraction, Factor};
+pub(crate) use contraction::{Contraction, Factor, MOST_TINY_WORK};
 pub(crate) use dot::{Dot, Instruction, LEAST_DOT_ROWS, RowTerms};
 pub(crate) use indexing::{
     fill_value, has_window, innermost_loop, is_broadcast, is_linear_map, is_regular, is_regular_with_complex,

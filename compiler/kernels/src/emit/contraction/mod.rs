@@ -21,6 +21,7 @@ mod panels;
 mod plan;
 mod short_sums;
 mod thin;
+pub(super) mod tiny;
 
 use blocks::BlockEmitter;
 use convert::convert_rows;
