@@ -59,3 +59,26 @@ fn the_body_of_a_weak_function_is_not_trusted() {
     assert_eq!(folder.run("mlirc -O0 weak.mlir hooks.c -o hooked && ./hooked"), "1\n7\n42\n");
     folder.refuses("mlirc -O0 weak.mlir -o alone && ./alone", &["no hook"]);
 }
+
+#[test]
+fn equal_weights_of_several_files_are_stored_once() {
+    let folder = Folder::new();
+    let (side, ty) = (512, "tensor<512x512xf32>");
+    let weights: Vec<f32> = (0..side * side).map(|at| (at % 509) as f32).collect();
+    let hex: String = crate::f32_bytes(&weights).iter().map(|byte| format!("{byte:02X}")).collect();
+    // As a language model's prefill and decode steps, which are exported apart.
+    for (name, rows) in [("prefill", "?"), ("decode", "1"), ("pair", "2")] {
+        let x = format!("tensor<{rows}x512xf32>");
+        let source = format!(
+            "func.func @{name}(%x: {x}, %start: {x}) -> {x} {{
+               %w = arith.constant dense<\"0x{hex}\"> : {ty}
+               %y = linalg.matmul ins(%x, %w : {x}, {ty}) outs(%start : {x}) -> {x}
+               return %y : {x}
+             }}"
+        );
+        folder.write(&format!("{name}.mlir"), source);
+    }
+    folder.run("mlirc prefill.mlir decode.mlir pair.mlir -shared -o libsteps.so");
+    let (stored, once) = (folder.read("libsteps.so").len(), 4 * weights.len());
+    assert!((once..once * 3 / 2).contains(&stored), "{stored} bytes for {once} of weights");
+}
