@@ -111,8 +111,7 @@ fn emit_tiles(builder: &mut Builder<'_>, whole: &Product<'_>, plan: BlockPlan) -
 /// Merges the parallel loops that both the sum and its epilogue step through evenly.
 fn coalesce_together(builder: &mut Builder<'_>, nest: &mut Nest, epilogue: &mut Nest) {
     let mut both = nest.clone();
-    both.inputs
-        .extend(epilogue.accesses().map(|access| Input { value: nest.outputs[0].yielded, access: access.clone() }));
+    both.inputs.extend(epilogue.accesses().map(|access| Input { access: access.clone(), ..nest.inputs[0] }));
     both.coalesce(builder, false);
     for dim in (0..nest.extents.len()).filter(|&dim| !both.reductions[dim]) {
         nest.extents[dim] = both.extents[dim];
