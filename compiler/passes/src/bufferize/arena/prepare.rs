@@ -130,12 +130,12 @@ pub(super) fn lend_frame(ir: &mut Ir, call: Op, size: Size, symbols: &Symbols, t
     let address = builder.simple(AllocationOf::def(), &[frame], Type::ptr());
     ir.set_operand_group(call, 0, &[ir.operand_group(call, 0), &[address]].concat());
 
-    let has_unmarked =
-        |ir: &Ir, results: &[Value]| results.iter().any(|&own| ir.ty(own).is_memref() && marker(ir, own).is_none());
+    let results = Call::of(ir, call, symbols).expect("it is a call").results;
     if let Some(&target) = ir.successors(call).first()
-        && has_unmarked(ir, &Call::of(ir, call, symbols).expect("it is a call").results)
+        && results.iter().any(|&result| ir.ty(result).is_memref())
+        && results.iter().all(|&result| marker(ir, result).is_none())
     {
-        // The results need a block that no other edge enters.
+        // The results need a block that no other edge enters. If any has a marker, they have one already.
         let (landing, loc) = (ir.new_block(&ir.types(ir.args(target))), ir.loc(call));
         let arguments = ir.args(landing).to_vec();
         ir.move_block(landing, ir.region_of(target).expect("a region"), Some(target));
