@@ -142,11 +142,13 @@ impl Delivery {
             }
         }
         self.copy_the_rest(builder, &results, &is_delivered);
-        conditions.into_iter().for_each(|(number, is_safe)| self.fail_unless(ir, is_safe, number));
+        // Each branch goes straight after the tests, and so before the branches that were made earlier.
+        let last_test = ir.prev(self.invoke).expect("the tests come first");
+        conditions.into_iter().rev().for_each(|(number, is_safe)| self.fail_unless(ir, last_test, is_safe, number));
     }
 
-    fn fail_unless(&self, ir: &mut Ir, is_safe: Value, number: usize) {
-        let (test, handler) = (ir.prev(self.invoke).expect("the test comes first"), ir.successors(self.invoke)[1]);
+    fn fail_unless(&self, ir: &mut Ir, test: Op, is_safe: Value, number: usize) {
+        let handler = ir.successors(self.invoke)[1];
         let (block, loc) = (ir.block_of(test).expect("it is in a block"), ir.loc(self.invoke));
         let rest = ir.split_block_after(test);
         let builder = &mut Builder::new(ir, InsertPoint::End(block), loc);
