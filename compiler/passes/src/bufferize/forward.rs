@@ -15,14 +15,14 @@ use mlirc_transform::Context;
 
 use super::owners::is_owned_alloc;
 
-/// The alignment of the compiler's own buffers, in bytes.
+/// The alignment of the compiler's own buffers outside an arena, in bytes.
 const ALIGNMENT: i64 = 64;
 
 pub(super) fn has_usual_alignment(ir: &Ir, alloc: Alloc) -> bool {
     alloc.alignment(ir).and_then(Attr::as_i64).is_none_or(|bytes| bytes <= ALIGNMENT)
 }
 
-pub fn forward_copies(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub fn forward_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     for op in ir.walk(root) {
         let Some(copy) = CopyOp::of(ir, op) else { continue };
         let (source, target) = (copy.source(ir), copy.target(ir));
@@ -32,12 +32,20 @@ pub fn forward_copies(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
             && ty.memory_space() == ir.ty(source).memory_space()
             && has_usual_alignment(ir, new)
             && !UNTIL_RETURN.is_on(ir, new.0);
-        if !fits || !whole_allocation(ir, source).is_some_and(|buffer| dies_at(ir, buffer, op)) {
+        if !fits {
             continue;
         }
+        let Some(dying) = whole_allocation(ir, source).filter(|&buffer| dies_at(ir, buffer, op)) else { continue };
+        let alignment = new.alignment(ir);
         let builder = &mut Builder::before(ir, new.0);
         let mut buffer = builder.memref_cast(source, ty);
-        if !OWNED.is_on(builder, new.0) {
+        let is_users = !OWNED.is_on(builder, new.0);
+        if is_users && alignment.is_some() && !context.target.has_heap {
+            // An arena keeps to the alignment only of the program's own allocations.
+            let alloc = builder.defining_op(dying).expect("an allocation");
+            OWNED.remove(builder, alloc);
+            builder.set_attr(alloc, "alignment", alignment);
+        } else if is_users {
             buffer = builder.unary(HandOver::def(), buffer);
         }
         ir.erase(op);
