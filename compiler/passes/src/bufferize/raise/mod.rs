@@ -35,6 +35,10 @@ use super::forward::has_usual_alignment;
 pub fn raise_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     let mut changed = Vec::new();
     for function in ir.functions(root) {
+        // A tensor of dynamic size may need a temporary, for which an arena has no place.
+        if !context.target.has_heap && uses_dynamic_buffer(ir, function) {
+            continue;
+        }
         let is_on_buffers = |&op: &Op| Generic::of(ir, op).is_some() && ir.results(op).is_empty();
         let mut blocks: Vec<Block> =
             ir.walk(function).into_iter().filter(is_on_buffers).filter_map(|op| ir.block_of(op)).collect();
@@ -57,6 +61,11 @@ pub fn raise_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         simplify::dce(ir, function);
     }
     Ok(())
+}
+
+fn uses_dynamic_buffer(ir: &Ir, function: Op) -> bool {
+    let is_dynamic = |&value: &Value| can_be_tensor(ir.ty(value)) && !ir.ty(value).has_static_shape();
+    ir.walk(function).into_iter().any(|op| ir.operands(op).iter().any(is_dynamic))
 }
 
 fn is_candidate(ir: &Ir, op: Op) -> bool {
