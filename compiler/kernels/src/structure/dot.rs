@@ -90,8 +90,14 @@ impl Dot {
         let Contraction { rows, panel, .. } = contraction;
         let innermost = op.maps[rows.input].results.last()?.linear(op.loops(), 0)?;
         let dim = (0..op.loops()).rfind(|&dim| op.reductions[dim] && innermost.coefficients[dim] == 1)?;
-        let extent = op.static_extents(ir)[dim];
-        if !op.maps[panel.input].uses_dim(dim) || extended_byte(ir, panel, panel.value) != Some(true) {
+        let (extents, weights) = (op.static_extents(ir), &op.maps[panel.input]);
+        let extent = extents[dim];
+        // A panel has its sums' loops in their order, and groups must follow one another in it.
+        let parts_groups = |inner: usize| op.reductions[inner] && weights.uses_dim(inner) && extents[inner] != 1;
+        if !weights.uses_dim(dim) || (dim + 1..op.loops()).any(parts_groups) {
+            return None;
+        }
+        if extended_byte(ir, panel, panel.value) != Some(true) {
             return None;
         }
         // Other rows need the sums of the columns, so their panels are converted however they lie.

@@ -17,7 +17,8 @@ pub(crate) struct Packing {
 }
 
 /// Each column has so many `terms` of the loop `dim` side by side, as a dot-product instruction takes them. The map has
-/// `k floordiv terms`, and ends in `k mod terms`. `within_panel` holds only where a group starts.
+/// `k floordiv terms`, and ends in `k mod terms`. Groups follow one another along `k`. `within_panel` holds only where
+/// a group starts.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct TermGroups {
     pub dim: usize,
