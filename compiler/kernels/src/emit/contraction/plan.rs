@@ -240,9 +240,12 @@ fn iterations(ir: &Ir, nest: &Nest, loops: &[usize]) -> i64 {
 /// The parallel loops that move the row operand and not the panels.
 pub(super) fn loops_of_rows_alone(ir: &Ir, nest: &Nest, contraction: &Contraction, column: usize) -> Vec<usize> {
     let rows = &nest.inputs[contraction.rows.input].access;
-    let panel = &nest.inputs[contraction.panel.input].access;
+    let panel = &contraction.panel;
+    // Weights with a stride of 0 stand still while their scales move.
+    let moves_panels =
+        |dim: usize| panel.scales.iter().chain([&panel.input]).any(|&at| nest.inputs[at].access.varies(ir, dim));
     let mut loops = nest.dims(ir, false);
-    loops.retain(|&dim| dim != column && rows.varies(ir, dim) && !panel.varies(ir, dim));
+    loops.retain(|&dim| dim != column && rows.varies(ir, dim) && !moves_panels(dim));
     loops
 }
 

@@ -62,11 +62,12 @@ fn summed_loop(ir: &Ir, Product { nest, contraction, tuning, .. }: &Product<'_>,
             && !ir.ty(factor.element).is_index()
             && factor.is_lanewise(ir)
     };
+    let rows = loops_of_rows_alone(ir, nest, contraction, column);
     let suits = is_contiguous(&contraction.rows)
         && is_contiguous(&contraction.panel)
         && nest.inputs.iter().all(|input| matches!(input.access.stride(ir, term), Some(0 | 1)))
         && nest.extent(ir, term).is_none_or(|terms| terms >= 2 * contraction.lanes(*tuning))
-        && loops_of_rows_alone(ir, nest, contraction, column).len() + 1 == nest.dims(ir, false).len()
+        && nest.dims(ir, false).iter().all(|dim| *dim == column || rows.contains(dim))
         && nest.may_reassociate(ir, tuning.relaxed);
     suits.then_some(term)
 }
