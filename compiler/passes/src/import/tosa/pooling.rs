@@ -35,9 +35,14 @@ impl Import<'_> {
     }
 
     pub(super) fn max_pool(&mut self) -> Value {
-        let maximum = self.extreme(true);
+        let (maximum, to) = (self.extreme(true), self.result_element());
+        // The narrowest floats may have no infinity to start from.
+        if to.is_float() && to.bits() < Some(16) {
+            self.inputs[0] = self.converted(self.inputs[0], Type::f32());
+        }
         let lowest = self.identity(maximum, self.element(0));
-        self.pool(lowest, lowest, |builder, most, element| builder.binary(maximum.def(), most, element))
+        let maxima = self.pool(lowest, lowest, |builder, most, element| builder.binary(maximum.def(), most, element));
+        self.converted(maxima, to)
     }
 
     pub(super) fn average_pool(&mut self) -> Value {
