@@ -45,6 +45,10 @@ impl Lowering<'_> {
     pub(super) fn constant(&self, value: Attr, ty: Type) -> Refusable<Val> {
         let (code, converted) = (self.code, self.ty(ty)?);
         Ok(match (value.kind(), ty.kind()) {
+            // In a wider type, `true` is 1.
+            (AttrKind::Int(number, own), _) if own.bits() == Some(1) => {
+                code.repeated(self.integer(&BigInt::from(u8::from(*number != BigInt::ZERO)), ty.element())?, converted)
+            }
             (AttrKind::Int(number, _), _) => code.repeated(self.integer(number, ty.element())?, converted),
             (AttrKind::Float(bits, _), _) => {
                 code.repeated(self.scalar_from_bytes(&bits.to_le_bytes(), 0, ty.element())?, converted)
