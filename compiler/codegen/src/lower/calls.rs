@@ -1,11 +1,12 @@
 //! `func.call`, `llvm.call` and `llvm.invoke`.
 
-use llvm_sys::LLVMTailCallKind::{LLVMTailCallKindMustTail, LLVMTailCallKindNoTail};
+use llvm_sys::LLVMTailCallKind::{LLVMTailCallKindMustTail, LLVMTailCallKindNoTail, LLVMTailCallKindTail};
 use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::llvm;
 use mlirc_ir::{Attr, Op, Value, traits};
 
 use super::abi::are_many;
+use super::conventions::guarantees_tail_calls;
 use super::parameters::states_extension;
 use super::{Lowering, Refusable};
 use crate::llvm::{ON_FUNCTION, Val};
@@ -51,6 +52,7 @@ impl Lowering<'_> {
         let tail_kind = llvm::tail_call_kind(ir, op).filter(|_| llvm::Call::of(ir, op).is_some());
         match tail_kind {
             Some("musttail") => code.set_tail_call(call, LLVMTailCallKindMustTail),
+            Some("tail") if guarantees_tail_calls(convention) => code.set_tail_call(call, LLVMTailCallKindTail),
             Some("notail") => code.set_tail_call(call, LLVMTailCallKindNoTail),
             _ => {}
         }

@@ -41,6 +41,11 @@ pub(super) fn convention(ir: &Ir, op: Op, machine: &Machine) -> Refusable<u32> {
     found.ok_or_else(|| format!("uses the calling convention '{name}', which mlirc lacks on {}", machine.target.triple))
 }
 
+/// Whether a call that is marked `tail` must reuse its caller's frame. In other conventions the mark is a hint.
+pub(super) fn guarantees_tail_calls(convention: u32) -> bool {
+    CONVENTIONS.iter().any(|entry| entry.1 == convention && matches!(entry.0, "tailcc" | "swifttailcc"))
+}
+
 impl Lowering<'_> {
     pub(super) fn convention(&self, op: Op) -> Refusable<u32> {
         convention(self.ir, op, self.job.machine)
