@@ -200,6 +200,11 @@ impl Machine {
         is_bare_metal(&self.target.triple)
     }
 
+    /// Whether the code may be called from several threads, even if it starts none itself.
+    pub(crate) fn system_has_threads(&self) -> bool {
+        !self.is_wasm() && !self.is_bare_metal()
+    }
+
     /// On RISC-V, such as `lp64d`.
     pub fn abi(&self) -> Option<&'static str> {
         self.abi

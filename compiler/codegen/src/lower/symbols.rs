@@ -139,7 +139,7 @@ impl Lowering<'_> {
             false if is_function => return Ok(code.add_function(name, ty)),
             false => code.add_global(name, ty, space),
         };
-        code.set_thread_local(symbol, ir.attr(op, "thread_local_").is_some() && self.job.machine.target.has_threads);
+        code.set_thread_local(symbol, ir.attr(op, "thread_local_").is_some() && self.job.machine.system_has_threads());
         Ok(symbol)
     }
 
@@ -263,7 +263,7 @@ impl Lowering<'_> {
         code.set_initialized_from_outside(symbol, bypasses || ir.attr(global.0, "externally_initialized").is_some());
         code.set_alignment(symbol, self.global_alignment(global, ty));
         code.set_constant(symbol, global.constant(ir).is_some());
-        code.set_thread_local(symbol, global.thread_local_(ir).is_some() && self.job.machine.target.has_threads);
+        code.set_thread_local(symbol, global.thread_local_(ir).is_some() && self.job.machine.system_has_threads());
         if let Some(section) = global.section(ir).and_then(Attr::as_str) {
             code.set_section(symbol, section);
         }

@@ -40,7 +40,7 @@ pub(super) fn describe(machine: &Machine, instance: &TargetMachine) -> Target {
         has_streaming_stores: backend == "x86-64",
         has_float_extremes: !backend.starts_with("x86"),
         has_vector_scale: backend == "x86-64" && vector_bits == 512,
-        has_threads: !machine.is_wasm() && !machine.is_bare_metal(),
+        has_threads: machine.system_has_threads(),
         l2_bytes: l2_cache_bytes(&machine.target.cpu, vector_bits),
         ..machine.target.clone()
     }
