@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use mlirc_codegen::{Format, Job, Machine};
+use mlirc_dialects::llvm::{Llvm, function_attr};
 use mlirc_ir::{Attr, Severity};
 use mlirc_passes::boundary::{self, Boundary};
 use mlirc_passes::pipeline;
@@ -198,6 +199,16 @@ fn lower(program: &mut Program<'_>, machine: &Machine, has_foreign_code: bool) -
     })
 }
 
+/// A linker takes from an archive only the objects whose symbols are named, and nothing need name a constructor or the
+/// contents of a section.
+fn must_link_whole(program: &Program<'_>) -> bool {
+    let ir = &program.ir;
+    ir.ops(ir.body(program.root)).any(|op| {
+        matches!(Llvm::of(ir, op), Some(Llvm::GlobalCtors | Llvm::GlobalDtors))
+            || function_attr(ir, op, "section").is_some()
+    })
+}
+
 fn generate(
     program: &mut Program<'_>,
     machine: &Machine,
@@ -219,7 +230,7 @@ fn generate(
         opt_level: options.opt_level,
         debug_info: options.debug_info,
         relaxed_floats: options.float_mode == FloatMode::Fast,
-        may_split: options.emit.is_linked(),
+        may_split: options.emit.is_linked() && (options.emit != Emit::Static || !must_link_whole(program)),
         note,
     };
     let outcome =

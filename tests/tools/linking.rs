@@ -82,3 +82,29 @@ fn equal_weights_of_several_files_are_stored_once() {
     let (stored, once) = (folder.read("libsteps.so").len(), 4 * weights.len());
     assert!((once..once * 3 / 2).contains(&stored), "{stored} bytes for {once} of weights");
 }
+
+/// A function of `steps` products that starts with `opening`, which defines `%factor`. Some thousands of ops make a
+/// module worth dividing among several objects.
+fn long_function(name: &str, steps: usize, opening: &str) -> String {
+    let products: Vec<String> = (0..steps).map(|at| format!("%v{} = llvm.mul %v{at}, %factor : i32", at + 1)).collect();
+    format!(
+        "llvm.func @{name}(%v0: i32) -> i32 {{\n{opening}\n{}\nllvm.return %v{steps} : i32 }}\n",
+        products.join("\n")
+    )
+}
+
+#[test]
+fn a_large_static_library_runs_its_constructors() {
+    let folder = Folder::new();
+    let one = "%factor = llvm.mlir.constant(1 : i32) : i32";
+    let constructor = "llvm.func @putchar(i32) -> i32
+        llvm.func internal @start() {
+          %letter = llvm.mlir.constant(65 : i32) : i32
+          %written = llvm.call @putchar(%letter) : (i32) -> i32
+          llvm.return
+        }
+        llvm.mlir.global_ctors ctors = [@start], priorities = [65535 : i32], data = [#llvm.zero]";
+    folder.write("large.mlir", long_function("used", 1700, one) + &long_function("unused", 1500, one) + constructor);
+    folder.write("main.c", "int used(int); int main(void) { return used(0); }");
+    assert_eq!(folder.run("mlirc large.mlir -O0 --emit static && cc main.c liblarge.a -o main && ./main"), "A");
+}
