@@ -108,3 +108,14 @@ fn a_large_static_library_runs_its_constructors() {
     folder.write("main.c", "int used(int); int main(void) { return used(0); }");
     assert_eq!(folder.run("mlirc large.mlir -O0 --emit static && cc main.c liblarge.a -o main && ./main"), "A");
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn inline_assembly_finds_a_local_symbol_in_a_large_module() {
+    let folder = Folder::new();
+    let load = r#"%factor = llvm.inline_asm "movl minus_one(%rip), $0", "=r" : () -> i32"#;
+    let global = "llvm.mlir.global internal @minus_one(-1 : i32) : i32";
+    folder.write("large.mlir", long_function("even", 1700, load) + &long_function("odd", 1501, load) + global);
+    folder.write("main.c", "int even(int), odd(int); int main(void) { return even(5) - odd(2); }");
+    folder.ends_with(7, "mlirc run -O0 large.mlir main.c");
+}

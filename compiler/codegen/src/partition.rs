@@ -5,7 +5,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use mlirc_analysis::linkage::is_definition;
+use mlirc_analysis::linkage::{is_definition, is_local};
 use mlirc_dialects::internal::{CPU_VARIANT, TUNED};
 use mlirc_dialects::llvm::{self, Global, Llvm};
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, traits};
@@ -63,15 +63,24 @@ impl Partition {
             shared: FxHashSet::default(),
             fingerprint: 0,
         };
-        // Assembly names symbols without telling us.
-        let has_assembly =
-            ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).is_some_and(|lines| !lines.is_empty());
-        if may_split && !has_assembly {
+        if may_split && !partition.is_tied_by_assembly(ir, root) {
             partition.split(ir, &tops);
         }
         partition.homes =
             partition.units.iter().enumerate().flat_map(|(unit, ops)| ops.iter().map(move |&op| (op, unit))).collect();
         partition
+    }
+
+    /// Assembly names symbols without telling us, and finds a local one only in its own object.
+    fn is_tied_by_assembly(&self, ir: &Ir, root: Op) -> bool {
+        let names_local = |op| {
+            let text =
+                llvm::InlineAsm::of(ir, op).and_then(|_| ir.attr(op, "asm_string")?.as_str()).unwrap_or_default();
+            let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_.".contains(letter));
+            words.filter_map(|word| self.symbols.get(word)).any(|&symbol| is_local(ir, symbol))
+        };
+        ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).is_some_and(|lines| !lines.is_empty())
+            || ir.walk(root).into_iter().any(names_local)
     }
 
     fn split(&mut self, ir: &Ir, tops: &[Op]) {
