@@ -390,25 +390,47 @@ impl<'m> Code<'m> {
 
     /// Only LLVM's own parser works out an intrinsic's suffix from its signature, and checks the two.
     fn mangle(&self, name: &str, arguments: &[Val], result: Ty) -> Result<String, String> {
-        let types: Vec<String> = arguments.iter().map(|&argument| self.spell(self.type_of(argument))).collect();
-        let refusal = || format!("LLVM has no intrinsic {name}({}) -> {}", types.join(", "), self.spell(result));
+        let refusal = || {
+            let types: Vec<String> = arguments.iter().map(|&argument| self.spell(self.type_of(argument))).collect();
+            format!("LLVM has no intrinsic {name}({}) -> {}", types.join(", "), self.spell(result))
+        };
         if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte)) {
             return Err(refusal());
         }
-        let operands: Vec<String> = types.iter().map(|ty| format!("{ty} poison")).collect();
+        // The parser writes out a retired intrinsic, perhaps around a call of another that does something else.
+        let only_callee = |function: Val| unsafe {
+            let block = LLVMGetEntryBasicBlock(function);
+            let call = present(LLVMIsACallInst(LLVMGetFirstInstruction(block)))?;
+            let (callee, count) = (LLVMGetCalledValue(call), arguments.len() as u32);
+            let is_unchanged = LLVMGetNextInstruction(call) == LLVMGetBasicBlockTerminator(block)
+                && LLVMGetNumArgOperands(call) == count
+                && (0..count).all(|at| LLVMGetOperand(call, at) == LLVMGetParam(function, at));
+            (is_unchanged && LLVMGetIntrinsicID(callee) != 0).then(|| self.name_of(callee))
+        };
+        self.parse_call(&format!("@{name}"), arguments, result, only_callee).ok().flatten().ok_or_else(refusal)
+    }
+
+    /// Has LLVM's parser read a function that only passes its parameters to `callee`, and shows it to `inspect`.
+    fn parse_call<T>(
+        &self,
+        callee: &str,
+        arguments: &[Val],
+        result: Ty,
+        inspect: impl FnOnce(Val) -> T,
+    ) -> Result<T, String> {
+        let parameter = |(at, &argument): (usize, &Val)| format!("{} %a{at}", self.spell(self.type_of(argument)));
+        let parameters = arguments.iter().enumerate().map(parameter).collect::<Vec<_>>().join(", ");
         let text =
-            format!("define void @f() {{ call {} @{name}({}) ret void }}", self.spell(result), operands.join(", "));
+            format!("define void @f({parameters}) {{ call {} {callee}({parameters}) ret void }}", self.spell(result));
         unsafe {
             let (context, mut module, mut message) = (LLVMContextCreate(), null_mut(), null_mut());
             let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(text.as_ptr().cast(), text.len(), UNNAMED);
             let parsed = ir_reader::LLVMParseIRInContext2(context, buffer, &mut module, &mut message) == 0;
-            let declared =
-                parsed.then(|| LLVMGetLastFunction(module)).filter(|&function| LLVMGetIntrinsicID(function) != 0);
-            let name = declared.map(|function| self.name_of(function));
-            take_message(message);
+            let found = parsed.then(|| inspect(LLVMGetNamedFunction(module, c"f".as_ptr())));
+            let message = take_message(message);
             LLVMDisposeMemoryBuffer(buffer);
             LLVMContextDispose(context);
-            name.ok_or_else(refusal)
+            found.ok_or(message)
         }
     }
 
