@@ -410,6 +410,16 @@ impl<'m> Code<'m> {
         self.parse_call(&format!("@{name}"), arguments, result, only_callee).ok().flatten().ok_or_else(refusal)
     }
 
+    /// Only LLVM's parser checks the constraints of inline assembly. Its code generator ignores all if one is malformed.
+    pub fn check_constraints(&self, constraints: &[u8], arguments: &[Val], result: Ty) -> Result<(), String> {
+        let escaped: Vec<String> = constraints.iter().map(|byte| format!("\\{byte:02X}")).collect();
+        let callee = format!(r#"asm "", "{}""#, escaped.concat());
+        self.parse_call(&callee, arguments, result, |_| ()).map_err(|message| {
+            let first_line = message.lines().next().unwrap_or_default();
+            first_line.rsplit("error: ").next().unwrap_or_default().to_owned()
+        })
+    }
+
     /// Has LLVM's parser read a function that only passes its parameters to `callee`, and shows it to `inspect`.
     fn parse_call<T>(
         &self,

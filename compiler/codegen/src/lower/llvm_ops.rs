@@ -80,10 +80,13 @@ impl Lowering<'_> {
             Llvm::CallIntrinsic => self.call_intrinsic(op, attr("intrin").as_str().unwrap_or_default())?,
             Llvm::InlineAsm => {
                 let arguments = self.operands(op);
-                let signature = code.signature_for(&arguments, self.returned_type(&ir.result_types(op))?);
+                let returned = self.returned_type(&ir.result_types(op))?;
+                let signature = code.signature_for(&arguments, returned);
                 let (text, has) =
                     (|name| attr(name).as_bytes().unwrap_or_default(), |name| ir.attr(op, name).is_some());
                 require_constraints_fit(text("constraints"), arguments.len(), ir.result_types(op).first().copied())?;
+                code.check_constraints(text("constraints"), &arguments, returned)
+                    .map_err(|reason| format!("has constraints that LLVM rejects: {reason}"))?;
                 let is_intel = ir.attr(op, "asm_dialect").and_then(Attr::as_i64) == Some(1);
                 let dialect = if is_intel { LLVMInlineAsmDialectIntel } else { LLVMInlineAsmDialectATT };
                 let callee = code.inline_asm(
