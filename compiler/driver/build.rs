@@ -119,6 +119,7 @@ pub fn check(options: &Options, observer: Observer<'_>) -> Result<(), Error> {
     for name in ["drop-unreachable", "import-stablehlo"] {
         program.run_pass(find_pass(name)?, &machine.target)?;
     }
+    mlirc_codegen::check_signatures(&program.ir, program.root, &machine).map_err(|error| program.error(error))?;
     program.report_times();
     Ok(())
 }

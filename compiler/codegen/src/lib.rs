@@ -26,7 +26,9 @@ pub use cc_flags::cpu_and_features;
 use inkwell::context::Context;
 use inkwell::targets::FileType;
 pub use llvm::{llvm_version, on_fatal_error};
-pub use lower::{check_conventions, check_intrinsics, check_passthrough, is_library_name, unexported_names};
+pub use lower::{
+    check_conventions, check_intrinsics, check_passthrough, check_signatures, is_library_name, unexported_names,
+};
 pub use machine::{Machine, host_triple, knows_triple};
 use mlirc_ir::{Diagnostic, Ir, Loc, Op, Result, Sources, limits};
 

@@ -21,7 +21,7 @@ mod vectors;
 
 use std::cell::RefCell;
 
-pub use check::{check_conventions, check_intrinsics, check_passthrough};
+pub use check::{check_conventions, check_intrinsics, check_passthrough, check_signatures};
 pub use libm::unexported_names;
 pub use math::is_library_name;
 use mlirc_analysis::linkage::{is_definition, is_note};
@@ -66,6 +66,34 @@ struct Lowering<'a> {
     is_strict: bool,
 }
 
+impl<'a> Lowering<'a> {
+    fn new(job: &'a Job<'a>, partition: &'a Partition, unit: usize, code: &'a Code<'a>, metadata: Metadata) -> Self {
+        let ir = job.ir;
+        let main_file = || job.sources.position(ir.loc(job.root)).map_or("input.mlir", |at| at.file);
+        Lowering {
+            job,
+            ir,
+            code,
+            partition,
+            unit,
+            debug: job.debug_info.then(|| DebugInfo::new(code, main_file(), job.opt_level > 0)),
+            debug_state: debug::DebugState::default(),
+            metadata,
+            early_blocks: FxHashMap::default(),
+            tagged_blocks: FxHashMap::default(),
+            types: RefCell::default(),
+            symbols: FxHashMap::default(),
+            weights: Weights::default(),
+            catches_exceptions: ir.ops(ir.body(job.root)).any(|op| function_attr(ir, op, "personality").is_some()),
+            libm_namesakes: libm::namesakes(ir, job.root, job.machine, &partition.symbols),
+            values: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            passing: None,
+            is_strict: false,
+        }
+    }
+}
+
 /// Returns the functions that must stay out of LLVM's full pipeline, and the constants that it has not seen.
 pub fn lower<'a>(
     job: &'a Job<'a>,
@@ -74,28 +102,7 @@ pub fn lower<'a>(
     code: &'a Code<'a>,
 ) -> Result<(Vec<(Val, Effort)>, Weights)> {
     let ir = job.ir;
-    let main_file = job.sources.position(ir.loc(job.root)).map_or("input.mlir", |at| at.file);
-    let mut lowering = Lowering {
-        job,
-        ir,
-        code,
-        partition,
-        unit,
-        debug: job.debug_info.then(|| DebugInfo::new(code, main_file, job.opt_level > 0)),
-        debug_state: debug::DebugState::default(),
-        metadata: Metadata::of(job, &partition.units[unit], code)?,
-        early_blocks: FxHashMap::default(),
-        tagged_blocks: FxHashMap::default(),
-        types: RefCell::default(),
-        symbols: FxHashMap::default(),
-        weights: Weights::default(),
-        catches_exceptions: ir.ops(ir.body(job.root)).any(|op| function_attr(ir, op, "personality").is_some()),
-        libm_namesakes: libm::namesakes(ir, job.root, job.machine, &partition.symbols),
-        values: FxHashMap::default(),
-        blocks: FxHashMap::default(),
-        passing: None,
-        is_strict: false,
-    };
+    let mut lowering = Lowering::new(job, partition, unit, code, Metadata::of(job, &partition.units[unit], code)?);
     if let Some(debug) = &lowering.debug {
         lowering.metadata.compile_units.iter().for_each(|&unit| debug.add_compile_unit(unit));
     }
