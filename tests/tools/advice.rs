@@ -2,7 +2,7 @@
 
 use crate::{Folder, assert_mentions};
 
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 10] = [
     ("empty.mlir", "func.func @main() { return }"),
     ("two.mlir", "func.func @first() { return } func.func @second(%x: i128) { return }"),
     ("none.mlir", "func.func private @hidden() { return }"),
@@ -17,6 +17,20 @@ const FILES: [(&str, &str); 8] = [
         r#"module attributes {llvm.target_triple = "aarch64-unknown-linux-gnu"} { func.func @f() { return } }"#,
     ),
     ("typo.mlir", "func.func @main() { %x = arith.constnat 1 : i32 return }"),
+    (
+        "aligned.mlir",
+        "func.func @make() -> memref<4xf32> { %m = memref.alloc() {alignment = 64} : memref<4xf32> return %m : memref<4xf32> }",
+    ),
+    (
+        "dynamic.mlir",
+        "func.func private @fill(memref<?xf32>)
+        func.func @work(%n: index) {
+          %m = memref.alloc(%n) : memref<?xf32>
+          call @fill(%m) : (memref<?xf32>) -> ()
+          memref.dealloc %m : memref<?xf32>
+          return
+        }",
+    ),
 ];
 
 /// A command that fails, a part of its advice, and the command that follows it.
@@ -45,6 +59,28 @@ const CASES: &[[&str; 3]] = &[
         "mlirc empty.mlir --target thumbv7em-none-eabihf",
         "--emit static and --emit header",
         "for kind in static header; do mlirc two.mlir --target thumbv7em-none-eabihf --emit $kind || exit; done",
+    ],
+    [
+        "mlirc aligned.mlir -c --target x86_64-w64-mingw32 --bare-ptr",
+        "leave out --bare-ptr",
+        "mlirc aligned.mlir -c --target x86_64-w64-mingw32",
+    ],
+    [
+        "mlirc aligned.mlir -c --target x86_64-w64-mingw32 --bare-ptr",
+        "or the alignment",
+        "sed 's/{alignment = 64}//' aligned.mlir | mlirc - -c --target x86_64-w64-mingw32 --bare-ptr",
+    ],
+    ["mlirc dynamic.mlir -c --arena", "leave out --arena", "mlirc dynamic.mlir -c"],
+    [
+        "mlirc dynamic.mlir -c --arena",
+        "give every dimension a size",
+        "sed 's/?/4/; s/alloc(%n)/alloc()/' dynamic.mlir | mlirc - -c --arena",
+    ],
+    ["mlirc two.mlir helper.c", "name the function to start at with --entry", "mlirc two.mlir helper.c --entry first"],
+    [
+        "mlirc empty.mlir -c --target aarch64-linux-gun",
+        "did you mean 'aarch64-linux-gnu'?",
+        "mlirc empty.mlir -c --target aarch64-linux-gnu",
     ],
 ];
 
