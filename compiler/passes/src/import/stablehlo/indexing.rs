@@ -8,7 +8,7 @@ use mlirc_dialects::stablehlo::{DynamicSlice, Gather, TorchIndexSelect};
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, linalg};
-use mlirc_ir::{AffineMap, Block, Builder, Mixed, Type, Value};
+use mlirc_ir::{AffineMap, Block, Builder, Ir, Mixed, Op, Type, Value};
 
 use super::Source;
 use super::build::{
@@ -175,6 +175,13 @@ struct Scatter {
     room: Vec<Mixed>,
     window: Vec<Mixed>,
     spanned: Vec<usize>,
+    /// Whether a window that is partly out of bounds is skipped whole.
+    drops_windows: bool,
+}
+
+/// JAX and XLA's other front ends say so on the module. They count on XLA's scatter, which departs from the specification.
+fn is_written_for_xla(ir: &Ir, op: Op) -> bool {
+    ir.ancestors(op).any(|outer| ir.attr(outer, "mhlo.num_replicas").is_some())
 }
 
 /// Takes the windows in order, each as one update of a slice in place.
@@ -191,7 +198,8 @@ pub(super) fn scatter(builder: &mut Builder<'_>, source: &Source) -> Vec<Value> 
     let mut window = vec![Mixed::Static(1); room.len()];
     spanned.iter().zip(&indices.dims.window).for_each(|(&dim, &own)| window[dim] = update_sizes[own]);
     let batch_sizes = pick(&update_sizes, &other_dims(update_sizes.len(), &[&indices.dims.window]));
-    let scatter = Scatter { indices, updates, body: builder.body(source.op), room, window, spanned };
+    let drops_windows = is_written_for_xla(builder, source.op);
+    let scatter = Scatter { indices, updates, body: builder.body(source.op), room, window, spanned, drops_windows };
     for_each_index(builder, &batch_sizes, &inputs, &mut |builder, batch, arrays| scatter.update(builder, batch, arrays))
 }
 
@@ -235,12 +243,12 @@ impl Scatter {
         let Some(is_inside) = tests.into_iter().reduce(|a, b| builder.andi(a, b)) else {
             return self.update_window(builder, batch, &corner, arrays);
         };
-        let may_overlap_edge = indexed.iter().any(|&dim| self.window[dim] != Mixed::Static(1));
+        let writes_at_edge = !self.drops_windows && indexed.iter().any(|&dim| self.window[dim] != Mixed::Static(1));
         builder.if_else(
             is_inside,
             |builder| self.update_window(builder, batch, &corner, arrays),
             |builder| {
-                if may_overlap_edge { self.update_at_edge(builder, batch, &vector, arrays) } else { arrays.to_vec() }
+                if writes_at_edge { self.update_at_edge(builder, batch, &vector, arrays) } else { arrays.to_vec() }
             },
         )
     }
