@@ -73,7 +73,7 @@ pub const BODIES: &[Pass] = passes! {
     "unmask", 0 => lower::unmask;
     /// Turns the Winograd transforms of `linalg` into generic ops.
     "lower-winograd", 0 => import::lower_winograd;
-    /// Turns the scatters, sorts and attentions of `tm_tensor` into loops, routines and generic ops, which then get checks.
+    /// Turns `tm_tensor`'s scatters, sorts, running sums and attentions into loops, routines and generic ops, which get checks.
     "lower-tm-tensor", 0 => import::lower_tm_tensor;
     /// Refuses a data layout that the target does not have.
     "check-layout", 0 => |ir, root, context| layout::check(ir, root, context.target);

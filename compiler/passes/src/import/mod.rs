@@ -12,6 +12,7 @@ mod ownership;
 mod regions;
 mod relayout;
 mod routines;
+mod scans;
 mod shapes;
 mod stablehlo;
 mod tm_tensor;

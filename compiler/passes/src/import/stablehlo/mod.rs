@@ -32,8 +32,8 @@ use mlirc_dialects::stablehlo::sdy::Sdy;
 use mlirc_dialects::stablehlo::{CustomCall, Stablehlo};
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, Result, Symbols, Type, Value, printable, traits};
+use mlirc_transform::Context;
 use mlirc_transform::simplify::dce;
-use mlirc_transform::{Context, FloatMode};
 
 /// An op that is being imported. Its operands and results are signless by now.
 pub(super) struct Source {
@@ -73,9 +73,9 @@ pub fn import_stablehlo(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Res
         simplify::simplify(ir, root);
     }
     let written = signless::make_signless(ir, root);
-    let may_widen_sums = context.options.opt_level >= 2 && context.options.float_mode != FloatMode::Strict;
+    let may_reorder_sums = super::scans::may_reorder_sums(context);
     let word = Type::int(mlirc_analysis::layout::index_bits(ir, root, context.target));
-    Importer { written, symbols: Symbols::new(ir, root), may_widen_sums, word }.import_regions(ir, root)?;
+    Importer { written, symbols: Symbols::new(ir, root), may_reorder_sums, word }.import_regions(ir, root)?;
     dce(ir, root);
     Ok(())
 }
@@ -86,8 +86,7 @@ struct Importer {
     symbols: Symbols,
     /// An integer as wide as `index`, which the target can update atomically.
     word: Type,
-    /// Whether a sum of narrower floats may be kept in `f32`.
-    may_widen_sums: bool,
+    may_reorder_sums: bool,
 }
 
 impl Importer {
@@ -149,7 +148,7 @@ impl Importer {
             TorchIndexSelect => vec![indexing::index_select(builder, source)],
             Scatter => indexing::scatter(builder, source),
             Reduce => reductions::reduce(builder, source),
-            ReduceWindow => windows::reduce_window(builder, source, self.may_widen_sums),
+            ReduceWindow => windows::reduce_window(builder, source, self.may_reorder_sums),
             SelectAndScatter => vec![windows::select_and_scatter(builder, source)],
             Dot | DotGeneral | Einsum | UnaryEinsum => vec![products::contraction(builder, source)],
             Convolution | DynamicConv => vec![products::convolution(builder, source)],
@@ -180,7 +179,7 @@ impl Importer {
                 checks::check_call(builder, source, target)
             }
             "stablehlo.dynamic_reduce_window" => {
-                windows::dynamic_reduce_window(builder, source, &self.symbols, self.may_widen_sums)
+                windows::dynamic_reduce_window(builder, source, &self.symbols, self.may_reorder_sums)
             }
             "stablehlo.dynamic_rng_bit_generator" => random::dynamic_bit_generator(builder, source),
             "stablehlo.dynamic_top_k" => sorting::dynamic_top_k(builder, source),

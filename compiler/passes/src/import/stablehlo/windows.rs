@@ -5,22 +5,19 @@ use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::stablehlo::attributes::{Sliding, window_sizes};
 use mlirc_dialects::stablehlo::{Add, CustomCall};
 use mlirc_dialects::tensor::{Extract, TensorBuild};
-use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, func, linalg};
 use mlirc_ir::{AffineExpr, AffineMap, Attr, Block, Builder, Ir, Mixed, Result, Symbols, Type, Value, check};
 use mlirc_transform::index::delinearize;
 
 use super::Source;
 use super::build::{
-    apply, call_on_scalars, carry_through_nest, cast_all, compute, counter, filled, listed_sizes, map, scalar,
-    shared_sizes, static_sizes, uniform_value,
+    apply, call_on_scalars, carry_through_nest, cast_all, compute, counter, filled, listed_sizes, scalar, shared_sizes,
+    uniform_value,
 };
-use super::elementwise::{at_least_f32, convert};
+use super::elementwise::convert;
 use super::layout::{Padding, pad};
 use super::reductions::{inputs_and_inits, promoted};
-
-/// Takes the values so far, then the next elements.
-type Reducer<'a> = &'a dyn Fn(&mut Builder<'_>, &[Value]) -> Vec<Value>;
+use crate::import::scans::{Reducer, Sweep, is_summed_in_f32};
 
 /// A window along one dimension. Its padding may be dynamic, and takes the place of that in `sliding`.
 #[derive(Clone, Copy)]
@@ -66,11 +63,11 @@ pub(super) fn places(builder: &mut Builder<'_>, input: Mixed, window: Mixed, sli
     compute(builder, room, Build::divsi, sliding.stride)
 }
 
-pub(super) fn reduce_window(builder: &mut Builder<'_>, source: &Source, may_widen_sums: bool) -> Vec<Value> {
+pub(super) fn reduce_window(builder: &mut Builder<'_>, source: &Source, may_reorder_sums: bool) -> Vec<Value> {
     let (inputs, inits) = inputs_and_inits(builder, source);
     let (windows, body) = (Window::all(builder, source), builder.body(source.op));
-    let widens = may_widen_sums && is_narrow_sum(builder, body);
-    reduce_windows(builder, source, &inputs, &inits, &windows, &|builder, values| apply(builder, body, values), widens)
+    let is_sum = may_reorder_sums && is_float_sum(builder, body);
+    reduce_windows(builder, source, &inputs, &inits, &windows, &|builder, values| apply(builder, body, values), is_sum)
 }
 
 /// After the inputs and the initial values come the sizes, strides, base and window dilations, and padding.
@@ -78,7 +75,7 @@ pub(super) fn dynamic_reduce_window(
     builder: &mut Builder<'_>,
     source: &Source,
     symbols: &Symbols,
-    may_widen_sums: bool,
+    may_reorder_sums: bool,
 ) -> Result<Vec<Value>> {
     let (op, types, results) = (source.op, builder.types(&source.operands), builder.result_types(source.op));
     let count = results.len();
@@ -124,23 +121,22 @@ pub(super) fn dynamic_reduce_window(
     let call =
         |builder: &mut Builder<'_>, values: &[Value]| call_on_scalars(builder, callee, values, [&parameters, &written]);
     let body = symbols.resolve(builder, op, callee).and_then(|function| builder.entry(builder.region(function, 0)));
-    let widens = may_widen_sums && body.is_some_and(|body| is_narrow_sum(builder, body));
-    Ok(reduce_windows(builder, source, &inputs, &inits, &windows, &call, widens))
+    let is_sum = may_reorder_sums && body.is_some_and(|body| is_float_sum(builder, body));
+    Ok(reduce_windows(builder, source, &inputs, &inits, &windows, &call, is_sum))
 }
 
-/// Whether a reducer, imported or not, only adds two floats of fewer than 32 bits.
-fn is_narrow_sum(ir: &Ir, reducer: Block) -> bool {
+/// Whether a reducer, imported or not, only adds two floats of at most 32 bits.
+fn is_float_sum(ir: &Ir, reducer: Block) -> bool {
     let (&[a, b], &[result]) = (ir.args(reducer), ir.operands(ir.terminator(reducer))) else { return false };
     let Some(sum) = ir.defining_op(uniform_value(ir, result).unwrap_or(result)) else { return false };
     let origin = |&term: &Value| Extract::defining(ir, term).map_or(term, |extract| extract.source(ir));
     let terms: Vec<Value> = ir.operands(sum).iter().map(origin).collect();
-    let element = ir.ty(a).element();
-    at_least_f32(element) != element
+    is_summed_in_f32(ir.ty(a).element())
         && (AddF::of(ir, sum).is_some() || Add::of(ir, sum).is_some())
         && (terms == [a, b] || terms == [b, a])
 }
 
-/// With `widens`, the reducer is a sum that a scan keeps in `f32`.
+/// With `is_sum`, the reducer is a sum that a scan may reorder and keep in `f32`.
 fn reduce_windows(
     builder: &mut Builder<'_>,
     source: &Source,
@@ -148,7 +144,7 @@ fn reduce_windows(
     inits: &[Value],
     windows: &[Window],
     reducer: Reducer<'_>,
-    widens: bool,
+    is_sum: bool,
 ) -> Vec<Value> {
     let direct = |builder: &mut Builder<'_>| slide(builder, inputs, inits, windows, reducer);
     let moving: Vec<usize> = (0..windows.len()).filter(|&dim| !windows[dim].is_trivial()).collect();
@@ -164,11 +160,8 @@ fn reduce_windows(
         return direct(builder);
     }
     let scanned = |builder: &mut Builder<'_>| {
-        if widens {
-            vec![wide_running_sum(builder, inputs[0], inits[0], dim, is_backwards)]
-        } else {
-            scan(builder, inputs, inits, dim, is_backwards, reducer)
-        }
+        let sweep = Sweep { sizes: shared_sizes(builder, inputs), dim, is_backwards };
+        if is_sum { vec![sweep.sum(builder, inputs[0], inits[0])] } else { sweep.scan(builder, inputs, inits, reducer) }
     };
     let length = shared_sizes(builder, inputs)[dim];
     if let [Mixed::Static(size), Mixed::Static(behind), Mixed::Static(length)] = [window.size, behind, length] {
@@ -261,72 +254,6 @@ fn slide(
 ) -> Vec<Value> {
     WindowNest::new(builder, inputs, inits, windows)
         .reduce(builder, inits, |builder, so_far, next| reducer(builder, &[so_far, next].concat()))
-}
-
-/// In `bf16`, a running sum of ones would stop at 256.
-fn wide_running_sum(builder: &mut Builder<'_>, input: Value, init: Value, dim: usize, is_backwards: bool) -> Value {
-    let converted = |builder: &mut Builder<'_>, tensor: Value, to: Type| {
-        map(builder, &[tensor], to, |builder, x| builder.convert(x[0], to, true))
-    };
-    let (terms, start) = (converted(builder, input, Type::f32()), builder.convert(init, Type::f32(), true));
-    let sums = scan(builder, &[terms], &[start], dim, is_backwards, &|builder, x| vec![builder.addf(x[0], x[1])]);
-    let narrow = builder.ty(init);
-    converted(builder, sums[0], narrow)
-}
-
-/// The running results along `dim`. If other dimensions follow it, each step takes a whole slice of those.
-fn scan(
-    builder: &mut Builder<'_>,
-    inputs: &[Value],
-    inits: &[Value],
-    dim: usize,
-    is_backwards: bool,
-    reducer: Reducer<'_>,
-) -> Vec<Value> {
-    let sizes = shared_sizes(builder, inputs);
-    let shape = Mixed::statics(&sizes);
-    let inputs: Vec<Value> =
-        inputs.iter().map(|&input| builder.tensor_cast(input, builder.ty(input).with_shape(&shape))).collect();
-    let outputs: Vec<Value> = inits.iter().map(|&init| builder.tensor_empty(&sizes, builder.ty(init))).collect();
-    let (inner, count) = (&sizes[dim + 1..], inputs.len());
-    let [zero, one, length] = [0.into(), 1.into(), sizes[dim]].map(|number| builder.materialize(number));
-    let last = builder.subi(length, one);
-    let combine = |builder: &mut Builder<'_>, so_far: &[Value], next: &[Value]| {
-        reducer(builder, &if is_backwards { [next, so_far] } else { [so_far, next] }.concat())
-    };
-    carry_through_nest(builder, &sizes[..dim], &[], &outputs, &mut |builder, row, outputs| {
-        let starts = inits.iter().map(|&init| if inner.is_empty() { init } else { filled(builder, init, inner) });
-        let carried: Vec<Value> = outputs.iter().copied().chain(starts).collect();
-        let ended = builder.for_loop(zero, length, one, &carried, |builder, step, carried| {
-            let (outputs, so_far) = carried.split_at(count);
-            let at = [row, &[if is_backwards { builder.subi(last, step) } else { step }]].concat();
-            if inner.is_empty() {
-                let next: Vec<Value> = inputs.iter().map(|&input| builder.tensor_extract(input, &at)).collect();
-                let values = combine(builder, so_far, &next);
-                let stored =
-                    values.iter().zip(outputs).map(|(&value, &output)| builder.tensor_insert(value, output, &at));
-                return [stored.collect(), values].concat();
-            }
-            let offsets: Vec<Mixed> =
-                at.iter().map(|&index| index.into()).chain(inner.iter().map(|_| 0.into())).collect();
-            let slice = Slice::dense(&offsets, &[&static_sizes(&vec![1; dim + 1]), inner].concat());
-            let next: Vec<Value> = inputs
-                .iter()
-                .zip(so_far)
-                .map(|(&input, &like)| builder.extract_slice_as(input, &slice, builder.ty(like)))
-                .collect();
-            let maps = vec![AffineMap::identity(inner.len()); 2 * count];
-            let generic =
-                linalg::build_generic(builder, &next, so_far, maps, &vec![false; inner.len()], |builder, x| {
-                    combine(builder, &x[count..], &x[..count])
-                });
-            let values = builder.results(generic).to_vec();
-            let stored =
-                values.iter().zip(outputs).map(|(&value, &output)| builder.insert_slice(value, output, &slice));
-            [stored.collect(), values].concat()
-        });
-        ended[..count].to_vec()
-    })
 }
 
 /// First finds, for each place of the window, the number of the tap that is selected. Padding never is.

@@ -1,12 +1,12 @@
-//! The ops of torch-mlir's `tm_tensor` dialect, but for its scan, which `indexed.rs` has.
+//! The ops of torch-mlir's `tm_tensor` dialect, but for the scans that keep their order, which `indexed.rs` has.
 
 mod attention;
 
 use mlirc_dialects::Build;
-use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::arith::{AddF, IntPredicate};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::tensor::{Concat, ExtractSlice, TensorBuild};
-use mlirc_dialects::tm_tensor::{Attention, Scatter, Sort, TmTensor, TopK};
+use mlirc_dialects::tm_tensor::{Attention, Scan, Scatter, Sort, TmTensor, TopK};
 use mlirc_dialects::views::{Slice, plus};
 use mlirc_ir::{Attr, Block, Builder, InsertPoint, Ir, Mapping, Mixed, Op, Result, Type, Value};
 use mlirc_transform::Context;
@@ -14,8 +14,9 @@ use mlirc_transform::Context;
 use super::build::{carry_through_nest, tabulate};
 use super::routines::sort::{Comparator, sort};
 use super::routines::{require_equal, require_sizes};
+use super::scans::{Sweep, is_summed_in_f32, may_reorder_sums};
 
-pub fn lower_tm_tensor(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
+pub fn lower_tm_tensor(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
     // An op in a body goes first, since bodies are copied.
     for op in ir.walk(root).into_iter().rev() {
         let Some(kind) = TmTensor::of(ir, op) else { continue };
@@ -26,6 +27,9 @@ pub fn lower_tm_tensor(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
             TmTensor::Sort => sorted(builder, Sort(op), &mut types),
             TmTensor::TopK => top_k(builder, TopK(op)),
             TmTensor::Attention => vec![attention::attention(builder, Attention(op))],
+            TmTensor::Scan if may_reorder_sums(context) && is_running_sum(builder, Scan(op)) => {
+                running_sum(builder, Scan(op))
+            }
             TmTensor::Scan | TmTensor::Yield => continue,
         };
         let values: Vec<Value> = values.into_iter().zip(types).map(|(new, ty)| builder.tensor_cast(new, ty)).collect();
@@ -36,6 +40,44 @@ pub fn lower_tm_tensor(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
 
 fn dimension(attr: Attr) -> usize {
     attr.as_i64().expect("a verified dimension") as usize
+}
+
+/// Whether it is what `torch.cumsum` makes of floats of at most 32 bits.
+fn is_running_sum(ir: &Ir, scan: Scan) -> bool {
+    let body = ir.body(scan.0);
+    let Some(sum) = AddF::defining(ir, ir.operand(ir.terminator(body), 0)) else { return false };
+    let (a, b, terms) = (ir.args(body)[0], ir.args(body)[1], ir.operands(sum.0));
+    scan.inclusive(ir).as_bool() == Some(true)
+        && is_summed_in_f32(ir.ty(a))
+        && !ir.ty(ir.operand(scan.0, 0)).shape().contains(&0)
+        && ir.ops(body).count() == 2
+        && ir.attr(sum.0, "roundingmode").is_none()
+        && (terms == [a, b] || terms == [b, a])
+}
+
+fn running_sum(builder: &mut Builder<'_>, scan: Scan) -> Vec<Value> {
+    let [terms, output, start] = [0, 1, 2].map(|number| builder.operand(scan.0, number));
+    let (dim, sizes) = (dimension(scan.dimension(builder)), builder.tensor_sizes(terms));
+    let mut rows = sizes.clone();
+    let length = builder.materialize(rows.remove(dim));
+    require_sizes(builder, Scan::def().name, output, &sizes);
+    require_sizes(builder, Scan::def().name, start, &rows);
+    let ty = builder.ty(start);
+    let nothing = builder.float(-0.0, ty.element());
+    let sums = Sweep { sizes, dim, is_backwards: false }.sum(builder, terms, nothing);
+
+    let (zero, one) = (builder.index(0), builder.index(1));
+    let (last, has_terms) = (builder.subi(length, one), builder.cmpi(IntPredicate::Sgt, length, zero));
+    let totals = builder.if_else(
+        has_terms,
+        |builder| {
+            vec![tabulate(builder, &rows, ty, |builder, row| {
+                builder.tensor_extract(sums, &[&row[..dim], &[last], &row[dim..]].concat())
+            })]
+        },
+        |_| vec![start],
+    );
+    vec![sums, totals[0]]
 }
 
 fn scatter(builder: &mut Builder<'_>, scatter: Scatter) -> Value {
