@@ -1,29 +1,38 @@
-"""Gives a graph's results back the memory that they share with its inputs, or with one another.
+"""Gives a graph's results back their strides, and the memory that they share with its inputs or with one another.
 
-A compiled function returns each result dense and apart. But a later write must be seen through every view, and
-AOTAutograd reads the strides of a result to find it in an input.
+A compiled function returns each result dense and apart. But a later write must be seen through every view,
+strides decide whether `contiguous` and `reshape` copy, and AOTAutograd reads them to find a result in an input.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
 from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.fx.experimental.symbolic_shapes import statically_known_true
 
 
 def _memory(tensor: torch.Tensor) -> int:
     return tensor.untyped_storage()._cdata
 
 
-def _returns_views(graph: Any) -> bool:
-    def memories(nodes: Iterable[Any]) -> list[int]:
-        traced = (node.meta.get("val") for node in nodes if isinstance(node, torch.fx.Node))
-        return [_memory(own) for own in traced if isinstance(own, torch.Tensor)]
+def _is_surely_dense(tensor: torch.Tensor) -> bool:
+    """`is_contiguous` would add a guard on symbolic sizes."""
+    strides = enumerate(tensor.stride())
+    return all(statically_known_true(stride == math.prod(tensor.shape[dim + 1 :])) for dim, stride in strides)
 
-    given = memories(graph.graph.find_nodes(op="placeholder"))
-    returned = memories(graph.graph.find_nodes(op="output")[0].args[0])
-    return len(set(returned) - set(given)) < len(returned)
+
+def _returns_dense_and_apart(graph: Any) -> bool:
+    def tensors(nodes: Iterable[Any]) -> list[torch.Tensor]:
+        traced = (node.meta.get("val") for node in nodes if isinstance(node, torch.fx.Node))
+        return [own for own in traced if isinstance(own, torch.Tensor)]
+
+    given = tensors(graph.graph.find_nodes(op="placeholder"))
+    returned = tensors(graph.graph.find_nodes(op="output")[0].args[0])
+    fresh = set(map(_memory, returned)) - set(map(_memory, given))
+    return len(fresh) == len(returned) and all(map(_is_surely_dense, returned))
 
 
 def _laid_out_like(value: Any) -> Any:
@@ -43,7 +52,7 @@ class Views:
     def __init__(self, graph: torch.nn.Module, inputs: Sequence[Any]) -> None:
         # By the position of a result: a tensor without data that lies as it should, and the input that it lies in.
         self.layouts: dict[int, tuple[torch.Tensor, int | None]] = {}
-        if not _returns_views(graph):
+        if _returns_dense_and_apart(graph):
             return
         with torch.no_grad(), FakeTensorMode(allow_non_fake_inputs=True):
             given = [_laid_out_like(own) for own in inputs]
@@ -54,7 +63,7 @@ class Views:
         plain = {at: own for at, own in tensors.items() if not own.is_conj() and not own.is_neg()}
         sharers = Counter(map(_memory, plain.values()))
         for at, own in plain.items():
-            if own.numel() and (_memory(own) in owners or sharers[_memory(own)] > 1):
+            if own.numel() and (_memory(own) in owners or sharers[_memory(own)] > 1 or not own.is_contiguous()):
                 self.layouts[at] = own, owners.get(_memory(own))
 
     def restore(self, inputs: Sequence[Any], results: list[Any]) -> list[Any]:

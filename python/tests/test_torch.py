@@ -101,6 +101,16 @@ def test_results_that_share_memory_still_do():
 
 
 @torch.no_grad()
+@pytest.mark.parametrize("dynamic", [False, True])
+def test_results_keep_their_strides(dynamic):
+    def turned(x):
+        return x.T * 2, (x + 1)[:, 1:], x.sum(0).expand(2, -1)
+
+    x = torch.randn(3, 4)
+    assert_close(torch.compile(turned, backend=backend, dynamic=dynamic)(x), turned(x), check_stride=True)
+
+
+@torch.no_grad()
 def test_strides_into_an_input_that_is_not_dense_are_refused():
     fast = torch.compile(lambda x: x.as_strided((2, 2), (1, 2)) + 1, backend=backend)
     with pytest.raises(mlirc.CompileError, match="as_strided"):
