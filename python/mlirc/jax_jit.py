@@ -45,6 +45,15 @@ def _is_key(dtype: Any) -> bool:
     return not isinstance(dtype, np.dtype) and jax.dtypes.issubdtype(dtype, jax.dtypes.prng_key)
 
 
+def _is_tracing() -> bool:
+    """The arguments do not tell, since a function may close over the traced values."""
+    from jax.extend.core import get_opaque_trace_state, take_current_trace
+
+    current = get_opaque_trace_state()
+    with take_current_trace():
+        return bool(current != get_opaque_trace_state())
+
+
 def _as_tuple(items: Any) -> tuple[Any, ...]:
     return (items,) if isinstance(items, int | str) else tuple(items)
 
@@ -73,9 +82,11 @@ class Jitted:
         import jax
 
         call = self._flatten(positional, named)
-        if any(isinstance(leaf, jax.core.Tracer) for leaf in call.leaves):
+        if _is_tracing():
             # Under `jax.grad`, `jax.vmap` or another `jit`, it is part of that program.
-            return self._function(*positional, **named)
+            flat_function, trees = self._on_leaves(call)
+            results = jax.jit(flat_function)(*call.leaves)
+            return trees[-1].unflatten(results)
         types = tuple(map(jax.typeof, call.leaves))
         key = call.tree, call.static, types, jax.enable_x64.value, jax.threefry_partitionable.value
         with self._lock:
@@ -103,23 +114,30 @@ class Jitted:
         leaves, tree = jax.tree.flatten(dynamic)
         return _Call(leaves, tree, tuple(static))
 
-    def _export(self, call: _Call, donated: tuple[int, ...]) -> _Export:
+    def _on_leaves(self, call: _Call) -> tuple[Callable[..., list[Any]], list[Any]]:
+        """The function from leaves to leaves, and a list that gets the result's tree when that is traced."""
         import jax
 
-        traced = []
+        trees = []
 
         def flat_function(*leaves: Any) -> list[Any]:
             positional, named = call.arguments(leaves)
             results, tree = jax.tree.flatten(self._function(*positional, **named))
-            traced.append(tree)
+            trees.append(tree)
             return results
 
+        return flat_function, trees
+
+    def _export(self, call: _Call, donated: tuple[int, ...]) -> _Export:
+        import jax
+
+        flat_function, trees = self._on_leaves(call)
         numbers = call.tree.unflatten(range(len(call.leaves)))[0]
         donated_leaves = jax.tree.leaves([numbers[at] for at in donated])
         jitted = jax.jit(flat_function, keep_unused=True, donate_argnums=donated_leaves)
         exported = jax.export.export(jitted, platforms=["cpu"])(*call.leaves)
         return _Export(
-            exported.mlir_module_serialized, exported.module_kept_var_idx, traced[-1], list(exported.out_avals)
+            exported.mlir_module_serialized, exported.module_kept_var_idx, trees[-1], list(exported.out_avals)
         )
 
     @staticmethod

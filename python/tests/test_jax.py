@@ -45,6 +45,8 @@ def test_random_keys():
 
 def test_it_composes_with_jax():
     assert jax.grad(mlirc.jit(lambda x: x * x))(3.0) == 6
+    assert jax.grad(lambda closed: mlirc.jit(lambda x: x * closed)(2.0))(3.0) == 2
+    assert jax.grad(mlirc.jit(lambda x, y: x * y.at[0].set(5).sum()))(3.0, np.ones(2)) == 6
 
 
 def test_a_saved_function_updates_its_donated_argument(tmp_path):
