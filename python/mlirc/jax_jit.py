@@ -152,9 +152,11 @@ class Jitted:
 
         if _is_key(result_type.dtype):
             return jax.random.wrap_key_data(array, dtype=result_type.dtype)
-        if result_type.weak_type and not array.shape:
-            return jax.device_put(array.item())
-        return jax.device_put(array.view(result_type.dtype) if array.dtype == BFLOAT16_BITS else array)
+        result = jax.device_put(array.view(result_type.dtype) if array.dtype == BFLOAT16_BITS else array)
+        if not result_type.weak_type:
+            return result
+        # A weak type yields to that of the other operand. No function of JAX's makes an array weak.
+        return jax.lax.convert_element_type_p.bind(result, new_dtype=result.dtype, weak_type=True, sharding=None)
 
 
 def jit(

@@ -33,6 +33,14 @@ def test_static_arguments():
     assert_same([repeat(half, 2), repeat(half, count=3)], [jnp.tile(half, 2), jnp.tile(half, 3)])
 
 
+def test_weak_types_stay_weak():
+    def spread(x):
+        return jnp.full(3, x), x + 1
+
+    half = jnp.ones(3, jnp.bfloat16)
+    assert_same(*([own * half for own in function(1.5)] for function in (mlirc.jit(spread), jax.jit(spread))))
+
+
 def test_random_keys():
     def draw(key):
         key, own = jax.random.split(key)
