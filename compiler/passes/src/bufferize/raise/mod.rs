@@ -20,7 +20,7 @@ mod globals;
 mod slices;
 
 use mlirc_analysis::effects::{Effects, may_write};
-use mlirc_dialects::bufferization::Materialize;
+use mlirc_dialects::bufferization::{Materialize, ToTensor};
 use mlirc_dialects::cf;
 use mlirc_dialects::internal::{DISJOINT, OWNED};
 use mlirc_dialects::linalg::{Generic, Structured};
@@ -37,6 +37,9 @@ pub fn raise_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     for function in ir.functions(root) {
         // A tensor of dynamic size may need a temporary, for which an arena has no place.
         if !context.target.has_heap && uses_dynamic_buffer(ir, function) {
+            continue;
+        }
+        if ir.walk(function).into_iter().any(|op| claims_buffer(ir, op)) {
             continue;
         }
         let is_on_buffers = |&op: &Op| Generic::of(ir, op).is_some() && ir.results(op).is_empty();
@@ -61,6 +64,13 @@ pub fn raise_buffers(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         simplify::dce(ir, function);
     }
     Ok(())
+}
+
+/// Whether `op` lets tensors be computed in a memref, on the promise that no other tensor is made from it. A raised
+/// read would break that promise.
+fn claims_buffer(ir: &Ir, op: Op) -> bool {
+    ToTensor::of(ir, op).is_some_and(|conversion| conversion.writable(ir).is_some())
+        || Materialize::of(ir, op).is_some_and(|store| store.restrict(ir).is_some())
 }
 
 fn uses_dynamic_buffer(ir: &Ir, function: Op) -> bool {
