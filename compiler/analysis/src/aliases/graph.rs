@@ -8,7 +8,7 @@ use mlirc_dialects::memref::{self, MemRef};
 use mlirc_dialects::{affine, arith, llvm, ub};
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Symbols, Type, TypeKind, Use, Value, builtin, traits};
 
-use super::{CAPTURED, COPIED, FREED, LOST, STORED, Usage, WRITTEN, result_bit};
+use super::{CAPTURED, COPIED, FREED, LENT, LOST, STORED, Usage, WRITTEN, result_bit};
 use crate::calls::{Call, function_used_as_value};
 use crate::effects::Effects;
 use crate::flows::Flows;
@@ -237,7 +237,7 @@ impl GraphBuilder<'_> {
         let signature = || Type::function(&ir.types(&ir.operands(op)[call.arguments.clone()]), &[]);
         let parameter = if callee.is_none() { self.indirect.get(&(number, signature())).copied() } else { None };
         let frees = matches!(declared_name, Some("free" | "realloc"));
-        self.mark(value, if frees { WRITTEN | FREED } else { WRITTEN });
+        self.mark(value, if frees { WRITTEN | LENT | FREED } else { WRITTEN | LENT });
         if let Some(parameter) = parameter {
             self.link(value, parameter, Link::Argument);
         }

@@ -11,6 +11,7 @@ mod graph;
 mod objects;
 
 use mlirc_dialects::internal::{Adopt, HandOver, OWNED, UNTIL_RETURN};
+use mlirc_dialects::llvm::Instruction;
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Value};
 
 use self::graph::Graph;
@@ -33,6 +34,8 @@ const LOST: u8 = 1 << 3;
 const CAPTURED: u8 = 1 << 4;
 /// What lies at the address is copied, so any address that is held there is lost.
 const COPIED: u8 = 1 << 5;
+/// Code outside the module gets it, and may give it back under another name.
+const LENT: u8 = 1 << 6;
 
 fn result_bit(number: usize) -> u64 {
     1 << number.min(63)
@@ -126,9 +129,16 @@ impl Aliases {
         match (Object::of(ir, a), Object::of(ir, b)) {
             _ if a == b => true,
             (Object::Global(a), Object::Global(b)) => a == b,
-            _ if self.graph.found.contains(&a) => self.can_be_found(ir, b),
-            _ => self.graph.found.contains(&b) && self.can_be_found(ir, a),
+            _ => self.may_come_from(ir, a, b) || self.may_come_from(ir, b, a),
         }
+    }
+
+    /// Whether `root` may have the address of the root `other`, by a way that the graph does not follow.
+    fn may_come_from(&self, ir: &Ir, root: Value, other: Value) -> bool {
+        let is_untraced = self.graph.found.contains(&root)
+            || self.sources(root).any(|source| source.1 == Link::Lent)
+            || ir.defining_op(root).is_some_and(|op| Instruction::of(ir, op) == Some(Instruction::IntToPtr));
+        is_untraced && (self.can_be_found(ir, other) || self.usage(other).flags & LENT != 0)
     }
 
     /// Whether code that is not handed the buffer may still get at it, through a global or through memory.
