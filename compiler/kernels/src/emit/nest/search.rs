@@ -22,6 +22,7 @@ use super::point::{finished, run_body};
 use super::unroll::output_order;
 use super::{Nest, Output, sum_loops};
 use crate::Tuning;
+use crate::structure::backward_slice;
 
 /// The elements that are tested at once.
 const BLOCK: i64 = 32;
@@ -81,6 +82,15 @@ pub(super) fn is_search(ir: &Ir, nest: &Nest, dim: usize) -> bool {
     nest.dims(ir, true).last() == Some(&dim)
         && nest.extent(ir, dim).is_none_or(|extent| extent >= SHORTEST)
         && nest.outputs.iter().all(|output| Change::of(ir, output).is_some())
+        && !gathers_by_state(ir, nest)
+}
+
+/// Lanes after a change are tested with a stale state, so an address that is computed from it may lie anywhere.
+fn gathers_by_state(ir: &Ir, nest: &Nest) -> bool {
+    nest.inputs.iter().filter(|input| input.is_gathered()).any(|input| {
+        let slice = backward_slice(ir, &nest.ops, input.computed_offset(ir));
+        nest.outputs.iter().any(|output| slice.values.contains(&output.start.value))
+    })
 }
 
 pub(super) fn emit(builder: &mut Builder<'_>, nest: &Nest, plan: VectorPlan, tuning: Tuning<'_>) {
