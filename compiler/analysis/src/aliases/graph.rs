@@ -179,17 +179,16 @@ impl GraphBuilder<'_> {
         if Spawn::of(ir, op).is_some() || (self.has_tasks && ir.ancestors(op).any(is_task)) {
             self.mark(value, CAPTURED);
         }
-        let choice = if ir.ty(value).is_memref() { Link::Choice } else { Link::Derived };
         if matches!(Async::of(ir, op), Some(Async::Yield | Async::Return | Async::Store)) {
             self.mark(value, LOST);
         } else if let Some(inputs) = self.targets.get(&slot).cloned() {
-            inputs.into_iter().for_each(|input| self.link(value, input, choice));
+            inputs.into_iter().for_each(|input| self.add_choice(value, input));
         } else if self.calls.get(&op).is_some_and(|call| call.arguments.contains(&index)) {
             self.add_argument(value, op, index);
         } else if ir.has_trait(op, traits::TERMINATOR) {
             self.add_exit(value, op, index);
         } else if arith::Select::of(ir, op).is_some() {
-            self.link(value, ir.result(op), choice);
+            self.add_choice(value, ir.result(op));
         } else if ir.has_trait(op, traits::VIEW) {
             if index == 0 {
                 self.link(value, ir.result(op), Link::View);
@@ -209,6 +208,15 @@ impl GraphBuilder<'_> {
         } else {
             self.add_access(value, op, index);
         }
+    }
+
+    fn add_choice(&mut self, value: Value, chosen: Value) {
+        let ty = self.ir.ty(value);
+        if !is_address(ty) {
+            // The other integers may hold addresses that the graph has lost.
+            self.graph.found.insert(chosen);
+        }
+        self.link(value, chosen, if ty.is_memref() { Link::Choice } else { Link::Derived });
     }
 
     fn add_argument(&mut self, value: Value, op: Op, index: usize) {
