@@ -14,7 +14,19 @@ use super::tensors::compute;
 const SECOND_ROUNDING: i64 = 1 << 30;
 
 /// The specification's `apply_scale_32` and `apply_scale_16`, in `i64`.
-pub(super) fn scale<'a, 'ir>([x, multiplier, shift]: [Num<'a, 'ir>; 3], rounds_twice: bool) -> Num<'a, 'ir> {
+pub(super) fn scale<'a, 'ir>(operands: [Num<'a, 'ir>; 3], rounds_twice: bool) -> Num<'a, 'ir> {
+    let [sum, shift] = rounded_product(operands, rounds_twice);
+    sum.binary(Arith::ShrSI.def(), shift)
+}
+
+/// The same for an `i64` that has one bit more than they take. A positive sum may then reach the sign bit.
+fn scale_wide<'a, 'ir>(operands: [Num<'a, 'ir>; 3], rounds_twice: bool) -> Num<'a, 'ir> {
+    let [sum, shift] = rounded_product(operands, rounds_twice);
+    sum.binary(Arith::ShrSI.def(), shift).replace_if(operands[0].greater_than(0), sum >> shift)
+}
+
+/// The product with its rounding added, and how far to shift that.
+fn rounded_product<'a, 'ir>([x, multiplier, shift]: [Num<'a, 'ir>; 3], rounds_twice: bool) -> [Num<'a, 'ir>; 2] {
     let [x, multiplier, shift] = [x, multiplier, shift].map(|each| each.convert(Type::i64(), true));
     let shift = shift & 63;
     let mut round = (x.constant(1) << shift) >> 1;
@@ -22,7 +34,7 @@ pub(super) fn scale<'a, 'ir>([x, multiplier, shift]: [Num<'a, 'ir>; 3], rounds_t
         let second = x.constant(SECOND_ROUNDING).replace_if(x.less_than(0), -SECOND_ROUNDING);
         round = round.replace_if(shift.greater_than(31), round + second);
     }
-    (x * multiplier + round).binary(Arith::ShrSI.def(), shift)
+    [x * multiplier + round, shift]
 }
 
 fn range_of(ty: Type, is_unsigned: bool) -> (i64, i64) {
@@ -79,6 +91,8 @@ impl Import<'_> {
         let (input, to) = (self.inputs[0], self.result_element());
         let [is_from_unsigned, is_to_unsigned] = self.signedness();
         let (narrow, rounds_twice) = (self.narrow_plan(), self.has_mode("rounding_mode", "DOUBLE_ROUND"));
+        let is_wide = self.element(0).bits() == Some(if self.flag("scale32") { 32 } else { 48 })
+            && (is_from_unsigned || self.known_ints(3).is_none_or(|zero_point| zero_point != [0]));
         let mut scales = [self.inputs[1], self.inputs[2]];
         if let Some(Narrow { method: Method::ShiftedHighHalf, .. }) = narrow {
             let shifts: Vec<i64> = self.known_ints(2).expect("a constant").iter().map(|shift| shift - 33).collect();
@@ -101,7 +115,10 @@ impl Import<'_> {
                     Some(narrow) => narrow.apply(x[0].convert(Type::i32(), !is_from_unsigned), x[1], x[2]),
                     None => {
                         let [value, input_zp] = [x[0], x[3]].map(|each| each.convert(Type::i64(), !is_from_unsigned));
-                        scale([value - input_zp, x[1], x[2]], rounds_twice) + x[4].convert(Type::i64(), !is_to_unsigned)
+                        let operands = [value - input_zp, x[1], x[2]];
+                        let scaled =
+                            if is_wide { scale_wide(operands, rounds_twice) } else { scale(operands, rounds_twice) };
+                        scaled + x[4].convert(Type::i64(), !is_to_unsigned)
                     }
                 };
                 saturate(scaled, to, is_to_unsigned)
