@@ -41,3 +41,11 @@ func.func @layout(%x: tensor<2x3xi8>, %table: tensor<255xi8>) {
   %3 = tosa.reverse %x {axis = -1 : i32} : (tensor<2x3xi8>) -> tensor<2x3xi8>
   return
 }
+
+func.func @channels(%x: tensor<?xi8>, %m: tensor<0xi32>, %s: tensor<2xi8>, %z: tensor<1xi8>) {
+  // expected-error @+1 {{needs a shift of the type tensor<0xi8>}}
+  %0 = tosa.rescale %x, %m, %s, %z, %z
+    {input_unsigned = false, output_unsigned = false, per_channel = true, rounding_mode = SINGLE_ROUND, scale32 = true}
+    : (tensor<?xi8>, tensor<0xi32>, tensor<2xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<?xi8>
+  return
+}

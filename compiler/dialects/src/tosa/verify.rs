@@ -184,7 +184,7 @@ impl Elements<'_> {
         check!(ir, op, result.bits() <= Some(32), "gives at most 32 bits");
         check!(ir, op, is_wide || !has_mode(ir, op, "rounding_mode", "DOUBLE_ROUND"), "rounds twice only with scale32");
         let input = ir.ty(ir.operand(op, 0));
-        let channels = match input.shape().last() {
+        let mut channels = match input.shape().last() {
             _ if !flag(ir, op, "per_channel") => 1,
             Some(&channels) => channels,
             None if input.is_unranked() => DYNAMIC,
@@ -194,6 +194,7 @@ impl Elements<'_> {
             let value = ir.operand(op, operand);
             let wanted = Type::tensor(&[channels], self.of(operand));
             check!(ir, op, fits(ir.ty(value), wanted), "needs a {name} of the type {wanted}");
+            channels = channels.max(ir.ty(value).shape().first().copied().unwrap_or(DYNAMIC));
             let known = constant_elements(ir, value).and_then(Attr::to_ints).unwrap_or_default();
             if let Some(number) = known.into_iter().find(|number| !range.contains(number)) {
                 let allowed = if operand == 1 { "may not be negative" } else { "must be from 2 to 62" };
