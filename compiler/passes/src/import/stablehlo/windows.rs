@@ -41,6 +41,18 @@ impl Window {
         Window { size, padding: Padding { low, high, interior: (sliding.base_dilation - 1).into() }, sliding }
     }
 
+    /// For an input of this `size`. Edges that cut off more than there is leave nothing.
+    fn padding_for(&self, size: i64) -> Padding {
+        match (self.padding.low, self.padding.high) {
+            (Mixed::Static(low), Mixed::Static(high))
+                if (Sliding { low, high, ..self.sliding }).places(size, 1) == 0 =>
+            {
+                Padding { low: 0.into(), high: (-size).into(), interior: 0.into() }
+            }
+            _ => self.padding,
+        }
+    }
+
     fn is_dense(&self) -> bool {
         [self.sliding.stride, self.sliding.base_dilation, self.sliding.window_dilation] == [1; 3]
     }
@@ -204,7 +216,8 @@ struct WindowNest {
 
 impl WindowNest {
     fn new(builder: &mut Builder<'_>, inputs: &[Value], fills: &[Value], windows: &[Window]) -> WindowNest {
-        let widths: Vec<Padding> = windows.iter().map(|window| window.padding).collect();
+        let shape = builder.ty(inputs[0]).shape();
+        let widths: Vec<Padding> = windows.iter().zip(shape).map(|(window, &size)| window.padding_for(size)).collect();
         let mut inputs: Vec<Value> =
             inputs.iter().zip(fills).map(|(&input, &fill)| pad(builder, input, fill, &widths)).collect();
         let padded = shared_sizes(builder, &inputs);
