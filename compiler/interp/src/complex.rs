@@ -58,6 +58,7 @@ pub fn run(m: &mut Machine<'_>, op: Op) -> Step {
         Sub => a - b,
         Mul => a * b,
         Div => divide(a, b),
+        Pow | PowI if a == Complex64::ONE => Complex64::ONE,
         Pow | PowI => a.powc(b),
         Atan2 => -i * ((b + i * a) / (a * a + b * b).sqrt()).ln(),
     };

@@ -113,7 +113,10 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
         }
         _ => {
             let [size, angle] = log(z);
-            exp([times(c, size) - times(d, angle), times(c, angle) + times(d, size)])
+            let [real, imaginary] = exp([times(c, size) - times(d, angle), times(c, angle) + times(d, size)]);
+            // As with real numbers, whatever the other operand is.
+            let is_one = (a.equals(1.0) & b.equals(0.0)) | (c.equals(0.0) & d.equals(0.0));
+            [real.replace_if(is_one, 1.0), imaginary.replace_if(is_one, 0.0)]
         }
     };
     pair.into()
