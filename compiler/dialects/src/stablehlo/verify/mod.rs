@@ -102,6 +102,7 @@ pub(super) fn elementwise(ir: &Ir, op: Op) -> Result {
     match kind {
         Stablehlo::Remainder => check!(ir, op, !element.is_complex(), "is not defined for complex numbers"),
         Stablehlo::ReducePrecision => {
+            check!(ir, op, element.bits() <= Some(64), "is not supported on {element}");
             let (exponent, mantissa) = (ReducePrecision(op).exponent_bits(ir), ReducePrecision(op).mantissa_bits(ir));
             check!(
                 ir,

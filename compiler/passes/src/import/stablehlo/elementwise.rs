@@ -5,7 +5,7 @@ use mlirc_dialects::stablehlo::attributes::keyword;
 use mlirc_dialects::stablehlo::{Compare, ReducePrecision, Stablehlo};
 use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, complex, linalg, math};
-use mlirc_ir::{AffineMap, Attr, BigInt, Builder, Mixed, Op, OpDef, Type, Value};
+use mlirc_ir::{AffineMap, Attr, BigInt, Builder, FloatKind, Mixed, Op, OpDef, Type, Value};
 use mlirc_transform::formula::{Num, share};
 
 use super::Source;
@@ -348,8 +348,9 @@ fn reduce_precision(builder: &mut Builder<'_>, op: ReducePrecision, value: Value
     let own = builder.ty(value);
     let ty = match own.bits() {
         Some(16 | 32 | 64) => own,
-        Some(..32) => Type::f32(),
-        _ => Type::f64(),
+        // With the same exponents, its subnormal numbers stay subnormal, and so are kept if the exponent is.
+        _ if own.float_kind() == Some(FloatKind::F8E5M2) => Type::f16(),
+        _ => Type::f32(),
     };
     let width = i64::from(ty.bits().expect("a float has a width"));
     let fraction = i64::from(ty.float_kind().expect("it is a float").fraction_bits());
