@@ -15,6 +15,8 @@
 // output: ( 0.707107, -0.707107 )
 // output: ( 1, 0 )
 // output: ( 0, 0 )
+// output: ( 2.0353e+188, -inf )
+// output: ( inf, 2.0353e+188 )
 func.func @print(%z: complex<f64>) {
   %re = complex.re %z : complex<f64>
   %im = complex.im %z : complex<f64>
@@ -74,5 +76,10 @@ func.func @main() {
   %b14 = complex.constant [2.0, 0.0] : complex<f64>
   %r14 = complex.pow %a14, %b14 : complex<f64>
   call @print(%r14) : (complex<f64>) -> ()
+  %a15 = complex.constant [1.0e-120, -710.6] : complex<f64>
+  %r15 = complex.sin %a15 : complex<f64>
+  call @print(%r15) : (complex<f64>) -> ()
+  %r16 = complex.cos %a15 : complex<f64>
+  call @print(%r16) : (complex<f64>) -> ()
   return
 }

@@ -102,8 +102,8 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
             let length = length(scaled);
             scaled.map(|part| (part / length).replace_if(length.equals(0.0), part))
         }
-        Some(Complex::Sin) => [times(a.sin(), b.cosh()), a.cos() * b.sinh()],
-        Some(Complex::Cos) => [a.cos() * b.cosh(), -times(a.sin(), b.sinh())],
+        Some(Complex::Sin) => [swollen(a.sin(), b.cosh(), b), swollen(a.cos(), b.sinh(), b)],
+        Some(Complex::Cos) => [swollen(a.cos(), b.cosh(), b), -swollen(a.sin(), b.sinh(), b)],
         Some(Complex::Tanh) => tanh(z),
         Some(Complex::Tan) => over_i(tanh([-b, a])),
         Some(Complex::Atan2) => {
@@ -125,6 +125,13 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
 /// The product, which is zero if `factor` is, even for an infinite `other`.
 fn times<'a, 'ir>(factor: Num<'a, 'ir>, other: Num<'a, 'ir>) -> Num<'a, 'ir> {
     (factor * other).replace_if(factor.equals(0.0) & other.is_infinite(), factor)
+}
+
+/// `wave` times `hyperbolic`, the `cosh` or `sinh` of `x`, which may overflow although the product does not.
+fn swollen<'a, 'ir>(wave: Num<'a, 'ir>, hyperbolic: Num<'a, 'ir>, x: Num<'a, 'ir>) -> Num<'a, 'ir> {
+    let root = (x.abs() * 0.5).exp();
+    let far = times(times(wave, root), (root * 0.5).copysign(hyperbolic));
+    (wave * hyperbolic).replace_if(hyperbolic.is_infinite(), far)
 }
 
 fn over_i<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
