@@ -142,7 +142,7 @@ pub fn machine(options: &Options) -> Result<Machine, Error> {
     }
     let (mut cpu, mut features) = (options.cpu.as_deref(), Vec::new());
     for value in [&options.march, &options.mcpu].into_iter().flatten() {
-        let (named, more) = mlirc_codegen::cpu_and_features(value);
+        let (named, more) = mlirc_codegen::cpu_and_features(value, triple);
         cpu = named.or(cpu);
         features.extend(more);
     }

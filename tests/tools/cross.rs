@@ -98,6 +98,32 @@ fn float_abi_and_instruction_set_agree_with_clang() {
 }
 
 #[test]
+fn the_extension_fp_names_the_unit_of_its_architecture() {
+    let folder = Folder::new();
+    folder.write(
+        "add.mlir",
+        "func.func @add(%a: f32, %b: f64) -> (f32, f64) {
+           %c = arith.addf %a, %a : f32
+           %d = arith.addf %b, %b : f64
+           return %c, %d : f32, f64
+         }",
+    );
+    for (flags, expected) in [
+        ("thumbv7em-none-eabihf -march=armv7e-m+fp", (true, false)),
+        ("thumbv7em-none-eabihf -march=armv7e-m+fp.dp", (true, true)),
+        ("thumbv7em-none-eabihf -mcpu=cortex-m4+fp", (true, false)),
+        ("thumbv7em-none-eabihf -mcpu=cortex-m7+nofp.dp", (true, false)),
+        ("thumbv8m.main-none-eabihf -march=armv8-m.main+fp", (true, false)),
+        ("thumbv8.1m.main-none-eabihf -mcpu=cortex-m55+nofp", (false, false)),
+    ] {
+        let assembly = folder.run(&format!("mlirc add.mlir -O0 -S -o - --target {flags}"));
+        assert_eq!((assembly.contains("vadd.f32"), assembly.contains("vadd.f64")), expected, "{flags}");
+    }
+    let without_unit = "mlirc add.mlir -c --target thumbv7em-none-eabihf -mcpu=cortex-m4+nofp";
+    folder.refuses(without_unit, &["use thumbv7em-unknown-none-eabi"]);
+}
+
+#[test]
 fn large_weights_reach_the_program_in_the_targets_byte_order() {
     let folder = Folder::new();
     let hex: String = (0..100_000u32).flat_map(|at| (3 * at).to_le_bytes()).map(|byte| format!("{byte:02X}")).collect();

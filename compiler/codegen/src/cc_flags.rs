@@ -3,13 +3,14 @@
 use inkwell::targets::CodeModel;
 
 use crate::Machine;
+use crate::machine::is_arm32;
 
 /// The extensions of Arm whose names in LLVM differ.
 const ARM_EXTENSIONS: &[(&str, &str)] =
     &[("simd", "neon"), ("fp", "fp-armv8"), ("fp16", "fullfp16"), ("rdma", "rdm"), ("rng", "rand"), ("memtag", "mte")];
 
 /// The CPU, if any, and the features that a value of `-march` or `-mcpu` stands for.
-pub fn cpu_and_features(value: &str) -> (Option<&str>, Vec<String>) {
+pub fn cpu_and_features<'a>(value: &'a str, triple: Option<&str>) -> (Option<&'a str>, Vec<String>) {
     if let Some(extensions) = value.strip_prefix("rv64").or(value.strip_prefix("rv32")) {
         return (None, riscv_features(extensions));
     }
@@ -22,10 +23,30 @@ pub fn cpu_and_features(value: &str) -> (Option<&str>, Vec<String>) {
         None => None,
     };
     let extensions = parts.map(|part| {
+        if let Some(features) = arm32_float_unit(name, part).filter(|_| triple.is_some_and(is_arm32)) {
+            return features.to_owned();
+        }
         let (sign, name) = part.strip_prefix("no").map_or(('+', part), |name| ('-', name));
         format!("{sign}{}", ARM_EXTENSIONS.iter().find(|pair| pair.0 == name).map_or(name, |pair| pair.1))
     });
     (architecture.is_none().then_some(name), architecture.flatten().into_iter().chain(extensions).collect())
+}
+
+/// On 32-bit Arm, `fp` names another unit for each architecture, which may be less than the triple's. These are GCC's.
+fn arm32_float_unit(name: &str, extension: &str) -> Option<&'static str> {
+    Some(match (name, extension) {
+        (_, "nofp") => "-vfp2sp,-fp64,-fp16,-d32",
+        (_, "nofp.dp") => "-fp64",
+        ("armv7-a", "fp") => "-d32,+vfp3d16",
+        ("armv7e-m", "fp") => "-fp64,+vfp4d16sp",
+        ("armv8-m.main", "fp") => "-fp64,+fp-armv8d16sp",
+        ("armv8.1-m.main", "fp") => "-fp64,+fp-armv8d16sp,+fullfp16",
+        ("armv7e-m" | "armv8-m.main", "fp.dp") => "+fp-armv8d16",
+        ("armv8.1-m.main", "fp.dp") => "+fp-armv8d16,+fullfp16",
+        // A CPU keeps its own unit, and every unit has this feature.
+        (_, "fp") if !name.starts_with("armv") => "+vfp2sp",
+        _ => return None,
+    })
 }
 
 /// Of `gc_zba`: a letter for each of the first extensions, and then longer names.
@@ -86,7 +107,7 @@ mod tests {
             ("rv64gcv_zba", None, "+m,+a,+f,+d,+c,+v,+zifencei,+zba"),
             ("rv32imc", None, "-a,-f,-d,+m,+c"),
         ] {
-            let found = cpu_and_features(value);
+            let found = cpu_and_features(value, None);
             assert_eq!((found.0, found.1.join(",").as_str()), (cpu, features));
         }
     }

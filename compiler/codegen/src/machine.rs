@@ -57,7 +57,7 @@ fn architecture(triple: &str) -> &str {
     triple.split('-').next().unwrap_or_default()
 }
 
-fn is_arm32(triple: &str) -> bool {
+pub(crate) fn is_arm32(triple: &str) -> bool {
     (triple.starts_with("arm") || triple.starts_with("thumb")) && !triple.starts_with("arm64")
 }
 
@@ -148,7 +148,7 @@ impl Machine {
         if self.is_riscv() {
             self.abi = Some(defaults::riscv_abi(has));
         }
-        if self.is_arm32() && triple.ends_with("hf") && !has("fpregs") {
+        if self.is_arm32() && triple.ends_with("hf") && !has("vfp2sp") && !has("mve") {
             let soft = triple.trim_end_matches("hf");
             return Err(format!("{triple} passes floats in registers that this CPU lacks; use {soft}"));
         }
