@@ -20,7 +20,7 @@ _SCRATCH = "mlirc-building-"
 # A build this old was killed.
 _ABANDONED_SECONDS = 24 * 3600
 # With these, a build reads other files, or is made for what it prints.
-_UNCACHED_FLAGS = ("-l", "-L", "--linker", "--sysroot", "--remarks", "--time-passes", "--print-after")
+_UNCACHED_FLAGS = ("-l", "-L", "--Wl", "--linker", "--sysroot", "--remarks", "--time-passes", "--print-after")
 
 
 def _folder() -> Path:

@@ -46,6 +46,19 @@ def test_builds_are_cached_by_content_and_flags(tmp_path, cache):
     assert len(libraries(cache)) == 3
 
 
+def test_a_build_with_arguments_for_the_linker_is_not_kept(tmp_path):
+    source = """func.func private @other() -> i64
+    func.func @main() -> i64 {
+      %n = call @other() : () -> i64
+      return %n : i64
+    }"""
+    other = tmp_path / "other.o"
+    for number in 1, 2:
+        code = f"long other(void) {{ return {number}; }}"
+        subprocess.run(["cc", "-fPIC", "-c", "-xc", "-", "-o", other], input=code.encode(), check=True)
+        assert mlirc.compile(source, Wl=other)() == number
+
+
 def test_the_cache_is_bounded_and_removes_only_its_own(cache, monkeypatch):
     first = mlirc.compile(constant(0))
     (oldest,) = cache.glob("*.so")
