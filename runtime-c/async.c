@@ -58,6 +58,7 @@ struct object {
 // Everything is guarded by `lock`, but for the data and the error of a running task.
 static struct object *first, *last;
 static int queued, aside, forks;
+static bool has_promises;
 // The task that this thread is running.
 static _Thread_local struct object *innermost;
 
@@ -103,7 +104,7 @@ static void release(struct object *object) {
 static void dequeue(struct object *task) {
   *(task->previous ? &task->previous->next : &first) = task->next;
   *(task->next ? &task->next->previous : &last) = task->previous;
-  queued--;
+  if (--queued == 0 && aside) announce_change();
 }
 
 // Gives up the lock while the body runs, and the task's reference to itself afterwards.
@@ -136,15 +137,29 @@ static void drain(void) {
 }
 
 #if MLIRC_THREADS_AVAILABLE
+// Runs `task`, or else all that are queued.
 static void *run_aside(void *task) {
+  if (!task) drain();
   enter();
-  run(task);
+  if (task) run(task);
   aside--;
   announce_change();
   leave();
   return NULL;
 }
 #endif
+
+// A task that ran at once could await a promise of its creator's, so another thread empties the queue instead. A creator
+// that is a task cannot wait for that, since a queued task may await it.
+static void make_room(void) {
+#if MLIRC_THREADS_AVAILABLE
+  pthread_t thread;
+  if (!has_promises || innermost || __mlirc_start_thread(&thread, run_aside, NULL) != 0) return;
+  pthread_detach(thread);
+  aside++;
+  while (first) await_change();
+#endif
+}
 
 // A queued task may await one that is on this stack, so from inside a task it gets a thread of its own.
 static void run_unrelated(struct object *task) {
@@ -230,6 +245,7 @@ void __mlirc_async_start(void *token) {
   enter();
   bool is_first = !drains_at_exit;
   drains_at_exit = true;
+  if (queued >= LONGEST_QUEUE) make_room();
   if (queued < LONGEST_QUEUE) {
     task->previous = last;
     *(last ? &last->next : &first) = task;
@@ -294,6 +310,9 @@ void __mlirc_async_join(void *handle, struct mlirc_error *error) {
 void *__mlirc_async_promise(int64_t data_bytes) {
   struct object *promise = create(data_bytes, 1);
   promise->state = PROMISED;
+  enter();
+  has_promises = true;
+  leave();
   return promise->data;
 }
 
