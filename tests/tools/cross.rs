@@ -124,6 +124,28 @@ fn the_extension_fp_names_the_unit_of_its_architecture() {
 }
 
 #[test]
+fn an_old_arm_reads_an_unaligned_word_by_bytes() {
+    let folder = Folder::new();
+    folder.write(
+        "get.mlir",
+        "llvm.func @get(%p: !llvm.ptr) -> i32 {
+           %word = llvm.load %p {alignment = 1} : !llvm.ptr -> i32
+           llvm.return %word : i32
+         }",
+    );
+    for (flags, is_old) in [
+        ("armv5te-linux-gnueabi", true),
+        ("armv5t-none-eabi", true),
+        ("arm-none-eabi -mcpu=arm7tdmi", true),
+        ("arm-none-eabi -mcpu=cortex-m4", false),
+        ("armv7-linux-gnueabihf", false),
+    ] {
+        let assembly = folder.run(&format!("mlirc get.mlir -O1 -S -o - --target {flags}"));
+        assert_eq!(assembly.contains("ldrb"), is_old, "{flags}");
+    }
+}
+
+#[test]
 fn large_weights_reach_the_program_in_the_targets_byte_order() {
     let folder = Folder::new();
     let hex: String = (0..100_000u32).flat_map(|at| (3 * at).to_le_bytes()).map(|byte| format!("{byte:02X}")).collect();

@@ -127,6 +127,12 @@ impl Machine {
         all_features.retain(|feature| !feature.is_empty());
         machine.target.features = all_features.join(",");
         machine.settle()?;
+        // Before v7, Arm may rotate a word that is not aligned, and LLVM does not know that by itself.
+        if machine.is_arm32() && !machine.target.has_feature("v7") && !asked.contains(&"-strict-align") {
+            all_features.push("+strict-align".into());
+            machine.target.features = all_features.join(",");
+            machine.settle()?;
+        }
         Ok(machine)
     }
 

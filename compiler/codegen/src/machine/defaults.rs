@@ -46,8 +46,7 @@ fn arm_baseline(triple: &str) -> (&'static str, &'static str) {
         ("v7r", false) => ("cortex-r4", ""),
         ("v7" | "v7a", true) => ("generic", "+vfp3,+neon"),
         ("v8" | "v8a", true) => ("generic", "+fp-armv8,+neon"),
-        ("" | "v4t" | "v5te" | "v6", true) => ("generic", "+vfp2,+strict-align"),
-        ("" | "v4t" | "v5te" | "v6", false) => ("generic", "+strict-align"),
+        ("" | "v4t" | "v5te" | "v6", true) => ("generic", "+vfp2"),
         _ => ("generic", ""),
     }
 }
