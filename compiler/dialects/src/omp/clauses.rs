@@ -21,6 +21,7 @@ macro_rules! binding_clause {
     };
 }
 
+pub const IN_REDUCTION: &str = "in_reduction";
 pub const PRIVATE: &str = "private";
 pub const REDUCTION: &str = "reduction";
 /// In the order of the region's arguments.

@@ -4,7 +4,7 @@ mod clauses;
 mod syntax;
 mod verify;
 
-pub use clauses::{Binding, PRIVATE, REDUCTION, bindings, choice, group};
+pub use clauses::{Binding, IN_REDUCTION, PRIVATE, REDUCTION, bindings, choice, group};
 use mlirc_ir::constraint::*;
 use mlirc_ir::traits::{EQUAL_GROUPS, GRAPH, ISOLATED, PARALLEL, PURE, RETURN_LIKE, SINGLE_BLOCK, SYMBOL, TERMINATOR};
 use mlirc_ir::{Dialect, Ir, Op, Point, RegionBranch, Registry, ops};

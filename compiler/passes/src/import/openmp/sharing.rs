@@ -128,18 +128,19 @@ impl Lowering {
     }
 
     pub(super) fn start_reductions(&mut self, builder: &mut Builder<'_>, op: Op) -> Vec<PrivateCopy> {
-        // The tasks of a reduction run one after another, so they can all use the variable itself.
+        // The tasks of a reduction run at once, so none adds to a copy while its thread does.
         if reduces_over_tasks(builder, op) {
             let begins = builder.int(1, Type::i32());
             self.call(builder, "task_reduction", &[begins]);
         }
         for binding in omp::bindings(builder, op) {
-            if ![omp::PRIVATE, omp::REDUCTION].contains(&binding.clause) {
+            if ![omp::PRIVATE, omp::REDUCTION, omp::IN_REDUCTION].contains(&binding.clause) {
                 builder.replace_uses(binding.argument, binding.original);
             }
         }
         let mut copies = Vec::new();
-        for (binding, recipe) in self.recipes(builder, op, omp::REDUCTION) {
+        let reductions = [omp::REDUCTION, omp::IN_REDUCTION].map(|clause| self.recipes(builder, op, clause));
+        for (binding, recipe) in reductions.concat() {
             let value = self.start_reduction(builder, recipe, binding);
             builder.replace_uses(binding.argument, value);
             copies.push(PrivateCopy { binding, recipe, value });
@@ -187,11 +188,16 @@ impl Lowering {
             _ if reductions.is_empty() => Vec::new(),
             Some(Omp::Parallel | Omp::Wsloop | Omp::Sections) => {
                 self.wait(builder, "await_turn", &[]);
-                let partials = combine(self, builder);
+                // A task of another thread may be adding to the variable itself.
+                let partials = if reduces_over_tasks(builder, op) {
+                    self.locked(builder, REDUCTION_LOCK, combine)
+                } else {
+                    combine(self, builder)
+                };
                 self.call(builder, "pass_turn", &[]);
                 partials
             }
-            Some(Omp::Taskloop) => self.locked(builder, REDUCTION_LOCK, combine),
+            Some(Omp::Task | Omp::Taskloop) => self.locked(builder, REDUCTION_LOCK, combine),
             _ => combine(self, builder),
         };
         for (copy, partial) in reductions.into_iter().zip(partials) {
