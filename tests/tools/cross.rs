@@ -109,6 +109,7 @@ fn the_extension_fp_names_the_unit_of_its_architecture() {
          }",
     );
     for (flags, expected) in [
+        ("arm-none-eabihf -march=armv7e-m", (true, false)),
         ("thumbv7em-none-eabihf -march=armv7e-m+fp", (true, false)),
         ("thumbv7em-none-eabihf -march=armv7e-m+fp.dp", (true, true)),
         ("thumbv7em-none-eabihf -mcpu=cortex-m4+fp", (true, false)),

@@ -22,7 +22,14 @@ pub fn cpu_and_features<'a>(value: &'a str, triple: Option<&str>) -> (Option<&'a
         None if name.starts_with("armv") && name.contains("-m") => Some(Some(format!("+{name}"))),
         None => None,
     };
-    let extensions = parts.map(|part| {
+    // The unit of an `hf` triple may be more than a Cortex-M has.
+    let least_unit = match name {
+        _ if !triple.is_some_and(|triple| triple.ends_with("hf")) => None,
+        "armv7e-m" | "armv8-m.main" | "armv8.1-m.main" => Some("fp"),
+        "armv6-m" | "armv7-m" | "armv8-m.base" => Some("nofp"),
+        _ => None,
+    };
+    let extensions = least_unit.into_iter().chain(parts).map(|part| {
         if let Some(features) = arm32_float_unit(name, part).filter(|_| triple.is_some_and(is_arm32)) {
             return features.to_owned();
         }
