@@ -23,7 +23,7 @@ test-frameworks: build
 	python3 -m venv target/frameworks
 	target/frameworks/bin/pip install --quiet --disable-pip-version-check -r python/tests/requirements.txt
 	MLIRC=$(CURDIR)/target/release/mlirc target/frameworks/bin/pytest -q $(addprefix python/tests/test_,jax.py torch.py examples.py)
-	PATH="$(CURDIR)/target/frameworks/bin:$$PATH" $(CARGO) test --test tools -- --ignored advice
+	PATH="$(CURDIR)/target/frameworks/bin:$$PATH" $(CARGO) test --workspace --locked --test tools -- --ignored advice
 
 # Installs the toolchains and emulators of Windows, macOS and bare cores, and a browser.
 test-targets: build
