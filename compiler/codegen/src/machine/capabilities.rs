@@ -82,7 +82,8 @@ fn l2_cache_bytes(cpu: &str, vector_bits: u32) -> u64 {
         }
         () if is(&["icelake-server", "tigerlake", "alderlake"]) => 1280,
         () if is(&["icelake", "rocketlake"]) => 512,
-        () if is(&["znver1", "znver2", "znver3"]) => 512,
+        // Most CPUs that stop at AVX2 have this or more, and a third of it still fits in the others.
+        () if is(&["znver1", "znver2", "znver3", "x86-64-v3"]) => 512,
         () if is(&["apple-"]) => 2048,
         () if is(&["neoverse", "cortex-x", "grace"]) => 1024,
         () if vector_bits == 512 => 1024,

@@ -31,11 +31,13 @@ impl Tile {
         let fits = |tile: &Tile| {
             tile.rows == 1 || (tile.rows + 1) * tile.vectors + spare <= tuning.target.vector_registers.into()
         };
+        // Many cores with such vectors, Zen 2 and Haswell among them, have a latency of five.
+        let in_flight = if tuning.target.vector_bits == 256 { SUMS_IN_FLIGHT + 2 } else { SUMS_IN_FLIGHT };
         let time = |tile: &Tile| {
             let sums = tile.rows * tile.vectors;
             let loads = tile.rows + tile.vectors;
             // A panel streams from the second-level cache, so few rows leave it waiting.
-            let step = sums.max(SUMS_IN_FLIGHT).max(4 * tile.vectors) as f64 + 0.15 * loads as f64 + 0.3;
+            let step = sums.max(in_flight).max(4 * tile.vectors) as f64 + 0.15 * loads as f64 + 0.3;
             step * ceil_div(rows, tile.rows) as f64 * ceil_div(columns, tile.width()) as f64
         };
         // A single row reads a panel in one pass.
