@@ -34,14 +34,21 @@ enum { MOST_THREADS = 256, PAUSES_PER_YIELD = 64 };
 // A gang's work is less evenly shared than a loop's, so its threads spin for longer.
 enum { SPIN_NANOSECONDS = 200000, GANG_SPIN_NANOSECONDS = 2000000 };
 
+// The iterations that one thread takes, unless others run out of theirs.
+struct share {
+  _Alignas(64) _Atomic int64_t next;
+  int64_t end;
+};
+
 struct loop {
   mlirc_loop_body *body;
   void *closure;
-  int64_t count, grain;
+  int64_t grain;
+  struct share *shares;
+  int share_count;
   float_mode mode;
-  _Atomic int64_t next;
-  // Where the lowest run that failed began; guarded by `lock`, as `error` is.
-  int64_t failed_at;
+  // Where the lowest run that failed began; written under `lock`, as `error` is.
+  _Atomic int64_t failed_at;
   struct mlirc_error *error;
 };
 
@@ -136,23 +143,37 @@ static bool leave_idle(struct worker *worker, enum state state) {
   return atomic_compare_exchange_strong(&worker->state, &idle, state);
 }
 
-// Runs are claimed in ascending order, so every iteration below a failing one still runs. They shrink
-// towards the end, so that the threads finish together.
-static void work_on(struct loop *loop) {
-  // Read once, because it becomes 0 in the child if the body forks.
-  int shares = 4 * threads;
-  for (int64_t begin = loop->next; begin < loop->count;) {
-    int64_t left = loop->count - begin, length = left / shares;
+// Runs shrink towards the end, so that the threads finish together. Every iteration below a failing one still runs.
+static void work_on_share(struct loop *loop, struct share *share) {
+  for (int64_t begin = share->next; begin < share->end && begin < loop->failed_at;) {
+    int64_t left = share->end - begin, length = left / 4;
     if (length < loop->grain) length = loop->grain < left ? loop->grain : left;
-    if (!atomic_compare_exchange_weak(&loop->next, &begin, begin + length)) continue;
+    if (!atomic_compare_exchange_weak(&share->next, &begin, begin + length)) continue;
     struct mlirc_error error;
     if (loop->body(loop->closure, begin, begin + length, &error)) {
-      loop->next = loop->count;
       pthread_mutex_lock(&lock);
-      if (begin < loop->failed_at) loop->failed_at = begin, *loop->error = error;
+      if (begin < loop->failed_at) {
+        loop->failed_at = begin;
+        *loop->error = error;
+      }
       pthread_mutex_unlock(&lock);
     }
-    begin = loop->next;
+    begin = share->next;
+  }
+}
+
+// A thread starts on the same share of every loop, and so tends to read what it wrote in the loop before.
+static void work_on(struct loop *loop, int thread) {
+  for (int done = 0; done < loop->share_count; done++)
+    work_on_share(loop, &loop->shares[(thread + done) % loop->share_count]);
+}
+
+static void share_out(struct loop *loop, int64_t count) {
+  int64_t length = count / loop->share_count, longer = count % loop->share_count, begin = 0;
+  for (int at = 0; at < loop->share_count; at++) {
+    atomic_store_explicit(&loop->shares[at].next, begin, memory_order_relaxed);
+    begin += length + (at < longer);
+    loop->shares[at].end = begin;
   }
 }
 
@@ -161,7 +182,7 @@ static void help_loop_and_tasks(struct worker *self) {
   struct loop *loop = current;
   if (loop) {
     set_float_mode(loop->mode);
-    work_on(loop);
+    work_on(loop, (int)(self - workers) + 1);
   }
   if (--visitors == 0 && !current) ring(&pool_bell);
   void (*drain)(void) = background;
@@ -330,13 +351,16 @@ void __mlirc_parallel_for(mlirc_loop_body *body, void *closure, int64_t count, i
     run_alone(body, closure, count, error);
     return;
   }
-  struct loop loop = {.body = body, .closure = closure, .count = count, .grain = grain,
+  int share_count = count / grain < threads ? (int)(count / grain) : threads;
+  struct share shares[share_count];
+  struct loop loop = {.body = body, .closure = closure, .grain = grain, .shares = shares, .share_count = share_count,
                       .mode = get_float_mode(), .failed_at = count, .error = error};
+  share_out(&loop, count);
   error->site = NULL;
   atomic_store_explicit(&current, &loop, memory_order_release);
   posts++;
   ring(&pool_bell);
-  work_on(&loop);
+  work_on(&loop, 0);
   current = NULL;
   if (!spin_until(has_no_visitors, NULL, SPIN_NANOSECONDS)) sleep_until(has_no_visitors, NULL, &pool_bell);
   atomic_store_explicit(&taken, false, memory_order_release);

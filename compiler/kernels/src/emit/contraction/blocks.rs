@@ -77,7 +77,6 @@ impl BlockEmitter<'_> {
             .dims(builder, false)
             .into_iter()
             .filter(|dim| *dim != self.plan.column && !self.plan.row_loops.contains(dim));
-        // Tasks that share panels are neighbours.
         let (batch, repeats): (Vec<usize>, Vec<usize>) =
             outer.partition(|&dim| self.panels.weights().varies(builder, dim));
         let [zero, one, block_rows, block_columns] =
@@ -87,12 +86,17 @@ impl BlockEmitter<'_> {
         let row_blocks = ceil_div_value(builder, rows, block_rows);
         let column_blocks = ceil_div_value(builder, columns, block_columns);
         let extents = |dims: &[usize]| dims.iter().map(|&dim| self.nest.extents[dim]).collect::<Vec<_>>();
-        let counts = [extents(&batch), vec![column_blocks], extents(&repeats), vec![row_blocks]].concat();
+        let mut counts = [extents(&batch), extents(&repeats), vec![row_blocks]].concat();
+        // Neighbouring tasks share a part of the larger operand, and each thread takes a run of them.
+        let sizes = builder.constant_int(rows).zip(builder.constant_int(columns));
+        let is_tall = sizes.is_some_and(|(rows, columns)| rows > columns);
+        let column_place = if is_tall { counts.len() } else { batch.len() };
+        counts.insert(column_place, column_blocks);
         let tasks = product(builder, &counts);
         let work = product(builder, &self.nest.extents);
         let task = |builder: &mut Builder<'_>, task: Value| {
             let mut position = delinearize(builder, task, &counts);
-            let column_block = position.remove(batch.len());
+            let column_block = position.remove(column_place);
             let row_block = position.pop().expect("the last count is that of the row blocks");
             let first_row = builder.muli(row_block, block_rows);
             let first_column = builder.muli(column_block, block_columns);
