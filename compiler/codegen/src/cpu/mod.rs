@@ -19,10 +19,11 @@ struct Level {
     adds_only_integer_products: bool,
 }
 
+/// The one CPU with AVX2 that does not list `prfchw`, Haswell, ignores the instruction.
 const X86_64: &[Level] = &[
-    Level { name: "avx2", cpu: Some("x86-64-v3"), features: "", adds_only_integer_products: false },
-    Level { name: "avx512", cpu: Some("x86-64-v4"), features: "", adds_only_integer_products: false },
-    Level { name: "vnni", cpu: Some("x86-64-v4"), features: "+avx512vnni", adds_only_integer_products: true },
+    Level { name: "avx2", cpu: Some("x86-64-v3"), features: "+prfchw", adds_only_integer_products: false },
+    Level { name: "avx512", cpu: Some("x86-64-v4"), features: "+prfchw", adds_only_integer_products: false },
+    Level { name: "vnni", cpu: Some("x86-64-v4"), features: "+prfchw,+avx512vnni", adds_only_integer_products: true },
 ];
 const AARCH64: &[Level] =
     &[Level { name: "dotprod", cpu: None, features: "+dotprod", adds_only_integer_products: true }];

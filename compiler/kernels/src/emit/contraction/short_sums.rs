@@ -8,7 +8,8 @@ use mlirc_dialects::vector::VectorBuild;
 use mlirc_ir::{Builder, Value};
 
 use super::blocks::{Block, BlockEmitter, TileSite};
-
+use crate::ceil_div;
+use crate::cost::CACHE_LINE_BYTES;
 use crate::emit::buffer::Buffer;
 use crate::emit::nest::{Access, Lanes, Nest, Source, spread};
 
@@ -35,9 +36,27 @@ impl BlockEmitter<'_> {
                     *access = if is_sum { sums.clone() } else { self.at_row(builder, block, access, row) };
                 }
                 self.plan.row_loops.iter().for_each(|&dim| line.extents[dim] = one);
+                line.outputs.iter().for_each(|output| self.claim_next_tile(builder, &output.access));
                 line.emit_serial(builder, self.tuning);
             });
         });
+    }
+
+    /// Fetches the place of `row` in the tile below. Stores would wait for it, most of all if another core had it last.
+    fn claim_next_tile(&self, builder: &mut Builder<'_>, row: &Access) {
+        let (Some(&dim), Source::Memory(memory)) = (self.plan.row_loops.last(), row.source) else { return };
+        let Some(bits) = builder.ty(memory).element().bits() else { return };
+        if !self.tuning.target.has_threads || self.plan.streams || self.plan.tile.rows == 1 {
+            return;
+        }
+        let line = (8 * CACHE_LINE_BYTES / i64::from(bits.max(8))).max(1);
+        let [rows, step] = [self.plan.tile.rows, line].map(|value| builder.index(value));
+        let mut below = row.clone();
+        below.advance(builder, dim, rows);
+        for _ in 0..ceil_div(self.plan.tile.width(), line) {
+            below.prefetch_for_write(builder);
+            below.advance(builder, self.plan.column, step);
+        }
     }
 
     fn starts(&self, builder: &mut Builder<'_>, block: &Block, site: &TileSite<'_>) -> Vec<Value> {

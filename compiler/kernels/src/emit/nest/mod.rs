@@ -157,20 +157,25 @@ impl Access {
 
     /// Starts fetching the element into the second-level cache. It need not exist.
     pub fn prefetch(&self, builder: &mut Builder<'_>) {
-        self.hint(builder, 2);
+        self.hint(builder, false, 2);
     }
 
     /// The same, into the first-level cache.
     pub fn prefetch_near(&self, builder: &mut Builder<'_>) {
-        self.hint(builder, 3);
+        self.hint(builder, false, 3);
     }
 
-    fn hint(&self, builder: &mut Builder<'_>, locality: i32) {
+    /// The same, and takes its line from any other core.
+    pub fn prefetch_for_write(&self, builder: &mut Builder<'_>) {
+        self.hint(builder, true, 3);
+    }
+
+    fn hint(&self, builder: &mut Builder<'_>, is_write: bool, locality: i32) {
         Prefetch::build(
             builder,
             self.memory(),
             &[self.offset],
-            Attr::bool(false),
+            Attr::bool(is_write),
             Attr::i32(locality),
             Attr::bool(true),
         );
