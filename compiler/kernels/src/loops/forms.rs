@@ -163,7 +163,8 @@ impl Scheduler<'_> {
         // Three vectors beat four if they leave a tenth less padding.
         let padded = |vectors| ceil_div(needed, vectors) * vectors;
         let vectors = if widest > 3 && padded(3) * 11 < padded(4) * 10 { 3 } else { widest };
-        let rows = ((registers - 2 - vectors * packed.len() as i64) / vectors).clamp(1, JAM).min(part.extent(row));
+        let spare = 2 + invariant_operands(statement);
+        let rows = ((registers - spare - vectors * packed.len() as i64) / vectors).clamp(1, JAM).min(part.extent(row));
         let step_bytes: i64 = packed
             .iter()
             .map(|&node| vectors * lanes * i64::from(statement.nodes[node].ty.bits().unwrap_or(64) / 8))
@@ -356,6 +357,18 @@ fn shared_nodes(statement: &Statement, row: Var, column: Var) -> Vec<usize> {
     (0..varies.len())
         .filter(|&node| varies[node].contains(&column) && !varies[node].contains(&row) && used_by_rows(node))
         .collect()
+}
+
+/// How many values no loop changes but each step needs, such as a scale. Each keeps a register.
+fn invariant_operands(statement: &Statement) -> i64 {
+    let varies = statement.varies_with();
+    let is_needed = |node: usize| {
+        let mut users = statement.nodes.iter().zip(&varies);
+        users.any(|(user, varies)| {
+            !varies.is_empty() && matches!(&user.expr, Expr::Apply(_, operands) if operands.contains(&node))
+        })
+    };
+    (0..varies.len()).filter(|&node| varies[node].is_empty() && is_needed(node)).count() as i64
 }
 
 /// The largest expressions that change with `dims` but do not involve the accumulator.
