@@ -34,6 +34,8 @@ const BRANCHING_ALLOWANCE: usize = 8;
 const HUGE_BLOCK_ARGUMENTS: usize = 1_000;
 /// The same for the results of one call or return, in a function that leaves the arithmetic to others.
 const HUGE_RESULTS: usize = 128;
+/// The same for calls without results, such as those of kernels. The constants that they share slow the register allocator.
+const HUGE_CALLS: usize = 512;
 
 impl Effort {
     /// `ops` are those of `function`. `None` means the full pipeline.
@@ -53,8 +55,10 @@ impl Effort {
             let is_number = |ty: Type| ty.is_float() || ty.is_vector();
             ir.has_trait(op, traits::ELEMENTWISE) && ir.result_types(op).into_iter().any(is_number)
         };
-        let only_moves_many = ops.iter().any(passes_many) && !ops.iter().any(computes);
-        (is_long || is_wide || only_moves_many).then_some(Effort::Huge)
+        let is_bare_call = |&&op: &&Op| mlirc_dialects::func::Call::of(ir, op).is_some() && ir.results(op).is_empty();
+        let calls_many = ops.iter().filter(is_bare_call).count() >= HUGE_CALLS;
+        let only_delegates = (calls_many || ops.iter().any(passes_many)) && !ops.iter().any(computes);
+        (is_long || is_wide || only_delegates).then_some(Effort::Huge)
     }
 }
 
