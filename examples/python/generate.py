@@ -25,7 +25,7 @@ class FixedCache:
     def __init__(self, tensors: tuple[Tensor, ...], position: Tensor) -> None:
         self.tensors, self.position = list(tensors), position
 
-    def update(self, keys: Tensor, values: Tensor, layer: int, *_: Any) -> tuple[Tensor, Tensor]:
+    def update(self, keys: Tensor, values: Tensor, layer: int, *_: Any, **__: Any) -> tuple[Tensor, Tensor]:
         for at, new in (2 * layer, keys), (2 * layer + 1, values):
             self.tensors[at] = self.tensors[at].index_copy(2, self.position, new)
         return self.tensors[2 * layer], self.tensors[2 * layer + 1]
