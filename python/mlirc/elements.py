@@ -12,6 +12,9 @@ Array = NDArray[Any]
 # NumPy has no bfloat16, so its bits travel under this type.
 BFLOAT16_BITS = np.dtype([("bfloat16", np.uint16)])
 
+# Up to this size, searching a copy of an array is faster than starting one of NumPy's reductions.
+_FEW_BYTES = 2048
+
 _PLAIN = {
     "i1": "bool",
     "f16": "float16",
@@ -28,6 +31,8 @@ class Element:
     dtype: np.dtype[Any]
     # A signless integer also takes the unsigned type of its width.
     accepted: frozenset[np.dtype[Any]]
+    # For an integer that is narrower than a byte, the bytes whose other bits are zero, in order.
+    clean_bytes: bytes | None
 
 
 def element(name: str, index_bits: int) -> Element:
@@ -43,7 +48,8 @@ def element(name: str, index_bits: int) -> Element:
         dtypes = [np.dtype(np.uintp)]
     else:
         dtypes = [_narrow_dtype(name)]
-    return Element(name, dtypes[0], frozenset(dtypes))
+    narrow = re.fullmatch(r"[su]?i([1-7])", name)
+    return Element(name, dtypes[0], frozenset(dtypes), bytes(range(1 << int(narrow[1]))) if narrow else None)
 
 
 def _narrow_dtype(name: str) -> np.dtype[Any]:
@@ -56,6 +62,20 @@ def _narrow_dtype(name: str) -> np.dtype[Any]:
     if not hasattr(ml_dtypes, spelled):
         raise TypeError(f"neither NumPy nor ml_dtypes has a type for {name}")
     return np.dtype(getattr(ml_dtypes, spelled))
+
+
+def has_stray_bits(array: Array, clean_bytes: bytes) -> bool:
+    """A view of other bytes may have them. NumPy allows that, but compiled code takes them to be zero."""
+    if array.size <= _FEW_BYTES:
+        return bool(array.tobytes().translate(None, clean_bytes))
+    return bool(array.view(np.uint8).max() > clean_bytes[-1])
+
+
+def clear_stray_bits(array: Array, clean_bytes: bytes) -> None:
+    """Each element keeps the value that NumPy sees in it."""
+    raw = array.view(np.uint8)
+    operation = np.minimum if array.dtype == np.bool_ else np.bitwise_and
+    operation(raw, clean_bytes[-1], out=raw)
 
 
 def is_bfloat16(dtype: np.dtype[Any]) -> bool:

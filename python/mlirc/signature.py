@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .dlpack import from_dlpack
-from .elements import BFLOAT16_BITS, Array, element, is_bfloat16, round_to_bfloat16
+from .elements import BFLOAT16_BITS, Array, clear_stray_bits, element, has_stray_bits, is_bfloat16, round_to_bfloat16
 
 # For each type of Python's, the kinds of dtype that it may become. `V` is a float of ml_dtypes', or bfloat16.
 _NUMBER_KINDS = {bool: "b", int: "iufcV", float: "fcV", complex: "c"}
@@ -31,6 +31,8 @@ class Parameter:
             self._check_shape(array)
         flags = array.flags
         is_dense = flags.c_contiguous and flags.aligned
+        clean_bytes = self.element.clean_bytes
+        needs_cleaning = clean_bytes and has_stray_bits(array, clean_bytes)
         if self.kind == "memref":
             is_own = given.dtype.itemsize == array.dtype.itemsize
             if not (is_dense and flags.writeable and is_own):
@@ -38,8 +40,10 @@ class Parameter:
                     f"{self.label} is a memref, which is used in place: it needs a writable, C-contiguous array of "
                     f"{self.element.name}"
                 )
-        elif not is_dense or (self.is_donated and not flags.writeable):
-            return array.copy(order="C")
+        elif not is_dense or needs_cleaning or (self.is_donated and not flags.writeable):
+            array = array.copy(order="C")
+        if clean_bytes and needs_cleaning:
+            clear_stray_bits(array, clean_bytes)
         return array
 
     def _as_array(self, value: Any) -> Array:

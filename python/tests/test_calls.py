@@ -109,6 +109,27 @@ def test_every_dtype():
         assert_array_equal(module[f"f{number}"](values), wanted, strict=True)
 
 
+@pytest.mark.parametrize("count", [1, 1000])
+@pytest.mark.parametrize(
+    ("name", "dtype", "wanted"), [("i1", bool, [0, 1, 1, 1]), ("i4", ml_dtypes.int4, [0, 1, 2, 15])]
+)
+def test_stray_bits_of_narrow_integers_do_not_count(name, dtype, wanted, count):
+    source = f"""func.func @widen(%t: tensor<?x{name}>) -> tensor<?xi32> {{
+      %wide = arith.extui %t : tensor<?x{name}> to tensor<?xi32>
+      return %wide : tensor<?xi32>
+    }}
+    func.func @load(%m: memref<?x{name}>, %at: index) -> i32 {{
+      %narrow = memref.load %m[%at] : memref<?x{name}>
+      %wide = arith.extui %narrow : {name} to i32
+      return %wide : i32
+    }}"""
+    module = mlirc.compile(source)
+    raw = np.array([0, 1, 2, 255] * count, np.uint8)
+    assert module.widen(raw.view(dtype)).tolist() == wanted * count
+    assert raw[3] == 255
+    assert module.load(raw.view(dtype), 3) == wanted[3]
+
+
 def test_a_donated_array_is_updated_in_place(module):
     cache, nine = np.zeros(4, np.int32), np.full(4, 9, np.int32)
     assert np.shares_memory(module.step(cache, 2, nine), cache)
