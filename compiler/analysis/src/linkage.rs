@@ -50,11 +50,12 @@ pub fn kept_and_dropped(ir: &Ir, first: Op, second: Op) -> Option<(Op, Op)> {
     let strength = |symbol| match Linkage::of(ir, symbol) {
         _ if !is_definition(ir, symbol) => 0,
         AvailableExternally => 1,
-        Common | LinkOnce | LinkOnceOdr | Weak | WeakOdr => 2,
-        _ => 3,
+        LinkOnce | LinkOnceOdr | Weak | WeakOdr => 2,
+        Common => 3,
+        _ => 4,
     };
     match (strength(first), strength(second)) {
-        (3, 3) => None,
+        (4, 4) => None,
         _ if common_lengths(ir, first, second).is_some_and(|(earlier, later)| earlier < later) => Some((second, first)),
         (earlier, later) if earlier >= later => Some((first, second)),
         _ => Some((second, first)),
