@@ -4,7 +4,7 @@ use mlirc_dialects::arith::{self, Arith, FloatPredicate, IntPredicate, Rounding}
 use mlirc_dialects::index::{self, Index};
 use mlirc_dialects::internal::Lookup;
 use mlirc_dialects::math::Math;
-use mlirc_ir::{FloatKind, Op, Type};
+use mlirc_ir::{Op, Type};
 
 use crate::machine::{Machine, Step};
 use crate::value::{Val, unsigned};
@@ -138,20 +138,25 @@ fn extended(m: &Machine<'_>, op: Op, kind: Arith, which: usize, (a, b): (i128, i
     Ok(Val::wrapped(full >> (which as u32 * bits), if is_carry { 1 } else { bits }))
 }
 
+/// On the way to a narrower type the `f64` is rounded to odd, so that it is a tie only if the integer is one.
+fn float_of(magnitude: u128, is_negative: bool, to: Type) -> Val {
+    let digits = u128::BITS - magnitude.leading_zeros();
+    let excess = if to.bits() < Some(64) { digits.saturating_sub(f64::MANTISSA_DIGITS) } else { 0 };
+    let kept = (magnitude >> excess) << excess;
+    let size = (kept | (u128::from(kept != magnitude) << excess)) as f64;
+    Val::rounded(if is_negative { -size } else { size }, to)
+}
+
 fn convert(m: &Machine<'_>, op: Op, kind: Arith, value: &Val, from: Type, to: Type) -> Step<Val> {
     use Arith::*;
     let (from_bits, bits) = (m.bits(op, from)?, m.bits(op, to)?);
-    let is_single = to.float_kind() == Some(FloatKind::F32);
     let limit = |bits: u32| 2f64.powi(bits as i32);
     Ok(match (kind, value) {
         (Bitcast, _) => m.value_of_bits(op, m.bits_of_value(op, value, from)?, to)?,
         (ExtSI | TruncI | IndexCast, Val::Int(a)) => Val::wrapped(*a, bits),
         (ExtUI | IndexCastUI, Val::Int(a)) => Val::wrapped(unsigned(*a, from_bits) as i128, bits),
-        (SIToFP, Val::Int(a)) => Val::rounded(if is_single { (*a as f32).into() } else { *a as f64 }, to),
-        (UIToFP, Val::Int(a)) => Val::rounded(
-            if is_single { (unsigned(*a, from_bits) as f32).into() } else { unsigned(*a, from_bits) as f64 },
-            to,
-        ),
+        (SIToFP, Val::Int(a)) => float_of(a.unsigned_abs(), *a < 0, to),
+        (UIToFP, Val::Int(a)) => float_of(unsigned(*a, from_bits), false, to),
         (FPToSI, Val::Float(a)) if (-limit(bits - 1)..limit(bits - 1)).contains(&a.trunc()) => Val::Int(*a as i128),
         (FPToUI, Val::Float(a)) if (0.0..limit(bits)).contains(&a.trunc()) => Val::wrapped(*a as u128 as i128, bits),
         (FPToSI | FPToUI, _) => Val::Poison(op),

@@ -101,6 +101,8 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
                 vec![inputs[0].is_finite() & inputs[0].abs().greater_than(largest_subnormal)]
             }
             Some(Arith::ExtF | Arith::TruncF) => vec![wide(0)],
+            Some(Arith::SIToFP) => vec![rounded_to_odd(inputs[0], true).convert(Type::f64(), true)],
+            Some(Arith::UIToFP) => vec![rounded_to_odd(inputs[0], false).convert(Type::f64(), false)],
             Some(Arith::ScalingExtF) => vec![wide(0) * power_of_two(wide(1))],
             Some(Arith::ScalingTruncF) => vec![wide(0) / power_of_two(wide(1))],
             _ => {
@@ -121,6 +123,18 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
     };
     b.replace(op, &results);
     Ok(())
+}
+
+/// An integer that `f64` holds exactly, and that every small format rounds as it does `integer`.
+fn rounded_to_odd<'a, 'ir>(integer: Num<'a, 'ir>, is_signed: bool) -> Num<'a, 'ir> {
+    let bits = i64::from(integer.ty().element().bits().expect("an integer has a width"));
+    // Each step leaves from 17 to 46 digits. Past 128 bits, every small format overflows.
+    (F64_FRACTION + 1..bits.min(128)).step_by(30).fold(integer, |number, from| {
+        let dropped = (number.constant(1i64) << (from - 16)) - 1i64;
+        let odd = (number | ((number & dropped) + dropped)) & (dropped ^ -1i64);
+        let magnitude = if is_signed { number.max(number.constant(0i64) - number) } else { number };
+        odd.replace_if((magnitude >> from).equals(0i64), number)
+    })
 }
 
 /// A scale counts only with its exponent, and its largest exponent means NaN.
