@@ -73,6 +73,10 @@ impl FloatKind {
         }
     }
 
+    pub fn exponent_bits(self) -> u32 {
+        self.format().exponent
+    }
+
     /// The bits after the leading one of the significand.
     pub fn fraction_bits(self) -> u32 {
         self.format().fraction

@@ -348,13 +348,14 @@ fn reduce_precision(builder: &mut Builder<'_>, op: ReducePrecision, value: Value
     let own = builder.ty(value);
     let ty = match own.bits() {
         Some(16 | 32 | 64) => own,
-        // With the same exponents, its subnormal numbers stay subnormal, and so are kept if the exponent is.
+        // With the same exponents, its subnormal numbers stay subnormal, and so are rounded at the same place.
         _ if own.float_kind() == Some(FloatKind::F8E5M2) => Type::f16(),
         _ => Type::f32(),
     };
     let width = i64::from(ty.bits().expect("a float has a width"));
     let fraction = i64::from(ty.float_kind().expect("it is a float").fraction_bits());
-    let own_exponent = width - 1 - fraction;
+    let [own_exponent, wide_exponent] =
+        [own, ty].map(|each| i64::from(each.float_kind().expect("it is a float").exponent_bits()));
     formula(builder, &[value], |x, _| {
         let x = x.convert(ty, true);
         let mut bits = x.bitcast(Type::int(width as u32));
@@ -364,7 +365,7 @@ fn reduce_precision(builder: &mut Builder<'_>, op: ReducePrecision, value: Value
         }
         let mut rounded = bits.bitcast(ty);
         if exponent < own_exponent {
-            let (bias, reach) = ((1i64 << (own_exponent - 1)) - 1, (1i64 << (exponent - 1)) - 1);
+            let (bias, reach) = ((1i64 << (wide_exponent - 1)) - 1, (1i64 << (exponent - 1)) - 1);
             let field = (bits >> fraction) & (2 * bias + 1);
             rounded = rounded.replace_if(field.greater_than(bias + reach), f64::INFINITY);
             rounded = rounded.replace_if(field.less_than(bias - reach + 1), 0.0).copysign(x);
