@@ -100,6 +100,7 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
                 let largest_subnormal = if bits == 0 { 0.0 } else { format.decode((1 << bits) - 1) };
                 vec![inputs[0].is_finite() & inputs[0].abs().greater_than(largest_subnormal)]
             }
+            Some(Arith::TruncF) if first.element().bits() > Some(64) => vec![truncated_to_odd(inputs[0])],
             Some(Arith::ExtF | Arith::TruncF) => vec![wide(0)],
             Some(Arith::SIToFP) => vec![rounded_to_odd(inputs[0], true).convert(Type::f64(), true)],
             Some(Arith::UIToFP) => vec![rounded_to_odd(inputs[0], false).convert(Type::f64(), false)],
@@ -135,6 +136,16 @@ fn rounded_to_odd<'a, 'ir>(integer: Num<'a, 'ir>, is_signed: bool) -> Num<'a, 'i
         let magnitude = if is_signed { number.max(number.constant(0i64) - number) } else { number };
         odd.replace_if((magnitude >> from).equals(0i64), number)
     })
+}
+
+/// The same for a float that is wider than `f64`.
+fn truncated_to_odd<'a, 'ir>(number: Num<'a, 'ir>) -> Num<'a, 'ir> {
+    let nearest = number.convert(Type::f64(), true);
+    let (size, rounded_size) = (number.abs(), nearest.convert(number.ty().element(), true).abs());
+    let bits = nearest.bitcast(Type::i64());
+    bits.replace_if(rounded_size.greater_than(size), (bits - 1i64) | 1i64)
+        .replace_if(rounded_size.less_than(size), bits | 1i64)
+        .bitcast(Type::f64())
 }
 
 /// A scale counts only with its exponent, and its largest exponent means NaN.
