@@ -250,7 +250,15 @@ fn combine_floats(kind: Arith, a: f64, b: f64) -> f64 {
 }
 
 pub fn fused_multiply_add(a: f64, b: f64, c: f64, ty: Type) -> Val {
-    Val::rounded(if ty == Type::f32() { (a as f32).mul_add(b as f32, c as f32).into() } else { a.mul_add(b, c) }, ty)
+    let nearest = a.mul_add(b, c);
+    if ty.bits() >= Some(64) || !nearest.is_finite() {
+        return Val::rounded(nearest, ty);
+    }
+    // The product of narrow floats is exact. Rounding their sum to odd keeps the second rounding from seeing a false tie.
+    let from_c = nearest - a * b;
+    let outward = ((a * b - (nearest - from_c)) + (c - from_c)) * nearest;
+    let truncated = nearest.to_bits() - u64::from(outward < 0.0);
+    Val::rounded(f64::from_bits(truncated | u64::from(outward != 0.0)), ty)
 }
 
 /// Functions are computed in `f64` and rounded, so an `f32` one can differ from the C library's in its last bit.

@@ -4,6 +4,7 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{Arith, Rounding};
+use mlirc_dialects::math::Math;
 use mlirc_dialects::vector::{CombiningKind, Reduction, Vector, VectorBuild};
 use mlirc_ir::{FloatKind, Ir, NewOp, Op, Result, Type, Value, traits};
 use mlirc_transform::Context;
@@ -93,7 +94,7 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
         };
         let inputs: Vec<Num<'_, '_>> = parts.operands.iter().map(decoded).collect();
         let wide = |at: usize| inputs[at].convert(Type::f64(), true);
-        let normal_in = small_kind(first.element()).filter(|_| def == mlirc_dialects::math::Math::IsNormal.def());
+        let normal_in = small_kind(first.element()).filter(|_| def == Math::IsNormal.def());
         let outputs = match kind {
             _ if let Some(format) = normal_in => {
                 let bits = format.fraction_bits();
@@ -101,6 +102,7 @@ fn widen(b: &mut Rewriter<'_>, op: Op) -> Outcome {
                 vec![inputs[0].is_finite() & inputs[0].abs().greater_than(largest_subnormal)]
             }
             Some(Arith::TruncF) if first.element().bits() > Some(64) => vec![truncated_to_odd(inputs[0])],
+            _ if def == Math::Fma.def() || def == Vector::Fma.def() => vec![sum_to_odd(wide(0) * wide(1), wide(2))],
             Some(Arith::ExtF | Arith::TruncF) => vec![wide(0)],
             Some(Arith::SIToFP) => vec![rounded_to_odd(inputs[0], true).convert(Type::f64(), true)],
             Some(Arith::UIToFP) => vec![rounded_to_odd(inputs[0], false).convert(Type::f64(), false)],
@@ -145,6 +147,17 @@ fn truncated_to_odd<'a, 'ir>(number: Num<'a, 'ir>) -> Num<'a, 'ir> {
     let bits = nearest.bitcast(Type::i64());
     bits.replace_if(rounded_size.greater_than(size), (bits - 1i64) | 1i64)
         .replace_if(rounded_size.less_than(size), bits | 1i64)
+        .bitcast(Type::f64())
+}
+
+/// The same for a sum, whose rounding error Knuth's two-sum gives exactly.
+fn sum_to_odd<'a, 'ir>(a: Num<'a, 'ir>, b: Num<'a, 'ir>) -> Num<'a, 'ir> {
+    let nearest = a + b;
+    let from_b = nearest - a;
+    let outward = ((a - (nearest - from_b)) + (b - from_b)) * nearest;
+    let bits = nearest.bitcast(Type::i64());
+    bits.replace_if(outward.less_than(0.0), (bits - 1i64) | 1i64)
+        .replace_if(outward.greater_than(0.0), bits | 1i64)
         .bitcast(Type::f64())
 }
 
