@@ -1,11 +1,11 @@
 //! The values that carry addresses, the edges between them, and what each op does with an address.
 
-use mlirc_dialects::asynchronous::{Async, Execute, Spawn};
+use mlirc_dialects::asynchronous::{Async, Execute, Launch, Spawn};
 use mlirc_dialects::bufferization::ToTensor;
 use mlirc_dialects::internal::{KeepAlive, Ownership};
 use mlirc_dialects::linalg::Destination;
 use mlirc_dialects::memref::{self, MemRef};
-use mlirc_dialects::{affine, arith, llvm, ub};
+use mlirc_dialects::{affine, arith, llvm, omp, ub};
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Symbols, Type, TypeKind, Use, Value, builtin, traits};
 
 use super::{CAPTURED, COPIED, FREED, LENT, LOST, STORED, Usage, WRITTEN, result_bit};
@@ -84,7 +84,7 @@ impl Graph {
             callers: FxHashMap::default(),
             indirect: FxHashMap::default(),
             returning: FxHashSet::default(),
-            has_tasks: ops.iter().any(|&op| Execute::of(ir, op).is_some()),
+            has_tasks: ops.iter().any(|&op| is_task_region(ir, op)),
             pending: Vec::new(),
         };
         ops.iter().for_each(|&op| builder.add_op(op));
@@ -175,8 +175,8 @@ impl GraphBuilder<'_> {
 
     fn add_use(&mut self, value: Value, slot: Use) {
         let (ir, op, index) = (self.ir, slot.op, slot.index as usize);
-        let is_task = |outer: Op| Execute::of(ir, outer).is_some() && !ir.is_defined_inside(value, outer);
-        if Spawn::of(ir, op).is_some() || (self.has_tasks && ir.ancestors(op).any(is_task)) {
+        let is_task = |outer: Op| is_task_region(ir, outer) && !ir.is_defined_inside(value, outer);
+        if starts_task(ir, op) || (self.has_tasks && ir.ancestors(op).any(is_task)) {
             self.mark(value, CAPTURED);
         }
         if matches!(Async::of(ir, op), Some(Async::Yield | Async::Return | Async::Store)) {
@@ -344,4 +344,13 @@ impl GraphBuilder<'_> {
         }
         None
     }
+}
+
+fn is_task_region(ir: &Ir, op: Op) -> bool {
+    Execute::of(ir, op).is_some() || omp::Deferred::of(ir, op).is_some()
+}
+
+/// What such a region becomes once it is outlined.
+fn starts_task(ir: &Ir, op: Op) -> bool {
+    Spawn::of(ir, op).is_some() || Launch::of(ir, op).and_then(|launch| launch.openmp(ir)?.as_str()) == Some(omp::TASK)
 }
