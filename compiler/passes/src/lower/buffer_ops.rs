@@ -121,13 +121,16 @@ fn realloc(builder: &mut Builder<'_>, op: memref::Realloc) -> Value {
 }
 
 fn scope(builder: &mut Builder<'_>, op: Op) -> Vec<Value> {
-    let saved = builder.stack_save();
+    // The descriptor of an unranked result may lie on the stack that the scope took.
+    let saved = (!builder.result_types(op).iter().any(|ty| ty.is_unranked())).then(|| builder.stack_save());
     let body = builder.body(op);
     let end = builder.terminator(body);
     let results = builder.operands(end).to_vec();
     builder.erase(end);
     builder.ir.inline_block(body, &[], InsertPoint::Before(op));
-    builder.stack_restore(saved);
+    if let Some(saved) = saved {
+        builder.stack_restore(saved);
+    }
     results
 }
 

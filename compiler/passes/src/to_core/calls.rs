@@ -209,7 +209,8 @@ impl Lowering<'_> {
         if ty.is_unranked() && !is_null(rewriter, fields[1]) {
             let bytes = self.descriptor_bytes(rewriter, fields[0]);
             let copy = self.heap(rewriter, bytes, 0);
-            rewriter.memcpy(copy, fields[1], bytes);
+            let present = unless_missing(rewriter, fields[1], bytes);
+            rewriter.memcpy(copy, fields[1], present);
             fields[1] = copy;
         }
         self.to_result(rewriter, ty, &fields)
@@ -220,10 +221,7 @@ impl Lowering<'_> {
         let mut fields = self.fields_of_result(builder, ty, result);
         if ty.is_unranked() {
             let bytes = self.descriptor_bytes(builder, fields[0]);
-            let null = builder.llvm_zero(Type::ptr());
-            let nothing = builder.zero(Type::i64());
-            let is_missing = builder.llvm_icmp(arith::IntPredicate::Eq, fields[1], null);
-            let bytes = builder.select(is_missing, nothing, bytes);
+            let bytes = unless_missing(builder, fields[1], bytes);
             let copy = builder.llvm_alloca(Type::i8(), bytes, self.types.layout.align_of(Type::i64()));
             builder.memcpy(copy, fields[1], bytes);
             self.runtime.call(builder, "free", &[fields[1]], None);
@@ -231,6 +229,14 @@ impl Lowering<'_> {
         }
         fields
     }
+}
+
+/// `bytes`, or 0 if there is no descriptor.
+fn unless_missing(builder: &mut Builder<'_>, descriptor: Value, bytes: Value) -> Value {
+    let null = builder.llvm_zero(Type::ptr());
+    let nothing = builder.zero(Type::i64());
+    let is_missing = builder.llvm_icmp(arith::IntPredicate::Eq, descriptor, null);
+    builder.select(is_missing, nothing, bytes)
 }
 
 fn is_null(builder: &Builder<'_>, pointer: Value) -> bool {

@@ -9,7 +9,7 @@ use mlirc_analysis::aliases::{Aliases, Link};
 use mlirc_dialects::arith::{self, IntPredicate};
 use mlirc_dialects::internal::KEPT;
 use mlirc_dialects::llvm::{self, LlvmBuild};
-use mlirc_dialects::{Build, memref};
+use mlirc_dialects::{Build, affine, memref, ub};
 use mlirc_ir::{Attr, Block, Builder, Cfg, FxHashMap, InsertPoint, Ir, Op, Type, Value};
 
 use super::runtime::entry_slot;
@@ -62,6 +62,10 @@ fn has_descriptor_on_stack(ir: &Ir, value: Value) -> bool {
     ir.ty(value).is_memref() && ir.ty(value).is_unranked()
 }
 
+fn makes_no_descriptor(ir: &Ir, op: Op) -> bool {
+    [memref::Load::def(), affine::Load::def(), arith::Select::def(), ub::Poison::def()].contains(&ir.def(op))
+}
+
 /// Moves the static buffers that need just one slot to the entry block, where LLVM can keep them in registers, and
 /// marks what needs new stack each time. Runs before any function is converted.
 pub(super) fn plan(ir: &mut Ir, root: Op) {
@@ -101,7 +105,10 @@ fn mark_kept(ir: &mut Ir, loops: &Loops, aliases: &Aliases) {
                 KEPT.mark_if(ir, op, is_kept(ir.result(op), &buffer_heads));
             }
             for result in ir.results(op).to_vec() {
-                if has_descriptor_on_stack(ir, result) && is_kept(result, &descriptor_heads) {
+                let usage = aliases.usage(result);
+                // The descriptor is kept where it is made, which may be a frame that outlives this one.
+                let is_kept_already = makes_no_descriptor(ir, op) && (usage.is_stored() || usage.is_captured());
+                if has_descriptor_on_stack(ir, result) && is_kept(result, &descriptor_heads) && !is_kept_already {
                     let copy = copy_descriptor(ir, InsertPoint::after(ir, op), result);
                     KEPT.mark(ir, copy);
                 }
