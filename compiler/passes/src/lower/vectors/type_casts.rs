@@ -10,6 +10,8 @@ use mlirc_dialects::{Build, memref};
 use mlirc_ir::{Attr, Builder, FxHashMap, InsertPoint, Ir, Mapping, Op, Result, Symbols, Target, Type, Use, Value};
 use mlirc_transform::outline::inherit_attrs;
 
+use super::memory::packs_like_a_row;
+
 struct Casts {
     symbols: Symbols,
     /// The copy of a function for each list of parameter types.
@@ -57,6 +59,7 @@ fn casts_in(ir: &Ir, root: Op) -> Vec<TypeCast> {
 fn is_padded(vector: Type, target: &Target) -> bool {
     let scalars = vector.element_count().zip(target.layout.size_of(vector.element()));
     target.layout.size_of(vector) != scalars.map(|(count, bytes)| bytes.saturating_mul(count as u64))
+        || !packs_like_a_row(vector.element(), target)
 }
 
 /// Returns whether `user` was a load or a store of one whole vector.

@@ -2,6 +2,7 @@
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::llvm::LlvmBuild;
 use mlirc_dialects::memref::MemRefBuild;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::vector::VectorBuild;
@@ -25,7 +26,8 @@ fn padded_copy(b: &mut Builder<'_>, row: Value) -> Value {
     let length = (ty.shape()[0] + PIECE - 1) / PIECE * PIECE;
     let buffer = b.owned_alloc(&[length.into()], ty.element());
     let [first, last] = [0, length - PIECE].map(|at| b.index(at));
-    let zeros = b.zero(ty.with_shape(&[PIECE]));
+    let piece = ty.with_shape(&[PIECE]);
+    let zeros = if ty.element().is_ptr() { b.llvm_zero(piece) } else { b.zero(piece) };
     b.vector_store(zeros, buffer, &[last]);
     b.vector_store(row, buffer, &[first]);
     buffer
