@@ -13,8 +13,13 @@ fn is_empty(ty: Type) -> bool {
 
 pub fn widen_empty_integers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     let mut values: Vec<(Value, InsertPoint, Op)> = Vec::new();
+    let mut tensors: Vec<Op> = Vec::new();
     let mut is_named = false;
     for op in ir.walk(root) {
+        let is_empty_tensor = |&ty: &Type| ty.is_tensor() && is_empty(ty.element());
+        if ir.has_trait(op, traits::ELEMENTWISE) && ir.result_types(op).first().is_some_and(is_empty_tensor) {
+            tensors.push(op);
+        }
         let extends = matches!(Arith::of(ir, op), Some(Arith::ExtSI | Arith::ExtUI));
         let is_zero = |&&value: &&Value| is_empty(ir.ty(value)) || (extends && is_empty(ir.ty(ir.operand(op, 0))));
         values.extend(ir.results(op).iter().filter(is_zero).map(|&value| (value, InsertPoint::Before(op), op)));
@@ -36,6 +41,13 @@ pub fn widen_empty_integers(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Resul
         let (ty, loc) = (ir.ty(value), ir.loc(op));
         let zero = Builder::new(ir, point, loc).zero(ty);
         ir.replace_uses(value, zero);
+    }
+    // A tensor may have dynamic sizes, so its zeros come from itself.
+    for op in tensors {
+        let computed = ir.result(op);
+        let zeros = Builder::after(ir, op).xori(computed, computed);
+        let clearing = ir.defining_op(zeros);
+        ir.replace_uses_if(computed, zeros, |_, slot| Some(slot.op) != clearing);
     }
     // A cast between `i1` and what was `i0` is no longer valid, nor is a constant's attribute.
     for (_, _, op) in values {
