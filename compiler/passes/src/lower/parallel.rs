@@ -148,6 +148,10 @@ fn to_pool(rewriter: &mut Rewriter<'_>, op: Parallel, outliner: &mut Outliner, c
             SEQUENTIAL.mark(rewriter, inner);
         }
     }
+    // A partial result may overflow where the whole does not.
+    for combine in rewriter.walk(rewriter.terminator(rewriter.body(op.0))) {
+        rewriter.set_attr(combine, "overflowFlags", None);
+    }
     if !forced {
         context.remark(loc, || "this parallel loop runs on the thread pool".into());
     }
