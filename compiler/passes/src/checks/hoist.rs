@@ -113,7 +113,15 @@ impl Guard<'_> {
     /// Each index that is tested is one that the loops reach, and no step from one to the next can wrap around.
     fn test_corners(&mut self, nest: &[(Op, Vec<Counter>)], slice: &Slice, index: Value, size: Size, message: &str) {
         self.builder.point = InsertPoint::Before(nest[nest.len() - 1].0);
-        let runs = self.all_run(nest.iter().flat_map(|entry| &entry.1));
+        // In a nest that makes no trip, the index may divide by zero or be poison.
+        if let Some(runs) = self.all_run(nest.iter().flat_map(|entry| &entry.1)) {
+            let mut inside = self.builder.point;
+            self.builder.if_then(runs, |builder| inside = builder.point);
+            self.builder.point = match inside {
+                InsertPoint::End(block) => InsertPoint::Before(self.builder.terminator(block)),
+                before => before,
+            };
+        }
         let counter =
             |(op, number): (Op, usize)| nest.iter().find(|entry| entry.0 == op).expect("a loop of the nest").1[number];
         let evaluate = |guard: &mut Guard<'_>, advanced: Option<(Op, usize)>| {
@@ -134,7 +142,7 @@ impl Guard<'_> {
             mapping.get(index)
         };
         let (first, zero, one) = (evaluate(self, None), self.builder.index(0), self.builder.index(1));
-        self.test_index(first, size, runs, message);
+        self.test_index(first, size, None, message);
         let (mut least, mut greatest, mut seen) = (first, first, Vec::new());
         for &(_, own) in &slice.counters {
             if seen.contains(&own) {
@@ -152,8 +160,8 @@ impl Guard<'_> {
             let span = self.saturating_product(magnitude, steps);
             let (down, up) = (self.builder.select(falls, span, zero), self.builder.select(falls, zero, span));
             (least, greatest) = (self.builder.subi(least, down), self.builder.addi(greatest, up));
-            self.test_index(least, size, runs, message);
-            self.test_index(greatest, size, runs, message);
+            self.test_index(least, size, None, message);
+            self.test_index(greatest, size, None, message);
         }
     }
 
