@@ -5,6 +5,7 @@ use mlirc_dialects::bufferization::{CloneBuffer, Dealloc};
 use mlirc_dialects::linalg::relayout::Relayout;
 use mlirc_dialects::tensor::{self, Tensor, TensorBuild};
 use mlirc_dialects::tm_tensor::Scan;
+use mlirc_dialects::vector::Vector;
 use mlirc_ir::{Builder, Ir, Op, Result, Value};
 use mlirc_transform::Context;
 
@@ -35,6 +36,9 @@ fn decomposition(builder: &mut Builder<'_>, op: Op) -> Option<Vec<Value>> {
         Some(Tensor::Pad) => vec![elements::pad(builder, tensor::Pad(op))?],
         Some(Tensor::Gather) => vec![indexed::gather(builder, tensor::Gather(op))],
         Some(Tensor::Scatter) => vec![indexed::scatter(builder, tensor::Scatter(op))],
+        _ if matches!(Vector::of(builder, op), Some(Vector::Gather | Vector::Scatter)) => {
+            vec![indexed::flatten_lanes(builder, op)?]
+        }
         _ if elements::is_elementwise(builder, op) => elements::map(builder, op),
         _ if let Some(kind) = Relayout::of(builder, op) => relayout::decompose(builder, op, kind),
         _ if let Some(scan) = Scan::of(builder, op) => indexed::scan(builder, scan),

@@ -5,7 +5,8 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::tensor::{Gather, Scatter, TensorBuild};
 use mlirc_dialects::tm_tensor::Scan;
-use mlirc_ir::{Builder, Mapping, Mixed, Type, Value};
+use mlirc_dialects::vector::{self, VectorBuild};
+use mlirc_ir::{Builder, Mapping, Mixed, Op, Type, Value};
 
 use super::build::{carry_through_nest, tabulate};
 
@@ -86,4 +87,29 @@ pub(super) fn scan(builder: &mut Builder<'_>, scan: Scan) -> Vec<Value> {
         |builder| carry_through_nest(builder, &rows, &[], &outputs, scan_row),
         |_| outputs.clone(),
     )
+}
+
+/// The offsets of a `vector.gather` or `vector.scatter` count in row-major order, but the buffer of a tensor with
+/// several dimensions may have gaps between its rows.
+pub(super) fn flatten_lanes(builder: &mut Builder<'_>, op: Op) -> Option<Value> {
+    let operands = builder.operands(op).to_vec();
+    let [base, ref indices @ .., offsets, mask, lanes] = operands[..] else { return None };
+    if !builder.ty(base).is_tensor() || indices.len() < 2 {
+        return None;
+    }
+    let (sizes, groups) = (builder.tensor_sizes(base), [Vec::from_iter(0..indices.len())]);
+    let mut start = indices[0];
+    for (&size, &index) in sizes.iter().zip(indices).skip(1) {
+        let size = builder.materialize(size);
+        let skipped = builder.muli(start, size);
+        start = builder.addi(skipped, index);
+    }
+    let flat = builder.tensor_collapse(base, &groups);
+    if vector::Gather::of(builder, op).is_some() {
+        return Some(builder.gather(flat, &[start], offsets, mask, lanes));
+    }
+    let ty = builder.ty(flat);
+    let scatter = vector::Scatter::build(builder, flat, &[start], offsets, mask, lanes, Some(ty), None);
+    let written = builder.result(scatter.0);
+    Some(builder.tensor_expand(written, &groups, &sizes))
 }
