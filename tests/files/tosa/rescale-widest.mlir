@@ -1,4 +1,5 @@
 // Without a sign, or less a zero point, the widest inputs have one bit more, and the rounded product needs all 64.
+// This file is not valid in MLIR 22.
 // test: run
 func.func private @print(%t: tensor<2xi32>) {
   %first = arith.constant 0 : index

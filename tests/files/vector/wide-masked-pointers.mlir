@@ -1,4 +1,5 @@
 // A masked access that becomes a loop may move pointers.
+// This file is not valid in MLIR 22.
 // test: run
 // test: run -O0
 // output: ( 1, 1, 0 )
