@@ -55,7 +55,7 @@ ops! {
     /// Made by the compiler: leaves the function with an error, as a terminator.
     Unwind = "eh.unwind" => (error: ERROR) -> () [] { syntax: "$error attr-dict", traits: TERMINATOR }
     /// An invoke of a function value, which may also be written `eh.invoke %callee(...)`.
-    InvokeIndirect = "eh.invoke_indirect" => (callee: FUNCTION, arguments* ANY, ok_operands* ANY, error_operands* ANY) -> () [] {
+    InvokeIndirect = "eh.invoke_indirect" => (callee: FUNCTION, arguments* ANY, ok_operands* ANY, error_operands* ANY) -> () [arg_attrs? DICTS] {
         successors: &["ok", "error"], traits: TERMINATOR, branch: indirect_edge, verify: verify_indirect,
         syntax: INVOKE_INDIRECT,
     }

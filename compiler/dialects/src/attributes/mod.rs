@@ -145,7 +145,7 @@ fn parameter_types(ir: &Ir, op: Op) -> (Vec<Type>, Vec<Type>) {
     }
     let arguments = match ir.name(op) {
         "llvm.call" | "llvm.invoke" => llvm::callee_and_arguments(ir, op).1,
-        "func.call_indirect" => &ir.operands(op)[1..],
+        "func.call_indirect" | "eh.invoke_indirect" => &ir.operands(op)[1..],
         _ => ir.operands(op),
     };
     (ir.types(arguments), ir.result_types(op))

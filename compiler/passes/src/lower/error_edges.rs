@@ -70,7 +70,9 @@ fn to_indirect_call(ir: &mut Ir, invoke: eh::InvokeIndirect) {
     let arguments = invoke.arguments(ir);
     let types = ir.ty(callee).as_function().expect("a function value").1;
     let builder = &mut Builder::before(ir, invoke.0);
-    let results = func::CallIndirect::build(builder, callee, &arguments, types).results(builder);
+    let (call, attrs) = (func::CallIndirect::build(builder, callee, &arguments, types), invoke.arg_attrs(builder));
+    builder.set_attr(call.0, "arg_attrs", attrs);
+    let results = call.results(builder);
     builder.br(builder.successors(invoke.0)[0], &[results, invoke.ok_operands(builder)].concat());
     ir.erase(invoke.0);
 }
@@ -111,10 +113,9 @@ fn add_exit(ir: &mut Ir, op: Op, unreleased: &[Value]) {
             builder.insert(eh::Invoke::def(), parts.successors(&[rest, exit]));
         }
         Some(_) => {
-            _ = builder.insert(
-                eh::InvokeIndirect::def(),
-                eh::InvokeIndirect::parts(operands[0], &operands[1..], &[], &[]).successors(&[rest, exit]),
-            )
+            // With no declaration to consult, only the call says how its arguments are passed.
+            let parts = eh::InvokeIndirect::parts(operands[0], &operands[1..], &[], &[], builder.attr(op, "arg_attrs"));
+            builder.insert(eh::InvokeIndirect::def(), parts.successors(&[rest, exit]));
         }
         None if cf::Assert::of(builder, op).is_some() => builder.cond_br(operands[0], (rest, &[]), (exit, &[])),
         None if eh::Propagate::of(builder, op).is_some() => {

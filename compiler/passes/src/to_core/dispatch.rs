@@ -12,8 +12,8 @@ use mlirc_ir::{Attr, Builder, InsertPoint, Type};
 use super::status::{cast, return_with};
 
 /// Gives a body to `dispatcher`, a status function that takes the function value first. `failing` pairs each
-/// function that the value may be with its status function.
-pub(super) fn define(builder: &mut Builder<'_>, dispatcher: Func, failing: &[(Attr, Attr)]) {
+/// function that the value may be with its status function; any other is called with `arg_attrs`.
+pub(super) fn define(builder: &mut Builder<'_>, dispatcher: Func, arg_attrs: Option<Attr>, failing: &[(Attr, Attr)]) {
     let inputs = dispatcher.inputs(builder);
     let results = dispatcher.results(builder);
     let region = builder.region(dispatcher.0, 0);
@@ -33,6 +33,8 @@ pub(super) fn define(builder: &mut Builder<'_>, dispatcher: Func, failing: &[(At
         builder.point = InsertPoint::End(next);
     }
     let (plain_arguments, plain_results) = (&arguments[1..arguments.len() - 1], &results[..results.len() - 1]);
-    let outcome = func::CallIndirect::build(builder, arguments[0], plain_arguments, plain_results).results(builder);
+    let call = func::CallIndirect::build(builder, arguments[0], plain_arguments, plain_results);
+    builder.set_attr(call.0, "arg_attrs", arg_attrs);
+    let outcome = call.results(builder);
     return_with(builder, &outcome, false);
 }

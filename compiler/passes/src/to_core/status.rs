@@ -98,13 +98,18 @@ struct Lowering {
     values_fail: bool,
     /// If function values keep the plain convention: those that can fail, by type.
     plain_values: Option<FxHashMap<Type, Vec<Attr>>>,
-    /// Callers share one only if they are for one CPU.
-    dispatchers: FxHashMap<(Type, CpuAttrs), Attr>,
+    /// Callers share one only if they pass their arguments alike and are for one CPU.
+    dispatchers: FxHashMap<(Type, Option<Attr>, CpuAttrs), Attr>,
 }
 
 fn status_type(ty: Type) -> Type {
     let (inputs, results) = ty.as_function().expect("a function type");
     Type::function(&[inputs, &[Type::ptr()]].concat(), &[results, &[Type::i1()]].concat())
+}
+
+/// The `arg_attrs` that go with [`status_type`].
+fn status_attrs(attrs: Option<Attr>) -> Option<Attr> {
+    attrs.and_then(Attr::as_array).map(|attrs| Attr::array([attrs, &[Attr::dict(Vec::new())]].concat()))
 }
 
 pub(super) fn cast(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
@@ -127,11 +132,7 @@ impl Lowering {
             inputs,
             results,
         );
-        let attrs = function
-            .arg_attrs(ir)
-            .and_then(Attr::as_array)
-            .map(|attrs| Attr::array([attrs, &[Attr::dict(Vec::new())]].concat()));
-        ir.set_attr(status.0, "arg_attrs", attrs);
+        ir.set_attr(status.0, "arg_attrs", status_attrs(function.arg_attrs(ir)));
         ir.set_attr(status.0, "no_inline", function.no_inline(ir));
         inherit_attrs(ir, status.0, function.0);
         self.status.insert(name, Attr::symbol(ir.symbol_name(status.0).expect("a symbol has a name")));
@@ -179,13 +180,19 @@ impl Lowering {
     /// The function that `call` goes through, to reach a plain function value of type `ty`.
     fn dispatcher(&mut self, ir: &mut Ir, call: Op, ty: Type) -> Attr {
         let caller = ir.parent_op(call).expect("the call is in a function");
-        *self.dispatchers.entry((ty, cpu_attrs(ir, caller))).or_insert_with(|| {
+        let attrs = eh::InvokeIndirect(call).arg_attrs(ir);
+        *self.dispatchers.entry((ty, attrs, cpu_attrs(ir, caller))).or_insert_with(|| {
             let (inputs, results) = status_type(ty).as_function().expect("a function type");
             let builder = &mut Builder::before(ir, caller);
             let function = self.runtime.add_function(builder, "mlirc.dispatch", &[&[ty], inputs].concat(), results);
             inherit_attrs(builder.ir, function.0, caller);
             let names = self.plain_values.iter().filter_map(|values| values.get(&ty)).flatten();
-            dispatch::define(builder, function, &names.map(|name| (*name, self.status[name])).collect::<Vec<_>>());
+            dispatch::define(
+                builder,
+                function,
+                attrs,
+                &names.map(|name| (*name, self.status[name])).collect::<Vec<_>>(),
+            );
             Attr::symbol(builder.symbol_name(function.0).expect("a symbol has a name"))
         })
     }
@@ -246,6 +253,8 @@ impl Lowering {
                     &[invoke.arguments(builder), vec![slot]].concat(),
                     ty.as_function().expect("a function type").1,
                 );
+                let attrs = status_attrs(invoke.arg_attrs(builder));
+                builder.set_attr(call.0, "arg_attrs", attrs);
                 branch_on_status(builder, op, call.0, slot);
             }
             _ if self.values_fail
