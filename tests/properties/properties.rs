@@ -127,7 +127,10 @@ impl Subject {
                 return each_pass(&self.text, &expected, &target);
             }
             Property::FreedOnce => {
-                self.built_output(&[], &["valgrind", "-q", "--leak-check=full", "--error-exitcode=9"], 2)?
+                // Valgrind runs out of room to translate a full-length block of fused multiply-adds.
+                let valgrind =
+                    ["valgrind", "-q", "--leak-check=full", "--error-exitcode=9", "--vex-guest-max-insns=25"];
+                self.built_output(&[], &valgrind, 2)?
             }
             Property::Variants => {
                 let best = self.built_output(&[], &[], 2)?;
