@@ -3,7 +3,7 @@
 use crate::properties::{Outcome, Subject, compiler, is_installed};
 
 pub struct Core {
-    /// The flag that names it. That of a bare core is given to GCC too.
+    /// The flags that name it. Those of a bare core are given to GCC too.
     pub cpu: &'static str,
     triple: &'static str,
     system: System,
@@ -40,13 +40,17 @@ pub const VECTOR_UNITS: &[Core] = &[
 pub const DOT_PRODUCTS: &[Core] = &[
     arm64("--cpu=cortex-a76", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max"),
     arm64("--cpu=neoverse-n2", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=16"),
-    arm64("--cpu=fujitsu-monaka", "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=32"),
+    // qemu 7.2 lacks its instructions that copy memory.
+    arm64(
+        "--cpu=fujitsu-monaka --features=-mops",
+        "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu max,sve-default-vector-length=32",
+    ),
     Core { cpu: "-mcpu=cortex-m4", triple: "thumbv7em-none-eabihf", system: System::Bare("mps2-an386", "0x20000000") },
 ];
 
 impl Core {
     pub fn output_of(&self, subject: &Subject) -> Outcome<String> {
-        let flags = ["--target", self.triple, self.cpu];
+        let flags = Vec::from_iter(["--target", self.triple].into_iter().chain(self.cpu.split(' ')));
         let (board, ram) = match self.system {
             System::Linux(qemu) => return subject.built_output(&flags, &Vec::from_iter(qemu.split(' ')), 2),
             System::Bare(board, ram) => (board, ram),
