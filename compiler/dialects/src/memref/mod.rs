@@ -44,7 +44,7 @@ ops! {
         { syntax: "$source (? ( $size ) )? attr-dict : type($source) to type($result)", traits: READS | FREES | ALLOCATES, verify: verify::realloc }
     /// Frees what `memref.alloc` gave.
     Dealloc = "memref.dealloc" => (memref: ANY_MEMREF) -> () [] { syntax: "$memref attr-dict : type($memref)", traits: FREES }
-    /// Runs its region once, then frees the stack buffers that were made in it.
+    /// Runs its region once, then frees the stack buffers that were made in it, unless it has an unranked result.
     AllocaScope = "memref.alloca_scope" => () -> (results* ANY) [] {
         regions: &["body"], syntax: "arrow($results) $body attr-dict", traits: RECURSIVE | SINGLE_BLOCK,
         terminator: AllocaScopeReturn::def, region_branch: &scf::RUNS_ONCE, verify: verify::alloca_scope,
