@@ -7,7 +7,7 @@ use mlirc_ir::{
 };
 
 pub use crate::internal::{AT_ONCE, FREES};
-use crate::{eh, func, scf};
+use crate::{eh, func, omp, scf};
 
 const TOKEN: TypeRule = TypeRule::Exactly(token_type);
 const GROUP: TypeRule = TypeRule::Exactly(|| Type::named("async.group", &[]));
@@ -130,6 +130,12 @@ ops! {
     Retain = "async.retain",
     /// Made by the compiler: counts one reference less, and frees with the last.
     Release = "async.release" => (handle: HANDLE) -> () [] { syntax: "$handle attr-dict : type($handle)" }
+}
+
+impl Launch {
+    pub fn is_openmp_task(self, ir: &Ir) -> bool {
+        self.openmp(ir).and_then(|role| role.as_str()) == Some(omp::TASK)
+    }
 }
 
 pub(crate) fn register(registry: &mut Registry) {

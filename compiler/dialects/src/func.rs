@@ -64,6 +64,11 @@ impl Func {
     }
 }
 
+/// `arg_attrs`, for one more argument of which nothing is said.
+pub fn with_plain_argument(arg_attrs: Option<Attr>) -> Option<Attr> {
+    arg_attrs.and_then(Attr::as_array).map(|attrs| Attr::array([attrs, &[Attr::dict(Vec::new())]].concat()))
+}
+
 /// The inputs and results of an op whose `function_type` is a builtin function type.
 pub fn signature(ir: &Ir, function: Op) -> (&'static [Type], &'static [Type]) {
     ir.attr(function, "function_type").and_then(Attr::as_type).and_then(Type::as_function).unwrap_or_default()

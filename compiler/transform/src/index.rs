@@ -51,6 +51,14 @@ pub fn ceil_div_value(builder: &mut Builder<'_>, value: Value, divisor: Value) -
     builder.divsi(raised, divisor)
 }
 
+/// The row-major index of `position`. The extents are those of all dimensions but the outermost.
+pub fn linearize(builder: &mut Builder<'_>, position: &[Value], inner_extents: &[Value]) -> Value {
+    inner_extents.iter().zip(&position[1..]).fold(position[0], |index, (&extent, &inner)| {
+        let skipped = builder.muli(index, extent);
+        builder.addi(skipped, inner)
+    })
+}
+
 /// The row-major position of `index`, which is below the product of `extents`.
 pub fn delinearize(builder: &mut Builder<'_>, mut index: Value, extents: &[Value]) -> Vec<Value> {
     let outermost = extents.iter().position(|&extent| builder.constant_int(extent) != Some(1)).unwrap_or(extents.len());

@@ -352,5 +352,5 @@ fn is_task_region(ir: &Ir, op: Op) -> bool {
 
 /// What such a region becomes once it is outlined.
 fn starts_task(ir: &Ir, op: Op) -> bool {
-    Spawn::of(ir, op).is_some() || Launch::of(ir, op).and_then(|launch| launch.openmp(ir)?.as_str()) == Some(omp::TASK)
+    Spawn::of(ir, op).is_some() || Launch::of(ir, op).is_some_and(|launch| launch.is_openmp_task(ir))
 }

@@ -112,15 +112,13 @@ impl Guard<'_> {
 
     /// Each index that is tested is one that the loops reach, and no step from one to the next can wrap around.
     fn test_corners(&mut self, nest: &[(Op, Vec<Counter>)], slice: &Slice, index: Value, size: Size, message: &str) {
-        self.builder.point = InsertPoint::Before(nest[nest.len() - 1].0);
+        let outermost = nest[nest.len() - 1].0;
+        self.builder.point = InsertPoint::Before(outermost);
         // In a nest that makes no trip, the index may divide by zero or be poison.
         if let Some(runs) = self.all_run(nest.iter().flat_map(|entry| &entry.1)) {
-            let mut inside = self.builder.point;
-            self.builder.if_then(runs, |builder| inside = builder.point);
-            self.builder.point = match inside {
-                InsertPoint::End(block) => InsertPoint::Before(self.builder.terminator(block)),
-                before => before,
-            };
+            self.builder.if_then(runs, |_| {});
+            let branch = self.builder.prev(outermost).expect("it was just built");
+            self.builder.point = InsertPoint::Before(self.builder.terminator(self.builder.body(branch)));
         }
         let counter =
             |(op, number): (Op, usize)| nest.iter().find(|entry| entry.0 == op).expect("a loop of the nest").1[number];

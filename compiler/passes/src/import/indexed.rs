@@ -7,6 +7,7 @@ use mlirc_dialects::tensor::{Gather, Scatter, TensorBuild};
 use mlirc_dialects::tm_tensor::Scan;
 use mlirc_dialects::vector::{self, VectorBuild};
 use mlirc_ir::{Builder, Mapping, Mixed, Op, Type, Value};
+use mlirc_transform::index::linearize;
 
 use super::build::{carry_through_nest, tabulate};
 
@@ -98,12 +99,8 @@ pub(super) fn flatten_lanes(builder: &mut Builder<'_>, op: Op) -> Option<Value> 
         return None;
     }
     let (sizes, groups) = (builder.tensor_sizes(base), [Vec::from_iter(0..indices.len())]);
-    let mut start = indices[0];
-    for (&size, &index) in sizes.iter().zip(indices).skip(1) {
-        let size = builder.materialize(size);
-        let skipped = builder.muli(start, size);
-        start = builder.addi(skipped, index);
-    }
+    let inner_sizes: Vec<Value> = sizes[1..].iter().map(|&size| builder.materialize(size)).collect();
+    let start = linearize(builder, indices, &inner_sizes);
     let flat = builder.tensor_collapse(base, &groups);
     if vector::Gather::of(builder, op).is_some() {
         return Some(builder.gather(flat, &[start], offsets, mask, lanes));

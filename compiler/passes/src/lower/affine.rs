@@ -6,8 +6,8 @@ use mlirc_dialects::memref::{self, AtomicKind, MemRefBuild};
 use mlirc_dialects::vector::{self, CombiningKind, VectorBuild};
 use mlirc_dialects::{Build, scf};
 use mlirc_ir::{AffineMap, Attr, Builder, Ir, NewOp, Op, OpDef, Result, Type, Value};
-use mlirc_transform::Context;
 use mlirc_transform::conversion::{Conversion, Outcome, Rewriter};
+use mlirc_transform::{Context, index};
 
 pub fn lower_affine(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     Conversion::new(&|ir, op| Affine::of(ir, op).is_none(), &[&lower]).run(ir, root)
@@ -187,8 +187,6 @@ fn delinearize(b: &mut Builder<'_>, op: Op) -> Vec<Value> {
 
 fn linearize(b: &mut Builder<'_>, op: Op) -> Value {
     let digits = affine::LinearizeIndex(op).digits(b);
-    radices(b, op).into_iter().zip(&digits[1..]).fold(digits[0], |sum, (radix, &digit)| {
-        let shifted = b.muli(sum, radix);
-        b.addi(shifted, digit)
-    })
+    let radices = radices(b, op);
+    index::linearize(b, &digits, &radices)
 }

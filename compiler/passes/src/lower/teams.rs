@@ -91,7 +91,7 @@ fn leave_at_waits(ir: &mut Ir, root: Op) {
 /// takes that frame away.
 pub fn await_tasks_on_errors(ir: &mut Ir, root: Op, _: &mut Context<'_>) -> Result {
     let mut ops = ir.walk(root);
-    let makes_task = |&op: &Op| Launch::of(ir, op).and_then(|launch| launch.openmp(ir)?.as_str()) == Some(omp::TASK);
+    let makes_task = |&op: &Op| Launch::of(ir, op).is_some_and(|launch| launch.is_openmp_task(ir));
     if !ops.iter().any(makes_task) {
         return Ok(());
     }

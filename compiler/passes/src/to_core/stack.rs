@@ -95,20 +95,20 @@ fn mark_kept(ir: &mut Ir, loops: &Loops, aliases: &Aliases) {
     let buffer_heads = loops.first_heads(ir, aliases, |_| true);
     // A descriptor lives on in an unranked memref, which is copied, and in what a cast makes of one.
     let descriptor_heads = loops.first_heads(ir, aliases, |argument| !ir.ty(argument).is_memref());
+    let escapes = |value: Value| aliases.usage(value).is_stored() || aliases.usage(value).is_captured();
     for &block in &loops.blocks {
         let is_kept = |value: Value, heads: &FxHashMap<Value, usize>| {
             let comes_round = heads.get(&value).is_some_and(|&head| Some(head) <= loops.cfg.position(block));
-            comes_round || aliases.usage(value).is_stored() || aliases.usage(value).is_captured()
+            comes_round || escapes(value)
         };
         for op in ir.ops(block).collect::<Vec<_>>() {
             if memref::Alloca::of(ir, op).is_some() {
                 KEPT.mark_if(ir, op, is_kept(ir.result(op), &buffer_heads));
             }
             for result in ir.results(op).to_vec() {
-                let usage = aliases.usage(result);
                 // The descriptor is kept where it is made, which may be a frame that outlives this one.
-                let is_kept_already = makes_no_descriptor(ir, op) && (usage.is_stored() || usage.is_captured());
-                if has_descriptor_on_stack(ir, result) && is_kept(result, &descriptor_heads) && !is_kept_already {
+                let is_kept_already = || makes_no_descriptor(ir, op) && escapes(result);
+                if has_descriptor_on_stack(ir, result) && is_kept(result, &descriptor_heads) && !is_kept_already() {
                     let copy = copy_descriptor(ir, InsertPoint::after(ir, op), result);
                     KEPT.mark(ir, copy);
                 }

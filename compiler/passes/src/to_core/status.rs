@@ -107,11 +107,6 @@ fn status_type(ty: Type) -> Type {
     Type::function(&[inputs, &[Type::ptr()]].concat(), &[results, &[Type::i1()]].concat())
 }
 
-/// The `arg_attrs` that go with [`status_type`].
-fn status_attrs(attrs: Option<Attr>) -> Option<Attr> {
-    attrs.and_then(Attr::as_array).map(|attrs| Attr::array([attrs, &[Attr::dict(Vec::new())]].concat()))
-}
-
 pub(super) fn cast(builder: &mut Builder<'_>, value: Value, ty: Type) -> Value {
     builder.simple(Cast::def(), &[value], ty)
 }
@@ -132,7 +127,7 @@ impl Lowering {
             inputs,
             results,
         );
-        ir.set_attr(status.0, "arg_attrs", status_attrs(function.arg_attrs(ir)));
+        ir.set_attr(status.0, "arg_attrs", func::with_plain_argument(function.arg_attrs(ir)));
         ir.set_attr(status.0, "no_inline", function.no_inline(ir));
         inherit_attrs(ir, status.0, function.0);
         self.status.insert(name, Attr::symbol(ir.symbol_name(status.0).expect("a symbol has a name")));
@@ -253,7 +248,7 @@ impl Lowering {
                     &[invoke.arguments(builder), vec![slot]].concat(),
                     ty.as_function().expect("a function type").1,
                 );
-                let attrs = status_attrs(invoke.arg_attrs(builder));
+                let attrs = func::with_plain_argument(invoke.arg_attrs(builder));
                 builder.set_attr(call.0, "arg_attrs", attrs);
                 branch_on_status(builder, op, call.0, slot);
             }

@@ -50,9 +50,7 @@ pub(super) fn make_parameter(
     ir.replace_op(alloc.0, &[parameter]);
     let signature = Type::function(&ir.types(ir.args(entry)), function.results(ir));
     ir.set_attr(function.0, "function_type", Attr::of_type(signature));
-    if let Some(attrs) = function.arg_attrs(ir).and_then(Attr::as_array) {
-        ir.set_attr(function.0, "arg_attrs", Attr::array([attrs, &[Attr::dict(Vec::new())]].concat()));
-    }
+    ir.set_attr(function.0, "arg_attrs", func::with_plain_argument(function.arg_attrs(ir)));
     Some(parameter)
 }
 

@@ -7,7 +7,7 @@ use mlirc_dialects::tensor::TensorBuild;
 use mlirc_dialects::{Build, arith};
 use mlirc_ir::{Attr, Builder, Dense, InsertPoint, Mixed, NewOp, Result, Symbols, Type, Value, traits};
 use mlirc_transform::formula::{Num, share};
-use mlirc_transform::index::product;
+use mlirc_transform::index::{linearize, product};
 
 use super::Source;
 use super::build::{element_at, from_elements, listed_sizes, scalar, static_sizes, tabulate};
@@ -59,12 +59,10 @@ fn advanced<'a, 'ir>([low, high]: [Num<'a, 'ir>; 2], steps: Num<'a, 'ir>) -> [Nu
 
 /// The row-major position of `indices`, as an `i64`.
 fn position(builder: &mut Builder<'_>, indices: &[Value], sizes: &[Mixed]) -> Value {
-    let mut position = builder.index(0);
-    for (&index, &size) in indices.iter().zip(sizes) {
-        let size = builder.materialize(size);
-        let skipped = builder.muli(position, size);
-        position = builder.addi(skipped, index);
-    }
+    // The leading zero is all there is of the position in a scalar.
+    let indices = [&[builder.index(0)], indices].concat();
+    let sizes: Vec<Value> = sizes.iter().map(|&size| builder.materialize(size)).collect();
+    let position = linearize(builder, &indices, &sizes);
     builder.convert(position, Type::i64(), true)
 }
 
