@@ -2,7 +2,7 @@
 CARGO ?= cargo
 TOOLS := target/tools/bin
 
-.PHONY: build demo test test-frameworks test-targets lint soak bench package
+.PHONY: build demo test test-advice test-frameworks test-targets lint soak bench package
 
 build:
 	scripts/setup build
@@ -18,12 +18,18 @@ test:
 	$(TOOLS)/python scripts/test-numerics
 	$(TOOLS)/pytest -q python/tests/test_calls.py python/tests/test_builds.py
 
+# Installs torch-mlir and onnx, to follow the advice that names them.
+test-advice:
+	scripts/setup build test
+	python3 -m venv target/advice
+	target/advice/bin/pip install --quiet --disable-pip-version-check -c python/tests/requirements.txt torch-mlir onnx
+	PATH="$(CURDIR)/target/advice/bin:$$PATH" $(CARGO) test --workspace --locked --test tools -- --ignored advice
+
 # Installs PyTorch and JAX, and downloads two models.
 test-frameworks: build
 	python3 -m venv target/frameworks
 	target/frameworks/bin/pip install --quiet --disable-pip-version-check -r python/tests/requirements.txt
 	MLIRC=$(CURDIR)/target/release/mlirc target/frameworks/bin/pytest -q $(addprefix python/tests/test_,jax.py torch.py examples.py)
-	PATH="$(CURDIR)/target/frameworks/bin:$$PATH" $(CARGO) test --workspace --locked --test tools -- --ignored advice
 
 # Installs the toolchains and emulators of Windows, macOS and bare cores, and a browser.
 test-targets: build

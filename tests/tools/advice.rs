@@ -120,7 +120,7 @@ fn about_sparse_tensors() {
 }
 
 #[test]
-#[ignore = "needs torch-mlir and onnx: `make test-frameworks` runs it"]
+#[ignore = "needs torch-mlir and onnx: `make test-advice` runs it"]
 fn about_torch_and_onnx() {
     let folder = Folder::new();
     folder.write(
