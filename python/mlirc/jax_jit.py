@@ -14,6 +14,16 @@ from .compiler import Emit, compile, save
 from .elements import BFLOAT16_BITS
 from .function import Function
 
+# Those of JAX's settings that change what a function is traced to, or whether it can be.
+_SETTINGS = (
+    "enable_x64",
+    "threefry_partitionable",
+    "default_prng_impl",
+    "default_matmul_precision",
+    "numpy_dtype_promotion",
+    "numpy_rank_promotion",
+)
+
 
 @dataclass(frozen=True)
 class _Call:
@@ -88,7 +98,7 @@ class Jitted:
             results = jax.jit(flat_function)(*call.leaves)
             return trees[-1].unflatten(results)
         types = tuple(map(jax.typeof, call.leaves))
-        key = call.tree, call.static, types, jax.enable_x64.value, jax.threefry_partitionable.value
+        key = call.tree, call.static, types, tuple(getattr(jax, name).value for name in _SETTINGS)
         with self._lock:
             if key not in self._compiled:
                 export = self._export(call, donated=())

@@ -35,6 +35,14 @@ fn armv7() {
 }
 
 #[test]
+fn an_emulated_half_keeps_its_class() {
+    let folder = Folder::new();
+    folder.write("class.mlir", include_str!("../files/llvm/class-of-emulated-half.mlir"));
+    folder.run("mlirc class.mlir --target armv7-unknown-linux-gnueabihf -o class");
+    assert_eq!(folder.run("qemu-arm ./class --input 1"), "1\n0\n1\n");
+}
+
+#[test]
 fn s390x() {
     runs("s390x-linux-gnu", "qemu-s390x");
 }

@@ -160,6 +160,8 @@ attributes! {
     UNTIL_RETURN: () = "mlirc.until_return" on "memref.alloc", Refused;
     /// The op needs new stack each time that it runs. Set and read by `to_core`.
     KEPT: () = "mlirc.kept" on "memref.* llvm.alloca", Refused;
+    /// The op takes stack only when it runs, though its size is static. Set and read by `to_core`.
+    ON_DEMAND: () = "mlirc.on_demand" on "memref.alloca", Refused;
 }
 
 /// The one attribute of arguments and results: in core IR, the type that the source gave one, where C's convention

@@ -84,9 +84,18 @@ impl Dense {
         self.blob.get().is_some()
     }
 
-    /// Empty unless [`Dense::has_data`].
+    /// Empty unless [`Dense::has_data`]. The bits above the width of a number are zeros, whatever the file has there.
     pub fn bytes(&self) -> Arc<Bytes> {
-        self.blob.get().unwrap_or_default()
+        let bytes = self.blob.get().unwrap_or_default();
+        let scalar = self.ty.element().complex_part().unwrap_or(self.ty.element());
+        let Some(bits) = scalar.bits().filter(|bits| bits % 8 != 0) else { return bytes };
+        let (size, mask) = (bits.div_ceil(8) as usize, (1 << (bits % 8)) - 1);
+        if bytes.chunks_exact(size).all(|number| number[size - 1] <= mask) {
+            return bytes;
+        }
+        let mut cleared = bytes.to_vec();
+        cleared.chunks_exact_mut(size).for_each(|number| number[size - 1] &= mask);
+        Arc::new(cleared.into())
     }
 
     /// The same bytes under another shape with as many elements; a splat takes any shape.
@@ -98,15 +107,16 @@ impl Dense {
     pub fn get(&self, position: usize) -> Attr {
         let size = Dense::element_bytes(self.ty.element()).expect("a numeric element");
         let start = if self.splat { 0 } else { position * size };
-        read_element(&self.bytes()[start..start + size], self.ty.element())
+        read_element(&self.blob.get().unwrap_or_default()[start..start + size], self.ty.element())
     }
 }
 
 fn read_element(bytes: &[u8], ty: Type) -> Attr {
     match ty.kind() {
         TypeKind::Complex(part) => Attr::array(bytes.chunks(bytes.len() / 2).map(|half| read_element(half, *part))),
-        TypeKind::Float(_) => {
-            Attr::new(AttrKind::Float(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)), ty))
+        TypeKind::Float(kind) => {
+            let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+            Attr::new(AttrKind::Float(bits & (u128::MAX >> (128 - kind.bits())), ty))
         }
         _ => Attr::int(BigInt::from_bytes_le(Sign::Plus, bytes), ty),
     }

@@ -82,6 +82,23 @@ impl FloatKind {
         self.format().fraction
     }
 
+    /// The least and the greatest value, which are finite in a format without infinities.
+    pub fn range(self) -> (f64, f64) {
+        if self.format().specials == Specials::Ieee {
+            return (f64::NEG_INFINITY, f64::INFINITY);
+        }
+        let values = || (0..1 << self.bits()).map(|bits| self.decode(bits));
+        (values().fold(f64::INFINITY, f64::min), values().fold(0.0, f64::max))
+    }
+
+    pub fn has_nan(self) -> bool {
+        self.format().specials != Specials::None
+    }
+
+    pub fn has_nan_for_negative_zero(self) -> bool {
+        self.format().specials == Specials::NegativeZeroIsNan
+    }
+
     /// The bits of the nearest value, ties to even.
     pub fn encode(self, value: f64) -> u128 {
         match self {

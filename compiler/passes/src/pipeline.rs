@@ -63,6 +63,8 @@ pub const BODIES: &[Pass] = passes! {
     "lower-openmp", 0 => import::lower_openmp;
     /// Turns the coroutines of half-lowered `async` code back into tasks.
     "lower-coroutines", 0 => import::lower_coroutines;
+    /// Puts a thunk in the place of a function value whose arguments must be widened with zeros.
+    "add-thunks", 0 => infallible!(lower::add_thunks);
     /// Turns `index` ops into `arith`, so that no later pass knows both.
     "lower-index", 0 => import::lower_index;
     /// Gives unsigned loops signed bounds, for the same reason.

@@ -42,6 +42,13 @@ impl StridedLayout {
             let reach = builder.muli(last, stride);
             length = builder.addi(length, reach);
         }
+        // With gaps, the other dimensions of an empty view may reach further than the empty one takes back.
+        for &size in &self.sizes {
+            if builder.constant_int(size).is_none_or(|size| size == 0) {
+                let is_empty = builder.cmpi(IntPredicate::Eq, size, zero);
+                length = builder.select(is_empty, zero, length);
+            }
+        }
         builder.maxsi(length, zero)
     }
 }

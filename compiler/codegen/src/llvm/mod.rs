@@ -165,6 +165,7 @@ calls! { self;
     fn const_struct(fields: &[Val], packed: bool) -> Val = LLVMConstStructInContext(self.context, list(fields), fields.len() as u32, packed.into());
     fn const_data(element: Ty, bytes: &[u8]) -> Val = LLVMConstDataArray(element, bytes.as_ptr().cast(), bytes.len());
     fn is_constant(value: Val) -> bool = LLVMIsConstant(value) != 0;
+    fn is_number(value: Val) -> bool = !LLVMIsAConstantInt(value).is_null();
     fn is_undefined(value: Val) -> bool = LLVMIsUndef(value) != 0;
     fn replace_uses(old: Val, new: Val) = LLVMReplaceAllUsesWith(old, new);
     fn is_instruction(value: Val) -> bool = !LLVMIsAInstruction(value).is_null();

@@ -83,7 +83,7 @@ impl Lowering<'_> {
     /// The bytes that a global of type `ty` starts with, if they are many and need not be spelled out.
     pub(super) fn raw_contents(&self, value: Attr, ty: Type) -> Option<Arc<Bytes>> {
         let (layout, dense) = (&self.job.machine.target.layout, value.as_dense()?);
-        let (bytes, size) = (dense.blob().get()?, layout.size_of(ty)?);
+        let (bytes, size) = (dense_bytes(dense).ok()?, layout.size_of(ty)?);
         let scalar = Scalars::new(dense, &bytes).size;
         if size < RAW_BYTES || !self.is_unpadded(ty, scalar as u64) || bytes.iter().all(|&byte| byte == 0) {
             return None;
@@ -171,5 +171,5 @@ impl Lowering<'_> {
 fn dense_bytes(dense: &Dense) -> Refusable<Arc<Bytes>> {
     let missing =
         || format!("uses the resource '{}', whose data is not in the file", dense.resource().unwrap_or_default());
-    dense.blob().get().ok_or_else(missing)
+    dense.has_data().then(|| dense.bytes()).ok_or_else(missing)
 }

@@ -61,6 +61,17 @@ impl Lowering<'_> {
         Ok(code.cast(LLVMBitCast, code.binary(LLVMOr, unsigned, sign), floats))
     }
 
+    /// An `f32` in the class of `value`, which is emulated. Widening would make a subnormal number normal.
+    pub(super) fn with_same_class(&self, value: Val, ty: Type) -> Refusable<Val> {
+        let (code, (exponent, mantissa)) = (self.code, fields(kind_of(ty))?);
+        let (wide, ints) = (self.widen(value, ty)?, code.shaped_like(code.int(32), value));
+        let with = |opcode, value, number| code.binary(opcode, value, code.const_int(ints, number));
+        let magnitude = with(LLVMAnd, code.resize(value, ints, false), (1 << (exponent + mantissa)) - 1);
+        let sign = with(LLVMAnd, code.cast(LLVMBitCast, wide, ints), i32::MIN.into());
+        let subnormal = code.cast(LLVMBitCast, code.binary(LLVMOr, sign, magnitude), code.type_of(wide));
+        Ok(code.select(code.icmp(LLVMIntULT, magnitude, code.const_int(ints, 1 << mantissa)), subnormal, wide))
+    }
+
     /// Rounds a value of any type that LLVM computes with to the nearest `ty`.
     pub(super) fn narrow(&self, value: Val, ty: Type) -> Refusable<Val> {
         let (code, kind) = (self.code, kind_of(ty));

@@ -91,6 +91,9 @@ impl Lowering<'_> {
             matches!(kind, IsConstant | VectorInsert | VectorExtract | Interleave | Deinterleave | MatrixTranspose);
         let computes = ir.has_trait(op, traits::PURE | traits::NO_EFFECT) && !is_native && !moves;
         let mut arguments = if computes { self.widened_operands(op)? } else { self.operands(op) };
+        if kind == IsFpClass && computes {
+            arguments[0] = self.with_same_class(self.operand(op, 0), ir.ty(ir.operand(op, 0)))?;
+        }
         let narrow_result = result.filter(|ty| computes && ty.element().is_float() && ty.element().bits() < Some(32));
         let returned =
             self.returned_type(narrow_result.map(|ty| ty.with_element(mlirc_ir::Type::f32())).or(result).as_slice())?;

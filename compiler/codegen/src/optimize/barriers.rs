@@ -48,11 +48,13 @@ fn wraps_early(code: &Code<'_>, instruction: InstructionValue<'_>) -> bool {
     let operand = |at| code.operand(instruction.as_value_ref(), at);
     match instruction.get_opcode() {
         Opcode::ZExt | Opcode::SExt => code.width_of(operand(0)) < 32,
-        Opcode::And | Opcode::URem if code.is_constant(operand(1)) => {
+        Opcode::And | Opcode::URem if code.width_of(operand(1)) < 32 => code.is_constant(operand(1)),
+        // A comparison of numbers folds. One of other constants, such as addresses, would be built.
+        Opcode::And | Opcode::URem if code.is_number(operand(1)) => {
             let bound = code.const_int(code.type_of(operand(1)), 1 << 31);
-            code.width_of(bound) < 32 || code.icmp(LLVMIntULT, operand(1), bound) == code.const_int(code.int(1), 1)
+            code.icmp(LLVMIntULT, operand(1), bound) == code.const_int(code.int(1), 1)
         }
-        Opcode::AShr if code.is_constant(operand(1)) => {
+        Opcode::AShr if code.is_number(operand(1)) => {
             let bound = code.const_int(code.type_of(operand(1)), (i64::from(code.width_of(operand(1))) - 32).max(0));
             code.icmp(LLVMIntULT, bound, operand(1)) == code.const_int(code.int(1), 1)
         }

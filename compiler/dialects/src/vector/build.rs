@@ -67,9 +67,7 @@ builder_methods! {
         match kind {
             Add if ty.element().is_float() => self.float(-0.0, ty),
             Mul if ty.element().is_float() => self.float(1.0, ty),
-            MinNumF | MaxNumF => self.float(f64::NAN, ty),
-            MinimumF => self.float(f64::INFINITY, ty),
-            MaximumF => self.float(f64::NEG_INFINITY, ty),
+            MinNumF | MaxNumF | MinimumF | MaximumF => self.float(kind.neutral_extreme(ty), ty),
             Add | Or | Xor | MaxUI => self.zero(ty),
             Mul => self.int(1, ty),
             And | MinUI => self.int(-1, ty),

@@ -233,6 +233,16 @@ impl CombiningKind {
         kind.map_or(CombiningKind::Add, CombiningKind::from_attr)
     }
 
+    /// Of a minimum or maximum of floats: the value of `ty`'s elements that leaves any other alone.
+    pub fn neutral_extreme(self, ty: Type) -> f64 {
+        let float = ty.element().float_kind().expect("the kind is one of floats");
+        match self {
+            Self::MinNumF | Self::MaxNumF if float.has_nan() => f64::NAN,
+            Self::MaxNumF | Self::MaximumF => float.range().0,
+            _ => float.range().1,
+        }
+    }
+
     /// The `arith` op that combines two elements, if the kind applies to them.
     pub fn arith_op(self, element: Type) -> Option<&'static OpDef> {
         use arith::Arith::*;

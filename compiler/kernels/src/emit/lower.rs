@@ -6,6 +6,7 @@
 
 use std::cell::RefCell;
 
+use mlirc_dialects::Build;
 use mlirc_dialects::internal::{DISJOINT, KERNEL, TUNED};
 use mlirc_dialects::linalg::{Destination, Kernel, KernelKind, Structured};
 use mlirc_dialects::memref::Alloc;
@@ -71,10 +72,7 @@ pub fn lower_kernels(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         if !rewriter.results(op).is_empty() {
             return Err(Failure::GaveUp);
         }
-        match Structured::of(rewriter, op) {
-            Some(structured) => plain::emit_loops(rewriter, &structured),
-            None => plain::emit_kernel(rewriter, Kernel(op)).ok_or(Failure::GaveUp)?,
-        }
+        emit_plain(rewriter, op).ok_or(Failure::GaveUp)?;
         rewriter.erase_op(op);
         if optimised && !is_small {
             reports.borrow_mut().push((
@@ -120,7 +118,7 @@ fn emit_nest(builder: &mut Builder<'_>, stages: Stages, tuning: Tuning<'_>) -> O
     contraction::tiny::emit(builder, &stages, tuning).or_else(|| rows::emit(builder, stages, tuning))
 }
 
-/// The user's memrefs may overlap, and then only the plain loops are right.
+/// Only the plain loops are right if the user's memrefs overlap, or if an op with untested indices runs no iteration.
 fn guarded(
     builder: &mut Builder<'_>,
     op: Op,
@@ -131,23 +129,34 @@ fn guarded(
     if stages.nests.iter().flat_map(|nest| &nest.extents).any(|&extent| builder.constant_int(extent) == Some(0)) {
         return None;
     }
-    if DISJOINT.is_on(builder, op) {
-        return emit(builder, stages);
+    let (is_disjoint, structured) = (DISJOINT.is_on(builder, op), Structured::of(builder, op));
+    let mut conditions = stages.none_strays(builder);
+    if !is_disjoint {
+        // A kernel without that mark was not made by fusion, so nothing says that its ops fit together.
+        conditions.push(stages.are_apart(builder, structured.as_ref()?)?);
     }
-    // A kernel without that mark was not made by fusion, so nothing says that its ops fit together.
-    let structured = Structured::of(builder, op)?;
-    let apart = stages.are_apart(builder, &structured)?;
-    let mut report = None;
+    let Some(suits) = conditions.into_iter().reduce(|all, condition| builder.andi(all, condition)) else {
+        return emit(builder, stages);
+    };
+    let (mut report, mut fallback) = (None, Some(()));
     builder.if_else(
-        apart,
+        suits,
         |builder| {
             report = emit(builder, stages);
             Vec::new()
         },
         |builder| {
-            plain::emit_loops(builder, &structured);
+            fallback = emit_plain(builder, op);
             Vec::new()
         },
     );
-    report.map(|report| report + ", if the operands do not overlap")
+    fallback.and(report).map(|report| if is_disjoint { report } else { report + ", if the operands do not overlap" })
+}
+
+fn emit_plain(builder: &mut Builder<'_>, op: Op) -> Option<()> {
+    match Structured::of(builder, op) {
+        Some(structured) => plain::emit_loops(builder, &structured),
+        None => plain::emit_kernel(builder, Kernel(op))?,
+    }
+    Some(())
 }

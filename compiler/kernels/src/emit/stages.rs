@@ -1,6 +1,7 @@
 //! Reads a structured op, or the ops of a kernel, as loop nests over flat buffers.
 
 use mlirc_dialects::Build;
+use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::linalg::{Index, Kernel, Structured};
 use mlirc_dialects::memref::Load;
 use mlirc_dialects::tensor::{Empty, Extract, Pad};
@@ -9,7 +10,7 @@ use mlirc_ir::{AffineMap, Builder, FxHashMap, Mixed, Op, Type, Value};
 use super::buffer::Buffer;
 use super::nest::{Access, Input, Nest, Output, Source, flatten_gather};
 use super::place::Place;
-use crate::structure::{Packing, fill_value, is_broadcast, is_regular_with_gathers};
+use crate::structure::{Packing, fill_value, is_always_inside, is_broadcast, is_regular_with_gathers};
 
 pub(crate) struct Stages {
     pub nests: Vec<Nest>,
@@ -221,6 +222,23 @@ impl Stages {
             access.renumber(&sources, zero);
         }
         (self.nests.len() == 2).then_some(epilogue)
+    }
+
+    /// Conditions under which the emitters read only what the ops do. They may pack or load an input ahead of a loop
+    /// that then makes no trip, and the indices of such an op have not been tested.
+    pub fn none_strays(&self, builder: &mut Builder<'_>) -> Vec<Value> {
+        let mut conditions = Vec::new();
+        for (nest, op) in self.nests.iter().zip(&self.ops) {
+            if !is_always_inside(builder, op) {
+                let zero = builder.index(0);
+                for &extent in &nest.extents {
+                    if builder.constant_int(extent).is_none() {
+                        conditions.push(builder.cmpi(IntPredicate::Sgt, extent, zero));
+                    }
+                }
+            }
+        }
+        conditions
     }
 
     /// An `i1` that says whether no output of `op` overlaps itself or another operand. `None` if one surely does.

@@ -76,9 +76,9 @@ impl Combiner {
         Some(match self.kind {
             Kind::Add if ty.is_float() => Attr::float(-0.0, ty),
             Kind::Mul if ty.is_float() => Attr::float(1.0, ty),
-            Kind::MaximumF => Attr::float(f64::NEG_INFINITY, ty),
-            Kind::MinimumF => Attr::float(f64::INFINITY, ty),
-            Kind::MaxNumF | Kind::MinNumF => Attr::float(f64::NAN, ty),
+            Kind::MaximumF | Kind::MinimumF | Kind::MaxNumF | Kind::MinNumF => {
+                Attr::float(self.kind.neutral_extreme(ty), ty)
+            }
             Kind::Add | Kind::Or | Kind::Xor | Kind::MaxUI => Attr::int(0, ty),
             Kind::Mul => Attr::int(1, ty),
             Kind::And | Kind::MinUI => Attr::int(-1, ty),

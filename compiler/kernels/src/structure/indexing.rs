@@ -1,10 +1,11 @@
 //! How a structured op walks through its operands.
 
+use mlirc_analysis::sizes::{Interval, of_expr};
 use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::Structured;
 use mlirc_dialects::memref::Load;
 use mlirc_dialects::tensor::Extract;
-use mlirc_ir::{AffineExpr, AffineMap, Ir, Op, Type, Value, traits};
+use mlirc_ir::{AffineExpr, AffineMap, DYNAMIC, Ir, Op, Type, Value, traits};
 
 use super::is_lane_type;
 
@@ -97,4 +98,17 @@ pub(crate) fn innermost_loop(map: &AffineMap) -> Option<usize> {
 /// `None` if an extent is dynamic, or the product overflows.
 pub(crate) fn static_product(extents: impl IntoIterator<Item = i64>) -> Option<i64> {
     extents.into_iter().try_fold(1i64, |product, extent| if extent < 0 { None } else { product.checked_mul(extent) })
+}
+
+/// Whether each index is a loop's counter or, as the types show, inside its operand whatever the dynamic extents are.
+pub(crate) fn is_always_inside(ir: &Ir, op: &Structured) -> bool {
+    let last = |extent: i64| if extent == DYNAMIC { i64::MAX } else { (extent - 1).max(0) };
+    let counters: Vec<Interval> =
+        op.static_extents(ir).into_iter().map(|extent| Interval::new(0, last(extent))).collect();
+    let is_inside = |(&index, &size): (&AffineExpr, &i64)| {
+        let fits = |reach: Interval| size != DYNAMIC && reach.low >= 0 && reach.high < size.into();
+        index.as_dim().is_some() || of_expr(index, &counters, &[], 64).is_some_and(fits)
+    };
+    let shaped = op.operands().zip(&op.maps).filter(|(_, map)| !map.results.is_empty());
+    shaped.into_iter().all(|(operand, map)| map.results.iter().zip(ir.ty(operand).shape()).all(is_inside))
 }

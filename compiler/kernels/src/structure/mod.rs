@@ -15,8 +15,8 @@ pub(crate) use combiner::Combiner;
 pub(crate) use contraction::{Contraction, Factor, MOST_TINY_WORK};
 pub(crate) use dot::{Dot, Instruction, LEAST_DOT_ROWS, RowTerms};
 pub(crate) use indexing::{
-    fill_value, has_window, innermost_loop, is_broadcast, is_linear_map, is_regular, is_regular_with_complex,
-    is_regular_with_gathers, is_window_index, is_window_loop, static_product,
+    fill_value, has_window, innermost_loop, is_always_inside, is_broadcast, is_linear_map, is_regular,
+    is_regular_with_complex, is_regular_with_gathers, is_window_index, is_window_loop, static_product,
 };
 pub(crate) use packing::{Packing, TermGroups};
 pub(crate) use tile::{SUMS_IN_FLIGHT, Tile};

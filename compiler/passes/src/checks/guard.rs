@@ -88,7 +88,7 @@ impl Guard<'_> {
         }
         let details = [a, b].map(|side| self.builder.materialize(side));
         let holds = self.builder.cmpi(relation, details[0], details[1]);
-        let fails = only_if.map_or(holds, |condition| self.builder.andi(holds, condition));
+        let fails = self.and_then(only_if, holds);
         let origin = origins::describe(&self.builder, self.function, &[left, right]);
         self.fail_if(fails, &format!("{message}{origin}"), &details[..message.matches("{}").count()]);
         if only_if.is_none() {
@@ -131,8 +131,15 @@ impl Guard<'_> {
     pub fn test_index(&mut self, index: Value, size: Size, only_if: Option<Value>, message: &str) {
         let size = self.value_of(size);
         let is_outside = self.builder.cmpi(IntPredicate::Uge, index, size);
-        let fails = only_if.map_or(is_outside, |condition| self.builder.andi(is_outside, condition));
+        let fails = self.and_then(only_if, is_outside);
         self.fail_if(fails, message, &[index, size]);
+    }
+
+    /// Whether both hold. `second` may be poison where `first` does not.
+    pub(super) fn and_then(&mut self, first: Option<Value>, second: Value) -> Value {
+        let Some(first) = first else { return second };
+        let no = self.builder.bool(false);
+        self.builder.select(first, second, no)
     }
 
     /// Of a memref, a tensor or a vector, ranked or not.

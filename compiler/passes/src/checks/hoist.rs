@@ -115,7 +115,7 @@ impl Guard<'_> {
         let outermost = nest[nest.len() - 1].0;
         self.builder.point = InsertPoint::Before(outermost);
         // In a nest that makes no trip, the index may divide by zero or be poison.
-        if let Some(runs) = self.all_run(nest.iter().flat_map(|entry| &entry.1)) {
+        if let Some(runs) = self.all_run(nest.iter().rev().flat_map(|entry| &entry.1)) {
             self.builder.if_then(runs, |_| {});
             let branch = self.builder.prev(outermost).expect("it was just built");
             self.builder.point = InsertPoint::Before(self.builder.terminator(self.builder.body(branch)));
@@ -163,14 +163,14 @@ impl Guard<'_> {
         }
     }
 
-    /// Whether every loop makes a trip; `None` if that is certain.
+    /// Whether every loop, from the outermost on, makes a trip; `None` if that is certain.
     fn all_run<'c>(&mut self, counters: impl IntoIterator<Item = &'c Counter>) -> Option<Value> {
         let mut all = None;
         for counter in counters {
             if !matches!((counter.lower, counter.upper), (Size::Static(lower), Size::Static(upper)) if lower < upper) {
                 let (lower, upper) = (self.value_of(counter.lower), self.value_of(counter.upper));
                 let runs = self.builder.cmpi(IntPredicate::Slt, lower, upper);
-                all = Some(all.map_or(runs, |all| self.builder.andi(all, runs)));
+                all = Some(self.and_then(all, runs));
             }
         }
         all

@@ -3,6 +3,7 @@
 use mlirc_dialects::bufferization::{Materialize, ToTensor};
 use mlirc_dialects::linalg::relayout::{Pack, Relayout, Softmax, Tiling};
 use mlirc_dialects::tensor::TensorBuild;
+use mlirc_dialects::vector::CombiningKind;
 use mlirc_dialects::views::Slice;
 use mlirc_dialects::{Build, arith, linalg, math};
 use mlirc_ir::{AffineMap, Attr, Builder, Mixed, Op, Type, Value};
@@ -137,7 +138,7 @@ fn softmax(builder: &mut Builder<'_>, source: Value, dest: Value, dim: usize) ->
             });
         builder.result(generic)
     };
-    let largest = reduce(builder, source, f64::NEG_INFINITY, arith::MaximumF::def());
+    let largest = reduce(builder, source, CombiningKind::MaximumF.neutral_extreme(element), arith::MaximumF::def());
     let sizes = builder.tensor_sizes(source);
     let scratch = builder.tensor_empty(&sizes, element);
     let exponentials = by_row(builder, [source, largest], scratch, |builder, value, largest| {

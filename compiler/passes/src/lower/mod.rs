@@ -16,6 +16,7 @@ mod retype;
 mod small_floats;
 mod tasks;
 mod teams;
+mod thunks;
 mod vectors;
 
 pub use affine::lower_affine;
@@ -31,4 +32,5 @@ pub use parallel::lower_parallel_loops;
 pub use small_floats::emulate_small_floats;
 pub use tasks::outline_tasks;
 pub use teams::{await_tasks_on_errors, outline_teams};
+pub use thunks::add_thunks;
 pub use vectors::{fix_vscale, lower_vectors, remove_type_casts, unmask};

@@ -3,7 +3,7 @@
 use mlirc_dialects::Build;
 use mlirc_dialects::affine::AffineBuild;
 use mlirc_dialects::arith::{self, IntPredicate};
-use mlirc_dialects::internal::KEPT;
+use mlirc_dialects::internal::{KEPT, ON_DEMAND};
 use mlirc_dialects::llvm::{Linkage, LlvmBuild};
 use mlirc_dialects::memref::{self, MemRef, layouts};
 use mlirc_ir::{AffineExpr, AffineKind, AffineOp, Attr, AttrKind, Builder, DYNAMIC, Mixed, Op, Type, Value};
@@ -234,9 +234,16 @@ pub(super) fn take_stack(
     builder: &mut Builder<'_>,
     op: Op,
     element: Type,
-    count: Value,
+    mut count: Value,
     alignment: Option<u64>,
 ) -> Value {
+    if ON_DEMAND.is_on(builder, op) {
+        // LLVM gives a buffer of known size a place in the frame as soon as it has joined the blocks before it.
+        let slot = super::runtime::spill(builder, count);
+        count = builder.llvm_load(slot, builder.ty(count), None);
+        let load = builder.defining_op(count).expect("a load");
+        builder.set_attr(load, "volatile_", Attr::unit());
+    }
     let address = builder.llvm_alloca(element, count, alignment);
     let alloca = builder.defining_op(address).expect("an alloca");
     KEPT.copy(builder, op, alloca);

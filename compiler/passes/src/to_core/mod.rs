@@ -49,7 +49,7 @@ struct Lowering<'a> {
 }
 
 pub fn convert_to_core(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
-    stack::plan(ir, root);
+    stack::plan(ir, root, context.target);
     let runtime = Runtime::new(ir, root);
     for symbol in ir.ops(ir.body(root)).collect::<Vec<_>>() {
         let types = Types::new(layout::at_or_above(ir, symbol, context.target));

@@ -6,13 +6,20 @@
 //! A slot of dynamic size grows to at least twice its size when it is too small.
 
 use mlirc_analysis::aliases::{Aliases, Link};
+use mlirc_analysis::calls::functions_under_recursion;
+use mlirc_analysis::layout;
 use mlirc_dialects::arith::{self, IntPredicate};
-use mlirc_dialects::internal::KEPT;
+use mlirc_dialects::internal::{KEPT, ON_DEMAND};
 use mlirc_dialects::llvm::{self, LlvmBuild};
 use mlirc_dialects::{Build, affine, memref, ub};
-use mlirc_ir::{Attr, Block, Builder, Cfg, FxHashMap, InsertPoint, Ir, Op, Type, Value};
+use mlirc_ir::{Attr, Block, Builder, Cfg, DataLayout, FxHashMap, InsertPoint, Ir, Op, Target, Type, Value};
 
 use super::runtime::entry_slot;
+
+/// A buffer that LLVM may well keep in registers.
+const SMALL_BYTES: u64 = 256;
+/// Half of the least stack that compiled code must run on.
+const FRAME_BUDGET: u64 = 64 << 10;
 
 /// The blocks of a function that may run more than once, and those at which its loops begin.
 struct Loops {
@@ -68,8 +75,8 @@ fn makes_no_descriptor(ir: &Ir, op: Op) -> bool {
 
 /// Moves the static buffers that need just one slot to the entry block, where LLVM can keep them in registers, and
 /// marks what needs new stack each time. Runs before any function is converted.
-pub(super) fn plan(ir: &mut Ir, root: Op) {
-    let mut aliases = None;
+pub(super) fn plan(ir: &mut Ir, root: Op, target: &Target) {
+    let (mut aliases, mut recursive) = (None, None);
     for function in ir.functions(root) {
         let ops = ir.walk(function);
         let is_buffer = |ir: &Ir, op| memref::Alloca::of(ir, op).is_some();
@@ -83,11 +90,34 @@ pub(super) fn plan(ir: &mut Ir, root: Op) {
             mark_kept(ir, &loops, aliases);
             loops.heads.iter().for_each(|&head| copy_carried_descriptors(ir, head, aliases));
         }
-        for op in ops {
-            if is_buffer(ir, op) && ir.operands(op).is_empty() && !KEPT.is_on(ir, op) {
-                ir.move_op(op, InsertPoint::start(ir, ir.body(function)));
-            }
+        let is_recursive = recursive.get_or_insert_with(|| functions_under_recursion(ir, root)).contains(&function);
+        let budget = if is_recursive { 0 } else { FRAME_BUDGET };
+        move_to_frame(ir, function, &ops, budget, &layout::at_or_above(ir, function, target));
+    }
+}
+
+/// A buffer of a branch or a scope would there take its stack on every call and to the end, so the large ones have a `budget`.
+fn move_to_frame(ir: &mut Ir, function: Op, ops: &[Op], mut budget: u64, layout: &DataLayout) {
+    let entry = ir.body(function);
+    let mut scopes = 0;
+    for &op in ops {
+        scopes +=
+            i32::from(llvm::StackSave::of(ir, op).is_some()) - i32::from(llvm::StackRestore::of(ir, op).is_some());
+        if memref::Alloca::of(ir, op).is_none() || !ir.operands(op).is_empty() || KEPT.is_on(ir, op) {
+            continue;
         }
+        let ty = ir.ty(ir.result(op));
+        // An element without a size here is a descriptor.
+        let element = layout.size_of(ty.element()).unwrap_or(SMALL_BYTES);
+        let bytes = ty.element_count().map_or(u64::MAX, |count| element.saturating_mul(count as u64));
+        if bytes > SMALL_BYTES && (scopes > 0 || ir.block_of(op) != Some(entry)) {
+            let Some(rest) = budget.checked_sub(bytes) else {
+                ON_DEMAND.mark(ir, op);
+                continue;
+            };
+            budget = rest;
+        }
+        ir.move_op(op, InsertPoint::start(ir, entry));
     }
 }
 

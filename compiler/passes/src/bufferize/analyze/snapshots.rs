@@ -9,7 +9,7 @@ use mlirc_dialects::bufferizable::Access;
 use mlirc_dialects::bufferization::{Materialize, ToBuffer, ToTensor};
 use mlirc_dialects::internal::KeepAlive;
 use mlirc_dialects::memref::AllocaScope;
-use mlirc_ir::{FxHashSet, Ir, Op, Value};
+use mlirc_ir::{Block, FxHashSet, Ir, Op, Value};
 
 use super::decide::InPlaceAnalysis;
 use super::{Program, Reason, owner_of_copy};
@@ -99,18 +99,18 @@ impl InPlaceAnalysis<'_> {
                 && (conversion.restrict(ir).is_none() || ir.operands(op).iter().any(is_alias) || finds_global())
         };
         // A tensor that a loop carries back also outlives the ops before its conversion.
+        let own_start = self.order.span(conversion.0).start;
         let goes_round = |&outer: &Op| {
-            ir.regions(outer)
-                .iter()
-                .filter_map(|&region| ir.entry(region))
-                .flat_map(|block| ir.args(block))
-                .any(|input| seen.contains(input))
+            let is_head = |&block: &Block| ir.is_entry(block) || self.order.block_span(block).start <= own_start;
+            let blocks = ir.regions(outer).iter().flat_map(|&region| ir.blocks(region));
+            blocks.filter(is_head).flat_map(|block| ir.args(block)).any(|input| seen.contains(input))
         };
-        let (start, end) =
-            match ir.ancestors(conversion.0).filter(goes_round).last().map(|outer| self.order.span(outer)) {
-                Some(span) => (span.start, end.max(span.end)),
-                None => (self.order.span(conversion.0).start, end),
-            };
+        let (start, end) = match ir.ancestors(conversion.0).filter(goes_round).last() {
+            // The updates of the next trip would land in it.
+            Some(_) if is_writable => return Some(Reason::ChangedBy(conversion.0)),
+            Some(outer) => (self.order.span(outer).start, end.max(self.order.span(outer).end)),
+            None => (own_start, end),
+        };
         let positions = &self.clobbers[self.clobbers.partition_point(|&position| position < start)..];
         positions
             .iter()

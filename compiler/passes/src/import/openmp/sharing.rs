@@ -29,6 +29,40 @@ fn frame_start(builder: &Builder<'_>) -> Option<InsertPoint> {
     is_frame.then(|| InsertPoint::start(builder, builder.body(host)))
 }
 
+/// A task's record, whose fields are handed out in turn.
+pub(super) struct Room {
+    pub address: Value,
+    pub fields: Type,
+    pub taken: i64,
+}
+
+impl Room {
+    fn take(&mut self, builder: &mut Builder<'_>) -> Value {
+        self.taken += 1;
+        builder.gep(self.address, self.fields, &[0.into(), (self.taken - 1).into()], true)
+    }
+}
+
+fn allocas(ir: &Ir, region: Region) -> Vec<llvm::Alloca> {
+    let ops = ir.blocks(region).flat_map(|block| ir.ops(block)).flat_map(|op| ir.walk(op));
+    ops.filter_map(|op| llvm::Alloca::of(ir, op)).collect()
+}
+
+/// The op that gives the count of an `llvm.alloca` that runs once in `region`, if that is a constant.
+fn fixed_count(ir: &Ir, op: Op, region: Region) -> Option<Op> {
+    let count = llvm::Alloca::of(ir, op).and_then(|_| ir.defining_op(ir.operand(op, 0)))?;
+    let is_constant = ir.has_trait(count, traits::CONSTANT) || llvm::Constant::of(ir, count).is_some();
+    (is_constant && ir.block_of(op) == ir.entry(region)).then_some(count)
+}
+
+/// The field that can stand for `alloca` in a record.
+fn field_for(ir: &Ir, alloca: llvm::Alloca, region: Region) -> Option<Type> {
+    let count = u64::try_from(ir.attr(fixed_count(ir, alloca.0, region)?, "value")?.as_i64()?).ok()?;
+    let elements = Type::array(count, alloca.elem_type(ir).as_type()?);
+    let is_aligned = alloca.alignment(ir).and_then(Attr::as_i64).is_none_or(|bytes| bytes <= 8);
+    is_aligned.then(|| Type::structure(&[Type::array(0, Type::i64()), elements]))
+}
+
 fn recipe_type(ir: &Ir, recipe: Op) -> Type {
     ir.attr(recipe, "type").and_then(Attr::as_type).expect("a verified recipe")
 }
@@ -48,13 +82,7 @@ impl Lowering {
     pub(super) fn hoist_allocas(&mut self, builder: &mut Builder<'_>, region: Region) {
         let start = frame_start(builder);
         for op in builder.blocks(region).flat_map(|block| builder.ops(block)).collect::<Vec<_>>() {
-            let count = llvm::Alloca::of(builder, op).and_then(|_| builder.defining_op(builder.operand(op, 0)));
-            let constant = count.filter(|&count| {
-                builder.has_trait(count, traits::CONSTANT) || llvm::Constant::of(builder, count).is_some()
-            });
-            if let (Some(start), Some(constant)) = (start, constant)
-                && builder.block_of(op) == builder.entry(region)
-            {
+            if let (Some(start), Some(constant)) = (start, fixed_count(builder, op, region)) {
                 let copy = builder.at(start, |builder| builder.clone_op(constant, &mut Mapping::default()));
                 let count = builder.result(copy);
                 builder.move_op(op, start);
@@ -75,9 +103,27 @@ impl Lowering {
         arguments: &[Value],
         result: Option<Type>,
     ) -> Option<Value> {
+        self.run_in(builder, (recipe, name), arguments, result, None)
+    }
+
+    /// With `room`, the region allocates there and not on the stack.
+    fn run_in(
+        &mut self,
+        builder: &mut Builder<'_>,
+        (recipe, name): (Op, &str),
+        arguments: &[Value],
+        result: Option<Type>,
+        room: Option<&mut Room>,
+    ) -> Option<Value> {
         let region = recipe_region(builder, recipe, name)?;
         let copy = builder.new_region();
         builder.clone_region(region, copy, None, &mut Mapping::default());
+        if let Some(room) = room {
+            for alloca in allocas(builder, copy) {
+                let field = room.take(builder);
+                builder.replace_op(alloca.0, &[field]);
+            }
+        }
         self.hoist_allocas(builder, copy);
         let taken = builder.entry(copy).map_or(0, |entry| builder.args(entry).len());
         inline(builder, copy, &arguments[..taken], result.as_slice()).pop()
@@ -95,32 +141,40 @@ impl Lowering {
         own.map(|binding| (binding, self.symbols.resolve(ir, op, binding.recipe).expect("a verified symbol"))).collect()
     }
 
-    /// A struct with a field for each private copy of `op` that is in memory.
-    pub(super) fn private_room(&self, ir: &Ir, op: Op) -> Type {
-        let in_memory = self.recipes(ir, op, omp::PRIVATE).into_iter().filter(|own| ir.ty(own.0.original).is_ptr());
-        Type::structure(&in_memory.map(|(_, recipe)| recipe_type(ir, recipe)).collect::<Vec<_>>())
+    /// A struct with a field for each private copy of `op` that is in memory, and for what its recipe allocates.
+    /// `None` if only the stack can hold that.
+    pub(super) fn private_room(&self, ir: &Ir, op: Op) -> Option<Type> {
+        let mut fields = Vec::new();
+        for (binding, recipe) in self.recipes(ir, op, omp::PRIVATE) {
+            fields.extend(ir.ty(binding.original).is_ptr().then(|| recipe_type(ir, recipe)));
+            for region in ["init", "copy"].into_iter().filter_map(|name| recipe_region(ir, recipe, name)) {
+                for alloca in allocas(ir, region) {
+                    fields.push(field_for(ir, alloca, region)?);
+                }
+            }
+        }
+        Some(Type::structure(&fields))
     }
 
-    /// On the stack, or else in `room`: an address and its [`Self::private_room`].
+    /// On the stack, or else in a `room` with the fields of [`Self::private_room`].
     pub(super) fn make_privates(
         &mut self,
         builder: &mut Builder<'_>,
         op: Op,
-        room: Option<(Value, Type)>,
+        mut room: Option<Room>,
     ) -> Vec<PrivateCopy> {
         let mut copies = Vec::new();
-        let mut field = -1;
         for (binding, recipe) in self.recipes(builder, op, omp::PRIVATE) {
-            let ty = builder.ty(binding.original);
-            let fresh = match room {
+            let (original, ty) = (binding.original, builder.ty(binding.original));
+            let fresh = match &mut room {
                 _ if !ty.is_ptr() => builder.llvm_zero(ty),
-                Some((address, fields)) => {
-                    field += 1;
-                    builder.gep(address, fields, &[0.into(), field.into()], true)
-                }
+                Some(room) => room.take(builder),
                 None => self.slot(builder, recipe_type(builder, recipe)),
             };
-            let value = self.privatise(builder, recipe, binding.original, fresh);
+            let started =
+                self.run_in(builder, (recipe, "init"), &[original, fresh], Some(ty), room.as_mut()).unwrap_or(fresh);
+            let filled = self.run_in(builder, (recipe, "copy"), &[original, started], Some(ty), room.as_mut());
+            let value = filled.filter(|_| !ty.is_ptr()).unwrap_or(started);
             builder.replace_uses(binding.argument, value);
             copies.push(PrivateCopy { binding, recipe, value });
         }
@@ -146,13 +200,6 @@ impl Lowering {
             copies.push(PrivateCopy { binding, recipe, value });
         }
         copies
-    }
-
-    fn privatise(&mut self, builder: &mut Builder<'_>, recipe: Op, original: Value, fresh: Value) -> Value {
-        let ty = builder.ty(original);
-        let value = self.run(builder, recipe, "init", &[original, fresh], Some(ty)).unwrap_or(fresh);
-        let filled = self.run(builder, recipe, "copy", &[original, value], Some(ty));
-        if ty.is_ptr() { value } else { filled.unwrap_or(value) }
     }
 
     fn start_reduction(&mut self, builder: &mut Builder<'_>, recipe: Op, binding: Binding) -> Value {

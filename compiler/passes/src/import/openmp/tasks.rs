@@ -15,6 +15,7 @@ use mlirc_dialects::omp::{self, Omp};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_ir::{Attr, Builder, Ir, Op, Type, Value};
 
+use super::sharing::Room;
 use super::{Lowering, size_in_bytes};
 
 /// How many tasks a loop that says nothing is cut into, for each thread of the team.
@@ -35,21 +36,20 @@ fn uses_outer_tensor(ir: &Ir, op: Op) -> bool {
 impl Lowering {
     /// Makes a task with the clauses of `op`.
     pub(super) fn task(&mut self, builder: &mut Builder<'_>, op: Op, body: impl FnOnce(&mut Self, &mut Builder<'_>)) {
-        if uses_outer_tensor(builder, op) {
+        let Some(fields) = self.private_room(builder, op).filter(|_| !uses_outer_tensor(builder, op)) else {
             self.wait(builder, "taskwait", &[]);
             let copies = self.make_copies(builder, op);
             body(self, builder);
             return self.end_copies(builder, op, &copies);
-        }
+        };
         let clause = |builder: &mut Builder<'_>, name, default| {
             omp::group(builder, op, name).pop().unwrap_or_else(|| builder.bool(default))
         };
-        let room_type = self.private_room(builder, op);
-        let bytes = size_in_bytes(builder, room_type);
+        let bytes = size_in_bytes(builder, fields);
         let is_final = clause(builder, "final_expr", false);
         let is_final = builder.convert(is_final, Type::i32(), false);
         let record = self.call_for(builder, "task", &[bytes, is_final], Type::ptr());
-        let mut copies = self.make_privates(builder, op, Some((record, room_type)));
+        let mut copies = self.make_privates(builder, op, Some(Room { address: record, fields, taken: 0 }));
         self.add_dependences(builder, op, record);
         let may_defer = clause(builder, "if_expr", true);
         let deferred = omp::Deferred::build(builder, record, may_defer);

@@ -73,7 +73,8 @@ fn on_floats(builder: &mut Builder<'_>, kind: Stablehlo, x: &[Value]) -> Value {
         IsFinite => return formula(builder, x, |x, _| x.convert(at_least_f32(ty), true).is_finite()),
         Sign => {
             return formula(builder, x, |x, _| {
-                x.replace_if(x.compare(FloatPredicate::One, 0.0), x.constant(1.0).copysign(x))
+                let x = x.convert(at_least_f32(ty), true);
+                x.replace_if(x.compare(FloatPredicate::One, 0.0), x.constant(1.0).copysign(x)).convert(ty, true)
             });
         }
         Logistic => {
@@ -265,10 +266,19 @@ fn compare_op(builder: &mut Builder<'_>, op: Op, x: &[Value], written: Type) -> 
 
 /// A signed integer that sorts as the float does in IEEE's total order.
 pub(super) fn total_order_key(builder: &mut Builder<'_>, float: Value) -> Value {
-    let bits = builder.ty(float).bits().expect("a float has a width");
+    let kind = builder.ty(float).float_kind().expect("it is a float");
     formula(builder, &[float], |x, _| {
-        let x = x.bitcast(Type::int(bits));
-        x ^ (x.shift_right_signed(i64::from(bits) - 1) >> 1)
+        let x = x.bitcast(Type::int(kind.bits()));
+        if kind == FloatKind::F8E8M0FNU {
+            // It has no sign.
+            return x ^ -128;
+        }
+        let key = x ^ (x.shift_right_signed(i64::from(kind.bits()) - 1) >> 1);
+        if !kind.has_nan_for_negative_zero() {
+            return key;
+        }
+        // That NaN has the sign bit, so it comes first.
+        key.replace_if(x.less_than(0), key + 1).replace_if(x.equals(-128), x)
     })
 }
 
@@ -346,18 +356,20 @@ fn reduce_precision(builder: &mut Builder<'_>, op: ReducePrecision, value: Value
     let [exponent, mantissa] =
         [op.exponent_bits(builder), op.mantissa_bits(builder)].map(|bits| bits.as_i64().expect("an i32"));
     let own = builder.ty(value);
-    let ty = match own.bits() {
-        Some(16 | 32 | 64) => own,
-        // With the same exponents, its subnormal numbers stay subnormal, and so are rounded at the same place.
-        _ if own.float_kind() == Some(FloatKind::F8E5M2) => Type::f16(),
-        _ => Type::f32(),
-    };
+    let ty = if matches!(own.bits(), Some(16 | 32 | 64)) { own } else { Type::f32() };
+    let kind = own.float_kind().expect("it is a float");
     let width = i64::from(ty.bits().expect("a float has a width"));
     let fraction = i64::from(ty.float_kind().expect("it is a float").fraction_bits());
     let [own_exponent, wide_exponent] =
         [own, ty].map(|each| i64::from(each.float_kind().expect("it is a float").exponent_bits()));
     formula(builder, &[value], |x, _| {
-        let x = x.convert(ty, true);
+        let mut x = x.convert(ty, true);
+        if kind.bits() < 16 && mantissa < i64::from(kind.fraction_bits()) {
+            // Its subnormal numbers are normal now, and would be rounded at a lower place.
+            let least_normal = kind.decode(1 << kind.fraction_bits());
+            let step = least_normal / f64::from(1 << mantissa);
+            x = x.replace_if(x.abs().less_than(least_normal), (x / step).round_even() * step);
+        }
         let mut bits = x.bitcast(Type::int(width as u32));
         if mantissa < fraction {
             let dropped = fraction - mantissa;

@@ -215,11 +215,25 @@ pub(super) fn pad_op(builder: &mut Builder<'_>, source: &Source) -> Value {
     let widths: Vec<Padding> =
         (0..low.len()).map(|dim| Padding { low: low[dim], high: high[dim], interior: interior[dim] }).collect();
     let value = scalar(builder, source.operands[1]);
-    pad(builder, source.operands[0], value, &widths)
+    pad(builder, source.operands[0], value, &widths, Overcut::Fails)
+}
+
+/// What comes of negative edges that cut off more than there is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Overcut {
+    Fails,
+    LeavesNothing,
 }
 
 /// Pads by the positive widths, then cuts off the negative ones.
-pub(super) fn pad(builder: &mut Builder<'_>, tensor: Value, value: Value, widths: &[Padding]) -> Value {
+pub(super) fn pad(
+    builder: &mut Builder<'_>,
+    tensor: Value,
+    value: Value,
+    widths: &[Padding],
+    overcut: Overcut,
+) -> Value {
+    let may_cut = |width: &Padding| [width.low, width.high].iter().any(|edge| !matches!(edge, Mixed::Static(0..)));
     let own = builder.tensor_sizes(tensor);
     let (mut lows, mut highs, mut strides, mut grown) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (mut cuts, mut kept) = (Vec::new(), Vec::new());
@@ -235,9 +249,17 @@ pub(super) fn pad(builder: &mut Builder<'_>, tensor: Value, value: Value, widths
         let mut total = |edges: [Mixed; 2]| {
             [holes, edges[0], edges[1]].into_iter().fold(size, |sum, term| compute(builder, sum, Build::addi, term))
         };
-        grown.push(total([low, high]));
-        kept.push(total([width.low, width.high]));
-        cuts.push(compute(builder, low, Build::subi, width.low));
+        let (whole, mut rest) = (total([low, high]), total([width.low, width.high]));
+        let mut cut = compute(builder, low, Build::subi, width.low);
+        if overcut == Overcut::LeavesNothing && may_cut(width) {
+            rest = compute(builder, rest, Build::maxsi, 0);
+            if cut != Mixed::Static(0) {
+                cut = compute(builder, cut, Build::minsi, whole);
+            }
+        }
+        grown.push(whole);
+        kept.push(rest);
+        cuts.push(cut);
         strides.push(compute(builder, width.interior, Build::addi, 1));
         lows.push(low);
         highs.push(high);
@@ -253,8 +275,7 @@ pub(super) fn pad(builder: &mut Builder<'_>, tensor: Value, value: Value, widths
     } else {
         builder.tensor_pad(tensor, &lows, &highs, value)
     };
-    let may_cut = |edge: Mixed| !matches!(edge, Mixed::Static(0..));
-    if widths.iter().any(|width| may_cut(width.low) || may_cut(width.high)) {
+    if widths.iter().any(may_cut) {
         return take_slice(builder, padded, Slice::dense(&cuts, &kept));
     }
     padded

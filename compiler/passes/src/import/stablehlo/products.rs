@@ -9,7 +9,7 @@ use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Ir, Mixed, Type, V
 use super::Source;
 use super::build::{compute, filled, listed_sizes, map, number};
 use super::elementwise::{arithmetic, at_least_f32, convert};
-use super::layout::{Padding, pad, reverse, transpose};
+use super::layout::{Overcut, Padding, pad, reverse, transpose};
 use super::signless::signless;
 use super::windows::places;
 
@@ -118,7 +118,7 @@ fn padded_input(builder: &mut Builder<'_>, source: &Source, layout: &ConvLayout,
             Padding { low: edges[2 * at], high: edges[2 * at + 1], interior: (slidings[at].base_dilation - 1).into() };
     }
     let zero = number(builder, 0, signless(source.operand_elements[0]));
-    pad(builder, source.operands[0], zero, &widths)
+    pad(builder, source.operands[0], zero, &widths, Overcut::LeavesNothing)
 }
 
 /// The loops are the result's dimensions, with the group before the feature, then the kernel's others in its order.

@@ -15,7 +15,7 @@ use super::build::{
     uniform_value,
 };
 use super::elementwise::convert;
-use super::layout::{Padding, pad};
+use super::layout::{Overcut, Padding, pad};
 use super::reductions::{inputs_and_inits, promoted};
 use crate::import::scans::{Reducer, Sweep, is_summed_in_f32};
 
@@ -39,18 +39,6 @@ impl Window {
 
     fn new(size: Mixed, [low, high]: [Mixed; 2], sliding: Sliding) -> Window {
         Window { size, padding: Padding { low, high, interior: (sliding.base_dilation - 1).into() }, sliding }
-    }
-
-    /// For an input of this `size`. Edges that cut off more than there is leave nothing.
-    fn padding_for(&self, size: i64) -> Padding {
-        match (self.padding.low, self.padding.high) {
-            (Mixed::Static(low), Mixed::Static(high))
-                if (Sliding { low, high, ..self.sliding }).places(size, 1) == 0 =>
-            {
-                Padding { low: 0.into(), high: (-size).into(), interior: 0.into() }
-            }
-            _ => self.padding,
-        }
     }
 
     fn is_dense(&self) -> bool {
@@ -216,10 +204,12 @@ struct WindowNest {
 
 impl WindowNest {
     fn new(builder: &mut Builder<'_>, inputs: &[Value], fills: &[Value], windows: &[Window]) -> WindowNest {
-        let shape = builder.ty(inputs[0]).shape();
-        let widths: Vec<Padding> = windows.iter().zip(shape).map(|(window, &size)| window.padding_for(size)).collect();
-        let mut inputs: Vec<Value> =
-            inputs.iter().zip(fills).map(|(&input, &fill)| pad(builder, input, fill, &widths)).collect();
+        let widths: Vec<Padding> = windows.iter().map(|window| window.padding).collect();
+        let mut inputs: Vec<Value> = inputs
+            .iter()
+            .zip(fills)
+            .map(|(&input, &fill)| pad(builder, input, fill, &widths, Overcut::LeavesNothing))
+            .collect();
         let padded = shared_sizes(builder, &inputs);
         let places = padded
             .iter()

@@ -4,6 +4,7 @@ use mlirc_dialects::Build;
 use mlirc_dialects::arith::{Arith, FloatPredicate, IntPredicate};
 use mlirc_dialects::linalg::build_generic;
 use mlirc_dialects::tosa::{self, Tosa};
+use mlirc_dialects::vector::CombiningKind;
 use mlirc_ir::{AffineMap, Mixed, Type, Value};
 
 use super::Import;
@@ -16,8 +17,8 @@ impl Import<'_> {
         let float = match combiner {
             Arith::AddF => 0.0,
             Arith::MulF => 1.0,
-            Arith::MaximumF => f64::NEG_INFINITY,
-            Arith::MinimumF => f64::INFINITY,
+            Arith::MaximumF => CombiningKind::MaximumF.neutral_extreme(ty),
+            Arith::MinimumF => CombiningKind::MinimumF.neutral_extreme(ty),
             Arith::MaxNumF | Arith::MinNumF => f64::NAN,
             Arith::MaxSI | Arith::MinSI if ty.bits() > Some(64) => {
                 let (ones, flip) = (self.builder.int(-1, ty), -i64::from(combiner == Arith::MaxSI));
