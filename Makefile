@@ -49,7 +49,7 @@ lint:
 
 soak:
 	scripts/setup build test
-	MLIRC_SOAK=$${MLIRC_SOAK:-50000} $(CARGO) test --release --locked --test properties -- --nocapture
+	MLIRC_SOAK=$${MLIRC_SOAK:-200000} $(CARGO) test --release --locked --test properties -- --nocapture
 	MLIRC=target/release/mlirc $(TOOLS)/python scripts/test-numerics --all
 
 bench: build

@@ -30,38 +30,46 @@ const MANAGED: &[Property] =
 const LARGE: &[Property] = &[Optimized, StrictFloats, FreedOnce, Variants];
 
 families! {
-    arithmetic: ARITHMETIC, 20, 130, PLAIN;
-    control: CONTROL, 10, 130, PLAIN;
-    errors: ERRORS, 10, 100, &[Optimized, Unoptimized, EachPass, Checked, FreedOnce, Arm32, BigEndian];
-    memory: MEMORY, 10, 100, PLAIN;
-    buffers: BUFFERS, 10, 40, &[Optimized, EachPass, Checked, FreedOnce, Variants];
-    narrow_index: NARROW, 10, 50, &[Optimized, Unoptimized, EachPass, Checked];
-    vectors: VECTORS, 10, 70, &[PLAIN, &[Variants]].concat();
-    nests: NESTS, 10, 80, &[PLAIN, &[TinyCaches, Variants, VectorUnits]].concat();
-    tensors: TENSORS, 10, 120, MANAGED;
-    kernels: KERNELS, 10, 80, &[MANAGED, &[VectorUnits]].concat();
-    dynamic: DYNAMIC, 10, 30, MANAGED;
-    networks: NETWORKS, 4, 20, MANAGED;
-    weights: WEIGHTS, 6, 20, &[MANAGED, &[DotProducts]].concat();
-    quantized: QUANTIZED, 6, 15, &[Optimized, Unoptimized, EachPass, FreedOnce, Variants, BigEndian, VectorUnits, DotProducts];
-    everything: EVERYTHING, 10, 40, MANAGED;
-    ownership: OWNERSHIP, 10, 60, &[Optimized, Unoptimized, EachPass, FreedOnce, Arm32];
-    large_nests: LARGE_NESTS, 2, 5, LARGE;
-    large_kernels: LARGE_KERNELS, 2, 5, LARGE;
+    arithmetic: ARITHMETIC, 20, 100, PLAIN;
+    control: CONTROL, 10, 100, PLAIN;
+    errors: ERRORS, 10, 75, &[Optimized, Unoptimized, EachPass, Checked, FreedOnce, Arm32, BigEndian];
+    memory: MEMORY, 10, 75, PLAIN;
+    buffers: BUFFERS, 10, 30, &[Optimized, EachPass, Checked, FreedOnce, Variants];
+    narrow_index: NARROW, 10, 40, &[Optimized, Unoptimized, EachPass, Checked];
+    vectors: VECTORS, 10, 55, &[PLAIN, &[Variants]].concat();
+    nests: NESTS, 10, 60, &[PLAIN, &[TinyCaches, Variants, VectorUnits]].concat();
+    tensors: TENSORS, 10, 95, MANAGED;
+    kernels: KERNELS, 10, 65, &[MANAGED, &[VectorUnits]].concat();
+    dynamic: DYNAMIC, 10, 25, MANAGED;
+    networks: NETWORKS, 4, 15, MANAGED;
+    weights: WEIGHTS, 6, 15, &[MANAGED, &[DotProducts]].concat();
+    quantized: QUANTIZED, 6, 12, &[Optimized, Unoptimized, EachPass, FreedOnce, Variants, BigEndian, VectorUnits, DotProducts];
+    everything: EVERYTHING, 10, 30, MANAGED;
+    ownership: OWNERSHIP, 10, 50, &[Optimized, Unoptimized, EachPass, FreedOnce, Arm32];
+    large_nests: LARGE_NESTS, 2, 4, LARGE;
+    large_kernels: LARGE_KERNELS, 2, 4, LARGE;
 }
 
 fn number_in(variable: &str) -> Option<u64> {
     std::env::var(variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} must be a number")))
 }
 
-fn run(family: &Family, quick: u64, share: u64, properties: &[Property]) {
-    let count = number_in("MLIRC_SOAK").map_or(quick, |total| (total * share).div_ceil(1000));
+/// How many programs a test runs: `quick`, or its share of a soak. The shares of all tests add up to 1000.
+fn program_count(quick: usize, share: u64) -> usize {
+    number_in("MLIRC_SOAK").map_or(quick, |total| (total * share).div_ceil(1000) as usize)
+}
+
+fn seed() -> u64 {
+    number_in("MLIRC_SEED").unwrap_or(0)
+}
+
+fn run(family: &Family, quick: usize, share: u64, properties: &[Property]) {
     let wanted = std::env::var("MLIRC_PROPERTY").ok();
     let chosen: Vec<Property> = properties
         .iter()
         .copied()
         .filter(|property| wanted.as_ref().is_none_or(|names| names.contains(&format!("{property:?}"))))
         .collect();
-    let faults = search::search(family, &chosen, count as usize, number_in("MLIRC_SEED").unwrap_or(0));
+    let faults = search::search(family, &chosen, program_count(quick, share), seed());
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -130,7 +130,9 @@ impl Subject {
                 // Valgrind runs out of room to translate a full-length block of fused multiply-adds.
                 let valgrind =
                     ["valgrind", "-q", "--leak-check=full", "--error-exitcode=9", "--vex-guest-max-insns=25"];
-                self.built_output(&[], &valgrind, 2)?
+                self.built_output(&[], &valgrind, 2)?;
+                // Its negated multiply-adds give zeros of the wrong sign, so the values are those of a run without it.
+                self.output("./out", &[], 2)?
             }
             Property::Variants => {
                 let best = self.built_output(&[], &[], 2)?;

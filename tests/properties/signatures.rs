@@ -236,7 +236,7 @@ fn check(triple: &str, runner: &str, missing: &[&str]) {
         prop::collection::vec(prop::sample::select(known.clone()), 1..14),
         prop::collection::vec(prop::sample::select(floats), 4..12),
     ];
-    let seed = crate::number_in("MLIRC_SEED").unwrap_or(0).to_le_bytes().repeat(4);
+    let seed = crate::seed().to_le_bytes().repeat(4);
     let mut source = TestRunner::new_with_rng(Default::default(), TestRng::from_seed(RngAlgorithm::ChaCha, &seed));
     for _ in 0..crate::number_in("MLIRC_SOAK").map_or(1, |total| total.div_ceil(2000)) {
         let mut program = Program { c: C_PRELUDE.into(), ..Program::default() };

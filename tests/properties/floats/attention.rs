@@ -10,12 +10,12 @@ use proptest::strategy::ValueTree;
 use super::contract::Allowed;
 use super::program::{Float, helpers};
 use super::{AVX2, NATIVE, OTHERS, Way, runner};
-use crate::number_in;
 use crate::properties::{Subject, has_avx2};
+use crate::{program_count, seed};
 
 const BATCH: usize = 6;
 /// Of a soak, in thousandths.
-const SHARE: u64 = 10;
+const SHARE: u64 = 8;
 const SCALE: f64 = 0.375;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,7 +98,7 @@ fn cases() -> impl Strategy<Value = Case> {
 
 #[test]
 fn attention() {
-    let count = number_in("MLIRC_SOAK").map_or(BATCH, |total| (total * SHARE).div_ceil(1000) as usize);
+    let count = program_count(BATCH, SHARE);
     let mut runner = runner();
     let strategy = cases();
     let others = OTHERS.iter().filter(|&&way| way != AVX2 || has_avx2()).cycle().skip(1);
@@ -108,12 +108,13 @@ fn attention() {
         let text = module(&cases);
         for way in [NATIVE, other] {
             if let Err(fault) = check(&cases, &text, way) {
-                let path = format!("{}/attention-{done}.mlir", env!("CARGO_TARGET_TMPDIR"));
+                let path = format!("{}/attention-{}-{done}.mlir", env!("CARGO_TARGET_TMPDIR"), seed());
                 std::fs::write(&path, &text).expect("the program can be saved");
                 panic!("{path} breaks the contract with {:?}: {fault}", way.0);
             }
         }
     }
+    println!("attention: {count} programs, 0 faults");
 }
 
 fn check(cases: &[Case], text: &str, (flags, launcher): Way) -> Result<(), String> {

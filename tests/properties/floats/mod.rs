@@ -9,12 +9,12 @@ use program::Program;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use crate::number_in;
 use crate::properties::{Subject, has_avx2};
+use crate::{program_count, seed};
 
-const QUICK_PROGRAMS: u64 = 25;
+const QUICK_PROGRAMS: usize = 25;
 /// Of a soak, in thousandths.
-const SHARE: u64 = 80;
+const SHARE: u64 = 62;
 const BATCH: usize = 25;
 
 /// The flags, and what runs the program.
@@ -31,10 +31,6 @@ const OTHERS: &[Way] = &[
     (&["-O0"], &[]),
 ];
 
-fn seed() -> u64 {
-    number_in("MLIRC_SEED").unwrap_or(0)
-}
-
 fn runner() -> TestRunner {
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed().to_le_bytes());
@@ -43,7 +39,7 @@ fn runner() -> TestRunner {
 
 #[test]
 fn real_floats() {
-    let count = number_in("MLIRC_SOAK").map_or(QUICK_PROGRAMS, |total| (total * SHARE).div_ceil(1000)) as usize;
+    let count = program_count(QUICK_PROGRAMS, SHARE);
     let (mut runner, seed) = (runner(), seed());
     let strategy = program::programs();
     let others = OTHERS.iter().filter(|&&way| way != AVX2 || has_avx2()).cycle();
@@ -58,6 +54,7 @@ fn real_floats() {
             }
         }
     }
+    println!("real_floats: {count} programs, 0 faults");
 }
 
 /// An error names the programs that may be at fault.

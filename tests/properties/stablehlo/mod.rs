@@ -12,12 +12,12 @@ mod writer;
 
 use writer::{Step, Writer};
 
-use crate::number_in;
 use crate::properties::{Subject, has_avx2};
+use crate::{program_count, seed};
 
-const QUICK_PROGRAMS: u64 = 25;
+const QUICK_PROGRAMS: usize = 25;
 /// Of a soak, in thousandths.
-const SHARE: u64 = 100;
+const SHARE: u64 = 80;
 const BATCH: usize = 25;
 
 const STEPS: &[Step] = &[
@@ -65,8 +65,8 @@ const OTHERS: &[Way] = &[
 
 #[test]
 fn stablehlo() {
-    let count = number_in("MLIRC_SOAK").map_or(QUICK_PROGRAMS, |total| (total * SHARE).div_ceil(1000)) as usize;
-    let seed = number_in("MLIRC_SEED").unwrap_or(0);
+    let count = program_count(QUICK_PROGRAMS, SHARE);
+    let seed = seed();
     let others = OTHERS.iter().filter(|&&way| way != AVX2 || has_avx2()).cycle();
     let mut faults = Vec::new();
     for (done, &other) in (0..count).step_by(BATCH).zip(others) {
@@ -82,6 +82,7 @@ fn stablehlo() {
             break;
         }
     }
+    println!("stablehlo: {count} programs, {} faults", faults.len());
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
