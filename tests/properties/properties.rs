@@ -76,6 +76,8 @@ const UPSTREAM_PASSES: &[&str] = &[
     "--reconcile-unrealized-casts",
 ];
 
+pub const VALGRIND: &[&str] = &["valgrind", "-q", "--leak-check=full", "--error-exitcode=9"];
+
 pub fn has_avx2() -> bool {
     #[cfg(target_arch = "x86_64")]
     return is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
@@ -126,14 +128,7 @@ impl Subject {
                 };
                 return each_pass(&self.text, &expected, &target);
             }
-            Property::FreedOnce => {
-                // Valgrind runs out of room to translate a full-length block of fused multiply-adds.
-                let valgrind =
-                    ["valgrind", "-q", "--leak-check=full", "--error-exitcode=9", "--vex-guest-max-insns=25"];
-                self.built_output(&[], &valgrind, 2)?;
-                // Its negated multiply-adds give zeros of the wrong sign, so the values are those of a run without it.
-                self.output("./out", &[], 2)?
-            }
+            Property::FreedOnce => self.built_output(&[], VALGRIND, 2)?,
             Property::Variants => {
                 let best = self.built_output(&[], &[], 2)?;
                 for cap in ["MLIRC_CPU=baseline", "MLIRC_CPU=avx2", "MLIRC_CPU=avx512"] {
@@ -205,7 +200,19 @@ impl Subject {
         }
         self.output(&compiler(), &[flags, &["in.mlir", "-o", "out"]].concat(), threads)?;
         let words = [launcher, &["./out"]].concat();
-        self.output(words[0], &words[1..], threads)
+        let output = self.output(words[0], &words[1..], threads);
+        if launcher != VALGRIND {
+            return output;
+        }
+        match output {
+            // It cannot translate some valid AVX2 code: long blocks of multiply-adds, and `rorx` of a global.
+            Err(error) if error.contains("vex: the `impossible' happened") => {
+                self.output("env", &[&["MLIRC_CPU=baseline"], &words[..]].concat(), threads)?
+            }
+            output => output?,
+        };
+        // Its negated multiply-adds give zeros of the wrong sign, so the values are those of a run without it.
+        self.output("./out", &[], threads)
     }
 
     /// Runs a command, which is stopped if it hangs.

@@ -12,7 +12,7 @@ mod writer;
 
 use writer::{Step, Writer};
 
-use crate::properties::{Subject, has_avx2};
+use crate::properties::{Subject, VALGRIND, has_avx2};
 use crate::{program_count, seed};
 
 const QUICK_PROGRAMS: usize = 25;
@@ -58,7 +58,7 @@ const AVX2: Way = (&["--cpu", "x86-64-v3"], &[]);
 /// Each batch takes one of these in turn, besides [`NATIVE`].
 const OTHERS: &[Way] = &[
     (&["-O0", "--checks"], &[]),
-    (&[], &["valgrind", "-q", "--leak-check=full", "--error-exitcode=9"]),
+    (&[], VALGRIND),
     AVX2,
     (&["--target", "armv7-unknown-linux-gnueabihf"], &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"]),
 ];
