@@ -99,12 +99,18 @@ static size_t field_offset(const struct mlirc_type *type, int number) {
   return 2 * sizeof(void *) + (size_t)number * type->index_bytes;
 }
 
+/* An `i24` takes the first three bytes of its four, which on a big-endian target are the high ones. */
+static int padding_bits(const struct mlirc_type *type) {
+  return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 8 * ((int)type->bytes - (type->bits + 7) / 8) : 0;
+}
+
 struct mlirc_memref *__mlirc_to_memref(const struct mlirc_type *type, struct mlirc_array *array) {
   int rank = array->rank;
-  bool needs_recoding = type->bytes != array->bytes || (type->bits % 8 && array->kind != 'b');
+  bool needs_recoding = type->bytes != array->bytes || (type->bits != 8 * (int)type->bytes && array->kind != 'b');
   for (size_t at = 0, length = __mlirc_array_length(array); needs_recoding && at < length; at++) {
     int64_t bits = type->is_bf16 ? to_16_bits(__mlirc_float_at(array, at), 7) : __mlirc_integer_at(array, at);
-    __mlirc_store_integer(array->data + at * type->bytes, type->bytes, extend(bits, type->bits, false));
+    uint64_t stored = (uint64_t)extend(bits, type->bits, false) << padding_bits(type);
+    __mlirc_store_integer(array->data + at * type->bytes, type->bytes, (int64_t)stored);
   }
   struct mlirc_memref *memref = __mlirc_alloc(field_offset(type, 1 + 2 * rank) + sizeof *memref, 0);
   memref->allocated = array->data;
@@ -132,8 +138,8 @@ struct mlirc_array __mlirc_from_memref(const struct mlirc_type *type, const stru
   __mlirc_array_gather(&array, memref->aligned + fields[0] * (int64_t)type->bytes, fields + 1 + array.rank);
   array.bytes = type->array.bytes;
   /* Backwards, because the elements may grow. */
-  for (size_t at = length; (type->bytes != array.bytes || type->bits % 8) && at-- > 0;) {
-    int64_t bits = load_integer(array.data + at * type->bytes, type->bytes);
+  for (size_t at = length; (type->bytes != array.bytes || type->bits != 8 * (int)type->bytes) && at-- > 0;) {
+    int64_t bits = load_integer(array.data + at * type->bytes, type->bytes) >> padding_bits(type);
     __mlirc_store_integer(array.data + at * array.bytes, array.bytes, type->is_bf16 ? bits * 65536 : extend(bits, type->bits, array.kind == 'i'));
   }
   return array;

@@ -53,7 +53,7 @@ def _overlapping(arrays: list[Array]) -> set[int]:
 
 def _by_value(parameter: Parameter) -> Any:
     """The C type of a scalar, or `None` for what is passed through a pointer."""
-    dtype = parameter.element.dtype
+    dtype = np.dtype(bool) if parameter.element.name in ("si1", "ui1") else parameter.element.dtype
     is_plain = dtype.kind in "biu" or dtype in (np.float32, np.float64)
     return np.ctypeslib.as_ctypes_type(dtype) if parameter.kind == "scalar" and is_plain else None
 

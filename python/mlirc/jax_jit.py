@@ -14,16 +14,6 @@ from .compiler import Emit, compile, save
 from .elements import BFLOAT16_BITS
 from .function import Function
 
-# Those of JAX's settings that change what a function is traced to, or whether it can be.
-_SETTINGS = (
-    "enable_x64",
-    "threefry_partitionable",
-    "default_prng_impl",
-    "default_matmul_precision",
-    "numpy_dtype_promotion",
-    "numpy_rank_promotion",
-)
-
 
 @dataclass(frozen=True)
 class _Call:
@@ -98,7 +88,7 @@ class Jitted:
             results = jax.jit(flat_function)(*call.leaves)
             return trees[-1].unflatten(results)
         types = tuple(map(jax.typeof, call.leaves))
-        key = call.tree, call.static, types, tuple(getattr(jax, name).value for name in _SETTINGS)
+        key = call.tree, call.static, types, tuple(jax.config.values.values())
         with self._lock:
             if key not in self._compiled:
                 export = self._export(call, donated=())
@@ -162,6 +152,8 @@ class Jitted:
 
         if _is_key(result_type.dtype):
             return jax.random.wrap_key_data(array, dtype=result_type.dtype)
+        if result_type.dtype == jax.dtypes.float0:
+            return np.zeros(array.shape, result_type.dtype)
         result = jax.device_put(array.view(result_type.dtype) if array.dtype == BFLOAT16_BITS else array)
         if not result_type.weak_type:
             return result

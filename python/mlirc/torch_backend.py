@@ -34,7 +34,10 @@ class _Frozen:
     @staticmethod
     def can_watch(weight: torch.Tensor) -> bool:
         """Memory that NumPy, a file or another process shares can change behind PyTorch's back."""
-        return weight.untyped_storage().resizable() and not weight.is_shared() and weight.numel() > 0
+        storage = weight.untyped_storage()
+        # DLPack leaves no trace but a tensor that holds the storage, besides `weight` and `storage`.
+        is_held = torch._C._storage_Use_Count(storage._cdata) > 2
+        return storage.resizable() and not (is_held or weight.is_shared()) and weight.numel() > 0
 
     def still_holds(self, weight: torch.Tensor) -> bool:
         if _place(weight) == self.place:

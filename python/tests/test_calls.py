@@ -151,6 +151,23 @@ def test_a_memref_is_used_in_place(module):
         module.clear(values[::2])
 
 
+def test_a_tensor_keeps_its_value_when_its_memory_is_written_as_a_memref():
+    clear = mlirc.compile("""
+        func.func @main(%tensor: tensor<4xf64>, %memref: memref<4xf64>, %at: index) -> f64 {
+          %zero = arith.constant 0.0 : f64
+          memref.store %zero, %memref[%at] : memref<4xf64>
+          %old = tensor.extract %tensor[%at] : tensor<4xf64>
+          return %old : f64
+        }""")
+    values = np.ones(4)
+    assert clear(values, values, 2) == 1 and values.tolist() == [1, 1, 0, 1]
+
+
+def test_a_scalar_of_one_bit():
+    same = mlirc.compile("func.func @main(%x: ui1) -> ui1 { return %x : ui1 }")
+    assert [same(np.array(bit, ml_dtypes.uint1)) for bit in (0, 1)] == [0, 1]
+
+
 def test_a_dlpack_tensor_is_not_copied(module):
     class Foreign:
         def __dlpack__(self, **options):

@@ -51,6 +51,24 @@ def test_random_keys():
     assert_array_equal(bits, wanted)
 
 
+def test_a_changed_setting_is_followed():
+    def seeded(seed):
+        return jax.random.key_data(jax.random.key(seed))
+
+    fast = mlirc.jit(seeded)
+    try:
+        for offset in (0, 3):
+            jax.config.update("jax_random_seed_offset", offset)
+            assert_array_equal(fast(5), jax.jit(seeded)(5))
+    finally:
+        jax.config.update("jax_random_seed_offset", 0)
+
+
+def test_the_gradient_of_an_integer_has_no_bits():
+    gradient = mlirc.jit(jax.grad(lambda n: 2.0 * n, allow_int=True))(np.int32(3))
+    assert gradient.dtype == jax.dtypes.float0
+
+
 def test_it_composes_with_jax():
     assert jax.grad(mlirc.jit(lambda x: x * x))(3.0) == 6
     assert jax.grad(lambda closed: mlirc.jit(lambda x: x * closed)(2.0))(3.0) == 2

@@ -49,6 +49,20 @@ def test_weights_that_change_are_followed(cache):
 
 
 @torch.no_grad()
+def test_weights_that_dlpack_shares_are_followed(cache):
+    model, x = nn.Linear(4, 4), torch.randn(2, 4)
+    early = np.from_dlpack(model.weight.detach())
+    fast = torch.compile(model, backend=backend)
+    fast(x)
+    late = np.from_dlpack(model.bias.detach())
+    for shared in (early, late):
+        shared.fill(3)
+        assert_close(fast(x), model(x))
+    # The bias was a constant at first.
+    assert len(list(cache.glob("*.so"))) == 2
+
+
+@torch.no_grad()
 def test_two_models_of_one_class():
     x = torch.randn(2, 4)
     models = [nn.Sequential(nn.Linear(4, 4)) for _ in range(2)]

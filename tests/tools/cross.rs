@@ -43,6 +43,18 @@ fn an_emulated_half_keeps_its_class() {
 }
 
 #[test]
+fn odd_widths_on_a_big_endian_target() {
+    let folder = Folder::new();
+    folder.write("entry.mlir", include_str!("../files/driver/odd-integer-widths.mlir"));
+    folder.write("gather.mlir", include_str!("../files/vector/gather-padded-elements.mlir"));
+    for (name, inputs) in [("entry", "--input 5 --input 5 --input 5"), ("gather", "")] {
+        folder.run(&format!("mlirc {name}.mlir --target s390x-linux-gnu -o {name}"));
+        let on_host = folder.run(&format!("mlirc run {name}.mlir {inputs}"));
+        assert_eq!(folder.run(&format!("qemu-s390x ./{name} {inputs}")), on_host);
+    }
+}
+
+#[test]
 fn s390x() {
     runs("s390x-linux-gnu", "qemu-s390x");
 }

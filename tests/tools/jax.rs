@@ -46,6 +46,12 @@ fn a_users_choice_by_platform_is_never_guessed() {
 }
 
 #[test]
+fn an_export_inside_another_has_its_own_platforms() {
+    assert_gives("nested.mlirbc", "nested");
+    assert_gives("nested-on-cpu.mlirbc", "nested");
+}
+
+#[test]
 fn the_example_runs_from_c() {
     let printed = Folder::new().run(&format!(
         "mlirc '{EXAMPLE}/fit.mlirbc' --emit static --prefix fit_ && mlirc '{EXAMPLE}/fit.mlirbc' --emit header --prefix fit_ \

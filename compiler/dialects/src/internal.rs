@@ -99,7 +99,7 @@ attributes! {
     /// For each argument and each result of the function that this `NAME_try` invokes, the position of the parameter
     /// that points at its elements or at room for them, or -1. Set by `boundary`; read when results are given their room.
     POINTERS: Vec<i64> = "mlirc.pointers" on "func.func", Refused;
-    /// The positions of the arguments that the function which this `NAME_try` invokes may overwrite. Set and read as
+    /// The positions of the tensors that the function which this `NAME_try` invokes may overwrite. Set and read as
     /// `mlirc.pointers` is.
     WRITTEN: Vec<i64> = "mlirc.written" on "func.func", Refused;
     /// The name that a renamed symbol had in the source. Set by `boundary`; read for the debug info.

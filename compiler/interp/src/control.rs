@@ -47,6 +47,11 @@ pub fn run_other(m: &mut Machine<'_>, op: Op) -> Step {
                 Val::Poison(op)
             }]
         }
+        _ if mlirc_dialects::llvm::Freeze::of(ir, op).is_some() && m.result_type(op).is_int() => match m.operand(op, 0)
+        {
+            Val::Poison(_) | Val::Unwritten => vec![Val::Int(0)],
+            number => vec![number],
+        },
         _ if builtin::Cast::of(ir, op).is_some() && ir.types(operands) == ir.result_types(op) => m.get_all(operands),
         _ if builtin::Cast::of(ir, op).is_some() && changes_signedness(ir, op) => m.get_all(operands),
         _ => return Err(m.not_covered(op, "")),

@@ -75,6 +75,13 @@ def by_platform(x: Array) -> Array:
     return lax.platform_dependent(x, cpu=lambda y: y + 1, default=lambda y: y - 1)
 
 
+def nested(x: Array) -> Array:
+    """The inner export lists the platforms in another order than the outer."""
+    inner = jax.export.export(jax.jit(lambda y: by_platform(y) + jnp.linalg.eigh(jnp.eye(6))[0]), platforms=["tpu", "cpu"])
+    result: Array = inner(jax.ShapeDtypeStruct(x.shape, x.dtype)).call(x)
+    return result
+
+
 def export(function: Callable[[Array], Array], *platforms: str, shape: str = "4, 6") -> jax.export.Exported:
     np.save(HERE / f"{function.__name__}.npy", jax.jit(function)(INPUT))
     sizes = jax.export.symbolic_shape(shape, constraints=["m >= 4"] if "m" in shape else [])
@@ -99,6 +106,8 @@ def main() -> None:
     exported = export(by_platform, "tpu", "cpu")
     (HERE / "by_platform.mlirbc").write_bytes(exported.mlir_module_serialized)
     (HERE / "by_platform.exported").write_bytes(exported.serialize())
+    (HERE / "nested.mlirbc").write_bytes(export(nested, "cpu", "tpu").mlir_module_serialized)
+    (HERE / "nested-on-cpu.mlirbc").write_bytes(export(nested, "cpu").mlir_module_serialized)
 
 
 if __name__ == "__main__":

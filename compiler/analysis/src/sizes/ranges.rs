@@ -160,7 +160,11 @@ impl<'a> Prover<'a> {
                 (IntPredicate::Ult, number @ 0..) => (0, number - 1),
                 _ => continue,
             };
-            interval = Interval::new(interval.low.max(low), interval.high.min(high));
+            let narrowed = Interval::new(interval.low.max(low), interval.high.min(high));
+            // Facts contradict each other only in code that never runs.
+            if narrowed.low <= narrowed.high {
+                interval = narrowed;
+            }
         }
         interval
     }

@@ -2,14 +2,14 @@
 //!
 //! Each of its functions first takes the number of the platform, and where the platforms differ a `stablehlo.case` on
 //! that number picks the code. The entry loses that argument, each such `case` becomes the CPU's branch, and the functions
-//! that only other branches call are removed.
+//! that only other branches call are removed. An export that calls another gives it a number from that one's own list.
 //!
 //! The module does not list its platforms, so unless the file around it did, the CPU is told by its custom calls.
 
 use mlirc_ir::location::Location;
 use mlirc_ir::{Attr, Builder, Dense, FxHashMap, FxHashSet, InsertPoint, Ir, NewOp, Op, Result, Symbols, Type, Value};
 
-use crate::func::Func;
+use crate::func::{Call, Func};
 use crate::stablehlo::{Case, Constant, Convert, CustomCall, Return};
 
 /// Set by the reader of bytecode, on the module.
@@ -39,14 +39,14 @@ pub(super) fn keep_cpu(ir: &mut Ir, root: Op) -> Result {
     ir.set_attr(root, CPU_INDEX, None);
     let indices: Vec<(Op, Value)> =
         ir.functions(root).into_iter().filter_map(|function| Some((function, platform_index(ir, function)?))).collect();
-    // What is left of a module that was narrowed before has only private ones. Errors are for the verifier to report.
-    if !indices.iter().any(|&(function, _)| ir.is_public(function)) || mlirc_ir::verify(ir, root).is_err() {
+    // Errors are for the verifier to report.
+    if indices.is_empty() || mlirc_ir::verify(ir, root).is_err() {
         return Ok(());
     }
     let symbols = Symbols::new(ir, root);
     let platform = given.map_or_else(|| find_cpu(ir, root, &symbols, &indices), Ok)?;
-    let choices = choices(ir, &indices, platform);
-    let live: FxHashSet<Op> = reachable(ir, root, &symbols, &choices).into_iter().collect();
+    let (choices, live) = follow(ir, root, &symbols, &indices, platform);
+    let live: FxHashSet<Op> = live.into_iter().collect();
     for op in ir.walk(root) {
         if let Some(&branch) = choices.get(&op).filter(|_| live.contains(&op)) {
             keep_branch(ir, op, branch);
@@ -72,24 +72,53 @@ fn integer(ir: &Ir, value: Value) -> Option<i64> {
     ir.attr(Constant::defining(ir, value)?.0, "value")?.splat_value()?.as_i64()
 }
 
-fn choices(ir: &Ir, indices: &[(Op, Value)], platform: i64) -> Choices {
-    let mut choices = Choices::default();
-    let mut known: Vec<(Value, i64)> = indices.iter().map(|&(_, index)| (index, platform)).collect();
-    while let Some((value, number)) = known.pop() {
+/// What the entry's `platform` chooses, and the ops that can then run. A function's number is known once all the calls
+/// that can run give it the same.
+fn follow(ir: &Ir, root: Op, symbols: &Symbols, indices: &[(Op, Value)], platform: i64) -> (Choices, Vec<Op>) {
+    let (mut choices, mut known) = (Choices::default(), FxHashMap::default());
+    let mut learnt: Vec<(Value, i64)> =
+        indices.iter().filter(|entry| ir.is_public(entry.0)).map(|entry| (entry.1, platform)).collect();
+    // An export for one platform has a constant in place of the argument.
+    let selectors = ir.walk(root).into_iter().filter(|&op| Case::of(ir, op).is_some()).map(|op| ir.operand(op, 0));
+    learnt.extend(selectors.filter_map(|selector| Some((selector, integer(ir, selector)?))));
+    loop {
+        propagate(ir, learnt, &mut known, &mut choices);
+        let live = reachable(ir, root, symbols, &choices);
+        let mut given = FxHashMap::<Op, Option<i64>>::default();
+        for call in live.iter().filter_map(|&op| Call::of(ir, op)) {
+            let first = ir.operands(call.0).first();
+            let number = first.and_then(|&first| known.get(&first).copied().or_else(|| integer(ir, first)));
+            if let Some(callee) = symbols.resolve(ir, call.0, call.callee(ir)) {
+                given
+                    .entry(callee)
+                    .and_modify(|agreed| *agreed = agreed.filter(|&own| Some(own) == number))
+                    .or_insert(number);
+            }
+        }
+        let unknown = indices.iter().filter(|entry| !known.contains_key(&entry.1));
+        learnt = unknown.filter_map(|(function, index)| Some((*index, (*given.get(function)?)?))).collect();
+        if learnt.is_empty() {
+            return (choices, live);
+        }
+    }
+}
+
+fn propagate(ir: &Ir, mut learnt: Vec<(Value, i64)>, known: &mut FxHashMap<Value, i64>, choices: &mut Choices) {
+    while let Some((value, number)) = learnt.pop() {
+        known.insert(value, number);
         for user in ir.uses(value).iter().map(|used| used.op) {
             if Convert::of(ir, user).is_some() && ir.ty(ir.result(user)).element() == Type::i32() {
-                known.push((ir.result(user), number));
+                learnt.push((ir.result(user), number));
             } else if Case::of(ir, user).is_some() {
                 let branch = (number as usize).min(ir.regions(user).len() - 1);
                 choices.insert(user, branch);
                 // One `case` maps the platforms to the numbers of their rules, and a second holds those.
                 let given = returned(ir, user, branch).iter().map(|&value| integer(ir, value));
-                known
+                learnt
                     .extend(ir.results(user).iter().zip(given).filter_map(|(&result, number)| Some((result, number?))));
             }
         }
     }
-    choices
 }
 
 fn returned(ir: &Ir, case: Op, branch: usize) -> &[Value] {
@@ -117,11 +146,10 @@ fn reachable(ir: &Ir, root: Op, symbols: &Symbols, choices: &Choices) -> Vec<Op>
 }
 
 fn find_cpu(ir: &Ir, root: Op, symbols: &Symbols, indices: &[(Op, Value)]) -> Result<i64> {
-    let count = choices(ir, indices, 0).keys().map(|&case| ir.regions(case).len()).max().unwrap_or(1);
+    let count = follow(ir, root, symbols, indices, 0).0.keys().map(|&case| ir.regions(case).len()).max().unwrap_or(1);
     let mut platforms = Vec::new();
     for platform in 0..count.min(MOST_PLATFORMS) as i64 {
-        let choices = choices(ir, indices, platform);
-        let live = reachable(ir, root, symbols, &choices);
+        let (choices, live) = follow(ir, root, symbols, indices, platform);
         let calls = |starts: &[&str]| {
             let mut targets =
                 live.iter().filter_map(|&op| ir.attr(CustomCall::of(ir, op)?.0, "call_target_name")?.as_str());

@@ -8,6 +8,8 @@ use mlirc_analysis::aliases::are_apart;
 use mlirc_analysis::dependence::{AffineNest, Array, LinearExpr, position_in_box};
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::IntPredicate;
+use mlirc_dialects::llvm::Freeze;
+use mlirc_dialects::memref::Dim;
 use mlirc_ir::{Builder, FxHashMap, Type, Value};
 use mlirc_transform::index::offset;
 use mlirc_transform::overlap::Footprint;
@@ -37,6 +39,17 @@ fn bounds_and_subscripts(nest: &AffineNest) -> impl Iterator<Item = &LinearExpr>
 /// Whether new bounds can be computed from the nest's constants in an `index` of this width.
 pub(super) fn constants_fit(nest: &AffineNest, index_bits: u32) -> bool {
     bounds_and_subscripts(nest).all(|expr| expr.constant.abs() < term_limit(index_bits))
+}
+
+/// The test and the new loops use every parameter, though the source may reach no use of one that is poison.
+pub(super) fn freeze_parameters(builder: &mut Builder<'_>, nest: &mut AffineNest) {
+    for (_, parameter) in &mut nest.parameters {
+        if builder.constant_int(*parameter).is_none() && Dim::defining(builder, *parameter).is_none() {
+            let number = builder.convert(*parameter, Type::i64(), true);
+            let frozen = builder.simple(Freeze::def(), &[number], Type::i64());
+            *parameter = builder.convert(frozen, Type::index(), true);
+        }
+    }
 }
 
 /// An `i1` that says whether the new order is right and worth running. `None` if it always is.

@@ -118,7 +118,7 @@ fn repeats_little(nest: &AffineNest) -> bool {
 fn optimise_run(ir: &mut Ir, loops: &[Op], context: &mut Context<'_>) {
     let Some(&last) = loops.last() else { return };
     let scheduled = AffineNest::of(ir, loops).ok().and_then(|nest| scheduler::choose(ir, nest, context.target));
-    let Some((nest, schedules)) = scheduled else {
+    let Some((mut nest, schedules)) = scheduled else {
         match loops {
             [_] => context.remark(ir.loc(last), || {
                 "this loop nest is left as it is, because no other order would be faster".into()
@@ -132,6 +132,7 @@ fn optimise_run(ir: &mut Ir, loops: &[Op], context: &mut Context<'_>) {
     }
     let index_bits = layout::index_bits(ir, last, context.target);
     let builder = &mut Builder::after(ir, last);
+    guard::freeze_parameters(builder, &mut nest);
     let fast = |builder: &mut Builder<'_>| emit::emit(builder, &nest, &schedules, context.target.has_masked_memory);
     match guard::applies(builder, &nest, index_bits) {
         Some(applies) => {

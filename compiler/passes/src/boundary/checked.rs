@@ -86,13 +86,13 @@ pub(super) fn add_all(ir: &mut Ir, root: Op, functions: &[Op], target: &Target) 
             let declaration = b.llvm_declare(ALLOCATE, &[Type::i64(); 2], Some(Type::ptr()), false).0;
             symbols.add(b, declaration);
         }
-        add(b, Func(function), name, &passings, &layout);
+        add(b, Func(function), name, &passings, &layout, target);
     }
 }
 
 const ALLOCATE: &str = "__mlirc_alloc";
 
-fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layout: &DataLayout) {
+fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layout: &DataLayout, target: &Target) {
     let parameters = |passing: &Passing| match *passing {
         Passing::Scalar(ty) => vec![ty],
         Passing::Elements(ty) => [vec![Type::ptr()], vec![Type::index(); ty.dynamic_dims()]].concat(),
@@ -118,7 +118,11 @@ fn add(b: &mut Builder<'_>, callee: Func, name: &str, passings: &[Passing], layo
     };
     let written: Vec<i64> = (0..callee.inputs(b).len() as i64).filter(|&number| is_written(number)).collect();
     POINTERS.set(b, function, pointers);
-    WRITTEN.set(b, function, written.clone());
+    // A write to a memref would change a tensor that lies in it. In an arena there is no room to spare for a copy.
+    let has_memref = target.has_heap && callee.inputs(b).iter().any(|ty| ty.is_memref());
+    let tensors = (0..).zip(callee.inputs(b)).filter(|input| input.1.is_tensor()).map(|input| input.0);
+    let at_risk = if has_memref { tensors.collect() } else { written.clone() };
+    WRITTEN.set(b, function, at_risk);
     b.fill_region(function, 0, &types, |b, parameters| {
         let mut parameters = parameters.iter().copied();
         let region = b.region(function, 0);

@@ -1,25 +1,38 @@
-//! A call through a value cannot know that its callee wants an argument widened with zeros, and widens it by its sign.
-//! So the value of such a function is that of a thunk, which counts on nothing and widens the argument itself.
+//! A call through a value cannot know how its callee wants a narrow argument widened. So where a function says that,
+//! its value is that of a thunk, which counts on nothing and widens the argument itself.
 
+use mlirc_dialects::eh;
 use mlirc_dialects::func::{self, Func};
-use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, Symbols};
+use mlirc_dialects::llvm::Linkage;
+use mlirc_ir::{Attr, Builder, FxHashMap, FxHashSet, Ir, Op, Symbols, Type};
+use mlirc_transform::outline::inherit_attrs;
 
-const ZERO_EXTENDED: &str = "llvm.zeroext";
+fn is_extension(name: &str) -> bool {
+    matches!(name, "llvm.zeroext" | "llvm.signext")
+}
 
 pub fn add_thunks(ir: &mut Ir, root: Op) {
-    let values: Vec<func::Constant> = ir.walk(root).into_iter().filter_map(|op| func::Constant::of(ir, op)).collect();
-    if values.is_empty() {
+    let ops = ir.walk(root);
+    let is_indirect = |&&op: &&Op| func::CallIndirect::of(ir, op).is_some() || eh::InvokeIndirect::of(ir, op).is_some();
+    let called: FxHashSet<Type> = ops.iter().filter(is_indirect).map(|&op| ir.ty(ir.operand(op, 0))).collect();
+    if called.is_empty() {
         return;
     }
     let (mut symbols, mut thunks) = (Symbols::new(ir, root), FxHashMap::default());
-    for value in values {
+    for op in ops {
+        let Some(value) = func::Constant::of(ir, op).filter(|_| called.contains(&ir.ty(ir.result(op)))) else {
+            continue;
+        };
         let name = value.value(ir);
-        let Some(function) = symbols.resolve(ir, value.0, name).and_then(|op| Func::of(ir, op)) else { continue };
+        let Some(function) = symbols.resolve(ir, op, name).and_then(|op| Func::of(ir, op)) else { continue };
         let stated = function.arg_attrs(ir).and_then(Attr::as_array).unwrap_or_default();
-        if stated.iter().filter_map(|attrs| attrs.as_dict()).flatten().any(|entry| entry.0 == ZERO_EXTENDED) {
+        // The value of a function that may be absent must stay null then.
+        if stated.iter().filter_map(|attrs| attrs.as_dict()).flatten().any(|entry| is_extension(entry.0))
+            && Linkage::of(ir, function.0) != Linkage::ExternWeak
+        {
             let thunk =
                 *thunks.entry(function.0).or_insert_with(|| add_thunk(ir, &mut symbols, function, name, stated));
-            ir.set_attr(value.0, "value", thunk);
+            ir.set_attr(op, "value", thunk);
         }
     }
 }
@@ -35,12 +48,11 @@ fn add_thunk(ir: &mut Ir, symbols: &mut Symbols, function: Func, name: Attr, sta
         func::Return::build(builder, &results);
     });
     let plain = |attrs: &Attr| {
-        Attr::dict(
-            attrs.as_dict().unwrap_or_default().iter().copied().filter(|entry| entry.0 != ZERO_EXTENDED).collect(),
-        )
+        Attr::dict(attrs.as_dict().unwrap_or_default().iter().copied().filter(|entry| !is_extension(entry.0)).collect())
     };
     ir.set_attr(thunk.0, "arg_attrs", Attr::array(stated.iter().map(plain)));
     ir.set_attr(thunk.0, "res_attrs", function.res_attrs(ir));
+    inherit_attrs(ir, thunk.0, function.0);
     symbols.add(ir, thunk.0);
     Attr::symbol(own_name)
 }

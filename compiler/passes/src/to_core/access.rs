@@ -119,9 +119,7 @@ impl Lowering<'_> {
         let (mut address, alignment) = self.place(rewriter, op, group, matches!(kind, Load | Store))?;
         // LLVM packs the lanes of a vector to the bit, but each element of a memref takes whole bytes.
         let element = rewriter.ty(operands[group]).element();
-        let is_padded =
-            element.is_int() && i64::from(element.bits().unwrap_or(0)) != 8 * self.size_of(rewriter, element)?;
-        let lane = if is_padded { Type::int(8 * self.size_of(rewriter, element)? as u32) } else { ty.element() };
+        let lane = if element.is_int() && element.bits() < Some(8) { Type::i8() } else { ty.element() };
         let given = given.map(|value| rewriter.convert(value, lane, false));
         if matches!(kind, Gather | Scatter) {
             let mut offsets = from_end(3);

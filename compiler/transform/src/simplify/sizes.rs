@@ -66,7 +66,11 @@ fn fold_function(ir: &mut Ir, function: Op, target: &Target) -> bool {
     for op in ops {
         numbering.visit(&mut Builder::before(ir, op), op);
     }
-    for op in numbering.needless {
+    for (op, simpler) in numbering.needless.into_iter().rev() {
+        // A size that was traced to the op before its turn may have been measured on it since.
+        if let Some(simpler) = simpler {
+            ir.replace_uses(ir.result(op), simpler);
+        }
         ir.erase(op);
     }
     true
@@ -83,8 +87,8 @@ pub(super) struct Numbering {
     counts: FxHashMap<Polynomial, Block>,
     /// The shapes that have been counted.
     shapes: FxHashSet<(Vec<Polynomial>, Block)>,
-    /// They stay to the end, since the facts may name their results.
-    needless: Vec<Op>,
+    /// They stay to the end, since the facts may name their results. Each has what replaces its result.
+    needless: Vec<(Op, Option<Value>)>,
 }
 
 impl Numbering {
@@ -93,7 +97,7 @@ impl Numbering {
         if cf::Assert::of(builder, op).is_some()
             && builder.constant_int(builder.operand(op, 0)).is_some_and(|holds| holds != 0)
         {
-            return self.needless.push(op);
+            return self.needless.push((op, None));
         }
         self.facts.learn(builder, op);
         for result in builder.results(op).to_vec() {
@@ -105,7 +109,7 @@ impl Numbering {
             self.renumber_operands(builder, op);
             if let Some(simpler) = reshapes::simplify(builder, self, op).or_else(|| self.whole_slice(builder, op)) {
                 builder.replace_uses(result, simpler);
-                self.needless.push(op);
+                self.needless.push((op, Some(simpler)));
             }
         } else if ty.is_int_or_index()
             && let Some(simpler) = self.simplify_integer(builder, op).filter(|&simpler| simpler != result)

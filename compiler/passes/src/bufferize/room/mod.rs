@@ -106,16 +106,19 @@ impl Delivery {
         // Whether each result is in its room when the call returns.
         let mut is_delivered = vec![builder.bool(false); results.len()];
         let lenders: Vec<Value> = results.iter().filter_map(|&result| lender(builder, result)).collect();
+        let counterparts = self.counterparts(builder, &arguments, &results);
         for (number, (&argument, span)) in arguments.iter().zip(argument_spans).enumerate() {
-            let is_at_risk = lenders.contains(&argument) || self.written.contains(&(number as i64));
-            let Some(span) = span.filter(|_| is_at_risk && Cast::defining(builder, argument).is_some()) else {
+            let (is_lender, is_written) = (lenders.contains(&argument), self.written.contains(&(number as i64)));
+            let Some(span) = span.filter(|_| (is_lender || is_written) && Cast::defining(builder, argument).is_some())
+            else {
                 continue;
             };
             let room = updates[number].and_then(|result| room_spans[result]);
-            let is_lender = lenders.contains(&argument);
             let (is_safe, is_room) =
                 is_alone(builder, only_arguments.filter(|_| !is_lender).unwrap_or(table), span, room);
-            if self.has_heap || !self.written.contains(&(number as i64)) {
+            // The caller may well give its memory to one result, though another lies there.
+            let is_contested = is_lender && counterparts[number].is_some_and(|result| updates[number] != Some(result));
+            if self.has_heap || !is_written || is_contested {
                 self.pass_copy_unless(builder, argument, is_safe);
             } else {
                 conditions.push((number, is_safe));
@@ -157,6 +160,16 @@ impl Delivery {
         let code = builder.int(-1, Type::i32());
         let error = eh::Make::build(builder, code, &[], eh::error_type(), Attr::string(&message)).error(builder);
         builder.cond_br(is_safe, (rest, &[]), (handler, &[error]));
+    }
+
+    /// For each written argument, the result that a caller takes for its update: they pair off in order, by type.
+    fn counterparts(&self, ir: &Ir, arguments: &[Value], results: &[Value]) -> Vec<Option<usize>> {
+        let mut unpaired: Vec<usize> = (0..results.len()).collect();
+        let pair = |(number, &argument): (i64, &Value)| {
+            let at = unpaired.iter().position(|&result| ir.ty(results[result]) == ir.ty(argument));
+            at.filter(|_| self.written.contains(&number)).map(|at| unpaired.remove(at))
+        };
+        (0..).zip(arguments).map(pair).collect()
     }
 
     /// For each argument, the result that may have its memory: one that lies in it, or, if it is writable, one that is

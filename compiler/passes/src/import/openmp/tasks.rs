@@ -36,25 +36,23 @@ fn uses_outer_tensor(ir: &Ir, op: Op) -> bool {
 impl Lowering {
     /// Makes a task with the clauses of `op`.
     pub(super) fn task(&mut self, builder: &mut Builder<'_>, op: Op, body: impl FnOnce(&mut Self, &mut Builder<'_>)) {
-        let Some(fields) = self.private_room(builder, op).filter(|_| !uses_outer_tensor(builder, op)) else {
-            self.wait(builder, "taskwait", &[]);
-            let copies = self.make_copies(builder, op);
-            body(self, builder);
-            return self.end_copies(builder, op, &copies);
-        };
         let clause = |builder: &mut Builder<'_>, name, default| {
             omp::group(builder, op, name).pop().unwrap_or_else(|| builder.bool(default))
         };
-        let bytes = size_in_bytes(builder, fields);
+        // Without these it runs at once, and has its copies on its own stack.
+        let fields = self.private_room(builder, op).filter(|_| !uses_outer_tensor(builder, op));
+        let bytes = size_in_bytes(builder, fields.unwrap_or(Type::structure(&[])));
         let is_final = clause(builder, "final_expr", false);
         let is_final = builder.convert(is_final, Type::i32(), false);
         let record = self.call_for(builder, "task", &[bytes, is_final], Type::ptr());
-        let mut copies = self.make_privates(builder, op, Some(Room { address: record, fields, taken: 0 }));
+        let room = fields.map(|fields| Room { address: record, fields, taken: 0 });
+        let filled = room.map(|room| self.make_privates(builder, op, Some(room)));
         self.add_dependences(builder, op, record);
-        let may_defer = clause(builder, "if_expr", true);
+        let may_defer = if filled.is_some() { clause(builder, "if_expr", true) } else { builder.bool(false) };
         let deferred = omp::Deferred::build(builder, record, may_defer);
         builder.fill_region(deferred.0, 0, &[], |builder, _| {
             let creator_takes_stack = self.takes_stack;
+            let mut copies = filled.unwrap_or_else(|| self.make_privates(builder, op, None));
             copies.extend(self.start_reductions(builder, op));
             body(self, builder);
             self.end_copies(builder, op, &copies);

@@ -4,7 +4,7 @@ use mlirc_dialects::arith::{self, IntPredicate};
 use mlirc_dialects::scf::ScfBuild;
 use mlirc_dialects::stablehlo::check::Check;
 use mlirc_dialects::{Build, cf, eh};
-use mlirc_ir::{Attr, Builder, Result, Type, Value, check};
+use mlirc_ir::{Attr, Builder, FloatKind, Result, Type, Value, check};
 use mlirc_transform::formula::{Num, share};
 
 use super::Source;
@@ -85,6 +85,10 @@ fn passes_test(builder: &mut Builder<'_>, a: Value, b: Value, test: Test) -> Val
         Test::Ulps(least, most) => {
             let bits = ty.bits().expect("a float has a width");
             let [a, b] = [a, b].map(|value| {
+                if ty.float_kind() == Some(FloatKind::F8E8M0FNU) {
+                    // It has no sign.
+                    return value.bitcast(Type::i8()).convert(Type::i64(), false);
+                }
                 let pattern = value.bitcast(Type::int(bits)).convert(Type::int(bits.max(64)), true);
                 let magnitude = pattern & (pattern.constant(-1) >> i64::from(bits.max(64) - bits + 1));
                 magnitude.replace_if(pattern.less_than(0), pattern.constant(0) - magnitude)

@@ -326,7 +326,9 @@ pub(super) fn convert(builder: &mut Builder<'_>, value: Value, from: Type, to: T
         return builder.simple(complex::Create::def(), &halves[..2], to);
     }
     if to == Type::i1() {
-        let zero = builder.zero(signless(from));
+        // One narrow float has no zero.
+        let value = builder.convert(value, at_least_f32(signless(from)), true);
+        let zero = builder.zero(builder.ty(value));
         return compare(builder, "NE", &[value, zero], false);
     }
     if from.is_float() && !to.is_float() {

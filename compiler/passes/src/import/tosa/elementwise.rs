@@ -100,7 +100,9 @@ impl Import<'_> {
             return self.inputs[0];
         }
         self.map(&[self.inputs[0]], &[], to, &|x| match from.is_float() {
-            true if to == Type::i1() => x[0].not_equals(0.0),
+            true if to == Type::i1() => {
+                x[0].convert(if from.bits() < Some(32) { Type::f32() } else { from }, true).not_equals(0.0)
+            }
             false if to == Type::i1() => x[0].not_equals(0),
             true if to.is_int() => round_to_integer(x[0], to, is_to_signed),
             _ => x[0].convert(to, is_from_signed),

@@ -26,6 +26,15 @@ pub(super) fn has_unit_stride(memref: Type) -> bool {
     memref.strides_and_offset().is_some_and(|(strides, _)| strides.last().is_none_or(|&stride| stride == 1))
 }
 
+/// Whether LLVM's own gather, scatter, expanding load or compressing store can reach the elements of `op`'s memref.
+pub(super) fn picks_lanes_at_once(ir: &Ir, op: Op, target: &Target) -> bool {
+    let ty = ir.ty(ir.operand(op, 0));
+    let is_indexed = matches!(Vector::of(ir, op), Some(Vector::Gather | Vector::Scatter));
+    let is_byte = ty.element().is_int() && ty.element().bits() <= Some(8);
+    let is_regular = if is_indexed { ty.strides_and_offset().is_some() } else { has_unit_stride(ty) };
+    ty.is_memref() && is_regular && (is_byte || packs_like_a_row(ty.element(), target))
+}
+
 /// A box of a memref.
 struct Window<'a> {
     base: Value,
@@ -59,10 +68,11 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome<Op
             b.store(vector, base, &origin);
             return Ok(None);
         }
+        Some(Vector::Gather | Vector::Scatter) if ty.rank() == 1 => return Ok(indexed_by_lanes(b, op, base, &origin)),
         Some(Vector::Gather | Vector::Scatter) => return Ok(repeat_for_rows(b, op, ty.shape())),
         Some(Vector::ExpandLoad | Vector::CompressStore) => {
             let shape = [ty.shape().iter().product()];
-            let row = if has_unit_stride(b.ty(base)) {
+            let row = if picks_lanes_at_once(b, op, target) {
                 repeat_for_rows(b, op, &shape)
             } else {
                 compressed_by_lanes(b, op, base, &origin, &shape)
@@ -81,6 +91,35 @@ pub(super) fn lower(b: &mut Rewriter<'_>, op: Op, target: &Target) -> Outcome<Op
     }
     let masked = mask.map(|mask| (mask, Grid::operand(b, op, last)));
     Ok(Some(window.read(b, masked.as_ref())))
+}
+
+/// A `gather` or a `scatter` on one row, an element at a time.
+fn indexed_by_lanes(b: &mut Rewriter<'_>, op: Op, base: Value, origin: &[Value]) -> Option<Grid> {
+    let last = b.operands(op).len() - 1;
+    let loads = !b.results(op).is_empty();
+    let [offsets, mask, row] = [last - 2, last - 1, last].map(|at| Grid::operand(b, op, at).rows[0]);
+    let shape = b.ty(row).shape();
+    let [zero, lanes, one] = [0, shape[0], 1].map(|number| b.index(number));
+    let results = b.for_loop(zero, lanes, one, &[row], |b, lane, carried| {
+        let allowed = b.vector_extract(mask, lane);
+        let access = |b: &mut Builder<'_>| {
+            let mut indices = origin.to_vec();
+            if let Some(index) = indices.last_mut() {
+                let offset = b.vector_extract(offsets, lane);
+                let offset = b.convert(offset, Type::index(), true);
+                *index = b.addi(*index, offset);
+            }
+            if loads {
+                let loaded = b.load(base, &indices);
+                return vec![b.vector_insert(loaded, carried[0], lane)];
+            }
+            let stored = b.vector_extract(row, lane);
+            b.store(stored, base, &indices);
+            vec![row]
+        };
+        b.if_else(allowed, access, |_| carried.to_vec())
+    });
+    loads.then(|| Grid::new(shape, results))
 }
 
 /// An `expandload` or a `compressstore` on one row of `shape`, an element at a time.

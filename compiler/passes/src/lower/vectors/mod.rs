@@ -73,9 +73,8 @@ fn is_core(ir: &Ir, op: Op, target: &Target) -> bool {
                     .all(|ty| memory::packs_like_a_row(ty.element(), target) && memory::has_unit_stride(ty))
         }
         Some(Vector::Fma | Vector::Reduction | Vector::Bitcast | Vector::FromElements | Vector::Step) => on_rows(),
-        Some(Vector::Gather | Vector::Scatter) => on_rows(),
-        Some(Vector::ExpandLoad | Vector::CompressStore) => {
-            on_rows() && memory::has_unit_stride(ir.ty(ir.operand(op, 0)))
+        Some(Vector::Gather | Vector::Scatter | Vector::ExpandLoad | Vector::CompressStore) => {
+            on_rows() && memory::picks_lanes_at_once(ir, op, target)
         }
         Some(_) => false,
     }
