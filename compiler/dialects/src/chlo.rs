@@ -143,6 +143,8 @@ fn verify_broadcast(ir: &Ir, op: Op) -> Result {
     let types = ir.types(ir.operands(op));
     let rank = types.iter().map(|ty| ty.rank()).max().unwrap_or(0);
     check!(ir, op, ir.ty(ir.result(op)).rank() == rank, "needs a result of rank {rank}");
+    let is_complex_remainder = BroadcastRemainder::of(ir, op).is_some() && types[0].element().is_complex();
+    check!(ir, op, !is_complex_remainder, "is not defined for complex numbers");
     let mut shape = vec![1; rank];
     for (operand, ty) in types.iter().enumerate() {
         let targets = broadcast_targets(ir, op, operand);

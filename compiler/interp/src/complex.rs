@@ -60,7 +60,11 @@ pub fn run(m: &mut Machine<'_>, op: Op) -> Step {
         Div => divide(a, b),
         Pow | PowI if a == Complex64::ONE => Complex64::ONE,
         Pow | PowI => a.powc(b),
-        Atan2 => -i * ((b + i * a) / (a * a + b * b).sqrt()).ln(),
+        Atan2 => {
+            let scale = Some(a.l1_norm().max(b.l1_norm())).filter(|scale| scale.is_normal()).unwrap_or(1.0);
+            let (a, b) = (a.unscale(scale), b.unscale(scale));
+            -i * ((b + i * a) / (a * a + b * b).sqrt()).ln()
+        }
     };
     let pair = |part| Val::Complex(round_to(result.re, part), round_to(result.im, part));
     m.give(op, ty.complex_part().map_or_else(|| Val::rounded(result.re, ty), pair))

@@ -38,6 +38,8 @@ pub struct Registry {
     pub advice: fn(&str) -> Option<String>,
     /// Given the name and the body of a type of a dialect that is not read, the type that stands for it, if any.
     pub stand_in_type: fn(&str, &str) -> Option<Type>,
+    /// The dialects whose ops would compute something else on such a type.
+    pub refuse_stand_ins: &'static [&'static str],
     /// Whether `<{...}>` may give the op an attribute of this name that is not in its table entry.
     pub is_property: fn(&OpDef, &str) -> bool,
     /// Checks each attribute of each op, for those that belong to a dialect and not to the op.
@@ -55,6 +57,7 @@ impl Default for Registry {
             skipped_dialects: &[],
             advice: |_| None,
             stand_in_type: |_, _| None,
+            refuse_stand_ins: &[],
             is_property: |_, name| name == crate::op_def::SEGMENTS,
             verify_attribute: None,
         };

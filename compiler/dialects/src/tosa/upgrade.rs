@@ -29,6 +29,7 @@ pub(super) fn register(registry: &mut Registry) {
         registry.add_alias(name, def);
     }
     registry.stand_in_type = storage_type;
+    registry.refuse_stand_ins = &["stablehlo", "chlo"];
 }
 
 /// The integers that hold a `!quant.uniform<i8:f32, ...>`. The ops' own operands repeat its scale and zero point.

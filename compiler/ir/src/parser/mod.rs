@@ -47,6 +47,8 @@ pub struct Parser<'a> {
     file_names: FxHashMap<Attr, &'static str>,
     resources: FxHashMap<&'static str, elements::Resource>,
     names: names::Names,
+    /// Where a type was first read as another, and its name.
+    first_stand_in: Option<(Loc, String)>,
     /// How many ops of skipped dialects were passed over.
     skipped: usize,
     /// The dialect of the function around the cursor, whose ops may leave out their prefix.
@@ -98,17 +100,26 @@ pub fn parse_with_data(
         file_names: FxHashMap::default(),
         resources: FxHashMap::default(),
         names: names::Names::default(),
+        first_stand_in: None,
         skipped: 0,
         home_dialect: "func",
     };
     parser.advance(0);
-    let parsed = parser.whole_file();
+    let parsed = parser.whole_file().and_then(|module| parser.check_stand_ins(module).map(|()| module));
     let blobs = parser.resources.into_values().map(|resource| resource.blob);
     ir.large_constants.extend::<Vec<Blob>>(blobs.collect());
     parsed
 }
 
 impl<'a> Parser<'a> {
+    fn check_stand_ins(&self, module: Op) -> Result {
+        let Some((loc, name)) = &self.first_stand_in else { return Ok(()) };
+        let refuses = |&op: &Op| self.registry.refuse_stand_ins.contains(&self.ir.def(op).dialect());
+        let Some(op) = self.ir.walk(module).into_iter().find(refuses) else { return Ok(()) };
+        let message = format!("!{name} is not supported in a module with '{}' ops", self.ir.def(op).dialect());
+        Err(crate::Diagnostic::error(*loc, message).note(self.ir.loc(op), "this is one"))
+    }
+
     fn whole_file(&mut self) -> Result<Op> {
         let module = Module::create(self.ir, Loc::new(self.file, self.position));
         let body = self.ir.body(module);

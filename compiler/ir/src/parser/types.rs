@@ -163,6 +163,7 @@ impl Parser<'_> {
         ensure!(self.registry.dialect(dialect).is_none(), loc, "the dialect '{dialect}' has no type !{name}");
         let body = if has_body { Some(self.balanced_body()?) } else { None };
         if let Some(ty) = body.as_deref().and_then(|body| (self.registry.stand_in_type)(name, body)) {
+            self.first_stand_in.get_or_insert_with(|| (loc, name.to_owned()));
             return Ok(ty);
         }
         if !self.allow_unregistered {

@@ -107,6 +107,8 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
         Some(Complex::Tanh) => tanh(z),
         Some(Complex::Tan) => over_i(tanh([-b, a])),
         Some(Complex::Atan2) => {
+            let scale = scale_for([z, w].map(|[x, y]| x.abs().max(y.abs())));
+            let [z @ [a, b], w @ [c, d]] = [z, w].map(|pair| pair.map(|part| part * scale));
             let [p, q] = product(z, z);
             let [r, s] = product(w, w);
             over_i(log(quotient([c - b, d + a], sqrt([p + r, q + s]))))
@@ -145,9 +147,12 @@ fn product<'a, 'ir>([a, b]: Pair<'a, 'ir>, [c, d]: Pair<'a, 'ir>) -> Pair<'a, 'i
 /// An even power of two that brings the larger part to where its square is a normal number.
 fn scale_for<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Num<'a, 'ir> {
     let larger = a.abs().max(b.abs());
+    // The exponents of `f80` and `f128` reach 16 times as far as those of `f64`.
+    let squarings = if a.ty().element().bits() > Some(64) { 4 } else { 0 };
+    let power = |exponent| (0..squarings).fold(a.constant(2f64.powi(exponent)), |power, _| power * power);
     a.constant(1.0)
-        .replace_if(larger.greater_than(2f64.powi(500)), 2f64.powi(-600))
-        .replace_if(larger.less_than(2f64.powi(-500)), 2f64.powi(600))
+        .replace_if(larger.greater_than(power(500)), power(-600))
+        .replace_if(larger.less_than(power(-500)), power(600))
 }
 
 fn length<'a, 'ir>(z: Pair<'a, 'ir>) -> Num<'a, 'ir> {

@@ -1,10 +1,10 @@
 //! A call through a value cannot know how its callee wants a narrow argument widened. So where a function says that,
 //! its value is that of a thunk, which counts on nothing and widens the argument itself.
 
-use mlirc_dialects::eh;
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::llvm::Linkage;
-use mlirc_ir::{Attr, Builder, FxHashMap, FxHashSet, Ir, Op, Symbols, Type};
+use mlirc_ir::builtin::Cast;
+use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, Symbols};
 use mlirc_transform::outline::inherit_attrs;
 
 fn is_extension(name: &str) -> bool {
@@ -12,17 +12,16 @@ fn is_extension(name: &str) -> bool {
 }
 
 pub fn add_thunks(ir: &mut Ir, root: Op) {
-    let ops = ir.walk(root);
-    let is_indirect = |&&op: &&Op| func::CallIndirect::of(ir, op).is_some() || eh::InvokeIndirect::of(ir, op).is_some();
-    let called: FxHashSet<Type> = ops.iter().filter(is_indirect).map(|&op| ir.ty(ir.operand(op, 0))).collect();
-    if called.is_empty() {
+    // A value that only becomes a pointer goes to C, which knows, and may compare it.
+    let may_be_called =
+        |value: &func::Constant| ir.uses(ir.result(value.0)).iter().any(|slot| Cast::of(ir, slot.op).is_none());
+    let values: Vec<_> =
+        ir.walk(root).into_iter().filter_map(|op| func::Constant::of(ir, op)).filter(may_be_called).collect();
+    if values.is_empty() {
         return;
     }
     let (mut symbols, mut thunks) = (Symbols::new(ir, root), FxHashMap::default());
-    for op in ops {
-        let Some(value) = func::Constant::of(ir, op).filter(|_| called.contains(&ir.ty(ir.result(op)))) else {
-            continue;
-        };
+    for value @ func::Constant(op) in values {
         let name = value.value(ir);
         let Some(function) = symbols.resolve(ir, op, name).and_then(|op| Func::of(ir, op)) else { continue };
         let stated = function.arg_attrs(ir).and_then(Attr::as_array).unwrap_or_default();

@@ -200,7 +200,15 @@ pub(super) fn scatter(builder: &mut Builder<'_>, source: &Source) -> Vec<Value> 
     let batch_sizes = pick(&update_sizes, &other_dims(update_sizes.len(), &[&indices.dims.window]));
     let drops_windows = is_written_for_xla(builder, source.op);
     let scatter = Scatter { indices, updates, body: builder.body(source.op), room, window, spanned, drops_windows };
-    for_each_index(builder, &batch_sizes, &inputs, &mut |builder, batch, arrays| scatter.update(builder, batch, arrays))
+    let update = |builder: &mut Builder<'_>| {
+        for_each_index(builder, &batch_sizes, &inputs, &mut |builder, batch, arrays| {
+            scatter.update(builder, batch, arrays)
+        })
+    };
+    match scatter.has_first_elements(builder) {
+        Some(has_them) => builder.if_else(has_them, update, |_| inputs.clone()),
+        None => update(builder),
+    }
 }
 
 /// Nested loops, but for those that would run once.
@@ -219,6 +227,18 @@ fn for_each_index(
 }
 
 impl Scatter {
+    /// Whether no dimension is empty of those in which every update goes to 0. `None` if that is certain.
+    fn has_first_elements(&self, builder: &mut Builder<'_>) -> Option<Value> {
+        let dims = &self.indices.dims;
+        let fixed = other_dims(self.room.len(), &[&self.spanned, &dims.indexed, &dims.operand_batch]);
+        let tests = fixed.into_iter().filter_map(|dim| {
+            let Mixed::Dynamic(size) = self.room[dim] else { return None };
+            let zero = builder.index(0);
+            Some(builder.cmpi(IntPredicate::Sgt, size, zero))
+        });
+        tests.collect::<Vec<_>>().into_iter().reduce(|a, b| builder.andi(a, b))
+    }
+
     fn update(&self, builder: &mut Builder<'_>, batch: &[Value], arrays: &[Value]) -> Vec<Value> {
         let (indices, indexed) = (&self.indices, &self.indices.dims.indexed);
         let vector = indices.vector(builder, batch);

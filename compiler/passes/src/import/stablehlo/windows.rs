@@ -57,6 +57,14 @@ pub(super) fn places(builder: &mut Builder<'_>, input: Mixed, window: Mixed, sli
     }
     let gaps = compute(builder, window, Build::subi, 1);
     let reach = compute(builder, gaps, Build::muli, sliding.window_dilation);
+    // An empty window reaches one element less than the shortest, but has no place in an empty input.
+    let least = if matches!(window, Mixed::Static(1..)) {
+        0.into()
+    } else {
+        let has_input = compute(builder, input, Build::minsi, 1);
+        compute(builder, has_input, Build::muli, -1)
+    };
+    let reach = compute(builder, reach, Build::maxsi, least);
     let room = compute(builder, input, Build::subi, reach);
     let room = compute(builder, room, Build::addi, sliding.stride - 1);
     let room = compute(builder, room, Build::maxsi, 0);
