@@ -205,8 +205,8 @@ impl Subject {
             return output;
         }
         match output {
-            // It cannot translate some valid AVX2 code: long blocks of multiply-adds, and `rorx` of a global.
-            Err(error) if error.contains("vex: the `impossible' happened") => {
+            // It cannot translate some valid AVX2 code: long blocks of multiply-adds, `rorx` of a global, one `vmovq`.
+            Err(error) if error.contains("vex: the `impossible' happened") || error.contains("Illegal opcode") => {
                 self.output("env", &[&["MLIRC_CPU=baseline"], &words[..]].concat(), threads)?
             }
             output => output?,
