@@ -24,7 +24,7 @@ int64_t __mlirc_omp_threads(void) { return __mlirc_omp_self()->others + 1; }
 
 // OMP_SCHEDULE is `[modifier:]kind[,chunk]`.
 struct run_schedule __mlirc_omp_run_schedule(void) {
-  struct run_schedule chosen = __mlirc_omp_self()->settings.schedule;
+  struct run_schedule chosen = __mlirc_omp_self()->task->settings.schedule;
   if (chosen.is_set) return chosen;
   const char *setting = getenv("OMP_SCHEDULE"), *mark;
   if (!setting) return chosen;

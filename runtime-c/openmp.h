@@ -18,7 +18,7 @@ struct run_schedule {
   int32_t chunk;
 };
 
-// What the `omp_set_` routines asked for. A region inherits it.
+// What the `omp_set_` routines asked for. A region or a task inherits it.
 struct settings {
   // Or 0.
   int threads;
@@ -30,6 +30,7 @@ struct task {
   struct task *parent;
   int depth;
   bool is_final;
+  struct settings settings;
   // While it is not 0, new tasks run at once.
   int reductions;
   atomic_int unfinished_children;
@@ -68,7 +69,6 @@ struct member {
   // The member that began the region.
   const struct member *outer;
   int number, others, level, active_level;
-  struct settings settings;
   // All members meet the same constructs in the same order, so these agree without being shared. They count the
   // barriers, the iterations that were handed out on demand, and the turns, of all the constructs so far.
   uint64_t barriers, claims, turns;

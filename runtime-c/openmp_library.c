@@ -31,7 +31,8 @@ QUERY(double, get_wtick, 1e-9)
   void __mlirc_omp_##name(int32_t value) { body; } \
   void __mlirc_omp_##name##_(const int32_t *value) { __mlirc_omp_##name(*value); }
 
-SETTER(set_num_threads, __mlirc_omp_self()->settings.threads = value < 1 ? 1 : value > LARGEST_GANG ? LARGEST_GANG : value)
+SETTER(set_num_threads,
+       __mlirc_omp_self()->task->settings.threads = value < 1 ? 1 : value > LARGEST_GANG ? LARGEST_GANG : value)
 // Teams neither shrink to suit the load nor nest, and OpenMP has these calls do nothing then.
 SETTER(set_dynamic, (void)value)
 SETTER(set_nested, (void)value)
@@ -52,7 +53,7 @@ AT_LEVEL(get_team_size, member->others + 1)
 void __mlirc_omp_set_schedule(int32_t kind, int32_t chunk) {
   int32_t number = (kind & INT32_MAX) - 1;
   if (number >= STATIC && number <= AUTO)
-    __mlirc_omp_self()->settings.schedule = (struct run_schedule){.is_set = true, .kind = number, .chunk = chunk};
+    __mlirc_omp_self()->task->settings.schedule = (struct run_schedule){.is_set = true, .kind = number, .chunk = chunk};
 }
 
 void __mlirc_omp_get_schedule(int32_t *kind, int32_t *chunk) {

@@ -236,7 +236,7 @@ void *__mlirc_omp_task(uint64_t bytes, int32_t is_final) {
   void *block, *room = allocate(sizeof(struct explicit_task), bytes, &block);
   *task_of(room) = (struct explicit_task){
       .task = {.parent = parent, .depth = parent->depth + 1, .is_final = is_final || parent->is_final,
-               .reductions = parent->reductions, .references = 1, .group = parent->group},
+               .settings = parent->settings, .reductions = parent->reductions, .references = 1, .group = parent->group},
       .blockers = 1, .block = block};
   return room;
 }

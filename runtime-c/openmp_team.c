@@ -19,7 +19,7 @@ bool __mlirc_omp_is_worker(void) { return is_worker; }
 
 int __mlirc_omp_default_size(void) {
   static atomic_int known;
-  int wanted = __mlirc_omp_self()->settings.threads;
+  int wanted = __mlirc_omp_self()->task->settings.threads;
   if (!MLIRC_THREADS_AVAILABLE) return 1;
   if (wanted) return wanted;
   if (!known) {
@@ -69,15 +69,15 @@ struct region {
   mlirc_loop_body *body;
   void *closure;
   const struct member *outer;
+  struct settings settings;
 };
 
 static void take_part(void *argument, int number, int size) {
   struct region *region = argument;
   const struct member *outer = region->outer;
-  struct task implicit = {.references = 1};
+  struct task implicit = {.references = 1, .settings = region->settings};
   struct member self = {.team = size > 1 ? &region->team : NULL, .outer = outer, .number = number, .others = size - 1,
-                        .level = outer->level + 1, .active_level = outer->active_level + (size > 1),
-                        .settings = outer->settings, .task = &implicit};
+                        .level = outer->level + 1, .active_level = outer->active_level + (size > 1), .task = &implicit};
   struct member *previous = innermost;
   struct mlirc_error error;
   innermost = &self;
@@ -96,6 +96,7 @@ static void take_part(void *argument, int number, int size) {
 void __mlirc_omp_parallel(mlirc_loop_body *body, void *closure, int64_t size, int64_t grain, struct mlirc_error *error) {
   (void)grain;
   struct region region = {.body = body, .closure = closure, .outer = __mlirc_omp_self()};
+  region.settings = region.outer->task->settings;
   if (size < 1) size = __mlirc_omp_default_size();
   if (size > LARGEST_GANG) size = LARGEST_GANG;
   if (size == 1 || region.outer->active_level) {

@@ -83,6 +83,14 @@ def is_bfloat16(dtype: np.dtype[Any]) -> bool:
     return dtype.type.__name__ == "bfloat16"
 
 
+def round_to_odd_float32(number: float) -> Array:
+    """The last bit tells whether any was lost, so that rounding again gives what rounding once would."""
+    near = np.array(number, np.float32)
+    if np.isfinite(near) and float(near) != number and not near.view(np.uint32) & 1:
+        near[...] = np.nextafter(near, np.float32(np.inf if number > float(near) else -np.inf))
+    return near
+
+
 def round_to_bfloat16(array: Array) -> Array:
     """From float32, to the nearest value, and to an even one among two."""
     bits = np.ascontiguousarray(array).reshape(-1).view(np.uint32)

@@ -5,7 +5,16 @@ from typing import Any
 import numpy as np
 
 from .dlpack import from_dlpack
-from .elements import BFLOAT16_BITS, Array, clear_stray_bits, element, has_stray_bits, is_bfloat16, round_to_bfloat16
+from .elements import (
+    BFLOAT16_BITS,
+    Array,
+    clear_stray_bits,
+    element,
+    has_stray_bits,
+    is_bfloat16,
+    round_to_bfloat16,
+    round_to_odd_float32,
+)
 
 # For each type of Python's, the kinds of dtype that it may become. `V` is a float of ml_dtypes', or bfloat16.
 _NUMBER_KINDS = {bool: "b", int: "iufcV", float: "fcV", complex: "c"}
@@ -34,7 +43,7 @@ class Parameter:
         clean_bytes = self.element.clean_bytes
         needs_cleaning = clean_bytes and has_stray_bits(array, clean_bytes)
         if self.kind == "memref":
-            is_own = given.dtype.itemsize == array.dtype.itemsize
+            is_own = given.dtype.itemsize == array.dtype.itemsize and not np.isscalar(value)
             if not (is_dense and flags.writeable and is_own):
                 raise ValueError(
                     f"{self.label} is a memref, which is used in place: it needs a writable, C-contiguous array of "
@@ -65,6 +74,8 @@ class Parameter:
         is_narrow_integer = dtype.kind == "V" and "int" in dtype.name
         if dtype.kind not in _NUMBER_KINDS[type(value)] or is_narrow_integer:
             raise TypeError(f"{self.label} must be of type {self._dtype_name()}, not {type(value).__name__}")
+        if self.element.dtype == BFLOAT16_BITS:
+            return round_to_odd_float32(value.real)
         for candidate in (dtype, *self.element.accepted):
             try:
                 return np.array(value, candidate)

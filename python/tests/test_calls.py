@@ -78,6 +78,19 @@ def module(tmp_path_factory):
         return mlirc.compile(SOURCE)
 
 
+def test_a_number_is_rounded_once_to_bfloat16(module):
+    halfway = 1 + 2**-8
+    found = [module.scalars(0, True, 0.0, 0j, halfway + off, 0.0)[4] for off in (-(2**-30), 0, 2**-30)]
+    assert found == [1, 1, 1 + 2**-7]
+
+
+def test_a_scalar_is_no_memref():
+    module = mlirc.compile("func.func @touch(%m: memref<f32>) { return }")
+    for scalar in np.float32(1), 1.0:
+        with pytest.raises(ValueError, match="writable"):
+            module.touch(scalar)
+
+
 def test_any_layout_gives_the_same_sum(module):
     misaligned = np.zeros(25, np.uint8)[1:].view(np.float32).reshape(2, 3)
     for other in GRID, np.asfortranarray(GRID), GRID[::-1], np.broadcast_to(GRID[0], (2, 3)), misaligned:

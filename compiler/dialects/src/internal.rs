@@ -147,6 +147,8 @@ attributes! {
 
     /// The source already lies where it is to go. Set by the bufferizer's analysis; read by its rewrite.
     IN_PLACE: () = "mlirc.in_place" on "tensor.*", Refused;
+    /// Nothing else uses the buffer of the destination, and the data must land in it.
+    MUST_LAND: () = "mlirc.must_land" on "bufferization.materialize_in_destination", Refused;
     /// The op gives a copy, and this is the number of the `Owner` who frees it. Set by the bufferizer's analysis; read
     /// by its rewrite.
     COPY_FOR: i64 = "mlirc.copy_for" on "bufferization.to_buffer", Refused;

@@ -73,5 +73,5 @@ pub fn run(m: &mut Machine<'_>, op: Op) -> Step {
 /// Scales first, since the square of the divisor may overflow or vanish.
 fn divide(a: Complex64, b: Complex64) -> Complex64 {
     let scale = b.re.abs().max(b.im.abs());
-    if scale.is_normal() { a.unscale(scale) / b.unscale(scale) } else { a / b }
+    if scale > 0.0 && scale.is_finite() { a.unscale(scale) / b.unscale(scale) } else { a / b }
 }

@@ -125,6 +125,18 @@ pub fn run_bufferization(m: &mut Machine<'_>, op: Op) -> Step {
         Bufferization::ToBuffer => m.allocate_copy(op, &m.operand(op, 0), Storage::OfTensor)?,
         Bufferization::ToTensor => m.snapshot(op, &m.operand(op, 0))?,
         Bufferization::Materialize => {
+            let whole = |&part: &Value| {
+                let view = ir.defining_op(part)?;
+                matches!(Tensor::of(ir, view), Some(Tensor::ExtractSlice | Tensor::Cast)).then(|| ir.operand(view, 0))
+            };
+            let root = std::iter::successors(Some(ir.operand(op, 1)), whole).last();
+            let conversion = root.and_then(|root| bufferization::ToTensor::defining(ir, root));
+            if let Some(conversion) = conversion.filter(|from| from.writable(ir).and(from.restrict(ir)).is_some()) {
+                if root != Some(ir.operand(op, 1)) {
+                    return Err(m.not_covered(op, " into a part of a memref's tensor"));
+                }
+                m.copy(op, &m.operand(op, 0), &mut m.operand(conversion.0, 0))?;
+            }
             let mut dest = m.operand(op, 1);
             m.copy(op, &m.operand(op, 0), &mut dest).map(|()| dest)?
         }

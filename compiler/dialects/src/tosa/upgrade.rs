@@ -227,7 +227,9 @@ impl Old<'_> {
     fn bound(&mut self, [name, integer, float]: [&'static str; 3], element: Type) {
         let (integer, float) = (self.take(integer).and_then(Attr::as_i64), self.take(float).and_then(Attr::as_f64));
         let bound = match element.bits() {
-            _ if element.is_float() => float.map(|bound| Attr::float(bound, element)),
+            _ if let Some((least, most)) = element.float_kind().map(|kind| kind.range()) => {
+                float.map(|bound| Attr::float(bound.clamp(least, most), element))
+            }
             Some(bits @ 1..=64) => {
                 let least = if element.is_unsigned() { 0 } else { -1i128 << (bits - 1) };
                 integer.map(|bound| Attr::int(i128::from(bound).clamp(least, least + (1 << bits) - 1), element))

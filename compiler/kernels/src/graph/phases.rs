@@ -6,7 +6,7 @@
 //!
 //! With `spread[o + s * m] = x[m]`, the outputs `y = s * i + p` of one *phase* `p` meet the image at every `s`-th tap.
 //! Neighbouring phases with as many taps share one op. A skipped term is `0 * w`, which is NaN if the weight is not
-//! finite, so the sums start from the total of those.
+//! finite and else has its sign, so the sums start from the total of those.
 
 use mlirc_dialects::Build;
 use mlirc_dialects::arith::{AddF, AddI, IntPredicate};
@@ -14,7 +14,7 @@ use mlirc_dialects::internal::DISJOINT;
 use mlirc_dialects::linalg::{Structured, build_generic};
 use mlirc_dialects::tensor::{CollapseShape, Concat, InsertSlice, TensorBuild, known_size};
 use mlirc_dialects::views::Slice;
-use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Ir, Mapping, Mixed, Op, Result, Type, Value};
+use mlirc_ir::{AffineExpr, AffineMap, Attr, Builder, DYNAMIC, Dense, Ir, Mapping, Mixed, Op, Result, Type, Value};
 use mlirc_transform::Context;
 
 use super::edit::{empty_origin, position_value};
@@ -58,7 +58,8 @@ struct Transposed {
     /// The numbers of the two inputs.
     image: usize,
     weights: usize,
-    has_finite_weights: bool,
+    /// The weights are finite, and the sign of a sum of zeros cannot show.
+    can_ignore_skipped: bool,
     spread: InsertSlice,
     axes: Vec<Axis>,
     /// The zeros before and after the image that the sums still read.
@@ -90,22 +91,33 @@ fn insertion_of(ir: &Ir, image: Value) -> Option<InsertSlice> {
     InsertSlice::defining(ir, whole.unwrap_or(image))
 }
 
-fn is_zeros(ir: &Ir, tensor: Value) -> bool {
-    let filled = || {
+/// The constant, a number or a tensor, that all the elements of `tensor` come from.
+fn repeated_constant(ir: &Ir, tensor: Value) -> Option<Attr> {
+    ir.constant(tensor).or_else(|| {
         let fill = reshape_chain(ir, tensor).find_map(|value| producer_of(ir, value));
         let fill = fill.filter(|fill| fill.output_maps()[0].is_permutation())?;
         let yielded = fill.yielded(ir)[0];
         let input = fill.inputs.iter().zip(ir.args(fill.body)).find(|pair| *pair.1 == yielded);
         ir.constant(input.map_or(yielded, |pair| *pair.0))
-    };
-    let element = ir.ty(tensor).element();
-    let zero = if element.is_float() { Attr::float(0.0, element) } else { Attr::int(0, element) };
-    ir.constant(tensor).and_then(Attr::splat_value).or_else(filled) == Some(zero)
+    })
 }
 
-fn is_finite_constant(ir: &Ir, tensor: Value) -> bool {
-    let Some(dense) = dense_of(ir, tensor).filter(|dense| dense.ty().element() == Type::f32()) else { return false };
-    dense.bytes().as_chunks().0.iter().all(|&bytes| f32::from_le_bytes(bytes).is_finite())
+fn is_zeros(ir: &Ir, tensor: Value) -> bool {
+    let element = ir.ty(tensor).element();
+    let zero = if element.is_float() { Attr::float(0.0, element) } else { Attr::int(0, element) };
+    repeated_constant(ir, tensor).is_some_and(|constant| constant.splat_value().unwrap_or(constant) == zero)
+}
+
+fn all_f32(dense: Option<&Dense>, test: impl Fn(f32) -> bool) -> bool {
+    let Some(dense) = dense.filter(|dense| dense.ty().element() == Type::f32() && dense.has_data()) else {
+        return false;
+    };
+    dense.bytes().as_chunks().0.iter().all(|&bytes| test(f32::from_le_bytes(bytes)))
+}
+
+fn lacks_negative_zero(ir: &Ir, tensor: Value) -> bool {
+    let dense = repeated_constant(ir, tensor).and_then(Attr::as_dense);
+    is_zeros(ir, tensor) || all_f32(dense, |number| number != 0.0 || number.is_sign_positive())
 }
 
 fn runs_of(stride: i64, offset: i64, all_taps: i64) -> Vec<Run> {
@@ -147,18 +159,20 @@ impl Transposed {
             && contraction.rows.ops.is_empty()
             && contraction.panel.ops.is_empty()
             && ir.ty(op.inputs[weights]).element_count() > Some(0)
+            && op.static_extents(ir).iter().zip(&op.reductions).all(|(&extent, &reduces)| !reduces || extent > 0)
             && source.rank() == whole.rank();
         if !is_plain || (contraction.element.is_float() && !relaxed) || !is_zeros(ir, ir.operand(spread.0, 1)) {
             return None;
         }
 
         let slice = Slice::of(ir, spread.0);
-        let has_finite_weights = is_finite_constant(ir, op.inputs[weights]);
+        let can_ignore_skipped = all_f32(dense_of(ir, op.inputs[weights]).as_ref(), f32::is_finite)
+            && lacks_negative_zero(ir, op.outputs[0]);
         let mut transposed = Transposed {
             op,
             image,
             weights,
-            has_finite_weights,
+            can_ignore_skipped,
             spread,
             axes: Vec::new(),
             low: Vec::new(),
@@ -290,14 +304,15 @@ impl Transposed {
         let weight_loops: Vec<usize> = phase_loops.chain(loops_of(&op.maps[self.weights])).collect();
 
         let element = builder.ty(image).element();
-        let start = if element.is_float() && !self.has_finite_weights {
+        let start = if element.is_float() && !self.can_ignore_skipped {
             let skipped = self.skipped_terms(builder, runs);
             let kept = weight_loops.iter().filter_map(|dim| written.iter().position(|own| own == dim));
             let maps = vec![AffineMap::projection(sizes.len(), kept), AffineMap::identity(sizes.len())];
             let empty = builder.tensor_empty(&sizes, element);
             generic(builder, &[skipped], empty, maps, &vec![false; sizes.len()], |_, each| each[0])
         } else {
-            zeros(builder, &sizes, element)
+            let zero = builder.zero(element);
+            filled(builder, &sizes, zero)
         };
         if runs.iter().any(|run| run.taps == 0) {
             return start;
@@ -350,11 +365,12 @@ impl Transposed {
         let mut kept = filter_dims.clone();
         kept.extend(self.axes.iter().map(|axis| axis.weight_dim));
         kept.sort_unstable();
-        let start = zeros(builder, &statics(&sizes_of(&kept)), ty.element());
+        let [zero, identity] = [0.0, -0.0].map(|number| builder.float(number, ty.element()));
+        let start = filled(builder, &statics(&sizes_of(&kept)), identity);
         let maps = vec![AffineMap::identity(ty.rank()), AffineMap::projection(ty.rank(), kept.clone())];
         let reductions: Vec<bool> = (0..ty.rank()).map(|dim| !kept.contains(&dim)).collect();
         let by_tap = generic(builder, &[weights], start, maps, &reductions, |builder, each| {
-            let term = builder.subf(each[0], each[0]);
+            let term = builder.mulf(zero, each[0]);
             builder.addf(each[1], term)
         });
 
@@ -362,7 +378,7 @@ impl Transposed {
         let loop_of = |dim: usize| runs.len() + kept.iter().position(|&own| own == dim).expect("it was kept");
         let written: Vec<usize> = (0..runs.len()).chain(filter_dims.iter().map(|&dim| loop_of(dim))).collect();
         let shape: Vec<i64> = runs.iter().map(|run| run.phases).chain(sizes_of(&filter_dims)).collect();
-        let start = zeros(builder, &statics(&shape), ty.element());
+        let start = filled(builder, &statics(&shape), identity);
         let reductions: Vec<bool> = (0..count).map(|dim| !written.contains(&dim)).collect();
         let maps = vec![AffineMap::projection(count, runs.len()..count), AffineMap::projection(count, written)];
         generic(builder, &[by_tap], start, maps, &reductions, |builder, each| {
@@ -375,8 +391,7 @@ impl Transposed {
                 let meets = builder.cmpi(IntPredicate::Eq, remainder, wanted);
                 meets_image = builder.andi(meets_image, meets);
             }
-            let zero = builder.zero(ty.element());
-            let term = builder.select(meets_image, zero, each[0]);
+            let term = builder.select(meets_image, identity, each[0]);
             builder.addf(each[1], term)
         })
     }
@@ -411,10 +426,10 @@ fn statics(sizes: &[i64]) -> Vec<Mixed> {
     sizes.iter().copied().map(Mixed::Static).collect()
 }
 
-fn zeros(builder: &mut Builder<'_>, sizes: &[Mixed], element: Type) -> Value {
-    let zero = builder.zero(element);
+fn filled(builder: &mut Builder<'_>, sizes: &[Mixed], value: Value) -> Value {
+    let element = builder.ty(value);
     let empty = builder.tensor_empty(sizes, element);
-    generic(builder, &[], empty, vec![AffineMap::identity(sizes.len())], &vec![false; sizes.len()], |_, _| zero)
+    generic(builder, &[], empty, vec![AffineMap::identity(sizes.len())], &vec![false; sizes.len()], |_, _| value)
 }
 
 fn generic(

@@ -42,7 +42,7 @@ fn lower(b: &mut Rewriter<'_>, op: Op) -> Outcome {
             let part = inputs[0].ty();
             let wide = if part.bits() < Some(64) { Type::f64() } else { part };
             let widened: Vec<_> = inputs.iter().map(|input| input.convert(wide, true)).collect();
-            function(kind, &widened).into_iter().map(|output| output.convert(part, true)).collect()
+            function(kind, &widened, wide != part).into_iter().map(|output| output.convert(part, true)).collect()
         });
         outputs.into_iter().map(|output| output.value).collect()
     };
@@ -76,14 +76,14 @@ fn exactly<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>], result: Type
     })
 }
 
-fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<'a, 'ir>> {
+fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>], is_widened: bool) -> Vec<Num<'a, 'ir>> {
     let z @ [a, b] = [inputs[0], inputs[1]];
     let zero = inputs[0].constant(0.0);
     let w @ [c, d] = [2, 3].map(|at| inputs.get(at).copied().unwrap_or(zero));
     let pair = match kind {
         Some(Complex::Abs) => return vec![length(z)],
         Some(Complex::Angle) => return vec![b.atan2(a)],
-        Some(Complex::Div) => quotient(z, w),
+        Some(Complex::Div) => quotient(z, w, !is_widened),
         Some(Complex::Exp) => exp(z),
         Some(Complex::ExpM1) => {
             let half = (b * 0.5).sin();
@@ -96,7 +96,7 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
             [real.replace_if(a.abs().max(b.abs()).less_than(0.5), (a * (a + 2.0) + b * b).ln_1p() * 0.5), angle]
         }
         Some(Complex::Sqrt) => sqrt(z),
-        Some(Complex::Rsqrt) => quotient([zero + 1.0, zero], sqrt(z)),
+        Some(Complex::Rsqrt) => quotient([zero + 1.0, zero], sqrt(z), false),
         Some(Complex::Sign) => {
             let scaled = z.map(|part| part * scale_for(z));
             let length = length(scaled);
@@ -111,7 +111,7 @@ fn function<'a, 'ir>(kind: Option<Complex>, inputs: &[Num<'a, 'ir>]) -> Vec<Num<
             let [z @ [a, b], w @ [c, d]] = [z, w].map(|pair| pair.map(|part| part * scale));
             let [p, q] = product(z, z);
             let [r, s] = product(w, w);
-            over_i(log(quotient([c - b, d + a], sqrt([p + r, q + s]))))
+            over_i(log(quotient([c - b, d + a], sqrt([p + r, q + s]), false)))
         }
         _ => {
             let [size, angle] = log(z);
@@ -144,15 +144,19 @@ fn product<'a, 'ir>([a, b]: Pair<'a, 'ir>, [c, d]: Pair<'a, 'ir>) -> Pair<'a, 'i
     [a * c - b * d, a * d + b * c]
 }
 
+/// Two to the power of `exponent` in `f64`, and what lies as far out in the range of a wider type.
+fn power<'a, 'ir>(like: Num<'a, 'ir>, exponent: i32) -> Num<'a, 'ir> {
+    // The exponents of `f80` and `f128` reach 16 times as far as those of `f64`.
+    let squarings = if like.ty().element().bits() > Some(64) { 4 } else { 0 };
+    (0..squarings).fold(like.constant(2f64.powi(exponent)), |power, _| power * power)
+}
+
 /// An even power of two that brings the larger part to where its square is a normal number.
 fn scale_for<'a, 'ir>([a, b]: Pair<'a, 'ir>) -> Num<'a, 'ir> {
     let larger = a.abs().max(b.abs());
-    // The exponents of `f80` and `f128` reach 16 times as far as those of `f64`.
-    let squarings = if a.ty().element().bits() > Some(64) { 4 } else { 0 };
-    let power = |exponent| (0..squarings).fold(a.constant(2f64.powi(exponent)), |power, _| power * power);
     a.constant(1.0)
-        .replace_if(larger.greater_than(power(500)), power(-600))
-        .replace_if(larger.less_than(power(-500)), power(600))
+        .replace_if(larger.greater_than(power(a, 500)), power(a, -600))
+        .replace_if(larger.less_than(power(a, -500)), power(a, 600))
 }
 
 fn length<'a, 'ir>(z: Pair<'a, 'ir>) -> Num<'a, 'ir> {
@@ -162,20 +166,35 @@ fn length<'a, 'ir>(z: Pair<'a, 'ir>) -> Num<'a, 'ir> {
 }
 
 /// Smith's method, with the zeros and infinities of C's annex G.
-fn quotient<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>, w @ [c, d]: Pair<'a, 'ir>) -> Pair<'a, 'ir> {
-    let halved = |pair @ [x, y]: Pair<'a, 'ir>| {
-        let scale = x.constant(1.0).replace_if(x.abs().max(y.abs()).greater_than(f64::MAX / 2.0), 0.5);
+fn quotient<'a, 'ir>(z @ [a, b]: Pair<'a, 'ir>, w @ [c, d]: Pair<'a, 'ir>, may_underflow: bool) -> Pair<'a, 'ir> {
+    let scaled = |pair @ [x, y]: Pair<'a, 'ir>| {
+        let larger = x.abs().max(y.abs());
+        let mut scale = x.constant(1.0).replace_if(larger.greater_than(f64::MAX / 2.0), 0.5);
+        if may_underflow {
+            scale = scale.replace_if(larger.less_than(power(x, -900)), power(x, 128));
+        }
         (pair.map(|part| part * scale), scale)
     };
-    let ([p, q], top) = halved(z);
-    let ([r, s], bottom) = halved(w);
+    let ([p, q], top) = scaled(z);
+    let ([r, s], bottom) = scaled(w);
     let swapped = c.abs().less_than(d.abs());
     // Multiplying both by -i swaps the parts, so that the real one of the divisor is the larger.
     let [p, q, r, s] =
         [p.replace_if(swapped, q), q.replace_if(swapped, -p), r.replace_if(swapped, s), s.replace_if(swapped, -r)];
     let ratio = s / r;
     let divisor = r + s * ratio;
-    let plain = [p + q * ratio, q - p * ratio].map(|part| part / divisor * (bottom / top));
+    let plain = [[p, q], [q, -p]].map(|[x, y]| {
+        let mut part = (x + y * ratio) / divisor;
+        if may_underflow {
+            // Where the ratio or its product would vanish, the division comes first.
+            let is_tiny = |value: Num<'a, 'ir>| value.abs().less_than(power(value, -1000));
+            let share = y / divisor;
+            let term = (share * ratio).replace_if(is_tiny(ratio), share * s / r);
+            let vanishes = (is_tiny(ratio) | is_tiny(y * ratio)) & term.not_equals(0.0) & term.is_finite();
+            part = part.replace_if(vanishes, x / divisor + term);
+        }
+        part * (bottom / top)
+    });
     let direction =
         |pair: Pair<'a, 'ir>| pair.map(|part| part.constant(0.0).replace_if(part.is_infinite(), 1.0).copysign(part));
     let [e, f] = direction(w);

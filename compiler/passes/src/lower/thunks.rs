@@ -4,7 +4,7 @@
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::llvm::Linkage;
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, Symbols};
+use mlirc_ir::{Attr, Builder, FxHashMap, FxHashSet, Ir, Op, Symbols};
 use mlirc_transform::outline::inherit_attrs;
 
 fn is_extension(name: &str) -> bool {
@@ -12,11 +12,15 @@ fn is_extension(name: &str) -> bool {
 }
 
 pub fn add_thunks(ir: &mut Ir, root: Op) {
-    // A value that only becomes a pointer goes to C, which knows, and may compare it.
-    let may_be_called =
-        |value: &func::Constant| ir.uses(ir.result(value.0)).iter().any(|slot| Cast::of(ir, slot.op).is_none());
-    let values: Vec<_> =
-        ir.walk(root).into_iter().filter_map(|op| func::Constant::of(ir, op)).filter(may_be_called).collect();
+    let ops = ir.walk(root);
+    let casts = ops.iter().filter(|&&op| Cast::of(ir, op).is_some());
+    let cast_to: FxHashSet<_> = casts.flat_map(|&op| ir.results(op)).map(|&value| ir.ty(value)).collect();
+    // A value that becomes a pointer for good goes to C, which knows, and may compare it.
+    let may_be_called = |constant: &func::Constant| {
+        let value = ir.result(constant.0);
+        cast_to.contains(&ir.ty(value)) || ir.uses(value).iter().any(|slot| Cast::of(ir, slot.op).is_none())
+    };
+    let values: Vec<_> = ops.iter().filter_map(|&op| func::Constant::of(ir, op)).filter(may_be_called).collect();
     if values.is_empty() {
         return;
     }

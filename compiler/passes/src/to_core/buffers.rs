@@ -47,13 +47,23 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    fn malloc_alignment(&self) -> u64 {
+        u64::from(self.types.layout.pointer_bits / 4)
+    }
+
+    /// `memref.view` can put any type into a row of bytes, so that is aligned as a block from `malloc` is.
+    fn natural_alignment(&self, buffer: Type, element: Type) -> u64 {
+        let is_bytes = buffer.rank() == 1 && element == Type::i8();
+        if is_bytes { self.malloc_alignment() } else { self.types.layout.align_of(element).unwrap_or(1) }
+    }
+
     fn allocate(&self, rewriter: &mut Rewriter<'_>, op: Op, on_heap: bool) -> Outcome {
         let ty = rewriter.ty(rewriter.result(op));
         let sizes = Mixed::merge(ty.shape(), rewriter.operand_group(op, 0));
         let (offset, strides, factors) = self.lay_out(rewriter, op, ty, &sizes)?;
         let element = self.stored(rewriter, ty.element())?;
         let asked = rewriter.attr(op, "alignment").and_then(Attr::as_i64).map_or(1, |bytes| bytes as u64);
-        let alignment = self.types.layout.align_of(element).unwrap_or(1).max(asked);
+        let alignment = self.natural_alignment(ty, element).max(asked);
         let known: Vec<i64> = Mixed::statics(&factors);
         let bytes = known.iter().try_fold(self.size_of(rewriter, element)?, |bytes, &factor| bytes.checked_mul(factor));
         if !known.contains(&DYNAMIC)
@@ -64,7 +74,7 @@ impl Lowering<'_> {
                 .error(op, format!("cannot allocate {ty}: it has more bytes than the target can address"))
                 .into());
         }
-        let from_malloc = alignment <= u64::from(self.types.layout.pointer_bits / 4);
+        let from_malloc = alignment <= self.malloc_alignment();
         let allocated = if on_heap {
             let element_size = Mixed::Static(self.size_of(rewriter, element)?);
             let bytes = checked_product(rewriter, &[factors, vec![element_size]].concat());
@@ -194,7 +204,8 @@ impl Lowering<'_> {
         let is_large = initial.is_some() && count.saturating_mul(self.size_of(rewriter, element)?) >= LARGE_GLOBAL;
         let asked =
             global.alignment(rewriter).and_then(Attr::as_i64).unwrap_or(1).max(if is_large { LARGE_GLOBAL } else { 1 });
-        let alignment = self.types.layout.align_of(element).unwrap_or(1).max(asked as u64);
+        let least = if initial.is_some() { self.natural_alignment(ty, element) } else { 1 };
+        let alignment = self.types.layout.align_of(element).unwrap_or(1).max(least).max(asked as u64);
         let name = rewriter.symbol_name(global.0).expect("a symbol has a name");
         let constant = global.constant(rewriter).is_some();
         rewriter.llvm_global(name, Type::array(count as u64, element), value, linkage, constant, Some(alignment));

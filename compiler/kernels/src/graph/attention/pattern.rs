@@ -136,7 +136,7 @@ impl Tracer<'_> {
     fn starts_from_zero(&mut self, product: &Structured, position: &[AffineExpr]) -> Result<(), Stop> {
         let previous = self.ir.args(product.body)[product.inputs.len()];
         let start = self.scalar(product, position, previous, Role::Factor)?;
-        if self.number(start) == Some(0.0) { Ok(()) } else { Err(Stop::Refused) }
+        if self.is_positive_zero(start) { Ok(()) } else { Err(Stop::Refused) }
     }
 
     /// A tensor that `root` reads, and its dimension, whose index is the loop `dim`.
@@ -167,6 +167,10 @@ impl Tracer<'_> {
         number.as_f64()
     }
 
+    fn is_positive_zero(&self, id: NodeId) -> bool {
+        self.number(id).map(f64::to_bits) == Some(0)
+    }
+
     fn truth(&self, id: NodeId) -> Option<bool> {
         let Node::Constant(number) = self.nodes[id] else { return None };
         number.as_bool()
@@ -187,7 +191,7 @@ impl Tracer<'_> {
         let is_zero_if_true = self.number(chosen) == Some(0.0);
         let (zero, quotient) = if is_zero_if_true { (chosen, otherwise) } else { (otherwise, chosen) };
         let logit = self.plain_softmax(quotient)?;
-        (self.number(zero) == Some(0.0) && self.tests_all_masked(condition, logit)? == is_zero_if_true)
+        (self.is_positive_zero(zero) && self.tests_all_masked(condition, logit)? == is_zero_if_true)
             .then_some((logit, true))
     }
 

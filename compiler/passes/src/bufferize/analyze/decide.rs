@@ -7,6 +7,7 @@
 use mlirc_analysis::calls::Call;
 use mlirc_dialects::bufferizable::{self, Access};
 use mlirc_dialects::bufferization::{Materialize, ToBuffer, ToTensor};
+use mlirc_dialects::internal::MUST_LAND;
 use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{self, Tensor};
 use mlirc_dialects::views::Slice;
@@ -152,8 +153,11 @@ impl InPlaceAnalysis<'_> {
 
     fn write(&mut self, slot: Use, reads: bool) {
         let dest = operand(self.ir, slot);
-        if Materialize::of(self.ir, slot.op).is_some() && self.materialize(slot) {
-            return;
+        if Materialize::of(self.ir, slot.op).is_some() {
+            if self.materialize(slot) {
+                return;
+            }
+            self.plan.missed.push(slot.op);
         }
         match self.conflict(slot, reads).or_else(|| self.conflicting_operand(slot)) {
             Some(reason) if reads => self.copy(slot, reason),
@@ -179,6 +183,10 @@ impl InPlaceAnalysis<'_> {
         let ir = self.ir;
         let op = written.op;
         let dest = operand(self.ir, written);
+        if MUST_LAND.is_on(ir, op) {
+            self.note_write(dest);
+            return true;
+        }
         // A loop that carries tensors may bring an earlier result round, which this walk has not seen yet.
         let carries_tensors = |outer: Op| {
             let blocks = ir.regions(outer).iter().flat_map(|&region| ir.blocks(region));
@@ -369,7 +377,9 @@ impl InPlaceAnalysis<'_> {
             // Unranked tensors are contiguous, which an unranked memref need not be.
             let is_unranked = ir.ty(ir.result(op)).is_unranked();
             let reason = if is_unranked { Some(Reason::ReadOnly) } else { self.clobber(conversion, is_writable) };
-            self.aliases.class(ir.result(op)).is_visible = is_writable && reason.is_none();
+            // A memref of any other layout is copied.
+            let is_strided = ir.ty(conversion.buffer(ir)).strides_and_offset().is_some();
+            self.aliases.class(ir.result(op)).is_visible = is_writable && is_strided && reason.is_none();
             self.plan.snapshots.extend(reason.map(|reason| (op, reason)));
             self.source(
                 ir.result(op),

@@ -12,6 +12,7 @@
 mod aliases;
 mod decide;
 mod liveness;
+mod must_land;
 mod roles;
 mod snapshots;
 mod to_buffer;
@@ -64,6 +65,8 @@ struct CopyPlan {
     in_place: Vec<Op>,
     /// Tensors whose buffer a `materialize_in_destination` must have, each with the later reads that need a copy.
     displaced: Vec<(Value, Vec<Use>)>,
+    /// The `materialize_in_destination`s that may not write their destination's buffer.
+    missed: Vec<Op>,
 }
 
 struct Program {
@@ -153,6 +156,11 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         let (mut plan, mut summary) = decide::decide(ir, &program, &OpOrder::new(ir, function));
         if !plan.displaced.is_empty() {
             plan.displaced.into_iter().for_each(|(tensor, reads)| displace(ir, tensor, &reads, context));
+            (plan, summary) = decide::decide(ir, &program, &OpOrder::new(ir, function));
+        }
+        let copied = if plan.missed.is_empty() { Vec::new() } else { must_land::force(ir, function, &plan.missed) };
+        if !copied.is_empty() {
+            copied.into_iter().for_each(|(op, tensor)| explain(ir, op, tensor, Reason::Consumed, context));
             (plan, summary) = decide::decide(ir, &program, &OpOrder::new(ir, function));
         }
         plans.insert(function, plan);

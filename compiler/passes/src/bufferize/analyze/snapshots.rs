@@ -9,6 +9,8 @@ use mlirc_dialects::bufferizable::Access;
 use mlirc_dialects::bufferization::{Materialize, ToBuffer, ToTensor};
 use mlirc_dialects::internal::KeepAlive;
 use mlirc_dialects::memref::AllocaScope;
+use mlirc_dialects::tensor::ExtractSlice;
+use mlirc_dialects::views::Slice;
 use mlirc_ir::{Block, FxHashSet, Ir, Op, Value};
 
 use super::decide::InPlaceAnalysis;
@@ -86,11 +88,16 @@ impl InPlaceAnalysis<'_> {
             is_chosen(ir, alias)
                 || ir.defining_op(alias).is_some_and(|op| Call::of(ir, op, &self.program.symbols).is_some())
         });
+        // A hidden view of the whole is the memref itself, unless it runs backwards.
+        let may_be_reversed = seen.iter().filter_map(|&alias| ExtractSlice::defining(ir, alias)).any(|view| {
+            Slice::of(ir, view.0).strides.iter().any(|stride| stride.known(ir).is_none_or(|stride| stride < 0))
+        });
         let may_reach = |&op: &Op| {
             let has_buffer =
                 || ir.operands(op).iter().any(|&value| ir.ty(value).is_memref() && viewed_root(ir, value) == root);
             // The rewrite copes with an overlap only where it can see it.
-            let is_seen = |store: Materialize| !is_hidden || store.dest(ir) == conversion.buffer(ir);
+            let is_seen =
+                |store: Materialize| !is_hidden || (store.dest(ir) == conversion.buffer(ir) && !may_be_reversed);
             let is_last_read =
                 Materialize::of(ir, op).is_some_and(is_seen) && self.order.span(op).end == end && has_buffer();
             let finds_global = || may_be_global && Call::of(ir, op, &self.program.symbols).is_some();

@@ -1,6 +1,7 @@
 //! Simplifies the ways in which tensors enter and leave functions, blocks and regions.
 
 use mlirc_analysis::calls::Call;
+use mlirc_dialects::bufferization::{WRITABLE, is_marked_writable};
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::scf::Forall;
 use mlirc_dialects::tensor::{ExtractSlice, ParallelInsertSlice};
@@ -39,6 +40,12 @@ pub(super) fn wrap_public_functions(ir: &mut Ir, root: Op) {
             func::Return::build(builder, &returned);
         });
         ir.set_attr(private, "no_inline", Func(public).no_inline(ir));
+        // A `materialize_in_destination` must still reach these.
+        let marks = (0..inputs.len()).map(|number| is_marked_writable(ir, public, number).filter(|&writable| writable));
+        let marks = Vec::from_iter(marks.map(|mark| Vec::from_iter(mark.map(|_| (WRITABLE, Attr::bool(true))))));
+        if marks.iter().any(|mark| !mark.is_empty()) {
+            ir.set_attr(private, "arg_attrs", Attr::array(marks.into_iter().map(Attr::dict)));
+        }
         inherit_cpu(ir, private, public);
         symbols.add(ir, private);
         calls.iter().for_each(|&call| ir.set_attr(call, "callee", Attr::symbol(name)));

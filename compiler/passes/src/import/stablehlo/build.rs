@@ -126,7 +126,8 @@ pub(super) fn filled(builder: &mut Builder<'_>, value: Value, sizes: &[Mixed]) -
 /// An integer of the source as a size. One that came from a size is that size again.
 pub(super) fn to_size(builder: &mut Builder<'_>, integer: Value, signed: bool) -> Mixed {
     let widened = ExtSI::defining(builder, integer).map_or(integer, |extension| extension.input(builder));
-    let origin = IndexCast::defining(builder, widened).map(|cast| cast.input(builder));
+    let holds_a_size = builder.ty(widened).bits() >= Some(32);
+    let origin = IndexCast::defining(builder, widened).filter(|_| holds_a_size).map(|cast| cast.input(builder));
     match builder.constant_int(integer) {
         Some(known) if known.unsigned_abs() < 1 << 48 && (signed || known >= 0) => known.into(),
         _ if let Some(origin) = origin.filter(|&origin| builder.ty(origin).is_index()) => origin.into(),

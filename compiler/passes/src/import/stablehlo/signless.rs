@@ -68,8 +68,10 @@ pub(super) fn make_signless(ir: &mut Ir, root: Op) -> FxHashMap<Op, (Vec<Type>, 
 fn converted_ops(ir: &Ir, root: Op, ops: &[Op]) -> FxHashSet<Op> {
     let symbols = Symbols::new(ir, root);
     let is_call = |op| Call::of(ir, op).is_some() || Composite::of(ir, op).is_some();
-    let named_by =
-        |op: Op| ir.attrs(op).iter().filter_map(|entry| symbols.resolve(ir, op, entry.1)).collect::<Vec<_>>();
+    let named_by = |op: Op| {
+        let names = ir.attrs(op).iter().flat_map(|entry| entry.1.as_array().unwrap_or(std::slice::from_ref(&entry.1)));
+        names.filter_map(|&name| symbols.resolve(ir, op, name)).collect::<Vec<_>>()
+    };
     let pinned: FxHashSet<Op> = ops.iter().filter(|&&op| !is_call(op)).flat_map(|&op| named_by(op)).collect();
     let follows = |function: Op| {
         let is_straight = Func::of(ir, function).is_some() && ir.blocks(ir.region(function, 0)).count() == 1;

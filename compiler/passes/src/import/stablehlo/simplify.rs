@@ -64,15 +64,16 @@ fn total_bytes(ir: &Ir, values: &[Value]) -> Option<i64> {
     })
 }
 
-/// A pure op on static shapes cannot fail, so it may run though the loop does not. One that inflates its operands, such
-/// as a broadcast, stays: it fuses into its users, and then costs less than a read would.
+/// A pure op on static shapes cannot fail unless it gathers from nothing, so it may run though the loop does not. One
+/// that inflates its operands, such as a broadcast, stays: it fuses into its users, and costs less than a read.
 fn hoist_invariant_ops(ir: &mut Ir, op: Op) {
     let blocks = ir.regions(op).iter().filter_map(|&region| ir.entry(region));
     for inner in blocks.flat_map(|block| ir.ops(block)).collect::<Vec<_>>() {
         let is_invariant = is_hlo(ir, inner)
             && ir.has_trait(inner, traits::PURE)
             && !ir.has_trait(inner, traits::TERMINATOR)
-            && ir.operands(inner).iter().all(|&operand| !ir.is_defined_inside(operand, op));
+            && ir.operands(inner).iter().all(|&operand| !ir.is_defined_inside(operand, op))
+            && ir.operands(inner).iter().all(|&operand| ir.ty(operand).element_count() != Some(0));
         let bytes = total_bytes(ir, ir.operands(inner)).zip(total_bytes(ir, ir.results(inner)));
         if is_invariant && bytes.is_some_and(|(read, made)| made <= read.max(SMALL_BYTES)) {
             ir.move_op(inner, InsertPoint::Before(op));

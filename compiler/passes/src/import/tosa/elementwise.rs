@@ -94,7 +94,7 @@ impl Import<'_> {
 
     fn cast(&mut self) -> Value {
         let (from, to) = (self.element(0), self.result_element());
-        let is_from_signed = !self.is_unsigned(0) && from != Type::i1();
+        let is_from_signed = !self.is_unsigned(0);
         let is_to_signed = !self.builder.ty(self.builder.result(self.op)).element().is_unsigned();
         if from == to {
             return self.inputs[0];

@@ -200,8 +200,10 @@ impl Import<'_> {
         self.builder.ty(self.inputs[operand]).element()
     }
 
+    /// A boolean is too, so that true is the greater.
     fn is_unsigned(&self, operand: usize) -> bool {
-        self.builder.ty(self.builder.operand(self.op, operand)).element().is_unsigned()
+        let element = self.builder.ty(self.builder.operand(self.op, operand)).element();
+        element.is_unsigned() || element == Type::i1()
     }
 
     fn ints(&self, name: &str) -> &'static [i64] {
