@@ -4,7 +4,7 @@
 // spot, so a wait blocks only on a task that is running, and one thread is enough.
 //
 // A handle points to the address of its object. The first is the start of the object's `data`, and
-// compiled code lays out the rest.
+// compiled code lays out the rest. A handle that is poison is null, and can only be passed around.
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +40,8 @@ struct object {
   enum { QUEUED, INHERITED, RUNNING, PROMISED, DONE } state;
   // The task that will make a promise available, if that is known.
   struct object *producer;
+  // Of a producer: it may await something after that, so it must not run on top of whoever awaits the promise.
+  bool waits_later;
   // That of the code that made the task.
   float_mode mode;
   // Of a running task: the value of `forks` in the process that runs it, and the task below it on its thread's stack.
@@ -161,12 +163,12 @@ static void make_room(void) {
 #endif
 }
 
-// A queued task may await one that is on this stack, so from inside a task it gets a thread of its own.
+// A queued task may await what this stack does later, so it gets a thread of its own.
 static void run_unrelated(struct object *task) {
   dequeue(task);
 #if MLIRC_THREADS_AVAILABLE
   pthread_t thread;
-  if (innermost && __mlirc_start_thread(&thread, run_aside, task) == 0) {
+  if (__mlirc_start_thread(&thread, run_aside, task) == 0) {
     pthread_detach(thread);
     task->state = RUNNING;
     task->forks = forks;
@@ -188,7 +190,7 @@ static void await_promise(struct object *promise) {
   while (promise->state != DONE) {
     struct object *producer = promise->producer;
     if (producer && producer->state == QUEUED) {
-      run_queued(producer);
+      producer->waits_later ? run_unrelated(producer) : run_queued(producer);
     } else if (producer && producer->state == INHERITED) {
       run(producer);
     } else if (producer && producer->state == DONE && producer->error.site) {
@@ -268,6 +270,7 @@ void *__mlirc_async_group(int64_t size) {
 }
 
 int64_t __mlirc_async_hold(void *group, void *handle) {
+  if (!handle) return 0;
   enter();
   object_of(handle)->references++;
   int64_t rank = hold(object_of(group), object_of(handle));
@@ -278,6 +281,7 @@ int64_t __mlirc_async_hold(void *group, void *handle) {
 
 // Makes a task the owner of a handle that its body returned.
 void __mlirc_async_adopt(void *token, void *handle) {
+  if (!handle) return;
   enter();
   hold(object_of(token), object_of(handle));
   leave();
@@ -316,10 +320,11 @@ void *__mlirc_async_promise(int64_t data_bytes) {
   return promise->data;
 }
 
-void __mlirc_async_bind(void *handle, void *token) {
+void __mlirc_async_bind(void *handle, void *token, int32_t waits_later) {
   __mlirc_async_hold(handle, token);
   enter();
   object_of(handle)->producer = object_of(token);
+  object_of(token)->waits_later |= waits_later != 0;
   announce_change();
   leave();
 }
@@ -348,12 +353,14 @@ int32_t __mlirc_async_has_failed(void *handle) {
 }
 
 void __mlirc_async_retain(void *handle) {
+  if (!handle) return;
   enter();
   object_of(handle)->references++;
   leave();
 }
 
 void __mlirc_async_release(void *handle) {
+  if (!handle) return;
   enter();
   release(object_of(handle));
   leave();

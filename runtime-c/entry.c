@@ -250,6 +250,8 @@ static bool read_number(int number, const char *word, const struct mlirc_type *t
   if (array->kind == 'f' || array->kind == 'c') {
     if (!__mlirc_float_fits(type, real) || overflows)
       __mlirc_fatal("error: input %d: expected a number that fits in %s, found '%s'", number, type->text, word);
+    if (type->is_bf16)
+      real = __mlirc_nearest_bf16(real);
     __mlirc_store_float(array->data, array->bytes >> (array->kind == 'c'), real);
     return true;
   }

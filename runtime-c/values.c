@@ -66,6 +66,13 @@ static int64_t to_16_bits(double value, int mantissa) {
   return sign | (bits < infinity ? (int)bits : infinity);
 }
 
+float __mlirc_nearest_bf16(double value) {
+  uint32_t bits = (uint32_t)to_16_bits(value, 7) << 16;
+  float nearest;
+  memcpy(&nearest, &bits, sizeof nearest);
+  return nearest;
+}
+
 void __mlirc_store_float(char *address, size_t bytes, double value) {
   if (bytes == 2)
     __mlirc_store_integer(address, 2, to_16_bits(value, 10));

@@ -25,6 +25,7 @@ void __mlirc_store_float(char *address, size_t bytes, double value);
 
 /* Whether a finite number stays finite in the type's floats. */
 bool __mlirc_float_fits(const struct mlirc_type *type, double value);
+float __mlirc_nearest_bf16(double value);
 /* Whether element `at` of an array with the type's dtype is a value of the type, which may be narrower. */
 bool __mlirc_element_fits(const struct mlirc_type *type, const struct mlirc_array *array, size_t at);
 

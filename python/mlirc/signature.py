@@ -74,10 +74,10 @@ class Parameter:
         is_narrow_integer = dtype.kind == "V" and "int" in dtype.name
         if dtype.kind not in _NUMBER_KINDS[type(value)] or is_narrow_integer:
             raise TypeError(f"{self.label} must be of type {self._dtype_name()}, not {type(value).__name__}")
-        if self.element.dtype == BFLOAT16_BITS:
-            return round_to_odd_float32(value.real)
         for candidate in (dtype, *self.element.accepted):
             try:
+                if self.element.dtype == BFLOAT16_BITS:
+                    return round_to_odd_float32(value.real)
                 return np.array(value, candidate)
             except OverflowError:
                 continue

@@ -124,8 +124,8 @@ ops! {
         successors: &["suspend", "resume", "cleanup"], syntax: "$state , $suspend , $resume , $cleanup attr-dict",
         traits: TERMINATOR, verify: verify_suspend,
     }
-    /// Made by the compiler: says which task will make a token or a value available.
-    Bind = "async.bind" => (promise: AWAITABLE, task: TOKEN) -> () [] { syntax: "$promise , $task attr-dict : type($promise)" }
+    /// Made by the compiler: says which task will make a token or a value available, and whether it may wait after that.
+    Bind = "async.bind" => (promise: AWAITABLE, task: TOKEN) -> () [waits_later? UNIT] { syntax: "$promise , $task attr-dict : type($promise)" }
     /// Made by the compiler: counts one more reference to a task or a group.
     Retain = "async.retain",
     /// Made by the compiler: counts one reference less, and frees with the last.

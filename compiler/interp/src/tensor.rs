@@ -126,14 +126,19 @@ pub fn run_bufferization(m: &mut Machine<'_>, op: Op) -> Step {
         Bufferization::ToTensor => m.snapshot(op, &m.operand(op, 0))?,
         Bufferization::Materialize => {
             let whole = |&part: &Value| {
-                let view = ir.defining_op(part)?;
-                matches!(Tensor::of(ir, view), Some(Tensor::ExtractSlice | Tensor::Cast)).then(|| ir.operand(view, 0))
+                let maker = ir.defining_op(part)?;
+                let is_view = matches!(Tensor::of(ir, maker), Some(Tensor::ExtractSlice | Tensor::Cast));
+                if is_view {
+                    Some(ir.operand(maker, 0))
+                } else {
+                    Some(bufferization::Materialize::of(ir, maker)?.dest(ir))
+                }
             };
             let root = std::iter::successors(Some(ir.operand(op, 1)), whole).last();
             let conversion = root.and_then(|root| bufferization::ToTensor::defining(ir, root));
             if let Some(conversion) = conversion.filter(|from| from.writable(ir).and(from.restrict(ir)).is_some()) {
                 if root != Some(ir.operand(op, 1)) {
-                    return Err(m.not_covered(op, " into a part of a memref's tensor"));
+                    return Err(m.not_covered(op, " into a view of a memref's tensor"));
                 }
                 m.copy(op, &m.operand(op, 0), &mut m.operand(conversion.0, 0))?;
             }

@@ -63,7 +63,7 @@ pub const BODIES: &[Pass] = passes! {
     "lower-openmp", 0 => import::lower_openmp;
     /// Turns the coroutines of half-lowered `async` code back into tasks.
     "lower-coroutines", 0 => import::lower_coroutines;
-    /// Puts a thunk in the place of a function value that says how its arguments must be widened.
+    /// Makes a function that is used as a value widen its narrow arguments itself, or through a thunk.
     "add-thunks", 0 => infallible!(lower::add_thunks);
     /// Turns `index` ops into `arith`, so that no later pass knows both.
     "lower-index", 0 => import::lower_index;

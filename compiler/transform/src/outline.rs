@@ -5,12 +5,13 @@
 //! async.execute { use(%x, %one) }   =>   func.func private @f.task(%x) { %one = arith.constant 1; use(%x, %one) }
 //! ```
 
-use mlirc_analysis::aliases::distinct_object;
+use mlirc_analysis::aliases::{distinct_object, is_address};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::internal::{CPU_VARIANT, TUNED};
 use mlirc_dialects::llvm::function_attr;
 use mlirc_dialects::memref::MemRef;
+use mlirc_ir::builtin::Cast;
 use mlirc_ir::{Attr, Block, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Symbols, Value, traits};
 
 pub struct Outliner {
@@ -135,15 +136,15 @@ fn is_rematerializable(ir: &Ir, value: Value) -> bool {
 /// For each capture, whether it is a buffer that `op` reaches in no other way.
 fn unaliased(ir: &Ir, op: Op, captures: &[Value]) -> Vec<bool> {
     let is_opaque = |inner: Op| {
-        let finds_memory = ir.results(inner).iter().any(|&result| ir.ty(result).is_memref() || ir.ty(result).is_ptr())
-            && ir.has_trait(inner, traits::READS);
+        let finds_memory = ir.results(inner).iter().any(|&result| is_address(ir.ty(result)))
+            && (ir.has_trait(inner, traits::READS) || Cast::of(ir, inner).is_some());
         finds_memory
             || !ir.has_trait(inner, traits::KNOWN_EFFECTS | traits::TERMINATOR)
             || ir.def(inner).dialect() == "llvm"
     };
     let objects: Vec<Option<Value>> =
         captures.iter().map(|&value| ir.ty(value).is_memref().then(|| distinct_object(ir, value)).flatten()).collect();
-    let all_known = captures.iter().zip(&objects).all(|(&value, object)| object.is_some() || !ir.ty(value).is_memref());
+    let all_known = captures.iter().zip(&objects).all(|(&value, object)| object.is_some() || !is_address(ir.ty(value)));
     // Other threads may change a buffer that is updated atomically.
     let is_atomic = |inner| matches!(MemRef::of(ir, inner), Some(MemRef::AtomicRmw | MemRef::CompareExchange));
     if !all_known || ir.walk(op)[1..].iter().any(|&inner| is_opaque(inner) || is_atomic(inner)) {

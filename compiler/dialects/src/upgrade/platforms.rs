@@ -107,8 +107,9 @@ fn propagate(ir: &Ir, mut learnt: Vec<(Value, i64)>, known: &mut FxHashMap<Value
     while let Some((value, number)) = learnt.pop() {
         known.insert(value, number);
         for user in ir.uses(value).iter().map(|used| used.op) {
-            if Convert::of(ir, user).is_some() && ir.ty(ir.result(user)).element() == Type::i32() {
-                learnt.push((ir.result(user), number));
+            let is_number = [Type::i32(), Type::i64()].contains(&ir.ty(value).element());
+            if Convert::of(ir, user).is_some() && is_number && ir.ty(ir.result(user)).element() == Type::i32() {
+                learnt.push((ir.result(user), (number as i32).into()));
             } else if Case::of(ir, user).is_some() {
                 let branch = (number as usize).min(ir.regions(user).len() - 1);
                 choices.insert(user, branch);

@@ -105,6 +105,9 @@ impl Boundary {
                 Err(ir.error(entry, "cannot be timed: it is C's main").help("name another function with --entry"))
             }
             (_, Some(argv)) => start::add_for_arguments(ir, entry, argv, target),
+            (true, None) if linkage::is_private(ir, entry) => {
+                Err(ir.error(entry, "is C's main, so it cannot be private"))
+            }
             (true, None) => Ok(()),
         }
     }

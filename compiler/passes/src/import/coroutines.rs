@@ -10,7 +10,7 @@
 use mlirc_dialects::asynchronous::{self, Async, token_type};
 use mlirc_dialects::scf::{self, ScfBuild};
 use mlirc_dialects::{Build, eh};
-use mlirc_ir::{Builder, InsertPoint, Ir, Mapping, Op, Result, traits};
+use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Region, Result, Value, traits};
 use mlirc_transform::Context;
 use mlirc_transform::simplify::erase_unreachable_blocks;
 
@@ -108,6 +108,7 @@ fn start_task(ir: &mut Ir, Start { branch, suspended }: Start) {
         }
     }
 
+    let waits_later = promises.iter().any(|&promise| waits_after_settling(ir, copy, ir.result(promise)));
     let builder = &mut Builder::before(ir, branch);
     let task = asynchronous::Execute::build(builder, &[], &[], token_type(), &[]);
     builder.fill_region(task.0, 0, &[], |builder, _| {
@@ -117,8 +118,29 @@ fn start_task(ir: &mut Ir, Start { branch, suspended }: Start) {
     });
     for promise in promises {
         let (promise, token) = (builder.result(promise), task.token(builder));
-        asynchronous::Bind::build(builder, promise, token);
+        asynchronous::Bind::build(builder, promise, token, waits_later.then(Attr::unit));
     }
     ir.set_successor(branch, 0, suspended);
     erase_unreachable_blocks(ir, function);
+}
+
+/// Whether `body` may wait for something once it has made `promise` available, or has given it to code that can.
+fn waits_after_settling(ir: &Ir, body: Region, promise: Value) -> bool {
+    let may_wait = |op: Op| match Async::of(ir, op) {
+        Some(kind) => !matches!(kind, Async::Store | Async::SetAvailable | Async::SetError | Async::Load),
+        None => !ir.has_trait(op, traits::KNOWN_EFFECTS | traits::TERMINATOR),
+    };
+    let users = ir.uses(promise).iter().map(|slot| slot.op).filter(|&op| Async::of(ir, op) != Some(Async::Store));
+    let mut pending: Vec<Op> = users.filter_map(|op| ir.ancestor_in_region(op, body)).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(op) = pending.pop() {
+        if seen.insert(op) {
+            if ir.walk(op).into_iter().any(may_wait) {
+                return true;
+            }
+            pending.extend(ir.next(op));
+            pending.extend(ir.successors(op).iter().filter_map(|&block| ir.first_op(block)));
+        }
+    }
+    false
 }

@@ -3,6 +3,7 @@
 //! A loop on the pool becomes a function of a run of iterations and an `async.launch` of it. Loops that
 //! print stay in order, and so do reductions whose result would depend on how they are cut.
 
+use mlirc_analysis::layout;
 use mlirc_dialects::internal::{ITERATION_WORK, SEQUENTIAL, THREADED};
 use mlirc_kernels::cost::SCALAR_TASK_WORK;
 use mlirc_kernels::work;
@@ -121,7 +122,7 @@ fn exact_reductions(ir: &Ir, op: Parallel) -> Option<Vec<Arith>> {
 fn to_pool(rewriter: &mut Rewriter<'_>, op: Parallel, outliner: &mut Outliner, context: &mut Context<'_>) -> Outcome {
     let forced = THREADED.is_on(rewriter, op.0);
     let inside = rewriter.walk(op.0);
-    let loc = rewriter.loc;
+    let (loc, is_narrow) = (rewriter.loc, layout::index_bits(rewriter, op.0, context.target) < 64);
     let mut refuse = |reason: &str| {
         context.remark(loc, || format!("this parallel loop stays on one thread: {reason}"));
         Failure::GaveUp
@@ -134,7 +135,11 @@ fn to_pool(rewriter: &mut Rewriter<'_>, op: Parallel, outliner: &mut Outliner, c
     }
     let reductions = exact_reductions(rewriter, op)
         .ok_or_else(|| refuse("its result would depend on the order of the reduction"))?;
-    let space = Space::of(rewriter, op);
+    let lower = work::dimensions(rewriter, op)[0][0];
+    if is_narrow && !forced && rewriter.constant_int(lower).is_none_or(|lower| lower < 0) {
+        return Err(refuse("it may have more trips than an index can count"));
+    }
+    let space = Space::of(rewriter, op, is_narrow);
     let grain = if forced { rewriter.index(1) } else { space.grain(rewriter, op) };
     if rewriter
         .constant_int(space.count)
@@ -176,15 +181,22 @@ struct Space {
 }
 
 impl Space {
-    fn of(builder: &mut Builder<'_>, op: Parallel) -> Space {
+    fn of(builder: &mut Builder<'_>, op: Parallel, is_narrow: bool) -> Space {
         let dimensions = work::dimensions(builder, op);
         let mut trips = Vec::new();
         let mut count = builder.index(1);
         for &[lower, upper, step] in &dimensions[..(dimensions.len() - 1).max(1)] {
-            if builder.constant_int(count).is_none_or(|count| count < ENOUGH_TASKS) {
-                trips.push(trip_count(builder, lower, upper, step));
-                count = builder.muli(count, trips[trips.len() - 1]);
+            if builder.constant_int(count).is_some_and(|count| count >= ENOUGH_TASKS) {
+                break;
             }
+            let own = trip_count(builder, lower, upper, step);
+            let factors = builder.constant_int(count).zip(builder.constant_int(own));
+            let fits = factors.is_some_and(|(count, own)| own >= 0 && count.saturating_mul(own) <= i32::MAX.into());
+            if is_narrow && !trips.is_empty() && !fits {
+                break;
+            }
+            trips.push(own);
+            count = builder.muli(count, own);
         }
         Space { dimensions, trips, count }
     }
@@ -263,8 +275,9 @@ fn reduce_in_parts(
     launch(builder, outliner, parts, parts_in_task, |builder, first, last| {
         builder.for_range(first, last, one, |builder, part| {
             let begin = builder.muli(part, length);
-            let end = builder.addi(begin, length);
-            let end = builder.minsi(end, space.count);
+            let rest = builder.subi(space.count, begin);
+            let own_length = builder.minsi(length, rest);
+            let end = builder.addi(begin, own_length);
             let neutral = |(&init, kind): (&Value, &Arith)| match kind {
                 Arith::AddI | Arith::XorI => builder.zero(builder.ty(init)),
                 Arith::MulI => builder.int(1, builder.ty(init)),

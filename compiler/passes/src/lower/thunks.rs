@@ -1,8 +1,9 @@
-//! A call through a value cannot know how its callee wants a narrow argument widened. So where a function says that,
-//! its value is that of a thunk, which counts on nothing and widens the argument itself.
+//! A call through a value cannot know how its callee wants a narrow argument widened. So a definition whose address is
+//! taken counts on nothing. The value of any other function that says how is that of a thunk, which widens the argument.
 
+use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::func::{self, Func};
-use mlirc_dialects::llvm::Linkage;
+use mlirc_dialects::llvm::{AddressOf, Linkage};
 use mlirc_ir::builtin::Cast;
 use mlirc_ir::{Attr, Builder, FxHashMap, FxHashSet, Ir, Op, Symbols};
 use mlirc_transform::outline::inherit_attrs;
@@ -11,27 +12,48 @@ fn is_extension(name: &str) -> bool {
     matches!(name, "llvm.zeroext" | "llvm.signext")
 }
 
+fn stated(ir: &Ir, function: Op) -> &'static [Attr] {
+    ir.attr(function, "arg_attrs").and_then(Attr::as_array).unwrap_or_default()
+}
+
+fn without_extensions(stated: &[Attr]) -> Attr {
+    let plain = |attrs: &Attr| {
+        Attr::dict(attrs.as_dict().unwrap_or_default().iter().copied().filter(|entry| !is_extension(entry.0)).collect())
+    };
+    Attr::array(stated.iter().map(plain))
+}
+
 pub fn add_thunks(ir: &mut Ir, root: Op) {
     let ops = ir.walk(root);
-    let casts = ops.iter().filter(|&&op| Cast::of(ir, op).is_some());
-    let cast_to: FxHashSet<_> = casts.flat_map(|&op| ir.results(op)).map(|&value| ir.ty(value)).collect();
-    // A value that becomes a pointer for good goes to C, which knows, and may compare it.
-    let may_be_called = |constant: &func::Constant| {
-        let value = ir.result(constant.0);
-        cast_to.contains(&ir.ty(value)) || ir.uses(value).iter().any(|slot| Cast::of(ir, slot.op).is_none())
+    let name_in = |op| {
+        func::Constant::of(ir, op).map(|op| op.value(ir)).or_else(|| AddressOf::of(ir, op).map(|op| op.global_name(ir)))
     };
-    let values: Vec<_> = ops.iter().filter_map(|&op| func::Constant::of(ir, op)).filter(may_be_called).collect();
+    let values: Vec<(Op, Attr)> = ops.iter().filter_map(|&op| Some((op, name_in(op)?))).collect();
     if values.is_empty() {
         return;
     }
+    let casts = ops.iter().filter(|&&op| Cast::of(ir, op).is_some());
+    let cast_to: FxHashSet<_> = casts.flat_map(|&op| ir.results(op)).map(|&value| ir.ty(value)).collect();
     let (mut symbols, mut thunks) = (Symbols::new(ir, root), FxHashMap::default());
-    for value @ func::Constant(op) in values {
-        let name = value.value(ir);
-        let Some(function) = symbols.resolve(ir, op, name).and_then(|op| Func::of(ir, op)) else { continue };
-        let stated = function.arg_attrs(ir).and_then(Attr::as_array).unwrap_or_default();
+    for (op, name) in values {
+        let Some(function) = symbols.resolve(ir, op, name) else { continue };
+        let stated = stated(ir, function);
+        if !stated.iter().filter_map(|attrs| attrs.as_dict()).flatten().any(|entry| is_extension(entry.0)) {
+            continue;
+        }
+        let is_final = matches!(Linkage::of(ir, function), Linkage::External | Linkage::Internal | Linkage::Private);
+        if is_definition(ir, function) && is_final {
+            ir.set_attr(function, "arg_attrs", without_extensions(stated));
+            continue;
+        }
+        // A value that becomes a pointer for good goes to C, which knows, and may compare it.
+        let value = ir.result(op);
+        let may_be_called =
+            cast_to.contains(&ir.ty(value)) || ir.uses(value).iter().any(|slot| Cast::of(ir, slot.op).is_none());
         // The value of a function that may be absent must stay null then.
-        if stated.iter().filter_map(|attrs| attrs.as_dict()).flatten().any(|entry| is_extension(entry.0))
-            && Linkage::of(ir, function.0) != Linkage::ExternWeak
+        let may_be_absent = Linkage::of(ir, function) == Linkage::ExternWeak;
+        if let Some(function) =
+            func::Constant::of(ir, op).and(Func::of(ir, function)).filter(|_| may_be_called && !may_be_absent)
         {
             let thunk =
                 *thunks.entry(function.0).or_insert_with(|| add_thunk(ir, &mut symbols, function, name, stated));
@@ -50,10 +72,7 @@ fn add_thunk(ir: &mut Ir, symbols: &mut Symbols, function: Func, name: Attr, sta
         let results = func::Call::build(builder, arguments, results, name).results(builder);
         func::Return::build(builder, &results);
     });
-    let plain = |attrs: &Attr| {
-        Attr::dict(attrs.as_dict().unwrap_or_default().iter().copied().filter(|entry| !is_extension(entry.0)).collect())
-    };
-    ir.set_attr(thunk.0, "arg_attrs", Attr::array(stated.iter().map(plain)));
+    ir.set_attr(thunk.0, "arg_attrs", without_extensions(stated));
     ir.set_attr(thunk.0, "res_attrs", function.res_attrs(ir));
     inherit_attrs(ir, thunk.0, function.0);
     symbols.add(ir, thunk.0);

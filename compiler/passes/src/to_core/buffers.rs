@@ -150,8 +150,18 @@ impl Lowering<'_> {
         };
         let last: Vec<Mixed> = sizes.iter().map(|&size| self.add(rewriter, size, Mixed::Static(-1))).collect();
         let end = self.add(rewriter, offset, 1.into());
-        let span = self.linearize(rewriter, end, &last, &strides);
-        let (span, none) = (self.value(rewriter, span), self.value(rewriter, zero));
+        // A negative stride leads back from the offset.
+        let none = self.value(rewriter, zero);
+        let forwards = |&stride: &Mixed| match stride {
+            Mixed::Static(stride) => stride.max(0).into(),
+            stride => {
+                let stride = self.value(rewriter, stride);
+                rewriter.maxsi(stride, none).into()
+            }
+        };
+        let forwards: Vec<Mixed> = strides.iter().map(forwards).collect();
+        let span = self.linearize(rewriter, end, &last, &forwards);
+        let span = self.value(rewriter, span);
         Ok((offset, strides, vec![rewriter.maxsi(span, none).into()]))
     }
 

@@ -1,10 +1,11 @@
 //! Gives every value but a memref its core type, in place, and rewrites the ops that mention `index`.
 
 use mlirc_dialects::arith::{self, Arith};
-use mlirc_dialects::asynchronous::Async;
+use mlirc_dialects::asynchronous::{Async, is_handle};
 use mlirc_dialects::func::{CallIndirect, Func};
 use mlirc_dialects::internal::SOURCE_TYPE;
 use mlirc_dialects::llvm::{self, LlvmBuild};
+use mlirc_dialects::ub;
 use mlirc_dialects::{Build, vector};
 use mlirc_ir::{Attr, Builder, Dense, Diagnostic, Ir, Op, Result, Type, Value, check, traits};
 
@@ -25,6 +26,13 @@ impl Lowering<'_> {
             }
         }
         let ops = ir.walk(symbol);
+        // References are counted for these too, and the runtime skips a null one.
+        let is_poison_handle = |&op: &Op| ub::Poison::of(ir, op).is_some() && is_handle(ir.ty(ir.result(op)));
+        let (poison_handles, ops): (Vec<Op>, Vec<Op>) = ops.into_iter().partition(is_poison_handle);
+        for op in poison_handles {
+            let null = Builder::before(ir, op).llvm_zero(Type::ptr());
+            ir.replace_op(op, &[null]);
+        }
         for &op in &ops {
             let arguments =
                 ir.regions(op).iter().flat_map(|&region| ir.blocks(region)).flat_map(|block| ir.args(block));

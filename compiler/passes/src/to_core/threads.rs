@@ -104,7 +104,11 @@ impl Lowering<'_> {
                 let has_failed = runtime.call_for(rewriter, "__mlirc_async_has_failed", &operands, Type::i32());
                 Some(rewriter.convert(has_failed, Type::i1(), false))
             }
-            Async::Bind => runtime.call(rewriter, "__mlirc_async_bind", &operands, None),
+            Async::Bind => {
+                let waits_later = rewriter.attr(op, "waits_later").is_some();
+                let waits_later = rewriter.int(waits_later.into(), Type::i32());
+                runtime.call(rewriter, "__mlirc_async_bind", &[operands[0], operands[1], waits_later], None)
+            }
             Async::NumWorkerThreads => {
                 let threads = runtime.call_for(rewriter, "__mlirc_pool_size", &[], Type::i32());
                 Some(rewriter.convert(threads, self.types.index, true))
@@ -247,6 +251,10 @@ impl Lowering<'_> {
                     self.runtime.call(builder, "__mlirc_async_adopt_buffer", &[given[0], allocated], None);
                 } else if is_handle(ty) {
                     self.runtime.call(builder, "__mlirc_async_adopt", &[given[0], result], None);
+                }
+                // A function returns the descriptor of an unranked memref on the heap.
+                if ty.is_unranked() {
+                    self.runtime.call(builder, "__mlirc_async_adopt_buffer", &[given[0], fields[1]], None);
                 }
             }
             Ok(status)

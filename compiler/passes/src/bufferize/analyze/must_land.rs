@@ -9,11 +9,10 @@
 //!                                  use %s
 //! ```
 
-use mlirc_dialects::bufferizable::{self, Access};
 use mlirc_dialects::bufferization::{Materialize, ToTensor, is_marked_writable};
 use mlirc_dialects::internal::MUST_LAND;
 use mlirc_dialects::tensor::{Tensor, TensorBuild};
-use mlirc_ir::{Attr, Builder, FxHashMap, FxHashSet, InsertPoint, Ir, Mapping, Op, Value};
+use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Value};
 
 use super::copy_of;
 
@@ -33,14 +32,6 @@ fn is_seen_by_others(ir: &Ir, function: Op, tensor: Value) -> bool {
     number.and_then(|number| is_marked_writable(ir, function, number)) == Some(true)
 }
 
-/// The operand whose buffer `op` writes to make `result`.
-fn written_operand(ir: &Ir, op: Op, result: Value) -> Option<Value> {
-    let accesses = (bufferizable::of(ir, op)?.accesses)(ir, op);
-    let written = ir.operands(op).iter().zip(accesses).filter(|pair| matches!(pair.1, Access::Write { .. }));
-    let tensors = written.map(|pair| *pair.0).filter(|&operand| ir.ty(operand).is_tensor());
-    tensors.zip(ir.results(op)).find(|pair| *pair.1 == result).map(|pair| pair.0)
-}
-
 fn destination(ir: &Ir, function: Op, store: Materialize) -> Option<Destination> {
     let (mut root, mut views) = (store.dest(ir), Vec::new());
     while !is_seen_by_others(ir, function, root) {
@@ -50,28 +41,29 @@ fn destination(ir: &Ir, function: Op, store: Materialize) -> Option<Destination>
                 views.push(op);
                 ir.operand(op, 0)
             }
-            _ => written_operand(ir, op, root).filter(|&operand| ir.ty(operand) == ir.ty(root))?,
+            _ => Materialize::of(ir, op)?.dest(ir),
         };
     }
     Some(Destination { root, views })
 }
 
-/// Makes the `missed` stores land, and with them all others into the same memory. Returns the tensors that were copied.
+/// Returns the tensors that were copied. If one store into such memory is `missed`, all are forced, since to force one
+/// lengthens the life of its source.
 pub(super) fn force(ir: &mut Ir, function: Op, missed: &[Op]) -> Vec<(Op, Value)> {
+    if missed.iter().all(|&op| destination(ir, function, Materialize(op)).is_none()) {
+        return Vec::new();
+    }
     let stores = ir.walk(function).into_iter().filter_map(|op| Materialize::of(ir, op));
     let stores = stores.filter(|store| !MUST_LAND.is_on(ir, store.0));
     let stores: Vec<_> = stores.filter_map(|store| Some((store, destination(ir, function, store)?))).collect();
-    let missed: FxHashSet<Op> = missed.iter().copied().collect();
-    let (mut copies, mut copied) = (FxHashMap::default(), Vec::new());
-    for (store, Destination { root, .. }) in stores.iter().filter(|entry| missed.contains(&entry.0.0)) {
-        copies.entry(*root).or_insert_with(|| {
-            let (point, loc) = (InsertPoint::after_value(ir, *root), ir.value_loc(*root));
-            let copy = copy_of(&mut Builder::new(ir, point, loc), *root);
-            ir.replace_uses_if(*root, copy, |ir, slot| Some(slot.op) != ir.defining_op(copy));
-            copied.push((store.0, *root));
-        });
+    let (mut roots, mut copied) = (FxHashSet::default(), Vec::new());
+    for &(store, Destination { root, .. }) in stores.iter().filter(|entry| roots.insert(entry.1.root)) {
+        let (point, loc) = (InsertPoint::after_value(ir, root), ir.value_loc(root));
+        let copy = copy_of(&mut Builder::new(ir, point, loc), root);
+        ir.replace_uses_if(root, copy, |ir, slot| Some(slot.op) != ir.defining_op(copy));
+        copied.push((store.0, root));
     }
-    for (store, destination) in stores.iter().filter(|entry| copies.contains_key(&entry.1.root)) {
+    for (store, destination) in &stores {
         let builder = &mut Builder::before(ir, store.0);
         let (source, ty) = (store.source(builder), builder.ty(store.dest(builder)));
         store_into(builder, source, destination);
@@ -82,17 +74,24 @@ pub(super) fn force(ir: &mut Ir, function: Op, missed: &[Op]) -> Vec<(Op, Value)
 }
 
 fn store_into(builder: &mut Builder<'_>, source: Value, Destination { root, views }: &Destination) {
-    let mut dest = *root;
-    if let Some(conversion) = ToTensor::defining(builder, dest) {
-        let buffer = conversion.buffer(builder);
-        if views.is_empty() {
-            Materialize::build(builder, source, buffer, None, None, Some(Attr::unit()));
-            return;
-        }
+    let Some(conversion) = ToTensor::defining(builder, *root) else {
+        return store_through(builder, source, *root, views);
+    };
+    let (buffer, mut whole) = (conversion.buffer(builder), source);
+    if !views.is_empty() {
         // A new conversion does not live long enough to need a snapshot.
         let anew = builder.clone_op(conversion.0, &mut Mapping::default());
-        dest = builder.result(anew);
+        whole = builder.result(anew);
+        store_through(builder, source, whole, views);
     }
+    // Without strides, a conversion is a copy, which must go back.
+    let ty = builder.ty(buffer);
+    if views.is_empty() || ty.is_unranked() || ty.strides_and_offset().is_none() {
+        Materialize::build(builder, whole, buffer, None, None, Some(Attr::unit()));
+    }
+}
+
+fn store_through(builder: &mut Builder<'_>, source: Value, mut dest: Value, views: &[Op]) {
     for &view in views.iter().rev() {
         let anew = builder.clone_op(view, &mut Mapping::default());
         builder.set_operand(anew, 0, dest);
