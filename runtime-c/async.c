@@ -40,7 +40,7 @@ struct object {
   enum { QUEUED, INHERITED, RUNNING, PROMISED, DONE } state;
   // The task that will make a promise available, if that is known.
   struct object *producer;
-  // Of a producer: it may await something after that, so it must not run on top of whoever awaits the promise.
+  // Of a producer: it may leave the promise to others or wait after it, so it must not run on top of the awaiter.
   bool waits_later;
   // That of the code that made the task.
   float_mode mode;
@@ -196,7 +196,7 @@ static void await_promise(struct object *promise) {
     } else if (producer && producer->state == DONE && producer->error.site) {
       promise->error = producer->error;
       promise->state = DONE;
-    } else if (first && (!producer || producer->state == DONE)) {
+    } else if (first && (!producer || producer->state == DONE || producer->waits_later)) {
       run_unrelated(first);
     } else {
       await_change();

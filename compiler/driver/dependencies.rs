@@ -27,7 +27,9 @@ impl Dependencies {
     /// `headers` are the C compiler's lists, which are escaped already.
     pub(crate) fn write(&self, output: &Path, headers: &[String], options: &Options) -> Result<(), Error> {
         let file = self.file.clone().unwrap_or_else(|| output.with_extension("d"));
-        if file == output || (output == Path::new("-") && self.file.is_none()) {
+        if std::path::absolute(&file).ok() == std::path::absolute(output).ok()
+            || (output == Path::new("-") && self.file.is_none())
+        {
             return Err(Error::new("the dependencies need a file of their own").help("name one with -MF"));
         }
         let is_file = |path: &&PathBuf| *path != Path::new("-") && !options.contents.contains_key(*path);

@@ -6,7 +6,7 @@ use mlirc_analysis::layout;
 use mlirc_codegen::Machine;
 use mlirc_dialects::bufferization::is_marked_writable;
 use mlirc_dialects::func::Func;
-use mlirc_ir::{DYNAMIC, Signedness, Type, TypeKind};
+use mlirc_ir::{Attr, DYNAMIC, Signedness, Type, TypeKind};
 use mlirc_passes::boundary::{self, Passing};
 
 use crate::program::Program;
@@ -111,6 +111,19 @@ pub fn returns_memory(program: &Program<'_>) -> bool {
         && exported.flat_map(|function| function.results(ir)).any(|ty| ty.is_tensor() || ty.is_memref())
 }
 
+/// An integer that says how it is widened is a C type of that sign.
+fn as_widened(types: &[Type], attrs: Option<Attr>) -> Vec<Type> {
+    let with_sign = |(at, &ty): (usize, &Type)| {
+        let says = |name| attrs.and_then(|attrs| attrs.as_array()?.get(at)?.get(name)).is_some();
+        match *ty.kind() {
+            TypeKind::Int(bits, _) if says("llvm.zeroext") => Type::new(TypeKind::Int(bits, Signedness::Unsigned)),
+            TypeKind::Int(bits, _) if says("llvm.signext") => Type::int(bits),
+            _ => ty,
+        }
+    };
+    types.iter().enumerate().map(with_sign).collect()
+}
+
 pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
     let target = &machine.target;
     let (ir, prefix) = (&program.ir, &program.options.prefix);
@@ -145,6 +158,8 @@ pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
             declarations += checked.as_deref().unwrap_or("/* It has no _try function that C can name. */\n");
             continue;
         }
+        let inputs = &as_widened(inputs, function.arg_attrs(ir));
+        let results = &as_widened(results, function.res_attrs(ir));
         let Some(wrapper) = is_identifier(name).then(|| writer.wrapper(prefix, name, inputs, results)).flatten() else {
             declarations += "/* C cannot spell its name or one of its types. */\n";
             continue;

@@ -144,8 +144,7 @@ impl Output {
             );
         }
         if path == Path::new("-")
-            || path.starts_with("/dev/fd")
-            || path == Path::new("/dev/stdout")
+            || ["/dev/fd", "/proc/self/fd", "/dev/stdout", "/dev/stderr"].iter().any(|name| path.starts_with(name))
             || existing.is_some_and(|existing| !existing.is_file())
         {
             return Ok(Output { path: path.to_owned(), is_stream: true, scratch: Scratch::new()? });

@@ -63,13 +63,13 @@ fn seed() -> u64 {
     number_in("MLIRC_SEED").unwrap_or(0)
 }
 
+/// `MLIRC_PROPERTY` lists the properties to test, if not all.
+fn is_wanted(property: Property) -> bool {
+    std::env::var("MLIRC_PROPERTY").ok().is_none_or(|names| names.contains(&format!("{property:?}")))
+}
+
 fn run(family: &Family, quick: usize, share: u64, properties: &[Property]) {
-    let wanted = std::env::var("MLIRC_PROPERTY").ok();
-    let chosen: Vec<Property> = properties
-        .iter()
-        .copied()
-        .filter(|property| wanted.as_ref().is_none_or(|names| names.contains(&format!("{property:?}"))))
-        .collect();
+    let chosen: Vec<Property> = properties.iter().copied().filter(|&property| is_wanted(property)).collect();
     let faults = search::search(family, &chosen, program_count(quick, share), seed());
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

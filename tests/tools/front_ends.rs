@@ -73,6 +73,8 @@ fn a_linker_flag_keeps_its_place() {
         );
     }
     assert_eq!(folder.run("mlirc run empty.mlir libgreet.a -Wl,--whole-archive -Wl,--no-whole-archive"), "");
+    assert_eq!(folder.run("mlirc run empty.mlir -lm -Wl,--whole-archive libgreet.a -Wl,--no-whole-archive"), "hi\n");
+    assert_eq!(folder.run("mlirc run empty.mlir -Wl,--whole-archive -ldl -Wl,--no-whole-archive libgreet.a"), "");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::process::Command;
 use super::windows::Definitions;
 use super::{Toolchain, as_argument, wasm};
 use crate::input::{self, Kind};
-use crate::{Emit, Error, LinkerArgument, libraries, runtime};
+use crate::{Emit, Error, libraries, runtime};
 
 /// Above this size of objects, lld's speed outweighs its slower start.
 const LLD_FROM: u64 = 8 << 20;
@@ -56,15 +56,25 @@ impl Toolchain<'_> {
         // The compiled MLIR comes first, and the other inputs after it in their order.
         let foreign_at: Vec<usize> =
             (0..options.inputs.len()).filter(|&at| input::kind(&options.inputs[at]) != Kind::Mlir).collect();
-        let mut flags = options.linker_arguments.iter().peekable();
-        let mut flags_while = |command: &mut Command, is_due: &dyn Fn(&LinkerArgument) -> bool| {
-            command.args(
-                std::iter::from_fn(|| flags.next_if(|flag| is_due(flag))).map(|flag| format!("-Wl,{}", flag.words)),
-            );
+        // Between two flags for the linker, the files come before the libraries.
+        let (mut flags, mut libraries_given) = (options.linker_arguments.iter().peekable(), 0);
+        let mut give_libraries = |command: &mut Command, count: usize| {
+            let names = options.libraries.iter().take(count).skip(libraries_given);
+            command.args(names.map(|name| format!("-l{name}")));
+            libraries_given = libraries_given.max(count);
+        };
+        let mut give_flags = |command: &mut Command, next_input: Option<usize>| {
+            while let Some(flag) = flags.next_if(|flag| next_input.is_none_or(|next| flag.inputs_before <= next)) {
+                give_libraries(command, flag.libraries_before);
+                command.arg(format!("-Wl,{}", flag.words));
+            }
+            if next_input.is_none() {
+                give_libraries(command, options.libraries.len());
+            }
         };
         for (number, input) in inputs.iter().enumerate() {
             if let Some(own) = number.checked_sub(objects.len()) {
-                flags_while(&mut command, &|flag| flag.libraries_before == 0 && flag.inputs_before <= foreign_at[own]);
+                give_flags(&mut command, Some(foreign_at[own]));
             }
             if machine.is_apple() && input::is_shared_library(input) {
                 let folder = libraries::search_folder(input, destination, "@loader_path");
@@ -86,11 +96,7 @@ impl Toolchain<'_> {
         for folder in &options.library_paths {
             command.arg("-L").arg(as_argument(folder));
         }
-        for (number, name) in options.libraries.iter().enumerate() {
-            flags_while(&mut command, &|flag| flag.libraries_before <= number);
-            command.arg(format!("-l{name}"));
-        }
-        flags_while(&mut command, &|_| true);
+        give_flags(&mut command, None);
         command.arg(as_argument(&archive));
         command.args(self.link_flags(foreign));
         let size: u64 = inputs.iter().filter_map(|input| Some(input.metadata().ok()?.len())).sum();

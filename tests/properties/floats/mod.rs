@@ -9,8 +9,8 @@ use program::Program;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use crate::properties::{Subject, has_avx2};
-use crate::{program_count, seed};
+use crate::properties::{Property, Subject, has_avx2};
+use crate::{is_wanted, program_count, seed};
 
 const QUICK_PROGRAMS: usize = 25;
 /// Of a soak, in thousandths.
@@ -46,7 +46,7 @@ fn real_floats() {
     for (done, &other) in (0..count).step_by(BATCH).zip(others) {
         let mut generate = |_| strategy.new_tree(&mut runner).expect("no program is rejected").current();
         let programs: Vec<Program> = (done..count.min(done + BATCH)).map(&mut generate).collect();
-        for way in [NATIVE, other] {
+        for way in [NATIVE].into_iter().chain(is_wanted(Property::Variants).then_some(other)) {
             if let Err((culprits, fault)) = check(&programs, way) {
                 let path = format!("{}/real_floats-{seed}-{done}.mlir", env!("CARGO_TARGET_TMPDIR"));
                 std::fs::write(&path, program::module(culprits)).expect("the program can be saved");

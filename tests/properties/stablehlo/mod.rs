@@ -12,8 +12,8 @@ mod writer;
 
 use writer::{Step, Writer};
 
-use crate::properties::{Subject, VALGRIND, has_avx2};
-use crate::{program_count, seed};
+use crate::properties::{Property, Subject, VALGRIND, has_avx2};
+use crate::{is_wanted, program_count, seed};
 
 const QUICK_PROGRAMS: usize = 25;
 /// Of a soak, in thousandths.
@@ -72,7 +72,7 @@ fn stablehlo() {
     for (done, &other) in (0..count).step_by(BATCH).zip(others) {
         let numbers = done..count.min(done + BATCH);
         let programs: Vec<String> = numbers.map(|number| Writer::new(seed, number).program(STEPS)).collect();
-        for way in [NATIVE, other] {
+        for way in [NATIVE].into_iter().chain(is_wanted(Property::Variants).then_some(other)) {
             let Err(fault) = run(&programs, way) else { continue };
             let alone = programs.chunks(1).find_map(|program| run(program, way).err().map(|fault| (program, fault)));
             let (culprits, fault) = alone.unwrap_or((&programs, fault));

@@ -85,10 +85,26 @@ impl Lowering<'_> {
         let result = ir.results(op).first().map(|&result| ir.ty(result));
         // Only an op that computes needs narrow floats widened; one that moves them takes them as held.
         // Widening would change the class of a subnormal `half`, and how each step of a reduction rounds.
-        let is_native = matches!(kind, IsFpClass | ReduceFAdd | ReduceFMul | Frexp | Sincos)
-            && ir.ty(ir.operand(op, 0)).element().float_kind().is_some_and(|float| !self.is_emulated(float));
-        let moves =
-            matches!(kind, IsConstant | VectorInsert | VectorExtract | Interleave | Deinterleave | MatrixTranspose);
+        let mut types = ir.operands(op).iter().chain(ir.results(op)).map(|&value| ir.ty(value).element());
+        let emulated = types.find(|ty| ty.float_kind().is_some_and(|float| self.is_emulated(float)));
+        let rounds_once =
+            matches!(kind, VpFma | VpFPExt | VpFPTrunc | VpSIToFP | VpUIToFP | VpReduceFAdd | VpReduceFMul);
+        if let Some(ty) = emulated.filter(|_| rounds_once) {
+            return Err(format!("cannot be compiled for {ty} on this target; use the op without 'vp'"));
+        }
+        let is_native = emulated.is_none()
+            && (rounds_once || matches!(kind, IsFpClass | ReduceFAdd | ReduceFMul | Frexp | Sincos | MatrixMultiply));
+        let moves = matches!(
+            kind,
+            IsConstant
+                | VectorInsert
+                | VectorExtract
+                | Interleave
+                | Deinterleave
+                | MatrixTranspose
+                | VpSelect
+                | VpMerge
+        );
         let computes = ir.has_trait(op, traits::PURE | traits::NO_EFFECT) && !is_native && !moves;
         let mut arguments = if computes { self.widened_operands(op)? } else { self.operands(op) };
         if kind == IsFpClass && computes {
@@ -130,6 +146,10 @@ impl Lowering<'_> {
                 "align",
                 alignment as u64,
             );
+        }
+        if matches!(kind, VpLoad | VpStore) {
+            // LLVM would count on the alignment of the whole vector, which MLIR does not keep when it imports these.
+            code.add_attribute(call, on_argument(usize::from(kind == VpStore)), "align", 1);
         }
         narrow_result.map_or(Ok(call), |ty| self.narrow(call, ty))
     }

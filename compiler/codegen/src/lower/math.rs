@@ -18,7 +18,10 @@ const FINITE: i64 = 0b01_1111_1000;
 pub fn is_library_name(name: &str) -> bool {
     const NAMES: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 exp10 expm1 \
         fabs floor fma fmax fmin fmod frexp ldexp log log10 log1p log2 nearbyint pow rint round roundeven sin sincos sinh sqrt tan \
-        tanh trunc abs labs bcmp calloc free malloc memchr memcmp memcpy memmove memset putchar puts strlen wcslen main";
+        tanh trunc lround llround lrint llrint ilogb logb modf fmaximum fminimum fmaximum_num fminimum_num \
+        abs labs bcmp calloc free malloc memccpy memchr memcmp memcpy memmove mempcpy memrchr memset \
+        stpcpy stpncpy strcat strchr strcmp strcpy strdup strlcat strlcpy strlen strncat strncmp strncpy wcslen \
+        fputc fputs fwrite putchar puts snprintf sprintf vsnprintf vsprintf main";
     NAMES.split_whitespace().any(|own| name.strip_prefix(own).is_some_and(|suffix| matches!(suffix, "" | "f" | "l")))
 }
 

@@ -16,6 +16,7 @@ pub use merge::merge;
 use mlirc_analysis::linkage::{self, is_exported};
 use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
 use mlirc_dialects::llvm::{self, Linkage};
+use mlirc_dialects::tosa::Tosa;
 use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, Result, Target, intern_str};
 use mlirc_transform::link::hide;
 pub use variables::name_values;
@@ -68,6 +69,12 @@ fn rename(ir: &mut Ir, module: Op, names: &FxHashMap<&'static str, &'static str>
     for op in ops.into_iter().skip(1) {
         if let Some(new) = ir.symbol_name(op).and_then(|name| names.get(name)) {
             ir.set_attr(op, "sym_name", Attr::string(new));
+        }
+        // These name their symbol by a string.
+        if matches!(Tosa::of(ir, op), Some(Tosa::VariableRead | Tosa::VariableWrite))
+            && let Some(new) = ir.attr(op, "name").and_then(Attr::as_str).and_then(|name| names.get(name))
+        {
+            ir.set_attr(op, "name", Attr::string(new));
         }
         let changes: Vec<_> = ir
             .attrs(op)

@@ -4,7 +4,7 @@
 //! each kernel and parallel loop, and where control enters or leaves an outermost loop.
 
 use mlirc_dialects::internal::KERNEL;
-use mlirc_dialects::llvm::{Linkage, LlvmBuild};
+use mlirc_dialects::llvm::{LandingPad, Linkage, LlvmBuild};
 use mlirc_ir::{Block, Builder, Cfg, FxHashMap, InsertPoint, Ir, Loc, Op, Sources, Symbols, Type};
 
 use super::START;
@@ -54,7 +54,11 @@ pub(super) fn instrument(ir: &mut Ir, root: Op, sources: &Sources) {
                     .iter()
                     .any(|&(from, _)| ir.block_of(from).is_some_and(|from| loops.contains_key(&from)));
                 if follows_loop {
-                    marks.insert(0, (InsertPoint::start(ir, block), None));
+                    let pad = ir.first_op(block).filter(|&op| LandingPad::of(ir, op).is_some());
+                    marks.insert(
+                        0,
+                        (pad.map_or(InsertPoint::start(ir, block), |pad| InsertPoint::after(ir, pad)), None),
+                    );
                 }
             }
         }

@@ -9,7 +9,7 @@
 
 use mlirc_dialects::asynchronous::{self, Async, token_type};
 use mlirc_dialects::scf::{self, ScfBuild};
-use mlirc_dialects::{Build, eh};
+use mlirc_dialects::{Build, eh, func};
 use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Region, Result, Value, traits};
 use mlirc_transform::Context;
 use mlirc_transform::simplify::erase_unreachable_blocks;
@@ -124,14 +124,24 @@ fn start_task(ir: &mut Ir, Start { branch, suspended }: Start) {
     erase_unreachable_blocks(ir, function);
 }
 
-/// Whether `body` may wait for something once it has made `promise` available, or has given it to code that can.
+/// Whether `body` may wait for something once `promise` is available. That is so unless it alone makes it so, and last.
 fn waits_after_settling(ir: &Ir, body: Region, promise: Value) -> bool {
     let may_wait = |op: Op| match Async::of(ir, op) {
         Some(kind) => !matches!(kind, Async::Store | Async::SetAvailable | Async::SetError | Async::Load),
         None => !ir.has_trait(op, traits::KNOWN_EFFECTS | traits::TERMINATOR),
     };
-    let users = ir.uses(promise).iter().map(|slot| slot.op).filter(|&op| Async::of(ir, op) != Some(Async::Store));
-    let mut pending: Vec<Op> = users.filter_map(|op| ir.ancestor_in_region(op, body)).collect();
+    let mut pending = Vec::new();
+    for slot in ir.uses(promise) {
+        match Async::of(ir, slot.op) {
+            Some(Async::SetAvailable | Async::SetError) => pending.extend(ir.ancestor_in_region(slot.op, body)),
+            Some(Async::Store) if slot.index == 1 => {}
+            _ if func::Return::of(ir, slot.op).is_some() => {}
+            _ => return true,
+        }
+    }
+    if pending.is_empty() {
+        return true;
+    }
     let mut seen = FxHashSet::default();
     while let Some(op) = pending.pop() {
         if seen.insert(op) {

@@ -7,17 +7,18 @@ use mlirc_dialects::func::Func;
 use mlirc_dialects::internal::{Adopt, AllocationOf, Borrow, HandOver, KeepAlive, OWNED, UNTIL_RETURN};
 use mlirc_dialects::memref::{self, MemRefBuild};
 use mlirc_ir::{
-    Attr, Block, Builder, Cfg, Diagnostic, FxHashSet, InsertPoint, Ir, Mixed, Op, Result, Symbols, Target, Type, Value,
-    ValueDef, traits,
+    Attr, Block, Builder, Cfg, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Mixed, Op, Result, Symbols, Target,
+    Type, Use, Value, ValueDef, traits,
 };
 
 use super::frame::Size;
+use crate::bufferize::calls::is_return;
 
 /// Turns the program's own allocations into the compiler's, and drops its deallocations.
 pub(super) fn take_over_buffers(ir: &mut Ir, root: Op, symbols: &Symbols) -> Result {
     ir.functions(root).into_iter().for_each(|function| mark_results_themselves(ir, function));
     let (ops, aliases) = (ir.walk(root), Aliases::new(ir, root));
-    let mut from_other_code = FxHashSet::default();
+    let mut from_other_code = Vec::new();
     for &op in &ops {
         let is_users = memref::Alloc::of(ir, op).is_some() && !OWNED.is_on(ir, op);
         let mut buffers = Vec::from_iter((is_users || HandOver::of(ir, op).is_some()).then(|| ir.result(op)));
@@ -34,8 +35,9 @@ pub(super) fn take_over_buffers(ir: &mut Ir, root: Op, symbols: &Symbols) -> Res
         }
         buffers.into_iter().try_for_each(|buffer| keep_while_reachable(ir, buffer, &aliases))?;
     }
+    let foreign = reached_from(ir, &ops, from_other_code, &aliases, symbols);
     for op in ops {
-        let is_foreign = || aliases.root(ir.operand(op, 0)).is_some_and(|root| from_other_code.contains(&root));
+        let is_foreign = || foreign.contains(&ir.operand(op, 0));
         if memref::Alloc::of(ir, op).is_some() {
             if OWNED.is_on(ir, op) {
                 ir.set_attr(op, "alignment", None);
@@ -56,6 +58,36 @@ pub(super) fn take_over_buffers(ir: &mut Ir, root: Op, symbols: &Symbols) -> Res
         }
     }
     Ok(())
+}
+
+/// The memrefs that may lie in one of the `buffers`, in any function.
+fn reached_from(ir: &Ir, ops: &[Op], buffers: Vec<Value>, aliases: &Aliases, symbols: &Symbols) -> FxHashSet<Value> {
+    let mut calls = FxHashMap::<Op, Vec<Call>>::default();
+    for call in ops.iter().filter_map(|&op| Call::of(ir, op, symbols)) {
+        if let Some(callee) = call.callee {
+            calls.entry(callee).or_default().push(call);
+        }
+    }
+    // What was passed in goes back only to its own call, which `derived` knows.
+    let mut pending = Vec::from_iter(buffers.into_iter().map(|buffer| (buffer, false)));
+    let mut seen = FxHashSet::default();
+    while let Some((buffer, was_passed_in)) = pending.pop() {
+        if !seen.insert((buffer, was_passed_in)) {
+            continue;
+        }
+        let views = aliases.derived(buffer).filter(|edge| matches!(edge.1, Link::View | Link::Choice | Link::Derived));
+        pending.extend(views.map(|edge| (edge.0, was_passed_in)));
+        for &Use { op, index } in ir.uses(buffer) {
+            if let Some(call) = Call::of(ir, op, symbols).filter(|call| call.arguments.contains(&(index as usize))) {
+                let entry = call.callee.and_then(|callee| Func::of(ir, callee)?.entry(ir));
+                pending.extend(entry.map(|entry| (ir.args(entry)[index as usize - call.arguments.start], true)));
+            } else if is_return(ir, op) && !was_passed_in {
+                let callers = ir.parent_op(op).and_then(|function| calls.get(&function)).into_iter().flatten();
+                pending.extend(callers.map(|call| (call.results[index as usize], false)));
+            }
+        }
+    }
+    seen.into_iter().map(|entry| entry.0).collect()
 }
 
 /// An invocation that cannot fail has become a call and a branch, which comes between its results and their markers.
