@@ -111,14 +111,16 @@ pub fn returns_memory(program: &Program<'_>) -> bool {
         && exported.flat_map(|function| function.results(ir)).any(|ty| ty.is_tensor() || ty.is_memref())
 }
 
-/// An integer that says how it is widened is a C type of that sign.
-fn as_widened(types: &[Type], attrs: Option<Attr>) -> Vec<Type> {
+/// An integer that says how it is widened is a C type of that sign. C has none for an `i1` that is widened to -1.
+fn as_widened(types: &[Type], attrs: Option<Attr>) -> Option<Vec<Type>> {
     let with_sign = |(at, &ty): (usize, &Type)| {
         let says = |name| attrs.and_then(|attrs| attrs.as_array()?.get(at)?.get(name)).is_some();
         match *ty.kind() {
-            TypeKind::Int(bits, _) if says("llvm.zeroext") => Type::new(TypeKind::Int(bits, Signedness::Unsigned)),
-            TypeKind::Int(bits, _) if says("llvm.signext") => Type::int(bits),
-            _ => ty,
+            TypeKind::Int(bits, _) if says("llvm.zeroext") => {
+                Some(Type::new(TypeKind::Int(bits, Signedness::Unsigned)))
+            }
+            TypeKind::Int(bits, _) if says("llvm.signext") => (bits > 1).then(|| Type::int(bits)),
+            _ => Some(ty),
         }
     };
     types.iter().enumerate().map(with_sign).collect()
@@ -158,9 +160,12 @@ pub fn header(program: &Program<'_>, machine: &Machine) -> Header {
             declarations += checked.as_deref().unwrap_or("/* It has no _try function that C can name. */\n");
             continue;
         }
-        let inputs = &as_widened(inputs, function.arg_attrs(ir));
-        let results = &as_widened(results, function.res_attrs(ir));
-        let Some(wrapper) = is_identifier(name).then(|| writer.wrapper(prefix, name, inputs, results)).flatten() else {
+        let types = as_widened(inputs, function.arg_attrs(ir)).zip(as_widened(results, function.res_attrs(ir)));
+        let spelled = types
+            .as_ref()
+            .filter(|_| is_identifier(name))
+            .and_then(|(inputs, results)| Some((writer.wrapper(prefix, name, inputs, results)?, inputs, results)));
+        let Some((wrapper, inputs, results)) = spelled else {
             declarations += "/* C cannot spell its name or one of its types. */\n";
             continue;
         };

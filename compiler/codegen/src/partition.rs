@@ -72,7 +72,7 @@ impl Partition {
     }
 
     /// Assembly names symbols without telling us, and finds a local one only in its own object.
-    fn is_tied_by_assembly(&self, ir: &Ir, root: Op) -> bool {
+    pub fn is_tied_by_assembly(&self, ir: &Ir, root: Op) -> bool {
         let names_local = |op| {
             let text =
                 llvm::InlineAsm::of(ir, op).and_then(|_| ir.attr(op, "asm_string")?.as_str()).unwrap_or_default();

@@ -71,6 +71,11 @@ impl Dense {
         self.splat
     }
 
+    /// The same bytes, as the resource `name`.
+    pub fn renamed(&self, name: &'static str) -> Dense {
+        Dense::from_resource(self.ty, name, self.blob.clone())
+    }
+
     pub fn resource(&self) -> Option<&'static str> {
         self.resource
     }

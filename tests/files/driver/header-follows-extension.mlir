@@ -5,3 +5,9 @@ func.func @widen(%x: i8 {llvm.zeroext}, %y: i8) -> (i16 {llvm.zeroext}) {
   %wide = arith.extui %x : i8 to i16
   return %wide : i16
 }
+// CHECK: @widen_bit
+// CHECK-NEXT: C cannot spell
+func.func @widen_bit(%x: i1 {llvm.signext}) -> i32 {
+  %wide = arith.extsi %x : i1 to i32
+  return %wide : i32
+}

@@ -8,7 +8,8 @@ use mlirc_dialects::llvm::{Alloca, InlineAsm};
 use mlirc_ir::{Attr, FxHashMap, Ir, Op, Symbols};
 use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget, SectionIndex, SectionKind};
 
-use crate::{Machine, is_library_name};
+use crate::Machine;
+use crate::lower::is_leaf_routine;
 
 /// What LLVM's figure for a frame leaves out: a return address, and the padding that aligns it.
 const UNLISTED_BYTES: u64 = 64;
@@ -103,7 +104,7 @@ impl Graph<'_> {
             () if is_helper => HELPER_BYTES,
             () => MATHS_BYTES,
         };
-        let foreign = (!is_helper && !is_library_name(name)).then(|| name.to_owned());
+        let foreign = (!is_helper && !is_leaf_routine(name)).then(|| name.to_owned());
         StackBound { bytes, foreign: foreign.into_iter().collect() }
     }
 }

@@ -16,12 +16,18 @@ const FINITE: i64 = 0b01_1111_1000;
 
 /// Whether LLVM or this module may emit a call to a C function of this name.
 pub fn is_library_name(name: &str) -> bool {
+    const OTHERS: &str =
+        "calloc free malloc strdup fputc fputs fwrite putchar puts snprintf sprintf vsnprintf vsprintf main";
+    is_leaf_routine(name) || OTHERS.split(' ').any(|own| own == name)
+}
+
+/// Those of them that only compute, and so take little stack.
+pub fn is_leaf_routine(name: &str) -> bool {
     const NAMES: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 exp10 expm1 \
         fabs floor fma fmax fmin fmod frexp ldexp log log10 log1p log2 nearbyint pow rint round roundeven sin sincos sinh sqrt tan \
         tanh trunc lround llround lrint llrint ilogb logb modf fmaximum fminimum fmaximum_num fminimum_num \
-        abs labs bcmp calloc free malloc memccpy memchr memcmp memcpy memmove mempcpy memrchr memset \
-        stpcpy stpncpy strcat strchr strcmp strcpy strdup strlcat strlcpy strlen strncat strncmp strncpy wcslen \
-        fputc fputs fwrite putchar puts snprintf sprintf vsnprintf vsprintf main";
+        abs labs bcmp memccpy memchr memcmp memcpy memmove mempcpy memrchr memset \
+        stpcpy stpncpy strcat strchr strcmp strcpy strlcat strlcpy strlen strncat strncmp strncpy wcslen";
     NAMES.split_whitespace().any(|own| name.strip_prefix(own).is_some_and(|suffix| matches!(suffix, "" | "f" | "l")))
 }
 

@@ -19,11 +19,11 @@ mod symbols;
 mod types;
 mod vectors;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 pub use check::{check_conventions, check_intrinsics, check_passthrough, check_signatures};
 pub use libm::unexported_names;
-pub use math::is_library_name;
+pub use math::{is_leaf_routine, is_library_name};
 use mlirc_analysis::linkage::{is_definition, is_note};
 use mlirc_dialects::llvm::{Intrinsic, Llvm, function_attr, tail_call_kind};
 use mlirc_ir::{Attr, Diagnostic, FxHashMap, FxHashSet, Ir, Loc, Op, Result, Type, Value, traits};
@@ -58,6 +58,8 @@ struct Lowering<'a> {
     early_blocks: FxHashMap<Op, FxHashMap<mlirc_ir::Block, Label>>,
     /// For each function that has its blocks, those with tags.
     tagged_blocks: FxHashMap<Op, FxHashMap<Attr, Label>>,
+    /// Assembly may count on the names of local symbols.
+    has_assembly: OnceCell<bool>,
     /// Of the current function.
     values: FxHashMap<Value, Val>,
     blocks: FxHashMap<mlirc_ir::Block, Label>,
@@ -86,6 +88,7 @@ impl<'a> Lowering<'a> {
             weights: Weights::default(),
             catches_exceptions: ir.ops(ir.body(job.root)).any(|op| function_attr(ir, op, "personality").is_some()),
             libm_namesakes: libm::namesakes(ir, job.root, job.machine, &partition.symbols),
+            has_assembly: OnceCell::new(),
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
             passing: None,

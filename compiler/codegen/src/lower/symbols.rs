@@ -61,7 +61,9 @@ impl Lowering<'_> {
                 && takes_arguments();
             return if is_wasi_main { "__main_argc_argv" } else { name }.to_owned();
         }
-        // A private name can be any text, and must not capture a call that LLVM makes to the C library.
+        // A private name can be any text, and must not capture a call that LLVM makes to the C library or to
+        // the compiler's own, whose names start with two underscores.
+        let has_assembly = || self.partition.is_tied_by_assembly(self.ir, self.job.root);
         let plain: String = name
             .chars()
             .map(|letter| if letter.is_ascii_alphanumeric() || letter == '.' { letter } else { '_' })
@@ -69,6 +71,9 @@ impl Lowering<'_> {
         if self.partition.shared.contains(&op) {
             format!("{SHARED_PREFIX}{:08x}_{}.{plain}", self.partition.fingerprint, op.index())
         } else if is_library_name(&plain)
+            || (plain.starts_with("__")
+                && !plain.starts_with("__mlirc")
+                && !self.has_assembly.get_or_init(has_assembly))
             || plain != name
             || plain.starts_with("llvm.")
             || !plain.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')

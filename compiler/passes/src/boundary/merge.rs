@@ -1,7 +1,7 @@
 //! Joins the modules of several files into one, as a linker would.
 
 use mlirc_analysis::linkage::{is_private, kept_and_dropped, may_disagree, symbol_type};
-use mlirc_ir::{Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, intern_str};
+use mlirc_ir::{Attr, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, intern_str};
 use mlirc_transform::link;
 
 use super::rename;
@@ -12,9 +12,32 @@ fn symbols_of(ir: &Ir, module: Op) -> FxHashMap<&'static str, Op> {
     ir.ops(ir.body(module)).filter_map(|op| Some((ir.symbol_name(op)?, op))).collect()
 }
 
+/// Each attribute that is a resource, with its op, its key and the resource's name.
+fn resources_in(ir: &Ir, module: Op) -> Vec<(Op, &'static str, &'static str)> {
+    let of = |op| ir.attrs(op).iter().filter_map(move |&(key, attr)| Some((op, key, attr.as_dense()?.resource()?)));
+    ir.walk(module).into_iter().flat_map(of).collect()
+}
+
+/// A name means one resource in a file, and the joined module may be printed.
+fn rename_resources(ir: &mut Ir, root: Op, other: Op) {
+    let theirs = resources_in(ir, other);
+    if theirs.is_empty() {
+        return;
+    }
+    let ours: FxHashSet<&str> = resources_in(ir, root).into_iter().map(|entry| entry.2).collect();
+    let taken: FxHashSet<&str> = theirs.iter().map(|entry| entry.2).chain(ours.iter().copied()).collect();
+    for (op, key, name) in theirs.into_iter().filter(|entry| ours.contains(entry.2)) {
+        let mut numbered = (1..).map(|number| intern_str(&format!("{name}.{number}")));
+        let fresh = numbered.find(|name| !taken.contains(name)).expect("some number is free");
+        let renamed = ir.attr(op, key).and_then(Attr::as_dense).map(|dense| Attr::dense(dense.renamed(fresh)));
+        ir.set_attr(op, key, renamed);
+    }
+}
+
 /// Moves everything in `other` to `root`. A declaration gives way to a definition, and private
 /// symbols are renamed where they clash.
 pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
+    rename_resources(ir, root, other);
     let end = InsertPoint::End(ir.body(root));
     let disagree = |name| ir.attr(root, name).zip(ir.attr(other, name)).is_some_and(|(ours, theirs)| ours != theirs);
     if ir.attr(root, "dlti.dl_spec") != ir.attr(other, "dlti.dl_spec") || TARGET_ATTRS.into_iter().any(disagree) {
