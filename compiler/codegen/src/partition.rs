@@ -52,6 +52,16 @@ fn find(leaders: &mut [usize], mut member: usize) -> usize {
     member
 }
 
+/// What may be a symbol's name, in all the assembly of the module.
+pub fn assembly_words(ir: &Ir, root: Op) -> FxHashSet<&'static str> {
+    let lines = ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).unwrap_or_default().iter().copied();
+    let inline = ir.walk(root).into_iter().filter_map(|op| llvm::InlineAsm::of(ir, op).and(ir.attr(op, "asm_string")));
+    let texts = lines.chain(inline).filter_map(Attr::as_str);
+    texts
+        .flat_map(|text| text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_.".contains(letter)))
+        .collect()
+}
+
 impl Partition {
     pub fn new(ir: &Ir, root: Op, may_split: bool) -> Partition {
         let tops: Vec<Op> = ir.ops(ir.body(root)).collect();
@@ -72,15 +82,12 @@ impl Partition {
     }
 
     /// Assembly names symbols without telling us, and finds a local one only in its own object.
-    pub fn is_tied_by_assembly(&self, ir: &Ir, root: Op) -> bool {
-        let names_local = |op| {
-            let text =
-                llvm::InlineAsm::of(ir, op).and_then(|_| ir.attr(op, "asm_string")?.as_str()).unwrap_or_default();
-            let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_.".contains(letter));
-            words.filter_map(|word| self.symbols.get(word)).any(|&symbol| is_local(ir, symbol))
-        };
+    fn is_tied_by_assembly(&self, ir: &Ir, root: Op) -> bool {
         ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).is_some_and(|lines| !lines.is_empty())
-            || ir.walk(root).into_iter().any(names_local)
+            || assembly_words(ir, root)
+                .iter()
+                .filter_map(|word| self.symbols.get(word))
+                .any(|&symbol| is_local(ir, symbol))
     }
 
     fn split(&mut self, ir: &Ir, tops: &[Op]) {

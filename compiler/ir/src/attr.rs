@@ -196,6 +196,28 @@ impl Attr {
         if let AttrKind::Set(set) = self.kind() { Some(set) } else { None }
     }
 
+    /// Visits this constant, or those in this array or dictionary.
+    pub fn for_each_dense(self, visit: &mut impl FnMut(&'static Dense)) {
+        match self.kind() {
+            AttrKind::Dense(dense) => visit(dense),
+            AttrKind::Array(items) => items.iter().for_each(|item| item.for_each_dense(visit)),
+            AttrKind::Dict(entries) => entries.iter().for_each(|entry| entry.1.for_each_dense(visit)),
+            _ => {}
+        }
+    }
+
+    /// The same attribute, but for the constants that `change` gives anew.
+    pub fn map_dense(self, change: &impl Fn(&Dense) -> Option<Dense>) -> Attr {
+        match self.kind() {
+            AttrKind::Dense(dense) => change(dense).map_or(self, Attr::dense),
+            AttrKind::Array(items) => Attr::array(items.iter().map(|item| item.map_dense(change))),
+            AttrKind::Dict(entries) => {
+                Attr::dict(entries.iter().map(|&(key, attr)| (key, attr.map_dense(change))).collect())
+            }
+            _ => self,
+        }
+    }
+
     pub fn as_dense(self) -> Option<&'static Dense> {
         if let AttrKind::Dense(dense) = self.kind() { Some(dense) } else { None }
     }

@@ -177,9 +177,11 @@ impl Ir {
     }
 
     fn track_constant(&mut self, attr: Attr) {
-        if let Some(dense) = attr.as_dense().filter(|dense| dense.blob().identity().is_some()) {
-            self.large_constants.push(dense.blob().clone());
-        }
+        attr.for_each_dense(&mut |dense| {
+            if dense.blob().identity().is_some() {
+                self.large_constants.push(dense.blob().clone());
+            }
+        });
     }
 
     fn set_erased(&mut self, op: Op, erased: bool) {

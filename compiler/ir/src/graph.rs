@@ -414,8 +414,10 @@ impl Ir {
 
     /// Frees the bytes of large constants that no op under `root` carries any more.
     pub fn release_unused_constants(&mut self, root: Op) {
-        let attrs = self.walk(root).into_iter().flat_map(|op| self.attrs(op));
-        let live: FxHashSet<usize> = attrs.filter_map(|entry| entry.1.as_dense()?.blob().identity()).collect();
+        let mut live = FxHashSet::default();
+        for (_, attr) in self.walk(root).into_iter().flat_map(|op| self.attrs(op)) {
+            attr.for_each_dense(&mut |dense| live.extend(dense.blob().identity()));
+        }
         self.large_constants
             .extract_if(.., |blob| blob.identity().is_some_and(|id| !live.contains(&id)))
             .for_each(|blob| blob.set(None));

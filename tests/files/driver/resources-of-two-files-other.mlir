@@ -1,6 +1,3 @@
 // Joined with resources-of-two-files.mlir.
-func.func @second() -> tensor<2xi32> {
-  %weights = arith.constant dense_resource<weights> : tensor<2xi32>
-  return %weights : tensor<2xi32>
-}
+llvm.mlir.global constant @pair([dense_resource<weights> : tensor<2xi32>, 7 : i32]) : !llvm.struct<(array<2 x i32>, i32)>
 {-# dialect_resources: { builtin: { weights: "0x040000000300000004000000" } } #-}

@@ -38,7 +38,9 @@ pub fn stack_bounds(ir: &Ir, root: Op, machine: &Machine, object: &[u8]) -> BTre
     let allocas = ir.walk(root).into_iter().filter(|&op| Alloca::of(ir, op).is_some());
     let alignment = allocas.filter_map(|op| ir.attr(op, "alignment").and_then(Attr::as_i64)).max().unwrap_or(0);
     let padding = (alignment as u64).saturating_sub(UNLISTED_BYTES);
-    let mut graph = Graph { frames: frames(&file), file: &file, machine, padding, bounds: FxHashMap::default() };
+    let declared = ir.functions(root).into_iter().filter_map(|function| ir.symbol_name(function)).collect();
+    let mut graph =
+        Graph { frames: frames(&file), file: &file, machine, declared, padding, bounds: FxHashMap::default() };
     let exported = file.symbols().filter(|symbol| symbol.is_global());
     exported
         .filter_map(|symbol| Some((symbol.name().ok()?.to_owned(), graph.bound(symbol.section_index()?)?)))
@@ -61,6 +63,8 @@ struct Graph<'a> {
     file: &'a object::File<'a>,
     machine: &'a Machine,
     frames: FxHashMap<SectionIndex, u64>,
+    /// The functions that the module names, which are no helpers that LLVM has added.
+    declared: BTreeSet<&'static str>,
     /// What the strictest `alloca` may add to [`UNLISTED_BYTES`].
     padding: u64,
     bounds: FxHashMap<SectionIndex, Option<StackBound>>,
@@ -97,8 +101,9 @@ impl Graph<'_> {
     }
 
     fn outside(&self, name: &str) -> StackBound {
-        let is_helper =
-            name.starts_with("__") || ["memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_"].contains(&name);
+        let is_helper = name.starts_with("__mlirc")
+            || (name.starts_with("__") && !self.declared.contains(name))
+            || ["memcpy", "memmove", "memset", "_GLOBAL_OFFSET_TABLE_"].contains(&name);
         let bytes = match () {
             () if !self.machine.is_bare_metal() => HOSTED_BYTES,
             () if is_helper => HELPER_BYTES,

@@ -59,7 +59,7 @@ struct Lowering<'a> {
     /// For each function that has its blocks, those with tags.
     tagged_blocks: FxHashMap<Op, FxHashMap<Attr, Label>>,
     /// Assembly may count on the names of local symbols.
-    has_assembly: OnceCell<bool>,
+    assembly_words: OnceCell<FxHashSet<&'static str>>,
     /// Of the current function.
     values: FxHashMap<Value, Val>,
     blocks: FxHashMap<mlirc_ir::Block, Label>,
@@ -88,7 +88,7 @@ impl<'a> Lowering<'a> {
             weights: Weights::default(),
             catches_exceptions: ir.ops(ir.body(job.root)).any(|op| function_attr(ir, op, "personality").is_some()),
             libm_namesakes: libm::namesakes(ir, job.root, job.machine, &partition.symbols),
-            has_assembly: OnceCell::new(),
+            assembly_words: OnceCell::new(),
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
             passing: None,

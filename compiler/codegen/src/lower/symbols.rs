@@ -12,7 +12,7 @@ use super::math::is_library_name;
 use super::{Lowering, Refusable};
 use crate::Format;
 use crate::llvm::{ON_FUNCTION, ON_RESULT, Val};
-use crate::partition::SHARED_PREFIX;
+use crate::partition::{SHARED_PREFIX, assembly_words};
 use crate::weights::LARGE_BYTES;
 
 /// The contents of a global are held in memory, and some object formats reach no further.
@@ -62,8 +62,10 @@ impl Lowering<'_> {
             return if is_wasi_main { "__main_argc_argv" } else { name }.to_owned();
         }
         // A private name can be any text, and must not capture a call that LLVM makes to the C library or to
-        // the compiler's own, whose names start with two underscores.
-        let has_assembly = || self.partition.is_tied_by_assembly(self.ir, self.job.root);
+        // the compiler's own.
+        let is_in_assembly =
+            || self.assembly_words.get_or_init(|| assembly_words(self.ir, self.job.root)).contains(name);
+        let is_reserved = name.starts_with("_Unwind_") || (name.starts_with("__") && !name.starts_with("__mlirc"));
         let plain: String = name
             .chars()
             .map(|letter| if letter.is_ascii_alphanumeric() || letter == '.' { letter } else { '_' })
@@ -71,9 +73,7 @@ impl Lowering<'_> {
         if self.partition.shared.contains(&op) {
             format!("{SHARED_PREFIX}{:08x}_{}.{plain}", self.partition.fingerprint, op.index())
         } else if is_library_name(&plain)
-            || (plain.starts_with("__")
-                && !plain.starts_with("__mlirc")
-                && !self.has_assembly.get_or_init(has_assembly))
+            || (is_reserved && !is_in_assembly())
             || plain != name
             || plain.starts_with("llvm.")
             || !plain.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')

@@ -178,8 +178,9 @@ impl Printer<'_> {
 
     fn op_without_location(&mut self, op: Op) {
         let (ir, def) = (self.ir, self.ir.def(op));
-        let data = |attr: Attr| attr.as_dense().and_then(|dense| dense.resource().zip(dense.blob().get()));
-        self.resources.extend(ir.attrs(op).iter().filter_map(|entry| data(entry.1)));
+        for (_, attr) in ir.attrs(op) {
+            attr.for_each_dense(&mut |dense| self.resources.extend(dense.resource().zip(dense.blob().get())));
+        }
         match ir.results(op) {
             [] => {}
             [only] => self.text(format!("{} = ", self.name(*only))),

@@ -1,7 +1,7 @@
 //! Joins the modules of several files into one, as a linker would.
 
 use mlirc_analysis::linkage::{is_private, kept_and_dropped, may_disagree, symbol_type};
-use mlirc_ir::{Attr, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, intern_str};
+use mlirc_ir::{Dense, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, intern_str};
 use mlirc_transform::link;
 
 use super::rename;
@@ -12,10 +12,12 @@ fn symbols_of(ir: &Ir, module: Op) -> FxHashMap<&'static str, Op> {
     ir.ops(ir.body(module)).filter_map(|op| Some((ir.symbol_name(op)?, op))).collect()
 }
 
-/// Each attribute that is a resource, with its op, its key and the resource's name.
-fn resources_in(ir: &Ir, module: Op) -> Vec<(Op, &'static str, &'static str)> {
-    let of = |op| ir.attrs(op).iter().filter_map(move |&(key, attr)| Some((op, key, attr.as_dense()?.resource()?)));
-    ir.walk(module).into_iter().flat_map(of).collect()
+fn resources_in(ir: &Ir, module: Op) -> FxHashSet<&'static str> {
+    let mut names = FxHashSet::default();
+    for (_, attr) in ir.walk(module).into_iter().flat_map(|op| ir.attrs(op)) {
+        attr.for_each_dense(&mut |dense| names.extend(dense.resource()));
+    }
+    names
 }
 
 /// A name means one resource in a file, and the joined module may be printed.
@@ -24,14 +26,21 @@ fn rename_resources(ir: &mut Ir, root: Op, other: Op) {
     if theirs.is_empty() {
         return;
     }
-    let ours: FxHashSet<&str> = resources_in(ir, root).into_iter().map(|entry| entry.2).collect();
-    let taken: FxHashSet<&str> = theirs.iter().map(|entry| entry.2).chain(ours.iter().copied()).collect();
-    for (op, key, name) in theirs.into_iter().filter(|entry| ours.contains(entry.2)) {
-        let mut numbered = (1..).map(|number| intern_str(&format!("{name}.{number}")));
-        let fresh = numbered.find(|name| !taken.contains(name)).expect("some number is free");
-        let renamed = ir.attr(op, key).and_then(Attr::as_dense).map(|dense| Attr::dense(dense.renamed(fresh)));
-        ir.set_attr(op, key, renamed);
+    let ours = resources_in(ir, root);
+    let renamed = |dense: &Dense| {
+        let name = dense.resource().filter(|name| ours.contains(name))?;
+        Some(dense.renamed(free_name(name, |name| ours.contains(name) || theirs.contains(name))))
+    };
+    for op in ir.walk(other) {
+        for (key, attr) in ir.attrs(op).to_vec() {
+            ir.set_attr(op, key, attr.map_dense(&renamed));
+        }
     }
+}
+
+fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> &'static str {
+    let mut numbered = (1..).map(|number| format!("{name}.{number}"));
+    intern_str(&numbered.find(|name| !is_taken(name)).expect("some number is free"))
 }
 
 /// Moves everything in `other` to `root`. A declaration gives way to a definition, and private
@@ -56,10 +65,7 @@ pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
     for new in ir.ops(ir.body(other)).collect::<Vec<_>>() {
         let Some((name, old)) = ir.symbol_name(new).and_then(|name| Some((name, *ours.get(name)?))) else { continue };
         if is_private(ir, new) || is_private(ir, old) {
-            let mut numbered = (1..).map(|number| intern_str(&format!("{name}.{number}")));
-            let fresh = numbered
-                .find(|name| !ours.contains_key(name) && !theirs.contains_key(name))
-                .expect("some number is free");
+            let fresh = free_name(name, |name| ours.contains_key(name) || theirs.contains_key(name));
             if is_private(ir, new) { &mut their_names } else { &mut our_names }.insert(name, fresh);
             continue;
         }
