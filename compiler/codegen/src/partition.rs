@@ -56,10 +56,11 @@ fn find(leaders: &mut [usize], mut member: usize) -> usize {
 pub fn assembly_words(ir: &Ir, root: Op) -> FxHashSet<&'static str> {
     let lines = ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).unwrap_or_default().iter().copied();
     let inline = ir.walk(root).into_iter().filter_map(|op| llvm::InlineAsm::of(ir, op).and(ir.attr(op, "asm_string")));
-    let texts = lines.chain(inline).filter_map(Attr::as_str);
-    texts
-        .flat_map(|text| text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_.".contains(letter)))
-        .collect()
+    let texts = lines.chain(inline).filter_map(Attr::as_bytes);
+    let words = texts.flat_map(|text| text.split(|byte| !byte.is_ascii_alphanumeric() && !b"_.".contains(byte)));
+    let words = words.filter_map(|word| str::from_utf8(word).ok());
+    // Mach-O puts an underscore before each name.
+    words.flat_map(|word| [word, word.strip_prefix('_').unwrap_or(word)]).collect()
 }
 
 impl Partition {

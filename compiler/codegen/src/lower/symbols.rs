@@ -63,8 +63,11 @@ impl Lowering<'_> {
         }
         // A private name can be any text, and must not capture a call that LLVM makes to the C library or to
         // the compiler's own.
-        let is_in_assembly =
-            || self.assembly_words.get_or_init(|| assembly_words(self.ir, self.job.root)).contains(name);
+        let is_in_assembly = || {
+            let words = self.assembly_words.get_or_init(|| assembly_words(self.ir, self.job.root));
+            // These directives can put any name together.
+            [name, ".macro", ".irp", ".irpc", ".include"].iter().any(|word| words.contains(word))
+        };
         let is_reserved = name.starts_with("_Unwind_") || (name.starts_with("__") && !name.starts_with("__mlirc"));
         let plain: String = name
             .chars()

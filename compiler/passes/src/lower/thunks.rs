@@ -5,7 +5,7 @@ use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::llvm::{AddressOf, Linkage};
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, Symbols};
+use mlirc_ir::{Attr, Builder, FxHashMap, FxHashSet, Ir, Op, Symbols};
 use mlirc_transform::outline::inherit_attrs;
 
 fn is_extension(name: &str) -> bool {
@@ -33,8 +33,9 @@ pub fn add_thunks(ir: &mut Ir, root: Op) {
         return;
     }
     let casts = ops.iter().filter(|&&op| Cast::of(ir, op).is_some());
-    let cast_to = casts.flat_map(|&op| ir.results(op)).map(|&value| ir.ty(value));
-    let cast_to: Vec<_> = cast_to.filter(|ty| ty.as_function().is_some()).collect();
+    // A type is compared by its address.
+    #[allow(clippy::mutable_key_type)]
+    let cast_to: FxHashSet<_> = casts.flat_map(|&op| ir.results(op)).map(|&value| ir.ty(value)).collect();
     let (mut symbols, mut thunks) = (Symbols::new(ir, root), FxHashMap::default());
     for (op, name) in values {
         let Some(function) = symbols.resolve(ir, op, name) else { continue };
