@@ -3,6 +3,7 @@
 //! Internal to mlirc: this API may change in any release.
 
 mod arena;
+mod assembly;
 mod cc_flags;
 mod cpu;
 mod join;
@@ -68,14 +69,18 @@ pub fn compile(job: &Job<'_>, folder: &Path) -> Result<Vec<PathBuf>> {
     let joins = !job.may_split && job.format == Format::Object && join::can_join(job);
     // The bound on an arena's stack is read from one object, whose code must be the library's.
     let splits = (job.may_split || joins) && job.machine.target.has_heap;
-    let paths = compile_units(job, &Partition::new(job.ir, job.root, splits), folder)?;
+    let paths = compile_units(job, &Partition::new(job.ir, job.root, job.machine, splits), folder)?;
     if !joins || paths.len() == 1 {
         return Ok(paths);
     }
     let joined = folder.join("joined.o");
     let is_joined = join::join(&paths, &joined)
         .map_err(|reason| Diagnostic::error(Loc::UNKNOWN, format!("cannot write the object: {reason}")))?;
-    if is_joined { Ok(vec![joined]) } else { compile_units(job, &Partition::new(job.ir, job.root, false), folder) }
+    if is_joined {
+        Ok(vec![joined])
+    } else {
+        compile_units(job, &Partition::new(job.ir, job.root, job.machine, false), folder)
+    }
 }
 
 fn compile_units(job: &Job<'_>, partition: &Partition, folder: &Path) -> Result<Vec<PathBuf>> {

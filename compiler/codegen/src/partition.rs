@@ -5,10 +5,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use mlirc_analysis::linkage::{is_definition, is_local};
+use mlirc_analysis::linkage::is_definition;
 use mlirc_dialects::internal::{CPU_VARIANT, TUNED};
 use mlirc_dialects::llvm::{self, Global, Llvm};
-use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, traits};
+use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, traits};
+
+use crate::{Machine, assembly};
 
 /// Ops worth a unit of their own: fewer would not repay the setting up of LLVM's pipeline.
 const UNIT_OPS: usize = 1500;
@@ -26,6 +28,8 @@ pub struct Partition {
     /// The top-level ops of each unit, the largest unit first.
     pub units: Vec<Vec<Op>>,
     pub symbols: FxHashMap<&'static str, Op>,
+    /// The local symbols that assembly names.
+    pub in_assembly: FxHashSet<Op>,
     /// The unit that holds each top-level op.
     pub homes: FxHashMap<Op, usize>,
     /// The definitions that another unit refers to.
@@ -52,43 +56,25 @@ fn find(leaders: &mut [usize], mut member: usize) -> usize {
     member
 }
 
-/// What may be a symbol's name, in all the assembly of the module.
-pub fn assembly_words(ir: &Ir, root: Op) -> FxHashSet<&'static str> {
-    let lines = ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).unwrap_or_default().iter().copied();
-    let inline = ir.walk(root).into_iter().filter_map(|op| llvm::InlineAsm::of(ir, op).and(ir.attr(op, "asm_string")));
-    let texts = lines.chain(inline).filter_map(Attr::as_bytes);
-    let words = texts.flat_map(|text| text.split(|byte| !byte.is_ascii_alphanumeric() && !b"_.".contains(byte)));
-    let words = words.filter_map(|word| str::from_utf8(word).ok());
-    // Mach-O puts an underscore before each name.
-    words.flat_map(|word| [word, word.strip_prefix('_').unwrap_or(word)]).collect()
-}
-
 impl Partition {
-    pub fn new(ir: &Ir, root: Op, may_split: bool) -> Partition {
+    pub fn new(ir: &Ir, root: Op, machine: &Machine, may_split: bool) -> Partition {
         let tops: Vec<Op> = ir.ops(ir.body(root)).collect();
         let symbols: FxHashMap<_, _> = tops.iter().filter_map(|&op| Some((ir.symbol_name(op)?, op))).collect();
         let mut partition = Partition {
             units: vec![tops.clone()],
+            in_assembly: assembly::named_locals(ir, root, machine, &symbols),
             symbols,
             homes: FxHashMap::default(),
             shared: FxHashSet::default(),
             fingerprint: 0,
         };
-        if may_split && !partition.is_tied_by_assembly(ir, root) {
+        // Assembly finds a local symbol only in its own object.
+        if may_split && partition.in_assembly.is_empty() && assembly::module_lines(ir, root).is_empty() {
             partition.split(ir, &tops);
         }
         partition.homes =
             partition.units.iter().enumerate().flat_map(|(unit, ops)| ops.iter().map(move |&op| (op, unit))).collect();
         partition
-    }
-
-    /// Assembly names symbols without telling us, and finds a local one only in its own object.
-    fn is_tied_by_assembly(&self, ir: &Ir, root: Op) -> bool {
-        ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).is_some_and(|lines| !lines.is_empty())
-            || assembly_words(ir, root)
-                .iter()
-                .filter_map(|word| self.symbols.get(word))
-                .any(|&symbol| is_local(ir, symbol))
     }
 
     fn split(&mut self, ir: &Ir, tops: &[Op]) {

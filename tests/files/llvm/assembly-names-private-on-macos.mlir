@@ -2,7 +2,6 @@
 // test: build --target arm64-apple-macos --emit llvm-ir
 // CHECK-NOT: local.
 // CHECK: @__helper(
-// On Mach-O, assembly writes every symbol with one more underscore.
 module attributes {llvm.module_asm = [".globl _entry", "_entry:", "b ___helper"]} {
 llvm.func internal @__helper(%x: i32) -> i32 attributes {no_inline} {
   %r = llvm.mul %x, %x : i32

@@ -73,7 +73,7 @@ pub fn check_signatures(ir: &Ir, root: Op, machine: &Machine) -> Result {
         may_split: false,
         note: None,
     };
-    let partition = Partition::new(ir, root, false);
+    let partition = Partition::new(ir, root, machine, false);
     let context = Context::create();
     let module = context.create_module("mlirc");
     let code = Code::new(&module, false);

@@ -19,7 +19,7 @@ mod symbols;
 mod types;
 mod vectors;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 
 pub use check::{check_conventions, check_intrinsics, check_passthrough, check_signatures};
 pub use libm::unexported_names;
@@ -58,8 +58,6 @@ struct Lowering<'a> {
     early_blocks: FxHashMap<Op, FxHashMap<mlirc_ir::Block, Label>>,
     /// For each function that has its blocks, those with tags.
     tagged_blocks: FxHashMap<Op, FxHashMap<Attr, Label>>,
-    /// Assembly may count on the names of local symbols.
-    assembly_words: OnceCell<FxHashSet<&'static str>>,
     /// Of the current function.
     values: FxHashMap<Value, Val>,
     blocks: FxHashMap<mlirc_ir::Block, Label>,
@@ -88,7 +86,6 @@ impl<'a> Lowering<'a> {
             weights: Weights::default(),
             catches_exceptions: ir.ops(ir.body(job.root)).any(|op| function_attr(ir, op, "personality").is_some()),
             libm_namesakes: libm::namesakes(ir, job.root, job.machine, &partition.symbols),
-            assembly_words: OnceCell::new(),
             values: FxHashMap::default(),
             blocks: FxHashMap::default(),
             passing: None,
@@ -110,13 +107,17 @@ pub fn lower<'a>(
         lowering.metadata.compile_units.iter().for_each(|&unit| debug.add_compile_unit(unit));
     }
     // A module with assembly is one unit.
-    let assembly = ir.attr(job.root, "llvm.module_asm").and_then(Attr::as_array).unwrap_or_default();
+    let assembly = crate::assembly::module_lines(ir, job.root);
     assembly.iter().filter_map(|line| line.as_bytes()).for_each(|line| code.add_module_asm(line));
     let (mut special, mut unchecked, mut structors, mut notes) = (Vec::new(), None, Vec::new(), Vec::new());
     for &op in &partition.units[unit] {
         match Llvm::of(ir, op) {
             Some(Llvm::GlobalCtors | Llvm::GlobalDtors) => structors.push(op),
             Some(Llvm::LinkerOptions) => lowering.add_linker_options(op),
+            _ if partition.in_assembly.contains(&op) && ir.symbol_name(op).is_some_and(is_library_name) => {
+                let message = "is private and named like a routine of the C library, so assembly cannot refer to it";
+                return Err(ir.error(op, message).help("rename it"));
+            }
             _ if !is_definition(ir, op) => lowering.check_declaration(op)?,
             Some(Llvm::Global) if is_note(ir, op) => notes.push(op),
             Some(Llvm::Global) => lowering.define_global(op)?,

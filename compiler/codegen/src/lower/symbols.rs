@@ -12,7 +12,7 @@ use super::math::is_library_name;
 use super::{Lowering, Refusable};
 use crate::Format;
 use crate::llvm::{ON_FUNCTION, ON_RESULT, Val};
-use crate::partition::{SHARED_PREFIX, assembly_words};
+use crate::partition::SHARED_PREFIX;
 use crate::weights::LARGE_BYTES;
 
 /// The contents of a global are held in memory, and some object formats reach no further.
@@ -61,13 +61,11 @@ impl Lowering<'_> {
                 && takes_arguments();
             return if is_wasi_main { "__main_argc_argv" } else { name }.to_owned();
         }
+        if self.partition.in_assembly.contains(&op) {
+            return name.to_owned();
+        }
         // A private name can be any text, and must not capture a call that LLVM makes to the C library or to
         // the compiler's own.
-        let is_in_assembly = || {
-            let words = self.assembly_words.get_or_init(|| assembly_words(self.ir, self.job.root));
-            // These directives can put any name together.
-            [name, ".macro", ".irp", ".irpc", ".include"].iter().any(|word| words.contains(word))
-        };
         let is_reserved = name.starts_with("_Unwind_") || (name.starts_with("__") && !name.starts_with("__mlirc"));
         let plain: String = name
             .chars()
@@ -76,7 +74,7 @@ impl Lowering<'_> {
         if self.partition.shared.contains(&op) {
             format!("{SHARED_PREFIX}{:08x}_{}.{plain}", self.partition.fingerprint, op.index())
         } else if is_library_name(&plain)
-            || (is_reserved && !is_in_assembly())
+            || is_reserved
             || plain != name
             || plain.starts_with("llvm.")
             || !plain.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
