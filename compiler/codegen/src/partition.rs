@@ -28,7 +28,7 @@ pub struct Partition {
     /// The top-level ops of each unit, the largest unit first.
     pub units: Vec<Vec<Op>>,
     pub symbols: FxHashMap<&'static str, Op>,
-    /// The local symbols that assembly names.
+    /// The local symbols that assembly may name.
     pub in_assembly: FxHashSet<Op>,
     /// The unit that holds each top-level op.
     pub homes: FxHashMap<Op, usize>,
@@ -62,7 +62,7 @@ impl Partition {
         let symbols: FxHashMap<_, _> = tops.iter().filter_map(|&op| Some((ir.symbol_name(op)?, op))).collect();
         let mut partition = Partition {
             units: vec![tops.clone()],
-            in_assembly: assembly::named_locals(ir, root, machine, &symbols),
+            in_assembly: assembly::named_locals(ir, root, machine),
             symbols,
             homes: FxHashMap::default(),
             shared: FxHashSet::default(),

@@ -1,7 +1,7 @@
-// The jump would reach the C library.
-// test: build -c
+// The jump must reach the private function, and not the C library's.
+// test: build --emit llvm-ir --target x86_64-linux-gnu
+// CHECK: define internal {{.*}}@cbrt(
 module attributes {llvm.module_asm = [".globl entry", "entry: jmp cbrt"]} {
-  // expected-error @+1 {{assembly cannot refer to it}}
   llvm.func internal @cbrt() {
     llvm.return
   }

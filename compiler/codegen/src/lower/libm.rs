@@ -28,8 +28,18 @@ fn routines(ir: &Ir, op: Op) -> Vec<&'static str> {
 
 /// Such a definition stays inside the object, where only the module and its wrappers reach it.
 pub(super) fn namesakes(ir: &Ir, root: Op, machine: &Machine, symbols: &FxHashMap<&str, Op>) -> FxHashSet<Op> {
-    let is_exported = |symbol| is_definition(ir, symbol) && !is_local(ir, symbol);
-    if !symbols.iter().any(|(&name, &symbol)| name != "main" && is_exported(symbol) && is_library_name(name)) {
+    capturing(ir, root, machine, symbols, |symbol| is_definition(ir, symbol) && !is_local(ir, symbol))
+}
+
+/// Of the symbols that keep their names, those that are named like a routine which some op needs.
+pub(super) fn capturing(
+    ir: &Ir,
+    root: Op,
+    machine: &Machine,
+    symbols: &FxHashMap<&str, Op>,
+    keeps_name: impl Fn(Op) -> bool,
+) -> FxHashSet<Op> {
+    if !symbols.iter().any(|(&name, &symbol)| name != "main" && keeps_name(symbol) && is_library_name(name)) {
         return FxHashSet::default();
     }
     let mut found = FxHashSet::default();
@@ -48,7 +58,7 @@ pub(super) fn namesakes(ir: &Ir, root: Op, machine: &Machine, symbols: &FxHashMa
             };
             let names = suffixes.iter().map(|suffix| format!("{routine}{suffix}")).filter(|name| is_library_name(name));
             let named = names.filter_map(|name| symbols.get(name.as_str()).copied());
-            found.extend(named.filter(|&symbol| is_exported(symbol)));
+            found.extend(named.filter(|&symbol| keeps_name(symbol)));
         }
     }
     found

@@ -109,13 +109,15 @@ pub fn lower<'a>(
     // A module with assembly is one unit.
     let assembly = crate::assembly::module_lines(ir, job.root);
     assembly.iter().filter_map(|line| line.as_bytes()).for_each(|line| code.add_module_asm(line));
+    let is_in_assembly = |symbol| partition.in_assembly.contains(&symbol);
+    let capturing = libm::capturing(ir, job.root, job.machine, &partition.symbols, is_in_assembly);
     let (mut special, mut unchecked, mut structors, mut notes) = (Vec::new(), None, Vec::new(), Vec::new());
     for &op in &partition.units[unit] {
         match Llvm::of(ir, op) {
             Some(Llvm::GlobalCtors | Llvm::GlobalDtors) => structors.push(op),
             Some(Llvm::LinkerOptions) => lowering.add_linker_options(op),
-            _ if partition.in_assembly.contains(&op) && ir.symbol_name(op).is_some_and(is_library_name) => {
-                let message = "is private and named like a routine of the C library, so assembly cannot refer to it";
+            _ if capturing.contains(&op) => {
+                let message = "is named like a routine that the module needs, and assembly has that word";
                 return Err(ir.error(op, message).help("rename it"));
             }
             _ if !is_definition(ir, op) => lowering.check_declaration(op)?,
