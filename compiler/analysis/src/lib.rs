@@ -3,6 +3,7 @@
 //! Internal to mlirc: this API may change in any release.
 
 pub mod aliases;
+pub mod assembly;
 pub mod buffers;
 pub mod calls;
 pub mod dependence;

@@ -3,7 +3,6 @@
 //! Internal to mlirc: this API may change in any release.
 
 mod arena;
-mod assembly;
 mod cc_flags;
 mod cpu;
 mod join;

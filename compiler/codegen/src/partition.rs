@@ -5,12 +5,13 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use mlirc_analysis::linkage::is_definition;
+use mlirc_analysis::assembly;
+use mlirc_analysis::linkage::{is_definition, is_local};
 use mlirc_dialects::internal::{CPU_VARIANT, TUNED};
 use mlirc_dialects::llvm::{self, Global, Llvm};
 use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, traits};
 
-use crate::{Machine, assembly};
+use crate::Machine;
 
 /// Ops worth a unit of their own: fewer would not repay the setting up of LLVM's pipeline.
 const UNIT_OPS: usize = 1500;
@@ -60,9 +61,12 @@ impl Partition {
     pub fn new(ir: &Ir, root: Op, machine: &Machine, may_split: bool) -> Partition {
         let tops: Vec<Op> = ir.ops(ir.body(root)).collect();
         let symbols: FxHashMap<_, _> = tops.iter().filter_map(|&op| Some((ir.symbol_name(op)?, op))).collect();
+        let has_prefix = machine.is_apple() || (machine.is_windows() && machine.target.layout.pointer_bits == 32);
+        let mut in_assembly = assembly::named_symbols(ir, root, has_prefix);
+        in_assembly.retain(|&symbol| is_local(ir, symbol));
         let mut partition = Partition {
             units: vec![tops.clone()],
-            in_assembly: assembly::named_locals(ir, root, machine),
+            in_assembly,
             symbols,
             homes: FxHashMap::default(),
             shared: FxHashSet::default(),

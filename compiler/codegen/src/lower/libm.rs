@@ -8,8 +8,12 @@ use crate::Machine;
 
 /// The routines that `op` may become, without their suffix. LLVM turns some into others, as `pow(2, x)` into `exp2(x)`.
 fn routines(ir: &Ir, op: Op) -> Vec<&'static str> {
-    let name = match ir.attr(op, "intrin").and_then(Attr::as_str) {
-        Some(intrinsic) => intrinsic.split('.').nth(1).unwrap_or_default(),
+    let callee = || ir.attr(op, "callee")?.as_symbol().filter(|name| name.starts_with("llvm."));
+    let name = match ir.attr(op, "intrin").and_then(Attr::as_str).or_else(callee) {
+        Some(intrinsic) => {
+            let mut words = intrinsic.split('.').skip(1);
+            words.find(|word| !matches!(*word, "experimental" | "constrained" | "vp")).unwrap_or_default()
+        }
         None => ir.name(op).rsplit('.').next().unwrap_or_default(),
     };
     match name {

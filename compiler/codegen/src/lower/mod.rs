@@ -107,7 +107,7 @@ pub fn lower<'a>(
         lowering.metadata.compile_units.iter().for_each(|&unit| debug.add_compile_unit(unit));
     }
     // A module with assembly is one unit.
-    let assembly = crate::assembly::module_lines(ir, job.root);
+    let assembly = mlirc_analysis::assembly::module_lines(ir, job.root);
     assembly.iter().filter_map(|line| line.as_bytes()).for_each(|line| code.add_module_asm(line));
     let is_in_assembly = |symbol| partition.in_assembly.contains(&symbol);
     let capturing = libm::capturing(ir, job.root, job.machine, &partition.symbols, is_in_assembly);

@@ -13,6 +13,7 @@ mod variables;
 pub use checked::{Passing, checked_name, checked_signature};
 pub use entry::{donate, find_entry, takes_data};
 pub use merge::merge;
+use mlirc_analysis::assembly;
 use mlirc_analysis::linkage::{self, is_exported};
 use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
 use mlirc_dialects::llvm::{self, Linkage};
@@ -125,9 +126,10 @@ impl Boundary {
         }
         let symbols: Vec<Op> = ir.ops(ir.body(root)).filter(|&op| ir.symbol_name(op).is_some()).collect();
         let has_start = symbols.iter().any(|&symbol| ir.symbol_name(symbol) == Some(START));
-        // Assembly names symbols without telling us, so then none is hidden.
-        let has_assembly = ir.attr(root, "llvm.module_asm").and_then(Attr::as_array).is_some_and(|all| !all.is_empty())
-            || symbols.iter().any(|&symbol| linkage::is_note(ir, symbol));
+        // What assembly may name is not hidden, and with assembly of the module's own, nothing is.
+        let has_assembly =
+            !assembly::module_lines(ir, root).is_empty() || symbols.iter().any(|&symbol| linkage::is_note(ir, symbol));
+        let in_assembly = assembly::named_symbols(ir, root, true);
         let mut names = FxHashMap::default();
         for &symbol in &symbols {
             let name = ir.symbol_name(symbol).expect("a symbol has a name");
@@ -144,6 +146,7 @@ impl Boundary {
                 continue;
             } else if self.is_standalone
                 && !has_assembly
+                && !in_assembly.contains(&symbol)
                 && !replaces_the_allocator(name)
                 && llvm::Global::of(ir, symbol).is_none_or(|global| global.section(ir).is_none())
             {
