@@ -94,8 +94,8 @@ impl<'a> Program<'a> {
         admit: fn(&mut Ir, Op) -> mlirc_ir::Result,
     ) -> Result<Program<'a>, Error> {
         options.print_after.iter().filter(|name| *name != "all").try_for_each(|name| find_pass(name).map(drop))?;
-        let (mut ir, mut sources, mut stages, mut root) =
-            (Ir::new(), Sources::default(), Stages::new(options, observer), None);
+        let (mut ir, mut sources, mut stages, mut files) =
+            (Ir::new(), Sources::default(), Stages::new(options, observer), Vec::new());
         for path in options.inputs.iter().filter(|path| input::kind(path) == Kind::Mlir) {
             let text =
                 options.contents.get(path).map_or_else(|| Text::read(path), |own| Ok(Text::Read(own.clone())))?;
@@ -126,12 +126,12 @@ impl<'a> Program<'a> {
             ir.notes.drain(..).for_each(|note| stages.report(&sources, &note));
             stages.run("verify", || mlirc_ir::verify(&ir, module)).map_err(|errors| fail(&errors))?;
             admit(&mut ir, module).map_err(|error| fail(&[error]))?;
-            match root {
-                Some(root) => boundary::merge(&mut ir, root, module).map_err(|error| fail(&[error]))?,
-                None => root = Some(module),
-            }
+            files.push(module);
         }
-        let root = root.ok_or_else(|| Error::new("none of the inputs is an MLIR file"))?;
+        if files.is_empty() {
+            return Err(Error::new("none of the inputs is an MLIR file"));
+        }
+        let root = boundary::merge(&mut ir, &files).map_err(|error| Error::in_source(&sources, &[error]))?;
         Ok(Program { ir, root, sources, options, stages })
     }
 

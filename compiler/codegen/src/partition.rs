@@ -29,7 +29,7 @@ pub struct Partition {
     /// The top-level ops of each unit, the largest unit first.
     pub units: Vec<Vec<Op>>,
     pub symbols: FxHashMap<&'static str, Op>,
-    /// The local symbols that assembly may name.
+    /// The definitions that assembly may name.
     pub in_assembly: FxHashSet<Op>,
     /// The unit that holds each top-level op.
     pub homes: FxHashMap<Op, usize>,
@@ -63,7 +63,8 @@ impl Partition {
         let symbols: FxHashMap<_, _> = tops.iter().filter_map(|&op| Some((ir.symbol_name(op)?, op))).collect();
         let has_prefix = machine.is_apple() || (machine.is_windows() && machine.target.layout.pointer_bits == 32);
         let mut in_assembly = assembly::named_symbols(ir, root, has_prefix);
-        in_assembly.retain(|&symbol| is_local(ir, symbol));
+        in_assembly.retain(|&symbol| is_definition(ir, symbol));
+        let is_tied = in_assembly.iter().any(|&symbol| is_local(ir, symbol));
         let mut partition = Partition {
             units: vec![tops.clone()],
             in_assembly,
@@ -73,7 +74,7 @@ impl Partition {
             fingerprint: 0,
         };
         // Assembly finds a local symbol only in its own object.
-        if may_split && partition.in_assembly.is_empty() && assembly::module_lines(ir, root).is_empty() {
+        if may_split && !is_tied && assembly::module_lines(ir, root).is_empty() {
             partition.split(ir, &tops);
         }
         partition.homes =

@@ -1,16 +1,14 @@
 //! Joins the modules of several files into one, as a linker would.
 
-use mlirc_analysis::assembly;
-use mlirc_analysis::linkage::{is_note, is_private, kept_and_dropped, may_disagree, symbol_type};
-use mlirc_dialects::llvm::AddressOf;
-use mlirc_ir::{Dense, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, intern_str, traits};
+use mlirc_analysis::linkage::{is_private, kept_and_dropped, may_disagree, symbol_type};
+use mlirc_ir::{Dense, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, intern_str};
 use mlirc_transform::link;
 
 use super::rename;
 
 const TARGET_ATTRS: [&str; 2] = ["llvm.target_triple", "llvm.data_layout"];
 
-fn symbols_of(ir: &Ir, module: Op) -> FxHashMap<&'static str, Op> {
+pub(super) fn symbols_of(ir: &Ir, module: Op) -> FxHashMap<&'static str, Op> {
     ir.ops(ir.body(module)).filter_map(|op| Some((ir.symbol_name(op)?, op))).collect()
 }
 
@@ -40,25 +38,20 @@ fn rename_resources(ir: &mut Ir, root: Op, other: Op) {
     }
 }
 
-/// A function that only wraps an instruction is often named like it. One that assembly calls is listed in `llvm.used`.
-fn needed_by_assembly(ir: &Ir, module: Op) -> FxHashSet<Op> {
-    let notes = ir.ops(ir.body(module)).filter(|&op| is_note(ir, op)).flat_map(|note| ir.walk(note));
-    let used: FxHashSet<&str> = notes.filter_map(|op| AddressOf::of(ir, op)?.global_name(ir).as_symbol()).collect();
-    let mut named = assembly::named_symbols(ir, module, true);
-    named.retain(|&op| {
-        !ir.has_trait(op, traits::FUNCTION) || ir.symbol_name(op).is_some_and(|name| used.contains(name))
-    });
-    named
-}
-
-fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> &'static str {
+pub(super) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> &'static str {
     let mut numbered = (1..).map(|number| format!("{name}.{number}"));
     intern_str(&numbered.find(|name| !is_taken(name)).expect("some number is free"))
 }
 
+/// Moves all `files` into the first, and returns that.
+pub fn merge(ir: &mut Ir, files: &[Op]) -> Result<Op> {
+    super::assembly::keep_apart(ir, files)?;
+    files[1..].iter().try_for_each(|&other| merge_two(ir, files[0], other)).map(|()| files[0])
+}
+
 /// Moves everything in `other` to `root`. A declaration gives way to a definition, and private
 /// symbols are renamed where they clash.
-pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
+fn merge_two(ir: &mut Ir, root: Op, other: Op) -> Result {
     rename_resources(ir, root, other);
     let end = InsertPoint::End(ir.body(root));
     let disagree = |name| ir.attr(root, name).zip(ir.attr(other, name)).is_some_and(|(ours, theirs)| ours != theirs);
@@ -71,29 +64,19 @@ pub fn merge(ir: &mut Ir, root: Op, other: Op) -> Result {
         ir.set_attr(root, name, ir.attr(root, name).or(ir.attr(other, name)));
     }
     let (ours, theirs) = (symbols_of(ir, root), symbols_of(ir, other));
-    let must_rename =
-        theirs.iter().any(|(name, &new)| ours.get(name).is_some_and(|&old| is_private(ir, new) || is_private(ir, old)));
-    let pinned: FxHashSet<Op> =
-        [root, other].into_iter().filter(|_| must_rename).flat_map(|module| needed_by_assembly(ir, module)).collect();
     link::append_module_asm(ir, root, other);
     let mut disagreeing = Vec::new();
     let mut our_names = FxHashMap::default();
     let mut their_names = FxHashMap::default();
     for new in ir.ops(ir.body(other)).collect::<Vec<_>>() {
         let Some((name, old)) = ir.symbol_name(new).and_then(|name| Some((name, *ours.get(name)?))) else { continue };
-        let can_rename = |symbol| is_private(ir, symbol) && !pinned.contains(&symbol);
-        if can_rename(new) || can_rename(old) {
+        if is_private(ir, new) || is_private(ir, old) {
             let fresh = free_name(name, |name| ours.contains_key(name) || theirs.contains_key(name));
-            if can_rename(new) { &mut their_names } else { &mut our_names }.insert(name, fresh);
+            if is_private(ir, new) { &mut their_names } else { &mut our_names }.insert(name, fresh);
             continue;
         }
         let clash =
             |message: String| Err(Diagnostic::error(ir.loc(new), message).note(ir.loc(old), "the other one is here"));
-        if is_private(ir, new) || is_private(ir, old) {
-            return clash(format!(
-                "@{name} is in two files, and assembly needs that name; compile them apart, with -c"
-            ));
-        }
         let Some((kept, dropped)) = kept_and_dropped(ir, old, new) else {
             return clash(format!("@{name} is defined in two files"));
         };

@@ -3,6 +3,7 @@
 //! [`open`] runs before the pipeline and adds ordinary functions, which are lowered like the user's.
 //! [`close`] runs after it, when every exported symbol exists.
 
+mod assembly;
 mod checked;
 mod entry;
 mod merge;
@@ -13,7 +14,7 @@ mod variables;
 pub use checked::{Passing, checked_name, checked_signature};
 pub use entry::{donate, find_entry, takes_data};
 pub use merge::merge;
-use mlirc_analysis::assembly;
+use mlirc_analysis::assembly::{module_lines, named_symbols};
 use mlirc_analysis::linkage::{self, is_exported};
 use mlirc_dialects::internal::{NO_WRAPPER, SOURCE_NAME};
 use mlirc_dialects::llvm::{self, Linkage};
@@ -128,8 +129,8 @@ impl Boundary {
         let has_start = symbols.iter().any(|&symbol| ir.symbol_name(symbol) == Some(START));
         // What assembly may name is not hidden, and with assembly of the module's own, nothing is.
         let has_assembly =
-            !assembly::module_lines(ir, root).is_empty() || symbols.iter().any(|&symbol| linkage::is_note(ir, symbol));
-        let in_assembly = assembly::named_symbols(ir, root, true);
+            !module_lines(ir, root).is_empty() || symbols.iter().any(|&symbol| linkage::is_note(ir, symbol));
+        let in_assembly = named_symbols(ir, root, true);
         let mut names = FxHashMap::default();
         for &symbol in &symbols {
             let name = ir.symbol_name(symbol).expect("a symbol has a name");
@@ -142,11 +143,13 @@ impl Boundary {
                 names.insert(name, "__mlirc_main");
                 SOURCE_NAME.set(ir, symbol, name);
                 hide(ir, symbol);
-            } else if !is_exported(ir, symbol) || (name == "main" && self.entry.is_some()) {
+            } else if !is_exported(ir, symbol)
+                || (name == "main" && self.entry.is_some())
+                || (self.is_standalone && in_assembly.contains(&symbol))
+            {
                 continue;
             } else if self.is_standalone
                 && !has_assembly
-                && !in_assembly.contains(&symbol)
                 && !replaces_the_allocator(name)
                 && llvm::Global::of(ir, symbol).is_none_or(|global| global.section(ir).is_none())
             {
