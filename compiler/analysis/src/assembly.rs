@@ -14,6 +14,11 @@ fn ends_word(byte: &u8) -> bool {
     byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"_.".contains(byte)
 }
 
+fn statements(texts: Vec<Attr>) -> impl Iterator<Item = &'static [u8]> {
+    let texts = texts.into_iter().filter_map(Attr::as_bytes);
+    texts.flat_map(|text| text.split(|byte| b"\n;".contains(byte))).map(<[u8]>::trim_ascii_start)
+}
+
 /// The words of a module's assembly, without those of the modules in it.
 pub struct Words(FxHashSet<&'static [u8]>);
 
@@ -25,9 +30,7 @@ impl Words {
             texts.extend(InlineAsm::of(ir, op).and_then(|_| ir.attr(op, "asm_string")));
             op == module || !ir.has_trait(op, traits::SYMBOL_TABLE)
         });
-        let statements =
-            texts.into_iter().filter_map(Attr::as_bytes).flat_map(|text| text.split(|byte| b"\n;".contains(byte)));
-        let words = statements.flat_map(|statement| statement.trim_ascii_start().split(ends_word).skip(1));
+        let words = statements(texts).flat_map(|statement| statement.split(ends_word).skip(1));
         let spellings = |word: &'static [u8]| [word, word.strip_prefix(b"_").filter(|_| has_prefix).unwrap_or(word)];
         Words(words.flat_map(spellings).filter(|word| !word.is_empty()).collect())
     }
@@ -47,4 +50,26 @@ impl Words {
 pub fn named_symbols(ir: &Ir, module: Op, has_prefix: bool) -> FxHashSet<Op> {
     let words = Words::of(ir, module, has_prefix);
     ir.ops(ir.body(module)).filter(|&op| ir.symbol_name(op).is_some_and(|name| words.has(name))).collect()
+}
+
+/// The labels that the module's own assembly defines and does not export.
+pub fn local_labels(ir: &Ir, module: Op) -> FxHashSet<&'static str> {
+    let (mut defined, mut exported) = (FxHashSet::<&[u8]>::default(), FxHashSet::default());
+    for statement in statements(module_lines(ir, module).to_vec()) {
+        let mut words = statement.split(ends_word).filter(|word| !word.is_empty());
+        match words.next() {
+            Some(b".globl" | b".global" | b".weak") => exported.extend(words),
+            Some(b".set" | b".equ" | b".lcomm") => defined.extend(words.next()),
+            Some(first)
+                if statement.starts_with(first)
+                    && matches!(statement[first.len()..].trim_ascii_start(), [b':' | b'=', ..]) =>
+            {
+                defined.insert(first);
+            }
+            _ => {}
+        }
+    }
+    // A numbered label can be defined again and again.
+    defined.retain(|label| !label[0].is_ascii_digit());
+    defined.difference(&exported).filter_map(|label| str::from_utf8(label).ok()).collect()
 }

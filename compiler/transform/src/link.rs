@@ -9,7 +9,9 @@ const MODULE_ASM: &str = "llvm.module_asm";
 pub fn append_module_asm(ir: &mut Ir, root: Op, other: Op) {
     let lines = |module| ir.attr(module, MODULE_ASM).and_then(Attr::as_array).unwrap_or_default();
     if !lines(other).is_empty() {
-        ir.set_attr(root, MODULE_ASM, Attr::array([lines(root), lines(other)].concat()));
+        // Each starts in the section of code, wherever the one before has ended.
+        let between = Vec::from_iter(lines(root).first().map(|_| Attr::string(".text")));
+        ir.set_attr(root, MODULE_ASM, Attr::array([lines(root), &between, lines(other)].concat()));
     }
 }
 

@@ -3,47 +3,52 @@
 //! Nothing can rename a symbol inside assembly. So a private symbol that its own module's assembly names gets that name
 //! to itself, and any other gives way.
 
-use mlirc_analysis::assembly::Words;
+use mlirc_analysis::assembly::{Words, local_labels};
 use mlirc_analysis::linkage::{is_note, is_private};
-use mlirc_ir::builtin::Module;
-use mlirc_ir::{Diagnostic, FxHashMap, Ir, Op, Result};
+use mlirc_ir::{Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result};
 
-use super::merge::{free_name, symbols_of};
+use super::merge::{Names, symbols_of};
 use super::rename;
 
-pub(super) fn keep_apart(ir: &mut Ir, files: &[Op]) -> Result {
-    let mut modules = Vec::new();
-    for &file in files {
-        ir.visit(file, &mut |op| {
-            modules.extend(Module::of(ir, op).map(|_| op));
-            modules.last() == Some(&op)
-        });
-    }
-    if modules.len() < 2 {
-        return Ok(());
-    }
-    let mut with_assembly = Vec::from_iter(modules.iter().map(|&module| (module, Words::of(ir, module, true))));
-    with_assembly.retain(|entry| !entry.1.is_empty());
+pub(super) fn keep_apart(ir: &mut Ir, modules: &[Op], names: &mut Names) -> Result {
+    let of = |&module: &Op| (module, Words::of(ir, module, true), local_labels(ir, module));
+    let with_assembly = Vec::from_iter(modules.iter().map(of).filter(|own| !own.1.is_empty() || !own.2.is_empty()));
     if with_assembly.is_empty() {
         return Ok(());
     }
-    let tables: FxHashMap<Op, _> = modules.iter().map(|&module| (module, symbols_of(ir, module))).collect();
-    for &module in &modules {
-        let mut names = FxHashMap::default();
-        for symbol in ir.ops(ir.body(module)).filter(|&op| is_private(ir, op) && !is_note(ir, op)) {
+    for (module, _, labels) in &with_assembly {
+        let others = || with_assembly.iter().filter(|other| other.0 != *module);
+        let is_needed = |label: &&&str| others().any(|other| other.2.contains(**label) || other.1.has(label));
+        if let Some(label) = labels.iter().filter(is_needed).min() {
+            return Err(clash(ir, *module, label));
+        }
+    }
+    let symbols = modules.iter().flat_map(|&module| symbols_of(ir, module));
+    let shared: FxHashSet<&str> = symbols.filter(|entry| !is_private(ir, entry.1)).map(|entry| entry.0).collect();
+    for &module in modules {
+        let mut renames = FxHashMap::default();
+        for symbol in ir.ops(ir.body(module)).filter(|&op| !is_note(ir, op)) {
             let Some(name) = ir.symbol_name(symbol) else { continue };
-            let users = Vec::from_iter(with_assembly.iter().filter(|entry| entry.1.has(name)).map(|entry| entry.0));
-            let is_shared = || tables.values().filter_map(|table| table.get(name)).any(|&other| !is_private(ir, other));
-            if users.contains(&module) && (users.len() > 1 || is_shared()) {
-                let message = format!("assembly names this private @{name}, and another module needs that name too");
-                return Err(
-                    Diagnostic::error(ir.loc(symbol), message).help("rename it, or compile its file apart, with -c")
-                );
-            } else if !users.is_empty() && !users.contains(&module) {
-                names.insert(name, free_name(name, |name| tables.values().any(|table| table.contains_key(name))));
+            let others = || with_assembly.iter().filter(|entry| entry.0 != module);
+            let is_label = others().any(|entry| entry.2.contains(name));
+            let is_elsewhere = is_label || others().any(|entry| entry.1.has(name));
+            let is_pinned = with_assembly.iter().any(|entry| entry.0 == module && entry.1.has(name));
+            let clashes = match is_private(ir, symbol) {
+                true => is_pinned && (is_elsewhere || shared.contains(name)),
+                false => is_label,
+            };
+            if clashes {
+                return Err(clash(ir, symbol, name));
+            } else if is_elsewhere && is_private(ir, symbol) {
+                renames.insert(name, names.fresh(name));
             }
         }
-        rename(ir, module, &names);
+        rename(ir, module, &renames);
     }
     Ok(())
+}
+
+fn clash(ir: &Ir, op: Op, name: &str) -> Diagnostic {
+    let message = format!("assembly keeps @{name} to one module, and another module needs that name too");
+    Diagnostic::error(ir.loc(op), message).help("rename it, or compile the files apart, with -c")
 }

@@ -1,6 +1,7 @@
 //! Joins the modules of several files into one, as a linker would.
 
 use mlirc_analysis::linkage::{is_private, kept_and_dropped, may_disagree, symbol_type};
+use mlirc_ir::builtin::Module;
 use mlirc_ir::{Dense, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, intern_str};
 use mlirc_transform::link;
 
@@ -38,20 +39,42 @@ fn rename_resources(ir: &mut Ir, root: Op, other: Op) {
     }
 }
 
-pub(super) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> &'static str {
+fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> &'static str {
     let mut numbered = (1..).map(|number| format!("{name}.{number}"));
     intern_str(&numbered.find(|name| !is_taken(name)).expect("some number is free"))
 }
 
+/// The names of the symbols of all modules.
+pub(super) struct Names(FxHashSet<&'static str>);
+
+impl Names {
+    pub fn fresh(&mut self, name: &str) -> &'static str {
+        let fresh = free_name(name, |name| self.0.contains(name));
+        self.0.insert(fresh);
+        fresh
+    }
+}
+
 /// Moves all `files` into the first, and returns that.
 pub fn merge(ir: &mut Ir, files: &[Op]) -> Result<Op> {
-    super::assembly::keep_apart(ir, files)?;
-    files[1..].iter().try_for_each(|&other| merge_two(ir, files[0], other)).map(|()| files[0])
+    let mut modules = Vec::new();
+    for &file in files {
+        ir.visit(file, &mut |op| {
+            modules.extend(Module::of(ir, op).map(|_| op));
+            modules.last() == Some(&op)
+        });
+    }
+    if modules.len() > 1 {
+        let mut names = Names(modules.iter().flat_map(|&module| symbols_of(ir, module).into_keys()).collect());
+        super::assembly::keep_apart(ir, &modules, &mut names)?;
+        files[1..].iter().try_for_each(|&other| merge_two(ir, files[0], other, &mut names))?;
+    }
+    Ok(files[0])
 }
 
 /// Moves everything in `other` to `root`. A declaration gives way to a definition, and private
 /// symbols are renamed where they clash.
-fn merge_two(ir: &mut Ir, root: Op, other: Op) -> Result {
+fn merge_two(ir: &mut Ir, root: Op, other: Op, names: &mut Names) -> Result {
     rename_resources(ir, root, other);
     let end = InsertPoint::End(ir.body(root));
     let disagree = |name| ir.attr(root, name).zip(ir.attr(other, name)).is_some_and(|(ours, theirs)| ours != theirs);
@@ -63,7 +86,7 @@ fn merge_two(ir: &mut Ir, root: Op, other: Op) -> Result {
     for name in TARGET_ATTRS {
         ir.set_attr(root, name, ir.attr(root, name).or(ir.attr(other, name)));
     }
-    let (ours, theirs) = (symbols_of(ir, root), symbols_of(ir, other));
+    let ours = symbols_of(ir, root);
     link::append_module_asm(ir, root, other);
     let mut disagreeing = Vec::new();
     let mut our_names = FxHashMap::default();
@@ -71,7 +94,7 @@ fn merge_two(ir: &mut Ir, root: Op, other: Op) -> Result {
     for new in ir.ops(ir.body(other)).collect::<Vec<_>>() {
         let Some((name, old)) = ir.symbol_name(new).and_then(|name| Some((name, *ours.get(name)?))) else { continue };
         if is_private(ir, new) || is_private(ir, old) {
-            let fresh = free_name(name, |name| ours.contains_key(name) || theirs.contains_key(name));
+            let fresh = names.fresh(name);
             if is_private(ir, new) { &mut their_names } else { &mut our_names }.insert(name, fresh);
             continue;
         }

@@ -3,6 +3,7 @@
 //! Public symbols keep their names, and a declaration meets the definition of its name as it would in
 //! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
 
+use mlirc_analysis::assembly::named_symbols;
 use mlirc_analysis::linkage::LIBC_SYMBOLS;
 use mlirc_analysis::linkage::{is_exported, is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
@@ -10,7 +11,7 @@ use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::llvm::Llvm;
 use mlirc_ir::builtin::Module;
 use mlirc_ir::{
-    Attr, Diagnostic, FxHashMap, InsertPoint, Ir, Op, Result, Severity, Symbols, Target, Type, check, traits,
+    Attr, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, Severity, Symbols, Target, Type, check, traits,
 };
 use mlirc_transform::{Context, link};
 
@@ -47,6 +48,7 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         if is_module { &mut modules } else { &mut members }.push(op);
         is_module
     });
+    let in_assembly: FxHashSet<Op> = modules.iter().flat_map(|&module| named_symbols(ir, module, true)).collect();
     modules.into_iter().skip(1).for_each(|module| link::append_module_asm(ir, root, module));
     let (members, stray): (Vec<Op>, Vec<Op>) = members.into_iter().partition(|&op| belongs_in_module(ir, op));
     if let Some(&op) = stray.iter().find(|&&op| effects::may_write(ir, op)) {
@@ -89,6 +91,10 @@ pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
             continue;
         };
         if LIBC_SYMBOLS.contains(&name) || *owners.entry(name).or_insert(op) != op {
+            if in_assembly.contains(&op) {
+                let message = "has a name that other code needs, and assembly has that word";
+                return Err(ir.error(op, message).help("rename it"));
+            }
             let fresh = originals.unique_name(root, &format!("{name}.{}", op.index()));
             renames.insert((module, name), fresh);
             ir.set_attr(op, "sym_name", Attr::string(fresh));
