@@ -5,7 +5,7 @@ use mlirc_dialects::arith::IntPredicate;
 use mlirc_dialects::linalg::{Index, Kernel, Structured};
 use mlirc_dialects::memref::Load;
 use mlirc_dialects::tensor::{Empty, Extract, Pad};
-use mlirc_ir::{AffineMap, Builder, FxHashMap, Mixed, Op, Type, Value};
+use mlirc_ir::{AffineMap, Builder, FxHashMap, Mixed, Op, Type, Value, traits};
 
 use super::buffer::Buffer;
 use super::nest::{Access, Input, Nest, Output, Source, flatten_gather};
@@ -85,6 +85,16 @@ impl Stages {
                 places.insert(pad.result(builder), padded);
             } else if let Some(stage) = Structured::of(builder, inner) {
                 stages.add_inner(builder, &stage, &mut places)?;
+            } else if builder.results(inner).iter().any(|&result| builder.is_used(result)) {
+                // Folding can leave a width or a size here, which must outlive the kernel.
+                let is_movable = builder.has_trait(inner, traits::PURE)
+                    && builder.regions(inner).is_empty()
+                    && builder.results(inner).iter().all(|&result| !builder.ty(result).is_tensor())
+                    && builder.operands(inner).iter().all(|&operand| builder.defining_block(operand) != Some(body));
+                if !is_movable {
+                    return None;
+                }
+                builder.ir.move_op(inner, builder.point);
             }
         }
         Some(stages)

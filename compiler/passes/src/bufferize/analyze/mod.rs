@@ -154,7 +154,10 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     while let Some(function) = pending.pop_front() {
         queued.remove(&function);
         let (mut plan, mut summary) = decide::decide(ir, &program, &OpOrder::new(ir, function));
-        if !plan.displaced.is_empty() {
+        if !plan.displaced.is_empty()
+            && let paths = must_land::paths(ir, function)
+            && !plan.displaced.iter().flat_map(|entry| &entry.1).any(|read| paths.contains(read))
+        {
             plan.displaced.into_iter().for_each(|(tensor, reads)| displace(ir, tensor, &reads, context));
             (plan, summary) = decide::decide(ir, &program, &OpOrder::new(ir, function));
         }

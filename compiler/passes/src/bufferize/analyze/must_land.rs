@@ -12,9 +12,10 @@
 use mlirc_dialects::bufferization::{Materialize, ToTensor, is_marked_writable};
 use mlirc_dialects::internal::MUST_LAND;
 use mlirc_dialects::tensor::{Tensor, TensorBuild};
-use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Value};
+use mlirc_ir::{Attr, Builder, FxHashSet, InsertPoint, Ir, Mapping, Op, Use, Value};
 
 use super::copy_of;
+use crate::bufferize::order::slot;
 
 /// A destination in memory that others see.
 struct Destination {
@@ -45,6 +46,17 @@ fn destination(ir: &Ir, function: Op, store: Materialize) -> Option<Destination>
         };
     }
     Some(Destination { root, views })
+}
+
+/// The operands through which the stores of `function` reach such memory. None of them may be given a copy.
+pub(super) fn paths(ir: &Ir, function: Op) -> FxHashSet<Use> {
+    let mut paths = FxHashSet::default();
+    for store in ir.walk(function).into_iter().filter_map(|op| Materialize::of(ir, op)) {
+        if let Some(Destination { views, .. }) = destination(ir, function, store) {
+            paths.extend(views.into_iter().map(|view| slot(view, 0)).chain([slot(store.0, 1)]));
+        }
+    }
+    paths
 }
 
 /// Returns the tensors that were copied. If one store into such memory is `missed`, all are forced, since to force one
