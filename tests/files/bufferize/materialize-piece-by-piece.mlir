@@ -1,9 +1,10 @@
-// A store lands though its slice or cast is taken after an earlier store.
+// A store lands though its slice or cast is taken after an earlier store, or is an unranked one with gaps.
 // test: run
 // test: run -O0
 // output: ( 1, 2, 3, 4 )
 // output: ( 3, 4, 1, 2 )
 // output: ( 1, 2, 3, 4 )
+// output: ( 1, 3, 2, 4 )
 !half = tensor<2xi32>
 !whole = tensor<4xi32>
 !case = (memref<4xi32>, !half, !half) -> ()
@@ -40,6 +41,19 @@ func.func private @cast(%m: memref<4xi32>, %x: !half, %y: !half) attributes {no_
   return
 }
 
+func.func private @unranked(%m: memref<4xi32>, %x: !half, %y: !half) attributes {no_inline} {
+  %t = bufferization.to_tensor %m restrict writable : memref<4xi32> to !whole
+  %even = tensor.extract_slice %t[0] [2] [2] : !whole to !half
+  %odd = tensor.extract_slice %t[1] [2] [2] : !whole to !half
+  %any_x = tensor.cast %x : !half to tensor<*xi32>
+  %any_even = tensor.cast %even : !half to tensor<*xi32>
+  %0 = bufferization.materialize_in_destination %any_x in %any_even : (tensor<*xi32>, tensor<*xi32>) -> tensor<*xi32>
+  %any_odd = tensor.cast %odd : !half to tensor<*xi32>
+  %ranked_odd = tensor.cast %any_odd : tensor<*xi32> to !half
+  %1 = bufferization.materialize_in_destination %y in %ranked_odd : (!half, !half) -> !half
+  return
+}
+
 func.func private @show(%case: !case) {
   %start = arith.constant 0 : index
   %zero = arith.constant 0 : i32
@@ -60,5 +74,7 @@ func.func @main() {
   call @show(%then_loop) : (!case) -> ()
   %cast = constant @cast : !case
   call @show(%cast) : (!case) -> ()
+  %unranked = constant @unranked : !case
+  call @show(%unranked) : (!case) -> ()
   return
 }

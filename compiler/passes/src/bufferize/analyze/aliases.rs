@@ -14,6 +14,8 @@ pub(super) struct Class {
     pub is_read_only: bool,
     /// Whether code outside the function can look at the buffer.
     pub is_visible: bool,
+    /// Whether a member was cast to an unranked type, which makes a dense copy of a view.
+    pub may_be_copied: bool,
     /// The function's arguments that it holds.
     pub arguments: Vec<usize>,
     /// Where a loop last took the buffer. Tensors from before then may no longer be in it alone.
@@ -56,6 +58,7 @@ impl Aliases {
         class.arguments.extend(absorbed.arguments);
         class.is_read_only |= absorbed.is_read_only;
         class.is_visible |= absorbed.is_visible;
+        class.may_be_copied |= absorbed.may_be_copied;
         class.consumed_at = class.consumed_at.max(absorbed.consumed_at);
         class.size += absorbed.size + 1;
     }

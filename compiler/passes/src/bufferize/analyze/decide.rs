@@ -197,7 +197,7 @@ impl InPlaceAnalysis<'_> {
             && ir.defining_block(dest) != ir.block_of(op)
             && ir.ancestors(op).take_while(|&outer| ir.contains(self.order.ops[0], outer)).any(carries_tensors);
         let class = self.aliases.class(dest);
-        if !class.is_visible || class.is_read_only || class.consumed_at > 0 || may_come_round {
+        if !class.is_visible || class.may_be_copied || class.is_read_only || class.consumed_at > 0 || may_come_round {
             return false;
         }
         if self.conflict(written, true).is_some() {
@@ -351,9 +351,8 @@ impl InPlaceAnalysis<'_> {
                         self.aliases.class(alias).is_read_only = true;
                     }
                 }
-                Some(Tensor::Cast) if !ir.ty(value).is_unranked() && !ir.ty(alias).is_unranked() => {
-                    self.aliases.put_in_place_of(alias, value)
-                }
+                Some(Tensor::Cast) if ir.ty(alias).is_unranked() => self.aliases.class(alias).may_be_copied = true,
+                Some(Tensor::Cast) if !ir.ty(value).is_unranked() => self.aliases.put_in_place_of(alias, value),
                 _ if interface.is_some() && matches!(role.access, Access::Write { .. }) => {
                     self.aliases.put_in_place_of(alias, value)
                 }

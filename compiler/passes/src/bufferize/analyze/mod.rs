@@ -74,7 +74,7 @@ struct Program {
     summaries: FxHashMap<Op, Summary>,
     /// Functions that are used as values, and so keep to the public convention.
     escaping: FxHashSet<Op>,
-    /// The arguments, by position and type, that a declared function among those writes.
+    /// The arguments, by position and type, that one of those may write.
     written_indirectly: FxHashSet<(usize, Type)>,
     has_mutable_global: bool,
     /// Of the memrefs, if any becomes a tensor or the reverse.
@@ -92,10 +92,7 @@ impl Program {
 
     /// `None` if it is up to the analysis.
     fn may_write_argument(&self, ir: &Ir, function: Op, number: usize) -> Option<bool> {
-        let is_declaration = ir.entry(ir.region(function, 0)).is_none();
-        let honours_attributes = is_declaration || !self.escaping.contains(&function);
-        let declared = if honours_attributes { is_marked_writable(ir, function, number) } else { None };
-        declared.or(self.is_exposed(ir, function).then_some(false))
+        is_marked_writable(ir, function, number).or(self.is_exposed(ir, function).then_some(false))
     }
 
     fn first_summary(&self, ir: &Ir, function: Op) -> Summary {

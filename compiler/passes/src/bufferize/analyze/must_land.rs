@@ -103,11 +103,25 @@ fn store_into(builder: &mut Builder<'_>, source: Value, Destination { root, view
     }
 }
 
-fn store_through(builder: &mut Builder<'_>, source: Value, mut dest: Value, views: &[Op]) {
+/// A cast to an unranked type may copy, so it is left out, unless what follows it is sure to fail.
+fn store_through(builder: &mut Builder<'_>, mut source: Value, mut dest: Value, views: &[Op]) {
+    let mut unranked = None;
     for &view in views.iter().rev() {
+        let ty = builder.ty(builder.result(view));
+        if ty.is_unranked() {
+            unranked = Some(ty);
+            continue;
+        }
+        if let Some(unranked) = unranked.take().filter(|_| !builder.ty(dest).shape_is_compatible(ty)) {
+            dest = builder.tensor_cast(dest, unranked);
+        }
         let anew = builder.clone_op(view, &mut Mapping::default());
         builder.set_operand(anew, 0, dest);
         dest = builder.result(anew);
+    }
+    if let Some(unranked) = unranked {
+        let (ranked, any_source) = (builder.ty(dest), builder.tensor_cast(source, unranked));
+        source = builder.tensor_cast(any_source, ranked);
     }
     let ty = builder.ty(dest);
     let store = Materialize::build(builder, source, dest, Some(ty), None, None);
