@@ -63,7 +63,7 @@ pub const BODIES: &[Pass] = passes! {
     "lower-openmp", 0 => import::lower_openmp;
     /// Turns the coroutines of half-lowered `async` code back into tasks.
     "lower-coroutines", 0 => import::lower_coroutines;
-    /// Makes a function that is used as a value widen its narrow arguments itself, or through a thunk.
+    /// Makes the value of a function widen its narrow arguments and keep its tensors, through a thunk if need be.
     "add-thunks", 0 => infallible!(lower::add_thunks);
     /// Turns `index` ops into `arith`, so that no later pass knows both.
     "lower-index", 0 => import::lower_index;

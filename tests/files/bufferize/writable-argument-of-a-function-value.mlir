@@ -1,4 +1,4 @@
-// The callee may write its argument, so a caller that still needs the constant passes a copy.
+// The callee may write its argument, which a call through a value cannot know.
 // test: run
 // test: run -O0
 // output: ( 1, 2 )

@@ -1,7 +1,10 @@
 //! A call through a value cannot know how its callee wants a narrow argument widened. So a definition whose address is
 //! taken counts on nothing. The value of any other function that says how is that of a thunk, which widens the argument.
+//!
+//! Nor can it know that its callee overwrites a tensor. The value of such a function is a thunk too, which passes a copy.
 
 use mlirc_analysis::linkage::is_definition;
+use mlirc_dialects::bufferization::{WRITABLE, is_marked_writable};
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::llvm::{AddressOf, Linkage};
 use mlirc_ir::builtin::Cast;
@@ -16,11 +19,12 @@ fn stated(ir: &Ir, function: Op) -> &'static [Attr] {
     ir.attr(function, "arg_attrs").and_then(Attr::as_array).unwrap_or_default()
 }
 
-fn without_extensions(stated: &[Attr]) -> Attr {
-    let plain = |attrs: &Attr| {
-        Attr::dict(attrs.as_dict().unwrap_or_default().iter().copied().filter(|entry| !is_extension(entry.0)).collect())
-    };
-    Attr::array(stated.iter().map(plain))
+fn without_extensions(attrs: &Attr) -> Vec<(&'static str, Attr)> {
+    attrs.as_dict().unwrap_or_default().iter().copied().filter(|entry| !is_extension(entry.0)).collect()
+}
+
+fn may_overwrite(ir: &Ir, function: Op, argument: usize) -> bool {
+    is_marked_writable(ir, function, argument) == Some(true)
 }
 
 pub fn add_thunks(ir: &mut Ir, root: Op) {
@@ -40,22 +44,22 @@ pub fn add_thunks(ir: &mut Ir, root: Op) {
     for (op, name) in values {
         let Some(function) = symbols.resolve(ir, op, name) else { continue };
         let stated = stated(ir, function);
-        if !stated.iter().filter_map(|attrs| attrs.as_dict()).flatten().any(|entry| is_extension(entry.0)) {
-            continue;
-        }
+        let mut widens = stated.iter().filter_map(|attrs| attrs.as_dict()).flatten().any(|entry| is_extension(entry.0));
         let is_final = matches!(Linkage::of(ir, function), Linkage::External | Linkage::Internal | Linkage::Private);
-        if is_definition(ir, function) && is_final {
-            ir.set_attr(function, "arg_attrs", without_extensions(stated));
-            continue;
+        if widens && is_definition(ir, function) && is_final {
+            ir.set_attr(function, "arg_attrs", Attr::array(stated.iter().map(without_extensions).map(Attr::dict)));
+            widens = false;
         }
-        // A value that becomes a pointer for good goes to C, which knows, and may compare it.
+        // A value that becomes a pointer for good goes to C, which knows how to widen, and may compare it.
         let value = ir.result(op);
         let may_be_called =
             cast_to.contains(&ir.ty(value)) || ir.uses(value).iter().any(|slot| Cast::of(ir, slot.op).is_none());
+        let overwrites = (0..stated.len()).any(|argument| may_overwrite(ir, function, argument));
+        let needs_thunk = overwrites || (widens && may_be_called);
         // The value of a function that may be absent must stay null then.
         let may_be_absent = Linkage::of(ir, function) == Linkage::ExternWeak;
         if let Some(function) =
-            func::Constant::of(ir, op).and(Func::of(ir, function)).filter(|_| may_be_called && !may_be_absent)
+            func::Constant::of(ir, op).and(Func::of(ir, function)).filter(|_| needs_thunk && !may_be_absent)
         {
             let thunk =
                 *thunks.entry(function.0).or_insert_with(|| add_thunk(ir, &mut symbols, function, name, stated));
@@ -74,7 +78,15 @@ fn add_thunk(ir: &mut Ir, symbols: &mut Symbols, function: Func, name: Attr, sta
         let results = func::Call::build(builder, arguments, results, name).results(builder);
         func::Return::build(builder, &results);
     });
-    ir.set_attr(thunk.0, "arg_attrs", without_extensions(stated));
+    let of_thunk = |(argument, attrs)| {
+        let mut attrs = without_extensions(attrs);
+        if may_overwrite(ir, function.0, argument) {
+            attrs.retain(|entry| entry.0 != WRITABLE);
+            attrs.push((WRITABLE, Attr::bool(false)));
+        }
+        Attr::dict(attrs)
+    };
+    ir.set_attr(thunk.0, "arg_attrs", Attr::array(stated.iter().enumerate().map(of_thunk)));
     ir.set_attr(thunk.0, "res_attrs", function.res_attrs(ir));
     inherit_attrs(ir, thunk.0, function.0);
     symbols.add(ir, thunk.0);

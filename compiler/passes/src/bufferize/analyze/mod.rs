@@ -74,7 +74,7 @@ struct Program {
     summaries: FxHashMap<Op, Summary>,
     /// Functions that are used as values, and so keep to the public convention.
     escaping: FxHashSet<Op>,
-    /// The arguments, by position and type, that one of those may write.
+    /// The arguments, by position and type, that one of those may write: a weak declaration, which has no thunk.
     written_indirectly: FxHashSet<(usize, Type)>,
     has_mutable_global: bool,
     /// Of the memrefs, if any becomes a tensor or the reverse.

@@ -1,0 +1,10 @@
+// Code that was compiled apart may call the value with a tensor that it still needs.
+// test: opt --passes add-thunks
+// CHECK: @overwrite.thunk({{.*}}bufferization.writable = false
+// CHECK: constant @overwrite.thunk
+func.func private @overwrite(tensor<2xi32> {bufferization.access = "write"})
+
+func.func @value() -> ((tensor<2xi32>) -> ()) {
+  %f = constant @overwrite : (tensor<2xi32>) -> ()
+  return %f : (tensor<2xi32>) -> ()
+}
