@@ -64,7 +64,7 @@ pub const BODIES: &[Pass] = passes! {
     /// Turns the coroutines of half-lowered `async` code back into tasks.
     "lower-coroutines", 0 => import::lower_coroutines;
     /// Makes the value of a function widen its narrow arguments and keep its tensors, through a thunk if need be.
-    "add-thunks", 0 => infallible!(lower::add_thunks);
+    "add-thunks", 0 => |ir, root, _| lower::add_thunks(ir, root);
     /// Turns `index` ops into `arith`, so that no later pass knows both.
     "lower-index", 0 => import::lower_index;
     /// Gives unsigned loops signed bounds, for the same reason.

@@ -8,3 +8,12 @@ func.func @value() -> ((tensor<2xi32>) -> ()) {
   %f = constant @overwrite : (tensor<2xi32>) -> ()
   return %f : (tensor<2xi32>) -> ()
 }
+
+// A mark on a memref means nothing.
+// CHECK: constant @on_memref :
+func.func private @on_memref(memref<2xi32> {bufferization.writable = true})
+
+func.func @own_address() -> ((memref<2xi32>) -> ()) {
+  %f = constant @on_memref : (memref<2xi32>) -> ()
+  return %f : (memref<2xi32>) -> ()
+}

@@ -8,7 +8,7 @@ use mlirc_dialects::bufferization::{WRITABLE, is_marked_writable};
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::llvm::{AddressOf, Linkage};
 use mlirc_ir::builtin::Cast;
-use mlirc_ir::{Attr, Builder, FxHashMap, FxHashSet, Ir, Op, Symbols};
+use mlirc_ir::{Attr, Builder, FxHashMap, FxHashSet, Ir, Op, Result, Symbols};
 use mlirc_transform::outline::inherit_attrs;
 
 fn is_extension(name: &str) -> bool {
@@ -25,16 +25,17 @@ fn without_extensions(attrs: &Attr) -> Vec<(&'static str, Attr)> {
 
 fn may_overwrite(ir: &Ir, function: Op, argument: usize) -> bool {
     is_marked_writable(ir, function, argument) == Some(true)
+        && func::signature(ir, function).0.get(argument).is_some_and(|ty| ty.is_tensor())
 }
 
-pub fn add_thunks(ir: &mut Ir, root: Op) {
+pub fn add_thunks(ir: &mut Ir, root: Op) -> Result {
     let ops = ir.walk(root);
     let name_in = |op| {
         func::Constant::of(ir, op).map(|op| op.value(ir)).or_else(|| AddressOf::of(ir, op).map(|op| op.global_name(ir)))
     };
     let values: Vec<(Op, Attr)> = ops.iter().filter_map(|&op| Some((op, name_in(op)?))).collect();
     if values.is_empty() {
-        return;
+        return Ok(());
     }
     let casts = ops.iter().filter(|&&op| Cast::of(ir, op).is_some());
     // A type is compared by its address.
@@ -55,17 +56,22 @@ pub fn add_thunks(ir: &mut Ir, root: Op) {
         let may_be_called =
             cast_to.contains(&ir.ty(value)) || ir.uses(value).iter().any(|slot| Cast::of(ir, slot.op).is_none());
         let overwrites = (0..stated.len()).any(|argument| may_overwrite(ir, function, argument));
-        let needs_thunk = overwrites || (widens && may_be_called);
         // The value of a function that may be absent must stay null then.
         let may_be_absent = Linkage::of(ir, function) == Linkage::ExternWeak;
-        if let Some(function) =
-            func::Constant::of(ir, op).and(Func::of(ir, function)).filter(|_| needs_thunk && !may_be_absent)
-        {
-            let thunk =
-                *thunks.entry(function.0).or_insert_with(|| add_thunk(ir, &mut symbols, function, name, stated));
-            ir.set_attr(op, "value", thunk);
+        match func::Constant::of(ir, op).and(Func::of(ir, function)).filter(|_| !may_be_absent) {
+            Some(function) if overwrites || (widens && may_be_called) => {
+                let thunk =
+                    *thunks.entry(function.0).or_insert_with(|| add_thunk(ir, &mut symbols, function, name, stated));
+                ir.set_attr(op, "value", thunk);
+            }
+            None if overwrites => {
+                let message = "takes the bare address of a function that may overwrite a tensor";
+                return Err(ir.error(op, message).help("use func.constant, on a function that is not extern_weak"));
+            }
+            _ => {}
         }
     }
+    Ok(())
 }
 
 fn add_thunk(ir: &mut Ir, symbols: &mut Symbols, function: Func, name: Attr, stated: &[Attr]) -> Attr {

@@ -27,7 +27,7 @@ use mlirc_dialects::internal::IN_PLACE;
 use mlirc_dialects::memref::Global;
 use mlirc_dialects::scf::InParallel;
 use mlirc_dialects::tensor::TensorBuild;
-use mlirc_ir::{Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Type, Use, Value};
+use mlirc_ir::{Builder, Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result, Severity, Symbols, Use, Value};
 use mlirc_transform::Context;
 
 use super::calls::Origin;
@@ -74,8 +74,6 @@ struct Program {
     summaries: FxHashMap<Op, Summary>,
     /// Functions that are used as values, and so keep to the public convention.
     escaping: FxHashSet<Op>,
-    /// The arguments, by position and type, that one of those may write: a weak declaration, which has no thunk.
-    written_indirectly: FxHashSet<(usize, Type)>,
     has_mutable_global: bool,
     /// Of the memrefs, if any becomes a tensor or the reverse.
     buffers: Option<Aliases>,
@@ -112,7 +110,6 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         symbols: Symbols::new(ir, root),
         summaries: FxHashMap::default(),
         escaping: FxHashSet::default(),
-        written_indirectly: FxHashSet::default(),
         has_mutable_global: ops.iter().copied().any(is_mutable_global),
         buffers: ops.iter().any(converts).then(|| Aliases::new(ir, root)),
     };
@@ -139,11 +136,6 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         }
     }
     program.summaries = functions.iter().map(|&function| (function, program.first_summary(ir, function))).collect();
-    for function in &program.escaping {
-        let inputs = func::signature(ir, *function).0;
-        let written = &program.summaries[function].written;
-        program.written_indirectly.extend(inputs.iter().copied().enumerate().filter(|entry| written[entry.0]));
-    }
     let mut pending: VecDeque<Op> =
         callees_first(&functions, &callers).into_iter().filter(|function| with_tensors.contains(function)).collect();
     let mut queued = with_tensors.clone();

@@ -3,7 +3,7 @@
 use mlirc_analysis::calls::Call;
 use mlirc_dialects::bufferizable::{self, Access};
 use mlirc_dialects::bufferization::ToBuffer;
-use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Type, Use, Value, ValueDef};
+use mlirc_ir::{FxHashMap, FxHashSet, Ir, Op, Use, Value, ValueDef};
 
 use super::{Program, owner_of_copy};
 use crate::bufferize::calls::Origin;
@@ -28,9 +28,7 @@ pub(super) fn roles(ir: &Ir, program: &Program, order: &OpOrder) -> Roles {
         for (index, _) in tensor_operands(ir, op) {
             let (access, aliasing_values) = match (order.targets.get(&slot(op, index)), &call, &accesses) {
                 (Some(inputs), ..) => (Access::View, inputs.clone()),
-                (_, Some(call), _) => {
-                    argument_role(program, call, index - call.arguments.start, ir.ty(ir.operand(op, index)))
-                }
+                (_, Some(call), _) => argument_role(program, call, index - call.arguments.start),
                 _ if ToBuffer::of(ir, op).is_some_and(|op| is_written_in_place(ir, op)) => {
                     (Access::Write { reads: true }, Vec::new())
                 }
@@ -64,10 +62,10 @@ pub(super) fn roles(ir: &Ir, program: &Program, order: &OpOrder) -> Roles {
     roles
 }
 
-fn argument_role(program: &Program, call: &Call, number: usize, ty: Type) -> (Access, Vec<Value>) {
+fn argument_role(program: &Program, call: &Call, number: usize) -> (Access, Vec<Value>) {
     let Some(summary) = call.callee.map(|callee| &program.summaries[&callee]) else {
-        let is_written = program.written_indirectly.contains(&(number, ty));
-        return (if is_written { Access::Write { reads: true } } else { Access::Read }, Vec::new());
+        // The value of a function that overwrites a tensor is a thunk, which copies it.
+        return (Access::Read, Vec::new());
     };
     let returned = call.results.iter().zip(&summary.results).filter(|(_, origin)| **origin == Origin::Argument(number));
     let access = if summary.written[number] { Access::Write { reads: true } } else { Access::View };
