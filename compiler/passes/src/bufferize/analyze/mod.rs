@@ -20,7 +20,7 @@ mod to_buffer;
 use std::collections::VecDeque;
 
 use mlirc_analysis::aliases::Aliases;
-use mlirc_analysis::calls::Call;
+use mlirc_analysis::calls::{Call, function_used_as_value};
 use mlirc_dialects::bufferization::{AllocTensor, ToBuffer, ToTensor, is_marked_writable};
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::internal::IN_PLACE;
@@ -123,9 +123,7 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     let mut with_tensors = FxHashSet::default();
     for &function in &functions {
         for op in ir.walk(function) {
-            if let Some(constant) = func::Constant::of(ir, op) {
-                program.escaping.extend(program.symbols.resolve(ir, op, constant.value(ir)));
-            }
+            program.escaping.extend(function_used_as_value(ir, op, &program.symbols));
             let call = Call::of(ir, op, &program.symbols);
             if touches_tensors(ir, op) {
                 with_tensors.insert(function);
