@@ -52,20 +52,27 @@ pub fn named_symbols(ir: &Ir, module: Op, has_prefix: bool) -> FxHashSet<Op> {
     ir.ops(ir.body(module)).filter(|&op| ir.symbol_name(op).is_some_and(|name| words.has(name))).collect()
 }
 
+/// The name that `statement` begins by defining, as in `name:` or `name =`, and what follows.
+fn split_label(statement: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (label, rest) = statement.split_at(statement.iter().position(ends_word).filter(|&length| length > 0)?);
+    match rest.trim_ascii_start() {
+        [b':' | b'=', rest @ ..] => Some((label, rest.trim_ascii_start())),
+        _ => None,
+    }
+}
+
 /// The labels that the module's own assembly defines and does not export.
 pub fn local_labels(ir: &Ir, module: Op) -> FxHashSet<&'static str> {
     let (mut defined, mut exported) = (FxHashSet::<&[u8]>::default(), FxHashSet::default());
-    for statement in statements(module_lines(ir, module).to_vec()) {
+    for mut statement in statements(module_lines(ir, module).to_vec()) {
+        while let Some((label, rest)) = split_label(statement) {
+            defined.insert(label);
+            statement = rest;
+        }
         let mut words = statement.split(ends_word).filter(|word| !word.is_empty());
         match words.next() {
             Some(b".globl" | b".global" | b".weak") => exported.extend(words),
             Some(b".set" | b".equ" | b".lcomm") => defined.extend(words.next()),
-            Some(first)
-                if statement.starts_with(first)
-                    && matches!(statement[first.len()..].trim_ascii_start(), [b':' | b'=', ..]) =>
-            {
-                defined.insert(first);
-            }
             _ => {}
         }
     }
