@@ -46,6 +46,8 @@ pub const SIGNATURES: &[Pass] = passes! {
     "drop-unreachable", 0 => infallible!(simplify::erase_unreachable_blocks);
     /// Leaves one of the public symbols that share a name in nested modules public, before any gets wrappers.
     "hide-namesakes", 0 => lower::hide_namesakes;
+    /// Gives a declaration the argument attributes of its definition in another nested module.
+    "complete-declarations", 0 => infallible!(lower::complete_declarations);
     /// Holds `i0` as `i1`, so that no later pass meets a type without bits.
     "widen-empty-integers", 0 => lower::widen_empty_integers;
     /// Turns StableHLO into generic ops, `tensor` and `scf`, and flattens the tuples in signatures.

@@ -27,7 +27,7 @@ pub use empty_integers::widen_empty_integers;
 pub use error_edges::add_error_edges;
 pub use flatten::flatten_regions;
 pub use handles::count_references;
-pub use modules::{hide_namesakes, merge_modules};
+pub use modules::{complete_declarations, hide_namesakes, merge_modules};
 pub use parallel::lower_parallel_loops;
 pub use small_floats::emulate_small_floats;
 pub use tasks::outline_tasks;

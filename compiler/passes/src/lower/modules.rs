@@ -4,10 +4,11 @@
 //! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
 
 use mlirc_analysis::assembly::named_symbols;
-use mlirc_analysis::linkage::LIBC_SYMBOLS;
+use mlirc_analysis::linkage::{LIBC_SYMBOLS, is_definition};
 use mlirc_analysis::linkage::{is_exported, is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
+use mlirc_dialects::func::Func;
 use mlirc_dialects::llvm::Llvm;
 use mlirc_ir::builtin::Module;
 use mlirc_ir::{
@@ -39,6 +40,25 @@ pub fn hide_namesakes(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resul
         }
     }
     Ok(())
+}
+
+/// Callers must know what a function may do to its arguments long before its module is merged with theirs.
+pub fn complete_declarations(ir: &mut Ir, root: Op) {
+    let functions = ir.functions(root).into_iter().filter(|&op| Func::of(ir, op).is_some() && !is_private(ir, op));
+    let (defined, declared): (Vec<Op>, Vec<Op>) = functions.partition(|&op| is_definition(ir, op));
+    let mut definitions = FxHashMap::default();
+    for op in defined {
+        let kept = definitions.entry(ir.symbol_name(op)).or_insert(op);
+        *kept = kept_and_dropped(ir, *kept, op).map_or(*kept, |pair| pair.0);
+    }
+    for declaration in declared {
+        let Some(&definition) = definitions.get(&ir.symbol_name(declaration)) else { continue };
+        if symbol_type(ir, declaration) == symbol_type(ir, definition) {
+            for name in ["arg_attrs", "res_attrs"] {
+                ir.set_attr(declaration, name, ir.attr(definition, name));
+            }
+        }
+    }
 }
 
 pub fn merge_modules(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {

@@ -114,6 +114,7 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
         buffers: ops.iter().any(converts).then(|| Aliases::new(ir, root)),
     };
     for op in ops {
+        program.escaping.extend(function_used_as_value(ir, op, &program.symbols));
         if let Some((conversion, buffers)) = ToBuffer::of(ir, op).zip(program.buffers.as_ref()) {
             to_buffer::decide(ir, buffers, conversion);
         }
@@ -123,7 +124,6 @@ pub fn insert_copies(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result
     let mut with_tensors = FxHashSet::default();
     for &function in &functions {
         for op in ir.walk(function) {
-            program.escaping.extend(function_used_as_value(ir, op, &program.symbols));
             let call = Call::of(ir, op, &program.symbols);
             if touches_tensors(ir, op) {
                 with_tensors.insert(function);
