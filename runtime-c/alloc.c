@@ -1,5 +1,6 @@
 /* Allocation, and the end of a program that cannot go on. */
 #define _POSIX_C_SOURCE 200809L
+#define _DEFAULT_SOURCE
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,10 +36,35 @@ static void *allocate_aligned(size_t size, size_t alignment) { return memalign(a
 #else
 enum { MALLOC_ALIGNMENT = _Alignof(max_align_t), LARGE_BYTES = 1 << 16 };
 
+#ifdef __GLIBC__
+#include <stdatomic.h>
+#include <unistd.h>
+
+/* When a caller frees many results at once, glibc shrinks the heap, and the next call faults the pages in again. It
+   keeps twice the largest block that it has seen freed, up to 32 MiB, so it is shown one. Unlike `mallopt`, that leaves
+   the host's own settings in force. */
+static void keep_heap_if_it_shrank(void) {
+  static _Atomic uintptr_t last_end;
+  static _Atomic int is_done;
+  if (is_done) return;
+  uintptr_t end = (uintptr_t)sbrk(0);
+  if (end >= atomic_exchange(&last_end, end)) return;
+  is_done = 1;
+  void *volatile untouched = malloc(31 << 20);
+  free(untouched);
+}
+#else
+static void keep_heap_if_it_shrank(void) {}
+#endif
+
 /* glibc's aligned allocation needs room to spare, so it passes over the block that the last call's result left, and
    faults fresh pages in. Plain malloc finds that block. */
 static void *allocate_aligned(size_t size, size_t alignment) {
-  void *memory = size >= LARGE_BYTES ? malloc(size) : NULL;
+  void *memory = NULL;
+  if (size >= LARGE_BYTES) {
+    keep_heap_if_it_shrank();
+    memory = malloc(size);
+  }
   if (memory && (uintptr_t)memory % alignment == 0) return memory;
   free(memory);
   return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
