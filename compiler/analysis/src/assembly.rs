@@ -16,7 +16,15 @@ fn ends_word(byte: &u8) -> bool {
 
 fn statements(texts: Vec<Attr>) -> impl Iterator<Item = &'static [u8]> {
     let texts = texts.into_iter().filter_map(Attr::as_bytes);
-    texts.flat_map(|text| text.split(|byte| b"\n;".contains(byte))).map(<[u8]>::trim_ascii_start)
+    let in_line = |line: &'static [u8]| {
+        let (mut is_quoted, mut is_escaped) = (false, false);
+        line.split(move |&byte| {
+            is_quoted ^= byte == b'"' && !is_escaped;
+            is_escaped = byte == b'\\' && !is_escaped;
+            byte == b';' && !is_quoted
+        })
+    };
+    texts.flat_map(|text| text.split(|&byte| byte == b'\n')).flat_map(in_line).map(<[u8]>::trim_ascii_start)
 }
 
 /// The words of a module's assembly, without those of the modules in it.
