@@ -23,6 +23,26 @@ pub fn is_marked_writable(ir: &Ir, function: Op, argument: usize) -> Option<bool
     if ir.entry(ir.region(function, 0)).is_some() { writable.or(writes) } else { writes.or(writable) }
 }
 
+/// The positions of the tensor arguments that `function` may overwrite.
+pub fn overwritten_tensors(ir: &Ir, function: Op) -> Vec<usize> {
+    let inputs = crate::func::signature(ir, function).0;
+    let is_overwritten = |&at: &usize| inputs[at].is_tensor() && is_marked_writable(ir, function, at) == Some(true);
+    (0..inputs.len()).filter(is_overwritten).collect()
+}
+
+pub fn mark_writable(ir: &mut Ir, function: Op, arguments: &[usize]) {
+    let count = crate::func::signature(ir, function).0.len();
+    let stated = ir.attr(function, "arg_attrs").and_then(Attr::as_array);
+    let mut attrs = stated.map_or_else(|| vec![Attr::dict(Vec::new()); count], <[Attr]>::to_vec);
+    for &argument in arguments {
+        let mut entries = attrs[argument].as_dict().expect("a verified list").to_vec();
+        entries.retain(|entry| entry.0 != WRITABLE);
+        entries.push((WRITABLE, Attr::bool(true)));
+        attrs[argument] = Attr::dict(entries);
+    }
+    ir.set_attr(function, "arg_attrs", Attr::array(attrs));
+}
+
 ops! {
     Bufferization;
     /// A tensor in a buffer of its own: without contents, or a copy.

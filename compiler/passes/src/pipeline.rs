@@ -46,8 +46,6 @@ pub const SIGNATURES: &[Pass] = passes! {
     "drop-unreachable", 0 => infallible!(simplify::erase_unreachable_blocks);
     /// Leaves one of the public symbols that share a name in nested modules public, before any gets wrappers.
     "hide-namesakes", 0 => lower::hide_namesakes;
-    /// Gives a declaration the argument attributes of its definition in another nested module.
-    "complete-declarations", 0 => infallible!(lower::complete_declarations);
     /// Holds `i0` as `i1`, so that no later pass meets a type without bits.
     "widen-empty-integers", 0 => lower::widen_empty_integers;
     /// Turns StableHLO into generic ops, `tensor` and `scf`, and flattens the tuples in signatures.
@@ -65,6 +63,8 @@ pub const BODIES: &[Pass] = passes! {
     "lower-openmp", 0 => import::lower_openmp;
     /// Turns the coroutines of half-lowered `async` code back into tasks.
     "lower-coroutines", 0 => import::lower_coroutines;
+    /// Tells a declaration which tensors its definition in another nested module may overwrite.
+    "complete-declarations", 0 => infallible!(lower::complete_declarations);
     /// Makes the value of a function widen its narrow arguments and keep its tensors, through a thunk if need be.
     "add-thunks", 0 => |ir, root, _| lower::add_thunks(ir, root);
     /// Turns `index` ops into `arith`, so that no later pass knows both.

@@ -1,8 +1,8 @@
 //! Which function a program starts at.
 
-use mlirc_dialects::bufferization::WRITABLE;
+use mlirc_dialects::bufferization::mark_writable;
 use mlirc_dialects::{func, llvm};
-use mlirc_ir::{Attr, DYNAMIC, Diagnostic, Ir, Op, Result, Type, check, nearest_name};
+use mlirc_ir::{DYNAMIC, Diagnostic, Ir, Op, Result, Type, check, nearest_name};
 
 use super::{exported_functions, has_body};
 
@@ -64,16 +64,10 @@ pub fn find_entry(ir: &Ir, root: Op, name: Option<&str>) -> Result<Op> {
 /// Lets `entry` overwrite the tensors that it is given at these positions.
 pub fn donate(ir: &mut Ir, entry: Op, positions: &[usize]) -> Result {
     let inputs = signature(ir, entry).0;
-    let stated = ir.attr(entry, "arg_attrs").and_then(Attr::as_array);
-    let mut attrs = stated.map_or_else(|| vec![Attr::dict(Vec::new()); inputs.len()], <[Attr]>::to_vec);
     for &position in positions {
         let is_tensor = inputs.get(position).is_some_and(|ty| ty.is_tensor());
         check!(ir, entry, is_tensor, "has no tensor to donate as argument {position}; they count from 0");
-        let mut entries = attrs[position].as_dict().expect("a verified list").to_vec();
-        entries.retain(|entry| entry.0 != WRITABLE);
-        entries.push((WRITABLE, Attr::bool(true)));
-        attrs[position] = Attr::dict(entries);
     }
-    ir.set_attr(entry, "arg_attrs", Attr::array(attrs));
+    mark_writable(ir, entry, positions);
     Ok(())
 }

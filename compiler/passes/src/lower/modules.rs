@@ -7,6 +7,7 @@ use mlirc_analysis::assembly::named_symbols;
 use mlirc_analysis::linkage::{LIBC_SYMBOLS, is_definition};
 use mlirc_analysis::linkage::{is_exported, is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
+use mlirc_dialects::bufferization::{mark_writable, overwritten_tensors};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::func::Func;
 use mlirc_dialects::llvm::Llvm;
@@ -42,7 +43,7 @@ pub fn hide_namesakes(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resul
     Ok(())
 }
 
-/// Callers must know what a function may do to its arguments long before its module is merged with theirs.
+/// Callers must know which tensors a function may overwrite long before its module is merged with theirs.
 pub fn complete_declarations(ir: &mut Ir, root: Op) {
     let functions = ir.functions(root).into_iter().filter(|&op| Func::of(ir, op).is_some() && !is_private(ir, op));
     let (defined, declared): (Vec<Op>, Vec<Op>) = functions.partition(|&op| is_definition(ir, op));
@@ -53,10 +54,9 @@ pub fn complete_declarations(ir: &mut Ir, root: Op) {
     }
     for declaration in declared {
         let Some(&definition) = definitions.get(&ir.symbol_name(declaration)) else { continue };
-        if symbol_type(ir, declaration) == symbol_type(ir, definition) {
-            for name in ["arg_attrs", "res_attrs"] {
-                ir.set_attr(declaration, name, ir.attr(definition, name));
-            }
+        let overwritten = overwritten_tensors(ir, definition);
+        if !overwritten.is_empty() && symbol_type(ir, declaration) == symbol_type(ir, definition) {
+            mark_writable(ir, declaration, &overwritten);
         }
     }
 }

@@ -4,7 +4,7 @@
 //! Nor can it know that its callee overwrites a tensor. The value of such a function is a thunk too, which passes a copy.
 
 use mlirc_analysis::linkage::is_definition;
-use mlirc_dialects::bufferization::{WRITABLE, is_marked_writable};
+use mlirc_dialects::bufferization::{WRITABLE, overwritten_tensors};
 use mlirc_dialects::func::{self, Func};
 use mlirc_dialects::llvm::{AddressOf, Linkage};
 use mlirc_ir::builtin::Cast;
@@ -21,11 +21,6 @@ fn stated(ir: &Ir, function: Op) -> &'static [Attr] {
 
 fn without_extensions(attrs: &Attr) -> Vec<(&'static str, Attr)> {
     attrs.as_dict().unwrap_or_default().iter().copied().filter(|entry| !is_extension(entry.0)).collect()
-}
-
-fn may_overwrite(ir: &Ir, function: Op, argument: usize) -> bool {
-    is_marked_writable(ir, function, argument) == Some(true)
-        && func::signature(ir, function).0.get(argument).is_some_and(|ty| ty.is_tensor())
 }
 
 pub fn add_thunks(ir: &mut Ir, root: Op) -> Result {
@@ -55,7 +50,7 @@ pub fn add_thunks(ir: &mut Ir, root: Op) -> Result {
         let value = ir.result(op);
         let may_be_called =
             cast_to.contains(&ir.ty(value)) || ir.uses(value).iter().any(|slot| Cast::of(ir, slot.op).is_none());
-        let overwrites = (0..stated.len()).any(|argument| may_overwrite(ir, function, argument));
+        let overwrites = !stated.is_empty() && !overwritten_tensors(ir, function).is_empty();
         // The value of a function that may be absent must stay null then.
         let may_be_absent = Linkage::of(ir, function) == Linkage::ExternWeak;
         match func::Constant::of(ir, op).and(Func::of(ir, function)).filter(|_| !may_be_absent) {
@@ -84,9 +79,10 @@ fn add_thunk(ir: &mut Ir, symbols: &mut Symbols, function: Func, name: Attr, sta
         let results = func::Call::build(builder, arguments, results, name).results(builder);
         func::Return::build(builder, &results);
     });
+    let overwritten = overwritten_tensors(ir, function.0);
     let of_thunk = |(argument, attrs)| {
         let mut attrs = without_extensions(attrs);
-        if may_overwrite(ir, function.0, argument) {
+        if overwritten.contains(&argument) {
             attrs.retain(|entry| entry.0 != WRITABLE);
             attrs.push((WRITABLE, Attr::bool(false)));
         }
