@@ -16,15 +16,18 @@ fn ends_word(byte: &u8) -> bool {
 
 fn statements(texts: Vec<Attr>) -> impl Iterator<Item = &'static [u8]> {
     let texts = texts.into_iter().filter_map(Attr::as_bytes);
-    let in_line = |line: &'static [u8]| {
-        let (mut is_quoted, mut is_escaped) = (false, false);
-        line.split(move |&byte| {
-            is_quoted ^= byte == b'"' && !is_escaped;
-            is_escaped = byte == b'\\' && !is_escaped;
-            byte == b';' && !is_quoted
-        })
-    };
-    texts.flat_map(|text| text.split(|&byte| byte == b'\n')).flat_map(in_line).map(<[u8]>::trim_ascii_start)
+    texts.flat_map(|text| text.split(|&byte| byte == b'\n')).flat_map(split_line).map(<[u8]>::trim_ascii_start)
+}
+
+/// Splits at each `;` outside a string. A quote after an apostrophe is a character, and begins none.
+fn split_line(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let (mut is_quoted, mut is_escaped, mut last) = (false, false, 0);
+    line.split(move |&byte| {
+        let before = std::mem::replace(&mut last, byte);
+        is_quoted ^= byte == b'"' && !is_escaped && (is_quoted || before != b'\'');
+        is_escaped = byte == b'\\' && !is_escaped;
+        !is_quoted && byte == b';'
+    })
 }
 
 /// The words of a module's assembly, without those of the modules in it.
@@ -62,6 +65,8 @@ pub fn named_symbols(ir: &Ir, module: Op, has_prefix: bool) -> FxHashSet<Op> {
 
 /// The name that `statement` begins by defining, as in `name:` or `name =`, and what follows.
 fn split_label(statement: &[u8]) -> Option<(&[u8], &[u8])> {
+    let comment_end = statement.windows(2).position(|pair| pair == b"*/").filter(|_| statement.starts_with(b"/*"));
+    let statement = statement[comment_end.map_or(0, |at| at + 2)..].trim_ascii_start();
     let (label, rest) = statement.split_at(statement.iter().position(ends_word).filter(|&length| length > 0)?);
     match rest.trim_ascii_start() {
         [b':' | b'=', rest @ ..] => Some((label, rest.trim_ascii_start())),

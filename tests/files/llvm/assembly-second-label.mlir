@@ -1,6 +1,6 @@
-// A statement may have several labels.
+// A statement may have several labels, and come after a quote that is a character, or after a comment.
 // test: opt
 // expected-error @+1 {{another module needs that name too}}
 llvm.func @getpid() -> i32
-module attributes {llvm.module_asm = ["first: getpid: ret"]} {
+module attributes {llvm.module_asm = ["cmpb $'\"', %al; /* two */ first: getpid: ret"]} {
 }
