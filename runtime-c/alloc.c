@@ -1,6 +1,5 @@
 /* Allocation, and the end of a program that cannot go on. */
 #define _POSIX_C_SOURCE 200809L
-#define _DEFAULT_SOURCE
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,7 +37,9 @@ enum { MALLOC_ALIGNMENT = _Alignof(max_align_t), LARGE_BYTES = 1 << 16 };
 
 #ifdef __GLIBC__
 #include <stdatomic.h>
-#include <unistd.h>
+
+/* The program may have a `sbrk` of its own. */
+void *__sbrk(intptr_t increment);
 
 /* When a caller frees many results at once, glibc shrinks the heap, and the next call faults the pages in again. It
    keeps twice the largest block that it has seen freed, up to 32 MiB, so it is shown one. Unlike `mallopt`, that leaves
@@ -47,7 +48,7 @@ static void keep_heap_if_it_shrank(void) {
   static _Atomic uintptr_t last_end;
   static _Atomic int is_done;
   if (is_done) return;
-  uintptr_t end = (uintptr_t)sbrk(0);
+  uintptr_t end = (uintptr_t)__sbrk(0);
   if (end >= atomic_exchange(&last_end, end)) return;
   is_done = 1;
   void *volatile untouched = malloc(31 << 20);
