@@ -51,6 +51,15 @@ pub fn bufferize(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Result {
         let signature = ir.attr(function, "function_type").and_then(Attr::as_type).map(plain);
         ir.set_attr(function, "function_type", signature.map(Attr::of_type));
     }
+    // The initializer of a global is in no function, and may hold the value of one.
+    let mut in_globals = Vec::new();
+    ir.visit(root, &mut |op| {
+        in_globals.extend(ir.results(op).iter().filter(|&&value| ir.ty(value).as_function().is_some()));
+        !ir.has_trait(op, traits::FUNCTION)
+    });
+    for value in in_globals {
+        ir.set_type(value, plain(ir.ty(value)));
+    }
     Ok(())
 }
 

@@ -4,7 +4,7 @@
 //! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
 
 use mlirc_analysis::assembly::named_symbols;
-use mlirc_analysis::linkage::{LIBC_SYMBOLS, is_definition};
+use mlirc_analysis::linkage::LIBC_SYMBOLS;
 use mlirc_analysis::linkage::{is_exported, is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
 use mlirc_dialects::bufferization::{mark_writable, overwritten_tensors};
@@ -45,18 +45,21 @@ pub fn hide_namesakes(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resul
 
 /// Callers must know which tensors a function may overwrite long before its module is merged with theirs.
 pub fn complete_declarations(ir: &mut Ir, root: Op) {
-    let functions = ir.functions(root).into_iter().filter(|&op| Func::of(ir, op).is_some() && !is_private(ir, op));
-    let (defined, declared): (Vec<Op>, Vec<Op>) = functions.partition(|&op| is_definition(ir, op));
-    let mut definitions = FxHashMap::default();
-    for op in defined {
-        let kept = definitions.entry(ir.symbol_name(op)).or_insert(op);
-        *kept = kept_and_dropped(ir, *kept, op).map_or(*kept, |pair| pair.0);
+    let mut functions = ir.functions(root);
+    functions.retain(|&op| Func::of(ir, op).is_some() && !is_private(ir, op));
+    let mut owners = FxHashMap::default();
+    for &function in &functions {
+        let owner = owners.entry(ir.symbol_name(function)).or_insert(function);
+        *owner = kept_and_dropped(ir, *owner, function).map_or(*owner, |pair| pair.0);
     }
-    for declaration in declared {
-        let Some(&definition) = definitions.get(&ir.symbol_name(declaration)) else { continue };
-        let overwritten = overwritten_tensors(ir, definition);
-        if !overwritten.is_empty() && symbol_type(ir, declaration) == symbol_type(ir, definition) {
-            mark_writable(ir, declaration, &overwritten);
+    // A definition that will give way is as good as a declaration.
+    for function in functions {
+        let owner = owners[&ir.symbol_name(function)];
+        if owner != function && symbol_type(ir, function) == symbol_type(ir, owner) {
+            let overwritten = overwritten_tensors(ir, owner);
+            if !overwritten.is_empty() {
+                mark_writable(ir, function, &overwritten);
+            }
         }
     }
 }
