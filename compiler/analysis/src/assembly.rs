@@ -16,18 +16,7 @@ fn ends_word(byte: &u8) -> bool {
 
 fn statements(texts: Vec<Attr>) -> impl Iterator<Item = &'static [u8]> {
     let texts = texts.into_iter().filter_map(Attr::as_bytes);
-    texts.flat_map(|text| text.split(|&byte| byte == b'\n')).flat_map(split_line).map(<[u8]>::trim_ascii_start)
-}
-
-/// Splits at each `;` outside a string. A quote after an apostrophe is a character, and begins none.
-fn split_line(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let (mut is_quoted, mut is_escaped, mut last) = (false, false, 0);
-    line.split(move |&byte| {
-        let before = std::mem::replace(&mut last, byte);
-        is_quoted ^= byte == b'"' && !is_escaped && (is_quoted || before != b'\'');
-        is_escaped = byte == b'\\' && !is_escaped;
-        !is_quoted && byte == b';'
-    })
+    texts.flat_map(|text| text.split(|byte| b"\n;".contains(byte))).map(<[u8]>::trim_ascii_start)
 }
 
 /// The words of a module's assembly, without those of the modules in it.
@@ -63,21 +52,12 @@ pub fn named_symbols(ir: &Ir, module: Op, has_prefix: bool) -> FxHashSet<Op> {
     ir.ops(ir.body(module)).filter(|&op| ir.symbol_name(op).is_some_and(|name| words.has(name))).collect()
 }
 
-/// The name that `statement` begins by defining, as in `name:` or `name =`, and what follows.
-fn split_label(statement: &[u8]) -> Option<(&[u8], &[u8])> {
-    let comment_end = statement.windows(2).position(|pair| pair == b"*/").filter(|_| statement.starts_with(b"/*"));
-    let statement = statement[comment_end.map_or(0, |at| at + 2)..].trim_ascii_start();
-    let (label, rest) = statement.split_at(statement.iter().position(ends_word).filter(|&length| length > 0)?);
-    match rest.trim_ascii_start() {
-        [b':' | b'=', rest @ ..] => Some((label, rest.trim_ascii_start())),
-        _ => None,
-    }
-}
-
 /// The labels that the module's own assembly defines and does not export.
-pub fn local_labels(ir: &Ir, module: Op) -> FxHashSet<&'static str> {
+pub fn local_labels(ir: &Ir, module: Op) -> FxHashSet<String> {
+    let lines = Vec::from_iter(module_lines(ir, module).iter().filter_map(|line| line.as_bytes()));
+    let code = only_code(&lines.join(&b'\n'));
     let (mut defined, mut exported) = (FxHashSet::<&[u8]>::default(), FxHashSet::default());
-    for mut statement in statements(module_lines(ir, module).to_vec()) {
+    for mut statement in code.split(|byte| b"\n;".contains(byte)).map(<[u8]>::trim_ascii_start) {
         while let Some((label, rest)) = split_label(statement) {
             defined.insert(label);
             statement = rest;
@@ -85,11 +65,58 @@ pub fn local_labels(ir: &Ir, module: Op) -> FxHashSet<&'static str> {
         let mut words = statement.split(ends_word).filter(|word| !word.is_empty());
         match words.next() {
             Some(b".globl" | b".global" | b".weak") => exported.extend(words),
-            Some(b".set" | b".equ" | b".lcomm") => defined.extend(words.next()),
+            Some(b".set" | b".equ" | b".equiv" | b".lcomm") => defined.extend(words.next()),
             _ => {}
         }
     }
     // A numbered label can be defined again and again.
     defined.retain(|label| !label[0].is_ascii_digit());
-    defined.difference(&exported).filter_map(|label| str::from_utf8(label).ok()).collect()
+    defined.difference(&exported).map(|label| String::from_utf8_lossy(label).into_owned()).collect()
+}
+
+/// The name that `statement` begins by defining, as in `name:` or `name =`, and what follows.
+fn split_label(statement: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (label, rest) = statement.split_at(statement.iter().position(ends_word).filter(|&length| length > 0)?);
+    match rest.trim_ascii_start() {
+        [b':' | b'=', rest @ ..] => Some((label, rest.trim_ascii_start())),
+        _ => None,
+    }
+}
+
+/// `text` with a blank for each comment, character and string. A string that is one word stays, as it may be a name.
+///
+/// `#` and `@` also begin operands, so here they begin a comment only before a blank, or first in a statement.
+fn only_code(mut text: &[u8]) -> Vec<u8> {
+    let (mut code, mut is_first) = (Vec::new(), true);
+    let find = |text: &[u8], end: &[u8]| text.windows(end.len()).position(|part| part == end).unwrap_or(text.len());
+    loop {
+        let (kept, length): (&[u8], usize) = match text {
+            [] => return code,
+            [b'/', b'*', rest @ ..] => (b" ", find(rest, b"*/") + 4),
+            [b'/', b'/', ..] | [b'#' | b'@', b' ', ..] => (b" ", find(text, b"\n")),
+            [b'#' | b'@', ..] if is_first => (b" ", find(text, b"\n")),
+            [b'\'', b'\\', _, b'\'', ..] => (b" ", 4),
+            [b'\'', _, b'\'', ..] => (b" ", 3),
+            [b'"', rest @ ..] => {
+                let string = &rest[..string_length(rest)];
+                let is_closed = rest.get(string.len()) == Some(&b'"');
+                (if string.iter().any(ends_word) { b" " } else { string }, 1 + string.len() + usize::from(is_closed))
+            }
+            _ => (&text[..1], 1),
+        };
+        is_first = matches!(kept, b"\n" | b";") || (is_first && kept.trim_ascii().is_empty());
+        code.extend(kept);
+        text = text.get(length..).unwrap_or_default();
+    }
+}
+
+/// Up to the closing quote, or else the end of the line.
+fn string_length(text: &[u8]) -> usize {
+    let mut is_escaped = false;
+    let end = text.iter().position(|&byte| {
+        let is_end = byte == b'\n' || (byte == b'"' && !is_escaped);
+        is_escaped = byte == b'\\' && !is_escaped;
+        is_end
+    });
+    end.unwrap_or(text.len())
 }

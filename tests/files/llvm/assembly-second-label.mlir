@@ -2,5 +2,5 @@
 // test: opt
 // expected-error @+1 {{another module needs that name too}}
 llvm.func @getpid() -> i32
-module attributes {llvm.module_asm = ["cmpb $'\"', %al; /* two */ first: getpid: ret"]} {
+module attributes {llvm.module_asm = ["cmpb $'\"', %al; /* 5\"; wide */ /* two */ first: \"getpid\": ret"]} {
 }

@@ -18,7 +18,7 @@ pub(super) fn keep_apart(ir: &mut Ir, modules: &[Op], names: &mut Names) -> Resu
     }
     for (module, _, labels) in &with_assembly {
         let others = || with_assembly.iter().filter(|other| other.0 != *module);
-        let is_needed = |label: &&&str| others().any(|other| other.2.contains(**label) || other.1.has(label));
+        let is_needed = |label: &&String| others().any(|other| other.2.contains(*label) || other.1.has(label));
         if let Some(label) = labels.iter().filter(is_needed).min() {
             return Err(clash(ir, *module, label));
         }
