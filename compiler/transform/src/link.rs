@@ -1,5 +1,8 @@
 //! What joining two modules takes beyond moving their symbols.
 
+use mlirc_analysis::linkage::symbol_type;
+use mlirc_dialects::bufferization::{mark_writable, overwritten_tensors};
+use mlirc_dialects::func::Func;
 use mlirc_dialects::llvm::{self, Linkage, LlvmBuild};
 use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, traits};
 
@@ -29,6 +32,17 @@ pub fn inherit_alignment(ir: &mut Ir, kept: Op, dropped: Op) {
     let stated = |symbol| ir.attr(symbol, "alignment").and_then(Attr::as_i64);
     if Linkage::of(ir, dropped) == Linkage::Common && stated(kept).is_some() && stated(dropped) > stated(kept) {
         ir.set_attr(kept, "alignment", ir.attr(dropped, "alignment"));
+    }
+}
+
+/// Makes the callers of `heir` expect it to overwrite the tensors that `namesake` may.
+pub fn inherit_overwrites(ir: &mut Ir, heir: Op, namesake: Op) {
+    let are_functions = Func::of(ir, heir).and(Func::of(ir, namesake)).is_some();
+    if are_functions && heir != namesake && symbol_type(ir, heir) == symbol_type(ir, namesake) {
+        let overwritten = overwritten_tensors(ir, namesake);
+        if !overwritten.is_empty() {
+            mark_writable(ir, heir, &overwritten);
+        }
     }
 }
 

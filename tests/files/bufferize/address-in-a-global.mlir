@@ -1,4 +1,5 @@
 // An address in a global, as in a table of methods, counts as one that a function takes.
+// The bare address of a `func.func` is not valid in MLIR 22.
 // test: run
 // test: run -O0
 // output: ( 9, 2 )

@@ -1,4 +1,5 @@
 // Once its address is taken, a private function may neither overwrite its argument nor return it as it is.
+// The bare address of a `func.func` is not valid in MLIR 22.
 // test: run
 // test: run -O0
 // output: ( 9, 2 )

@@ -1,4 +1,5 @@
 // Code that was compiled apart may call the value with a tensor that it still needs.
+// A writable argument of a declaration is not valid in MLIR 22.
 // test: opt --passes add-thunks
 // CHECK: @overwrite.thunk({{.*}}bufferization.writable = false
 // CHECK: constant @overwrite.thunk

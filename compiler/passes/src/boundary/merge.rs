@@ -1,6 +1,6 @@
 //! Joins the modules of several files into one, as a linker would.
 
-use mlirc_analysis::linkage::{is_private, kept_and_dropped, may_disagree, symbol_type};
+use mlirc_analysis::linkage::{is_definition, is_private, kept_and_dropped, may_disagree, symbol_type};
 use mlirc_ir::builtin::Module;
 use mlirc_ir::{Dense, Diagnostic, FxHashMap, FxHashSet, InsertPoint, Ir, Op, Result, intern_str};
 use mlirc_transform::link;
@@ -105,6 +105,9 @@ fn merge_two(ir: &mut Ir, root: Op, other: Op, names: &mut Names) -> Result {
         };
         if (ir.def(new), symbol_type(ir, new)) == (ir.def(old), symbol_type(ir, old)) {
             link::inherit_alignment(ir, kept, dropped);
+            if !is_definition(ir, kept) {
+                link::inherit_overwrites(ir, kept, dropped);
+            }
             ir.erase(dropped);
         } else if may_disagree(ir, kept, dropped) {
             link::inherit_alignment(ir, kept, dropped);

@@ -4,10 +4,9 @@
 //! a linker. Private ones are renamed where they clash. A function keeps its module's width of `index`.
 
 use mlirc_analysis::assembly::named_symbols;
-use mlirc_analysis::linkage::LIBC_SYMBOLS;
+use mlirc_analysis::linkage::{LIBC_SYMBOLS, is_definition};
 use mlirc_analysis::linkage::{is_exported, is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
-use mlirc_dialects::bufferization::{mark_writable, overwritten_tensors};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
 use mlirc_dialects::func::Func;
 use mlirc_dialects::llvm::Llvm;
@@ -52,15 +51,16 @@ pub fn complete_declarations(ir: &mut Ir, root: Op) {
         let owner = owners.entry(ir.symbol_name(function)).or_insert(function);
         *owner = kept_and_dropped(ir, *owner, function).map_or(*owner, |pair| pair.0);
     }
+    // Without a definition, each declaration may know more than the others.
+    for &function in &functions {
+        let owner = owners[&ir.symbol_name(function)];
+        if !is_definition(ir, owner) {
+            link::inherit_overwrites(ir, owner, function);
+        }
+    }
     // A definition that will give way is as good as a declaration.
     for function in functions {
-        let owner = owners[&ir.symbol_name(function)];
-        if owner != function && symbol_type(ir, function) == symbol_type(ir, owner) {
-            let overwritten = overwritten_tensors(ir, owner);
-            if !overwritten.is_empty() {
-                mark_writable(ir, function, &overwritten);
-            }
-        }
+        link::inherit_overwrites(ir, function, owners[&ir.symbol_name(function)]);
     }
 }
 
