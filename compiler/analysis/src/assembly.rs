@@ -14,6 +14,11 @@ fn ends_word(byte: &u8) -> bool {
     byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"_.".contains(byte)
 }
 
+/// `$` may also come before a name, so [`ends_word`] splits there.
+fn ends_name(byte: &u8) -> bool {
+    ends_word(byte) && *byte != b'$'
+}
+
 fn statements(texts: Vec<Attr>) -> impl Iterator<Item = &'static [u8]> {
     let texts = texts.into_iter().filter_map(Attr::as_bytes);
     texts.flat_map(|text| text.split(|byte| b"\n;".contains(byte))).map(<[u8]>::trim_ascii_start)
@@ -62,10 +67,11 @@ pub fn local_labels(ir: &Ir, module: Op) -> FxHashSet<String> {
             defined.insert(label);
             statement = rest;
         }
-        let mut words = statement.split(ends_word).filter(|word| !word.is_empty());
+        let mut words = statement.split(ends_name).filter(|word| !word.is_empty());
         match words.next() {
             Some(b".globl" | b".global" | b".weak") => exported.extend(words),
             Some(b".set" | b".equ" | b".equiv" | b".lcomm") => defined.extend(words.next()),
+            Some(b".local") => defined.extend(words),
             _ => {}
         }
     }
@@ -76,35 +82,36 @@ pub fn local_labels(ir: &Ir, module: Op) -> FxHashSet<String> {
 
 /// The name that `statement` begins by defining, as in `name:` or `name =`, and what follows.
 fn split_label(statement: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (label, rest) = statement.split_at(statement.iter().position(ends_word).filter(|&length| length > 0)?);
+    let (label, rest) = statement.split_at(statement.iter().position(ends_name).filter(|&length| length > 0)?);
     match rest.trim_ascii_start() {
         [b':' | b'=', rest @ ..] => Some((label, rest.trim_ascii_start())),
         _ => None,
     }
 }
 
-/// `text` with a blank for each comment, character and string. A string that is one word stays, as it may be a name.
+/// `text` with a blank for each comment, and `0` for each character and string. A string that may be a name stays.
 ///
-/// `#` and `@` also begin operands, so here they begin a comment only before a blank, or first in a statement.
+/// On Arm `#` begins a number, and elsewhere `@` begins a suffix or a type, so what is beside them decides.
 fn only_code(mut text: &[u8]) -> Vec<u8> {
-    let (mut code, mut is_first) = (Vec::new(), true);
+    let (mut code, mut last) = (Vec::new(), b'\n');
     let find = |text: &[u8], end: &[u8]| text.windows(end.len()).position(|part| part == end).unwrap_or(text.len());
     loop {
         let (kept, length): (&[u8], usize) = match text {
             [] => return code,
             [b'/', b'*', rest @ ..] => (b" ", find(rest, b"*/") + 4),
-            [b'/', b'/', ..] | [b'#' | b'@', b' ', ..] => (b" ", find(text, b"\n")),
-            [b'#' | b'@', ..] if is_first => (b" ", find(text, b"\n")),
-            [b'\'', b'\\', _, b'\'', ..] => (b" ", 4),
-            [b'\'', _, b'\'', ..] => (b" ", 3),
+            [b'/', b'/', ..] | [b'#' | b'@', b' ' | b'\t', ..] => (b" ", find(text, b"\n")),
+            [b'#' | b'@', ..] if b"\n;:".contains(&last) => (b" ", find(text, b"\n")),
+            [b'#', next, ..] if last != b',' && !next.is_ascii_digit() => (b" ", find(text, b"\n")),
+            [b'\'', b'\\', _, b'\'', ..] => (b"0", 4),
+            [b'\'', _, b'\'', ..] => (b"0", 3),
             [b'"', rest @ ..] => {
                 let string = &rest[..string_length(rest)];
                 let is_closed = rest.get(string.len()) == Some(&b'"');
-                (if string.iter().any(ends_word) { b" " } else { string }, 1 + string.len() + usize::from(is_closed))
+                (if string.iter().any(ends_name) { b"0" } else { string }, 1 + string.len() + usize::from(is_closed))
             }
             _ => (&text[..1], 1),
         };
-        is_first = matches!(kept, b"\n" | b";") || (is_first && kept.trim_ascii().is_empty());
+        last = kept.last().copied().filter(|byte| !b" \t".contains(byte)).unwrap_or(last);
         code.extend(kept);
         text = text.get(length..).unwrap_or_default();
     }
