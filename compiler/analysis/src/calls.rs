@@ -67,9 +67,12 @@ pub fn functions_under_recursion(ir: &Ir, root: Op) -> FxHashSet<Op> {
                 };
                 callees.entry(function).or_default().push(call.callee.filter(|f| !calls_back(f)).unwrap_or(any_value));
             }
-            callees.entry(any_value).or_default().extend(function_used_as_value(ir, op, &symbols));
         }
     }
+    callees.insert(
+        any_value,
+        ir.walk(root).into_iter().filter_map(|op| function_used_as_value(ir, op, &symbols)).collect(),
+    );
     // What is left when functions without callers are taken away, one by one.
     let mut callers: FxHashMap<Op, usize> =
         functions.iter().chain([&any_value]).map(|&function| (function, 0)).collect();

@@ -3,7 +3,7 @@
 use mlirc_dialects::asynchronous::{Join, Launch, SetError, Spawn};
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::{cf, func};
-use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op};
+use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, traits};
 
 use crate::linkage::is_interposable;
 
@@ -52,10 +52,16 @@ impl Fallible {
     /// Nor does a weak function: its callers must go through its plain symbol, which the linker may replace.
     pub fn new(ir: &Ir, root: Op) -> Fallible {
         let mut reaches: FxHashMap<Source, Vec<Source>> = FxHashMap::default();
-        for function in ir.functions(root) {
-            let own =
-                if can_return_errors(ir, function) { ir.symbol_name(function).map(Source::Function) } else { None };
-            for op in ir.walk(function) {
+        // Globals too, since an initializer may hold the value of a function.
+        let mut members = Vec::new();
+        ir.visit(root, &mut |op| {
+            let is_module = ir.has_trait(op, traits::SYMBOL_TABLE);
+            members.extend((!is_module).then_some(op));
+            is_module
+        });
+        for member in members {
+            let own = if can_return_errors(ir, member) { ir.symbol_name(member).map(Source::Function) } else { None };
+            for op in ir.walk(member) {
                 let flow = match func::Constant::of(ir, op) {
                     Some(constant) => Some((Source::callee(constant.value(ir)), Source::FunctionValue)),
                     None if let Some(spawn) = Spawn::of(ir, op) => {
