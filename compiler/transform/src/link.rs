@@ -2,7 +2,6 @@
 
 use mlirc_analysis::linkage::symbol_type;
 use mlirc_dialects::bufferization::{mark_writable, overwritten_tensors};
-use mlirc_dialects::func::Func;
 use mlirc_dialects::llvm::{self, Linkage, LlvmBuild};
 use mlirc_ir::{Attr, Builder, FxHashMap, Ir, Op, traits};
 
@@ -37,8 +36,7 @@ pub fn inherit_alignment(ir: &mut Ir, kept: Op, dropped: Op) {
 
 /// Makes the callers of `heir` expect it to overwrite the tensors that `namesake` may.
 pub fn inherit_overwrites(ir: &mut Ir, heir: Op, namesake: Op) {
-    let are_functions = Func::of(ir, heir).and(Func::of(ir, namesake)).is_some();
-    if are_functions && heir != namesake && symbol_type(ir, heir) == symbol_type(ir, namesake) {
+    if heir != namesake && symbol_type(ir, heir) == symbol_type(ir, namesake) {
         let overwritten = overwritten_tensors(ir, namesake);
         if !overwritten.is_empty() {
             mark_writable(ir, heir, &overwritten);

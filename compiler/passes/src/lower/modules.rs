@@ -8,7 +8,6 @@ use mlirc_analysis::linkage::{LIBC_SYMBOLS, is_definition};
 use mlirc_analysis::linkage::{is_exported, is_private, kept_and_dropped, may_disagree, renamed, symbol_type};
 use mlirc_analysis::{effects, layout};
 use mlirc_dialects::dlti::LAYOUT_SPEC;
-use mlirc_dialects::func::Func;
 use mlirc_dialects::llvm::Llvm;
 use mlirc_ir::builtin::Module;
 use mlirc_ir::{
@@ -45,7 +44,7 @@ pub fn hide_namesakes(ir: &mut Ir, root: Op, context: &mut Context<'_>) -> Resul
 /// Callers must know which tensors a function may overwrite long before its module is merged with theirs.
 pub fn complete_declarations(ir: &mut Ir, root: Op) {
     let mut functions = ir.functions(root);
-    functions.retain(|&op| Func::of(ir, op).is_some() && !is_private(ir, op));
+    functions.retain(|&op| !is_private(ir, op));
     let mut owners = FxHashMap::default();
     for &function in &functions {
         let owner = owners.entry(ir.symbol_name(function)).or_insert(function);
