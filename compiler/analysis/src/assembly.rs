@@ -70,7 +70,7 @@ pub fn local_labels(ir: &Ir, module: Op) -> FxHashSet<String> {
         let mut words = statement.split(ends_name).filter(|word| !word.is_empty());
         match words.next() {
             Some(b".globl" | b".global" | b".weak") => exported.extend(words),
-            Some(b".set" | b".equ" | b".equiv" | b".lcomm") => defined.extend(words.next()),
+            Some(b".set" | b".equ" | b".equiv" | b".weakref" | b".lcomm") => defined.extend(words.next()),
             Some(b".local") => defined.extend(words),
             _ => {}
         }
