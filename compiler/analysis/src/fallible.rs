@@ -3,7 +3,7 @@
 use mlirc_dialects::asynchronous::{Join, Launch, SetError, Spawn};
 use mlirc_dialects::eh::{self, Eh};
 use mlirc_dialects::{cf, func};
-use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op, traits};
+use mlirc_ir::{Attr, FxHashMap, FxHashSet, Ir, Op};
 
 use crate::linkage::is_interposable;
 
@@ -53,13 +53,7 @@ impl Fallible {
     pub fn new(ir: &Ir, root: Op) -> Fallible {
         let mut reaches: FxHashMap<Source, Vec<Source>> = FxHashMap::default();
         // Globals too, since an initializer may hold the value of a function.
-        let mut members = Vec::new();
-        ir.visit(root, &mut |op| {
-            let is_module = ir.has_trait(op, traits::SYMBOL_TABLE);
-            members.extend((!is_module).then_some(op));
-            is_module
-        });
-        for member in members {
+        for member in ir.members(root) {
             let own = if can_return_errors(ir, member) { ir.symbol_name(member).map(Source::Function) } else { None };
             for op in ir.walk(member) {
                 let flow = match func::Constant::of(ir, op) {

@@ -10,6 +10,7 @@ pub mod dependence;
 pub mod effects;
 pub mod fallible;
 pub mod flows;
+pub mod labels;
 pub mod layout;
 pub mod linkage;
 pub mod liveness;

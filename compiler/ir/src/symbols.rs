@@ -64,11 +64,19 @@ impl Ir {
 
     /// The ops with the `FUNCTION` trait in `root` and the modules nested in it, declarations included.
     pub fn functions(&self, root: Op) -> Vec<Op> {
-        let mut functions = Vec::new();
-        self.visit(root, &mut |op| {
-            functions.extend(self.has_trait(op, traits::FUNCTION).then_some(op));
-            self.has_trait(op, traits::SYMBOL_TABLE)
-        });
+        let mut functions = self.members(root);
+        functions.retain(|&op| self.has_trait(op, traits::FUNCTION));
         functions
+    }
+
+    /// The functions, globals and other ops that lie directly in `root` or in the modules nested in it.
+    pub fn members(&self, root: Op) -> Vec<Op> {
+        let mut members = Vec::new();
+        self.visit(root, &mut |op| {
+            let is_module = self.has_trait(op, traits::SYMBOL_TABLE);
+            members.extend((!is_module).then_some(op));
+            is_module
+        });
+        members
     }
 }

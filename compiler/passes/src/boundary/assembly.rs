@@ -3,7 +3,8 @@
 //! Nothing can rename a symbol inside assembly. So a private symbol that its own module's assembly names gets that name
 //! to itself, and any other gives way.
 
-use mlirc_analysis::assembly::{Words, local_labels};
+use mlirc_analysis::assembly::Words;
+use mlirc_analysis::labels::local_labels;
 use mlirc_analysis::linkage::{is_note, is_private};
 use mlirc_ir::{Diagnostic, FxHashMap, FxHashSet, Ir, Op, Result};
 

@@ -50,7 +50,7 @@ pub fn add_thunks(ir: &mut Ir, root: Op) -> Result {
         let value = ir.result(op);
         let may_be_called =
             cast_to.contains(&ir.ty(value)) || ir.uses(value).iter().any(|slot| Cast::of(ir, slot.op).is_none());
-        let overwrites = !stated.is_empty() && !overwritten_tensors(ir, function).is_empty();
+        let overwrites = !overwritten_tensors(ir, function).is_empty();
         // The value of a function that may be absent must stay null then.
         let may_be_absent = Linkage::of(ir, function) == Linkage::ExternWeak;
         match func::Constant::of(ir, op).and(Func::of(ir, function)).filter(|_| !may_be_absent) {
